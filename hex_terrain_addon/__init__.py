@@ -1,0 +1,1 @@
+"""Hex Terrain: heightmaps to hex-tile terrain. See docs/architecture.md."""

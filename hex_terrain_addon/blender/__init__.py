@@ -1,0 +1,1 @@
+"""Everything that touches Blender's data: images, meshes, materials, storage and export."""

@@ -1,0 +1,81 @@
+"""Writing one terrain to files, leaving the scene as it was."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..errors import TerrainError, file_errors
+from ..formats.map_json import write_map
+from ..formats.staging import staged
+from ..settings import ExportOptions
+from .terrain import NAME, saved_from_terrain
+
+
+@contextmanager
+def exporting(paths: Sequence[Path], options: ExportOptions) -> Iterator[Callable[[Any], None]]:
+    """Check the outputs, then yield a function that writes a terrain to all of them."""
+    for path in paths:
+        if path.suffix.lower() not in WRITERS:
+            raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(WRITERS)}.")
+
+    with staged(paths) as stand_ins:
+
+        def write(obj: Any) -> None:
+            for path, stand_in in zip(paths, stand_ins, strict=True):
+                with file_errors("write", path):
+                    try:
+                        WRITERS[path.suffix.lower()](obj, stand_in.absolute(), options)
+                    except RuntimeError as error:  # how Blender reports a failed write
+                        raise OSError(str(error).strip().splitlines()[0]) from error
+
+        yield write
+
+
+@contextmanager
+def _alone_in_a_scene(obj: Any) -> Iterator[Any]:
+    """A scene of our own spares the user's selection, and exports a hidden terrain like any other."""
+    scene: Any = bpy.data.scenes.new(NAME)
+    was_disabled = obj.hide_viewport
+    try:
+        scene.frame_current = bpy.context.scene.frame_current
+        scene.collection.objects.link(obj)
+        if was_disabled:
+            obj.hide_viewport = False
+        yield scene
+    finally:
+        if was_disabled:
+            obj.hide_viewport = True
+        bpy.data.scenes.remove(scene)
+
+
+def _write_obj(obj: Any, path: Path, options: ExportOptions) -> None:
+    may_have_polygons = len(obj.data.loops) != 3 * len(obj.data.polygons) or len(obj.modifiers) > 0
+    context: Any = bpy.context
+    with _alone_in_a_scene(obj) as scene, context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+        bpy.ops.wm.obj_export(
+            filepath=str(path),
+            export_triangulated_mesh=options.faces == "triangles" and may_have_polygons,
+            export_uv=options.write_uvs,
+            export_normals=options.write_normals,
+            # A relative path to a texture would be worked out from the folder that the file is staged in.
+            path_mode="ABSOLUTE",
+        )
+
+
+def _write_json(obj: Any, path: Path, options: ExportOptions) -> None:
+    write_map(saved_from_terrain(obj), path)
+
+
+def _write_blend(obj: Any, path: Path, options: ExportOptions) -> None:
+    with _alone_in_a_scene(obj) as scene:
+        layer = scene.view_layers[0]
+        layer.update()
+        layer.objects.active = obj
+        obj.select_set(True, view_layer=layer)
+        bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE", compress=True)
+
+
+WRITERS = {".obj": _write_obj, ".json": _write_json, ".blend": _write_blend}

@@ -1,0 +1,115 @@
+"""Height fields from picture files and from images in the open .blend."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TerrainError, file_errors
+from ..heights.field import HeightField, field_of_numbers
+from ..heights.tiff_tags import TiffTags, read_tiff_tags
+from ..settings import Settings
+
+_LUMA_RED, _LUMA_BLUE = np.float32(0.2126), np.float32(0.0722)
+_FLOAT_FORMATS = {"OPEN_EXR", "OPEN_EXR_MULTILAYER", "HDR"}
+
+
+def load_source(settings: Settings) -> HeightField | None:
+    if settings.heightmap and settings.image:
+        raise TerrainError("Give either a heightmap file or an image, not both.")
+    if settings.heightmap:
+        return read_file(Path(bpy.path.abspath(settings.heightmap)))
+    if settings.image:
+        if settings.image not in bpy.data.images:
+            raise TerrainError(f"There is no image named '{settings.image}' in this .blend.")
+        return read_image(bpy.data.images[settings.image])
+    return None
+
+
+def read_file(path: Path) -> HeightField:
+    with file_errors("read", path), path.open("rb") as file:
+        if not file.peek(1):
+            raise TerrainError(f"Cannot read '{path}': the file is empty.")
+        tags = read_tiff_tags(file)
+    field = _read_and_remove(bpy.data.images.load(str(path.absolute())), tags)
+    if field is None:
+        raise TerrainError(f"Cannot read '{path}': it is damaged, or is not a PNG, JPEG, TIFF or EXR picture.")
+    return field
+
+
+def read_image(image: Any) -> HeightField:
+    """Changing an image's colour space would discard unsaved painting, so the user's own is only ever read."""
+    tags = _tags_of(image)
+    field = None if image.is_dirty else _read_and_remove(image.copy(), tags)
+    if field is None and min(image.size) > 0:
+        pixels = _pixels(image)
+        if image.is_float and image.colorspace_settings.name == "sRGB":
+            pixels[..., :3] = _linear_to_srgb(pixels[..., :3])
+        field = _field(pixels, image, tags)
+    if field is None:
+        raise TerrainError(f"The image '{image.name}' has no pixels; its file may be missing.")
+    return field
+
+
+def _tags_of(image: Any) -> TiffTags | None:
+    if image.packed_file:
+        return read_tiff_tags(io.BytesIO(image.packed_file.data))
+    path = Path(bpy.path.abspath(image.filepath, library=image.library))
+    if image.source != "FILE" or not path.is_file():
+        return None
+    with file_errors("read", path), path.open("rb") as file:
+        return read_tiff_tags(file)
+
+
+def _read_and_remove(private: Any, tags: TiffTags | None) -> HeightField | None:
+    try:
+        private.colorspace_settings.is_data = True
+        private.alpha_mode = "CHANNEL_PACKED"
+        return _field(_pixels(private), private, tags) if min(private.size) > 0 else None
+    finally:
+        bpy.data.images.remove(private)
+
+
+def _pixels(image: Any) -> NDArray:
+    width, height = image.size
+    pixels = np.empty((height, width, image.channels), np.float32)
+    image.pixels.foreach_get(pixels.ravel())
+    return pixels
+
+
+def _linear_to_srgb(linear: NDArray) -> NDArray:
+    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * np.maximum(linear, 0) ** (1 / 2.4) - 0.055)
+
+
+def _field(pixels: NDArray, image: Any, tags: TiffTags | None) -> HeightField:
+    values = _grey(pixels)
+    if not image.is_float:
+        full_scale = 255.0
+    elif tags:
+        full_scale = tags.full_scale
+    else:
+        full_scale = 1.0 if image.source == "GENERATED" or image.file_format in _FLOAT_FORMATS else 65535.0
+    if full_scale != 1:
+        np.rint(np.multiply(values, np.float32(full_scale), out=values), out=values)
+    if tags and tags.nodata is not None:
+        with np.errstate(over="ignore"):
+            values[values == np.float32(tags.nodata)] = np.nan
+    is_elevation = tags is not None and (tags.signed or (tags.georeferenced and tags.bits > 8))
+    if full_scale == 1 or is_elevation:
+        return field_of_numbers(values, is_elevation=is_elevation)
+    return HeightField(values, full_scale)
+
+
+def _grey(pixels: NDArray) -> NDArray:
+    """Brightness, exact for grey pixels; NaN where a pixel is fully transparent."""
+    values = pixels[..., 0].copy()
+    if pixels.shape[2] >= 3 and not (pixels[..., 1] == values).all() & (pixels[..., 2] == values).all():
+        red, green, blue = np.moveaxis(pixels[..., :3], 2, 0)
+        with np.errstate(invalid="ignore"):
+            values = green + _LUMA_RED * (red - green) + _LUMA_BLUE * (blue - green)
+    if pixels.shape[2] == 4:
+        values[pixels[..., 3] == 0] = np.nan
+    return values

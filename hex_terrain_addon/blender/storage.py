@@ -1,0 +1,117 @@
+"""A terrain's data as custom properties of its mesh, which survive undo, duplication, linking and saving.
+
+Groups are always assigned whole: overwriting one array keeps its old length and can crash Blender.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TerrainError
+from ..grid.cells import Cells
+from ..grid.layout import Bounds, Layout
+from ..heights.field import HeightField
+from ..meshing.build import MeshStats
+from ..settings import Settings
+from ..world.hex_map import HexMap, Relief
+from ..world.terrain_types import TerrainType
+
+VERSION = 1
+_MAP, _SOURCE = "hex_terrain_map", "hex_terrain_source"
+
+
+@dataclass(frozen=True)
+class Header:
+    """The small part, cheap enough to read whenever a panel draws."""
+
+    settings: Settings
+    stats: MeshStats
+    layout: Layout
+    types: tuple[TerrainType, ...]
+    sea_level: float
+    from_file: bool  # the cells came from a saved map, so the settings cannot make them again
+    fingerprint: int  # of the geometry as built
+
+
+def is_terrain(obj: Any) -> bool:
+    return obj is not None and obj.type == "MESH" and _MAP in obj.data
+
+
+def is_readable(mesh: Any) -> bool:
+    return _MAP in mesh and mesh[_MAP]["version"] <= VERSION
+
+
+def store_map(mesh: Any, header: Header, hex_map: HexMap) -> None:
+    cells = hex_map.cells
+    record: dict[str, Any] = {
+        "version": VERSION,
+        "header": json.dumps(asdict(header)),
+        "q": _storable(cells.q, np.int32),
+        "r": _storable(cells.r, np.int32),
+        "terrain": _storable(hex_map.terrain, np.int32),
+        "height": _storable(hex_map.height, np.float32),
+    }
+    if hex_map.relief is not None:
+        record["relief"] = {**_grid_record(hex_map.relief.heights), "bounds": list(hex_map.relief.bounds)}
+    _assign(mesh, _MAP, record)
+
+
+def load_header(mesh: Any) -> Header:
+    if not is_readable(mesh):
+        raise TerrainError("This terrain was saved by a newer Hex Terrain; update the extension to change it.")
+    return _parse_header(mesh[_MAP]["header"])
+
+
+@lru_cache(maxsize=16)
+def _parse_header(text: str) -> Header:
+    fields = json.loads(text)
+    fields["settings"] = Settings().changed(fields["settings"])
+    fields["stats"], fields["layout"] = MeshStats(**fields["stats"]), Layout(**fields["layout"])
+    fields["types"] = tuple(TerrainType(**kind) for kind in fields["types"])
+    return Header(**fields)
+
+
+def load_map(mesh: Any) -> HexMap:
+    header, record = load_header(mesh), mesh[_MAP]
+    # np.array copies; a view would dangle once the property is replaced.
+    q, r, terrain, height = (np.array(record[name]) for name in ("q", "r", "terrain", "height"))
+    relief = Relief(_grid(record["relief"]), Bounds(*record["relief"]["bounds"])) if "relief" in record else None
+    return HexMap(header.layout, Cells(q, r), height, terrain, header.types, header.sea_level, relief)
+
+
+def store_source(mesh: Any, field: HeightField | None) -> None:
+    """The whole heightmap is kept, so that every setting still works once its file is gone."""
+    _assign(mesh, _SOURCE, field and {**_grid_record(field.values), "white": field.white or 0.0})
+
+
+def load_source(mesh: Any) -> HeightField | None:
+    record = mesh.get(_SOURCE)
+    return HeightField(_grid(record), record["white"] or None) if record else None
+
+
+def source_size(mesh: Any) -> tuple[int, int] | None:
+    record = mesh.get(_SOURCE)
+    return (record["columns"], record["rows"]) if record else None
+
+
+def _assign(mesh: Any, key: str, record: dict[str, Any] | None) -> None:
+    if key in mesh:
+        del mesh[key]
+    if record:
+        mesh[key] = record
+
+
+def _storable(values: NDArray, dtype: type) -> NDArray:
+    return np.ascontiguousarray(values, dtype).ravel()
+
+
+def _grid_record(values: NDArray) -> dict[str, Any]:
+    return {"rows": values.shape[0], "columns": values.shape[1], "values": _storable(values, np.float32)}
+
+
+def _grid(record: Any) -> NDArray:
+    return np.array(record["values"]).reshape(record["rows"], record["columns"])

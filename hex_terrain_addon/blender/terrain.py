@@ -1,0 +1,99 @@
+"""Making and rebuilding terrain objects. Everything that can be refused is worked out before Blender's data changes."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+from numpy.typing import NDArray
+
+from ..errors import TerrainError
+from ..formats.map_json import SavedMap
+from ..meshing.build import BuiltMesh, as_shown, build_mesh
+from ..settings import Settings
+from ..world.generate import generate_map, same_map
+from ..world.hex_map import HexMap
+from . import attributes, images, storage
+from .slots import SlotPlan, fresh_slots, present_slots
+from .upload import upload
+
+NAME = "Hex Terrain"
+
+
+def create_terrain(settings: Settings) -> Any:
+    """A new object, not yet in any scene."""
+    field = images.load_source(settings)
+    obj = _new_object(generate_map(settings, field), settings, from_file=False)
+    storage.store_source(obj.data, field)
+    return obj
+
+
+def terrain_from_saved(saved: SavedMap) -> Any:
+    obj = _new_object(saved.hex_map, saved.settings, from_file=True)
+    obj.matrix_world = Matrix(saved.transform.tolist())
+    return obj
+
+
+def saved_from_terrain(obj: Any) -> SavedMap:
+    settings = storage.load_header(obj.data).settings
+    return SavedMap(as_shown(storage.load_map(obj.data), settings), settings, np.array(obj.matrix_world, np.float64))
+
+
+def remove_terrain(obj: Any) -> None:
+    bpy.data.batch_remove([obj, obj.data])
+
+
+def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> None:
+    """Apply new settings in place. The heightmap is read again only if it is another one, or on `reload`."""
+    if not mesh.is_editable:
+        raise TerrainError("This terrain is linked from another file; make it local to change it.")
+    if mesh.is_editmode:
+        raise TerrainError("Leave Edit Mode to rebuild the terrain.")
+    if mesh.shape_keys:
+        raise TerrainError("Rebuilding would lose this terrain's shape keys; remove them first.")
+    old = storage.load_header(mesh)
+    new_source = (settings.heightmap, settings.image) != (old.settings.heightmap, old.settings.image)
+    new_source |= reload and not old.from_file
+    from_file = old.from_file and not new_source
+    field = None
+    if from_file or (not new_source and same_map(settings, old.settings)):
+        hex_map = storage.load_map(mesh)
+    else:
+        field = images.load_source(settings) if new_source else storage.load_source(mesh)
+        hex_map = generate_map(settings, field)
+    shown = as_shown(hex_map, settings)
+    built = build_mesh(shown, settings)
+
+    slots = (present_slots if hex_map.types == old.types else fresh_slots)(mesh, hex_map.types)
+    _fill(mesh, hex_map, shown, built, settings, slots, from_file)
+    if new_source:
+        storage.store_source(mesh, field)
+
+
+def was_edited(mesh: Any) -> bool:
+    """Whether the geometry has changed since it was built, so that a rebuild would discard someone's work."""
+    return _fingerprint(attributes.read(mesh, "position"), mesh) != storage.load_header(mesh).fingerprint
+
+
+def _new_object(hex_map: HexMap, settings: Settings, *, from_file: bool) -> Any:
+    shown = as_shown(hex_map, settings)
+    built = build_mesh(shown, settings)
+    mesh = bpy.data.meshes.new(NAME)
+    _fill(mesh, hex_map, shown, built, settings, fresh_slots(mesh, hex_map.types), from_file)
+    return bpy.data.objects.new(NAME, mesh)
+
+
+def _fill(
+    mesh: Any, hex_map: HexMap, shown: HexMap, built: BuiltMesh, settings: Settings, slots: SlotPlan, from_file: bool
+) -> None:
+    upload(mesh, built, shown, settings, slots)
+    fingerprint = _fingerprint(built.data.positions, mesh)
+    header = storage.Header(
+        settings, built.stats, hex_map.layout, hex_map.types, hex_map.sea_level, from_file, fingerprint
+    )
+    storage.store_map(mesh, header, hex_map)
+
+
+def _fingerprint(positions: NDArray | None, mesh: Any) -> int:
+    bits = 0 if positions is None else int(positions.view(np.uint32).sum(dtype=np.uint32))
+    return bits + (len(mesh.loops) << 32)

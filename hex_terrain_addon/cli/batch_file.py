@@ -1,0 +1,130 @@
+"""Turning a batch file into jobs. docs/command-line.md describes the format."""
+
+import glob
+import itertools
+import math
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import TerrainError, file_errors
+from ..limits import MAX_BATCH_JOBS
+from ..settings import EXPORT_SPECS, MESH_SETTINGS, SPECS
+from .jobs import Job
+
+_INPUTS = ("heightmap", "map")
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A job, or the reason why it cannot run."""
+
+    label: str
+    job: Job | TerrainError
+
+
+def read_batch(path: Path) -> list[Planned]:
+    with file_errors("read", path):
+        text = path.read_text(encoding="utf-8-sig")
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        hint = "; write Windows paths with / or in 'single quotes'" if re.search(r"'\\'|hex value", str(error)) else ""
+        raise TerrainError(f"'{path}' is not valid TOML: {error}{hint}.") from error
+    defaults, tables = document.pop("defaults", {}), document.pop("jobs", None)
+    for name in document:
+        raise TerrainError(f"'{path}' has '{name}' where only [defaults] and [[jobs]] belong.")
+    if not isinstance(tables, list) or not tables or not all(isinstance(each, dict) for each in (defaults, *tables)):
+        raise TerrainError(f"'{path}' needs at least one [[jobs]] table, and may have one [defaults] table.")
+
+    planned: list[Planned] = []
+    written_by: dict[Path, str] = {}
+    for number, table in enumerate(tables, start=1):
+        try:
+            variants = _variants(_with_defaults(defaults, table), path.parent, MAX_BATCH_JOBS - len(planned))
+        except TerrainError as error:
+            planned.append(Planned(f"job {number}", error))
+            continue
+        for varied, values in variants:
+            label = f"job {number}" + (f" ({varied})" if varied else "")
+            try:
+                planned.append(Planned(label, _claim(_job(values, path.parent), label, written_by)))
+            except TerrainError as error:
+                planned.append(Planned(label, error))
+    return planned
+
+
+def _with_defaults(defaults: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
+    """Keys may be spelled as on the command line. A saved map ignores defaults that would make new cells."""
+    defaults, table = ({key.replace("-", "_"): value for key, value in each.items()} for each in (defaults, table))
+    if "map" in table:
+        defaults = {key: value for key, value in defaults.items() if key not in SPECS or key in MESH_SETTINGS}
+    return defaults | table
+
+
+def _variants(table: dict[str, Any], folder: Path, most: int) -> list[tuple[str, dict[str, Any]]]:
+    """Every combination of the listed values and matched files, each with the words that tell it apart."""
+    choices = {key: _choices(key, value, folder) for key, value in table.items()}
+    if math.prod(map(len, choices.values())) > most:
+        raise TerrainError(f"A batch is limited to {MAX_BATCH_JOBS:,} jobs.")
+    varied = [key for key in choices if len(choices[key]) > 1 or key in _INPUTS]
+    variants = (dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values()))
+    return [(", ".join(getattr(each[key], "name", str(each[key])) for key in varied), each) for each in variants]
+
+
+def _choices(key: str, value: Any, folder: Path) -> list[Any]:
+    if value == []:
+        raise TerrainError(f"{key} is an empty list.")
+    is_one = key == "output" or (key == "range" and isinstance(value, list) and not isinstance(value[0], list))
+    values = value if isinstance(value, list) and not is_one else [value]
+    return [path for pattern in values for path in _matches(key, pattern, folder)] if key in _INPUTS else values
+
+
+def _path(key: str, text: Any) -> Path:
+    if not isinstance(text, str) or not text.isprintable():
+        raise TerrainError(f"{key} must be a path, not {text!r}.")
+    return Path(text.replace("\\", "/")).expanduser()
+
+
+def _matches(key: str, text: Any, folder: Path) -> list[Path]:
+    pattern = _path(key, text)
+    if (folder / pattern).exists() or not re.search(r"[*?[]", text):
+        return [folder / pattern]
+    matches = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207 - patterns may be absolute
+    if not matches:
+        raise TerrainError(f"No file matches '{text}' in '{folder.absolute()}'.")
+    return [folder / match for match in sorted(matches)]
+
+
+def _job(values: dict[str, Any], folder: Path) -> Job:
+    values = dict(values)
+    saved_map, outputs = values.pop("map", None), values.pop("output", None)
+    if outputs is None:
+        raise TerrainError("The job has no output.")
+    source = saved_map or values.get("heightmap")
+    words = {name: spec.default for name, spec in (SPECS | EXPORT_SPECS).items()} | values
+    words["name"] = words["heightmap"] = source.stem if source else "grid"
+
+    def fill(match: re.Match[str]) -> str:
+        word = words.get(match[1].replace("-", "_"), match)
+        if word is match:
+            raise TerrainError(f"The output has {match[0]}, which is neither {{name}} nor a setting.")
+        return "_".join(map(str, word)) if isinstance(word, list) else str(word)
+
+    templates = outputs if isinstance(outputs, list) else [outputs]
+    paths = tuple(folder / re.sub(r"\{([\w-]*)\}", fill, str(_path("output", each))) for each in templates)
+    if "heightmap" in values:
+        values["heightmap"] = str(values["heightmap"].absolute())
+    return Job(values, paths, saved_map)
+
+
+def _claim(job: Job, label: str, written_by: dict[Path, str]) -> Job:
+    for path in job.outputs:
+        if written_by.setdefault(path.resolve(), label) is not label:
+            raise TerrainError(
+                f"'{path}' is already written by {written_by[path.resolve()]}; "
+                "put {name} or the {setting} that varies in the output."
+            )
+    return job

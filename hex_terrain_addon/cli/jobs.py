@@ -1,0 +1,48 @@
+"""One terrain, made and written."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..blender.export import exporting
+from ..blender.storage import load_header
+from ..blender.terrain import create_terrain, remove_terrain, terrain_from_saved
+from ..errors import TerrainError
+from ..formats.map_json import read_map
+from ..settings import EXPORT_SPECS, MESH_SETTINGS, ExportOptions, Settings
+
+
+@dataclass(frozen=True)
+class Job:
+    values: Mapping[str, Any]  # only the settings and export options that were given
+    outputs: tuple[Path, ...]
+    saved_map: Path | None = None
+
+
+def run_job(job: Job) -> dict[str, Any]:
+    values = dict(job.values)
+    options = ExportOptions(**{name: values.pop(name) for name in EXPORT_SPECS if name in values})
+    settings = Settings().changed(values)
+    with exporting(job.outputs, options) as write:
+        obj = create_terrain(settings) if job.saved_map is None else _load(job.saved_map, values)
+        try:
+            write(obj)
+            stats = load_header(obj.data).stats
+        finally:
+            remove_terrain(obj)
+    return {**asdict(stats), "outputs": [str(path) for path in job.outputs]}
+
+
+def _load(path: Path, values: dict[str, Any]) -> Any:
+    for name in values.keys() - MESH_SETTINGS:
+        raise TerrainError(f"A saved map's cells are fixed, so {name} does not apply to it.")
+    saved = read_map(path)
+    if "resolution" in values:  # a budget saved in the map would override the preset asked for
+        values = {"face_budget": None, **values}
+    return terrain_from_saved(replace(saved, settings=saved.settings.changed(values)))
+
+
+def describe(result: Mapping[str, Any]) -> str:
+    larger = f", from hexes {result['hex_scale']:.2f} times the size" if result["hex_scale"] > 1 else ""
+    return f"{', '.join(result['outputs'])}: {result['cells']:,} cells, {result['triangles']:,} triangles{larger}"

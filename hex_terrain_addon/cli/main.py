@@ -1,0 +1,70 @@
+"""Running a command."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..errors import USER_ERRORS, TerrainError, explain, file_errors
+from ..settings import EXPORT_SPECS, SPECS
+from .batch_file import read_batch
+from .jobs import Job, describe, run_job
+from .parser import build_parser
+
+
+def run_process(arguments: Sequence[str]) -> int:
+    """For a process that ends with the command. Blender's own chatter is dropped, since scripts parse the output."""
+    sys.stdout, sys.stderr = (
+        os.fdopen(os.dup(stream), "w", buffering=1, encoding=sys.stdout.encoding, errors="backslashreplace")
+        for stream in (1, 2)
+    )
+    with Path(os.devnull).open("w") as nowhere:
+        for stream in (1, 2):
+            os.dup2(nowhere.fileno(), stream)
+    return main(arguments)
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        call = build_parser().parse_args(arguments)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    try:
+        if call.command == "batch":
+            result = _run_batch(call.jobs)
+            summary = f"{result['done']} done, {result['failed']} failed"
+        else:
+            result = run_job(_job(call))
+            summary = describe(result)
+    except USER_ERRORS as error:
+        print(f"Error: {explain(error)}", file=sys.stderr)
+        return 1
+    print(json.dumps(result) if call.json else summary)
+    return 1 if result.get("failed") else 0
+
+
+def _job(call: Namespace) -> Job:
+    values = {name: value for name, value in vars(call).items() if name in SPECS or name in EXPORT_SPECS}
+    if values.get("heightmap") and not values["heightmap"].startswith("//"):
+        values["heightmap"] = str(Path(values["heightmap"]).absolute())
+    return Job(values, tuple(call.output), getattr(call, "map", None))
+
+
+def _run_batch(path: Path) -> dict[str, Any]:
+    planned, errors = read_batch(path), []
+    for number, each in enumerate(planned, start=1):
+        try:
+            if isinstance(each.job, TerrainError):
+                raise each.job
+            for output in each.job.outputs:
+                with file_errors("write", output):
+                    output.parent.mkdir(parents=True, exist_ok=True)
+            progress = describe(run_job(each.job))
+        except USER_ERRORS as error:
+            errors.append(f"{each.label}: {explain(error)}")
+            progress = f"FAILED {errors[-1]}"
+        print(f"[{number}/{len(planned)}] {progress}", file=sys.stderr, flush=True)
+    return {"done": len(planned) - len(errors), "failed": len(errors), "errors": errors}

@@ -1,0 +1,27 @@
+"""The one error that is meant for the user."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+class TerrainError(Exception):
+    """Bad input. The message is one sentence that names the cause."""
+
+
+USER_ERRORS = (TerrainError, MemoryError)
+
+
+def explain(error: BaseException) -> str:
+    return "There is not enough memory; use fewer cells or less detail." if isinstance(error, MemoryError) else str(error)
+
+
+@contextmanager
+def file_errors(verb: str, path: Path) -> Iterator[None]:
+    """Turn the system's complaint about a file into a TerrainError."""
+    try:
+        yield
+    except OSError as error:
+        raise TerrainError(f"Cannot {verb} '{path}': {(error.strerror or str(error)).lower()}.") from error
+    except UnicodeDecodeError as error:
+        raise TerrainError(f"Cannot {verb} '{path}': it is not UTF-8 text.") from error

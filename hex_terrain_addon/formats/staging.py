@@ -1,0 +1,54 @@
+"""Writing files aside and moving them into place, so that a failure leaves earlier files whole."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from ..errors import TerrainError, file_errors
+
+_PROBE = bytes(1 << 16)
+
+
+@contextmanager
+def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """Yield a stand-in for each path. They, and any files written beside them, move only if all went well."""
+    with ExitStack() as stack:
+        stand_ins = []
+        for path in paths:
+            with file_errors("write", path):
+                if not path.parent.is_dir():
+                    raise TerrainError(f"Cannot write '{path}': the folder '{path.parent}' does not exist.")
+                _check_replaceable(path)
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=".hex-terrain-", dir=path.parent))
+            stand_ins.append(Path(folder, path.name))
+        yield stand_ins
+
+        moves = [
+            (written, path.with_name(written.name))
+            for path, stand_in in zip(paths, stand_ins, strict=True)
+            for written in stand_in.parent.iterdir()
+        ]
+        for written, path in moves:
+            with file_errors("write", path):
+                _check_replaceable(path)
+                _check_complete(written)
+        for written, path in moves:
+            with file_errors("write", path):
+                written.replace(path)
+
+
+def _check_replaceable(path: Path) -> None:
+    if path.is_dir():
+        raise TerrainError(f"Cannot write '{path}': it is a folder.")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise TerrainError(f"Cannot write '{path}': it is read-only.")
+
+
+def _check_complete(written: Path) -> None:
+    """Blender's OBJ exporter reports success on a full disk. A file that was cut short cannot grow either."""
+    size = written.stat().st_size
+    with written.open("ab") as file:
+        file.write(_PROBE)
+    os.truncate(written, size)

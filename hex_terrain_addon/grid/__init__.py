@@ -1,0 +1,1 @@
+"""Hex coordinates, their place in the world, and sets of cells."""

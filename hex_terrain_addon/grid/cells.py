@@ -1,0 +1,87 @@
+"""A set of cells and how they touch."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TerrainError
+from ..limits import MAX_CELLS
+from .coordinates import DIRECTIONS
+
+NO_CELL = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Axial coordinates as int32 (N,), in any order. A cell's index is its place in these arrays."""
+
+    q: NDArray
+    r: NDArray
+
+    def __len__(self) -> int:
+        return len(self.q)
+
+    def __getitem__(self, which: NDArray) -> "Cells":
+        return Cells(self.q[which], self.r[which])
+
+    @cached_property
+    def _rows(self) -> "_RowTable":
+        return _RowTable(self.q, self.r)
+
+    def index_of(self, q: NDArray, r: NDArray) -> NDArray:
+        """The index of each cell asked for, or NO_CELL."""
+        rows = self._rows
+        row = np.clip(r - rows.first_r, 0, len(rows.base) - 1)
+        return rows.table[rows.base[row] + np.clip(q, rows.first_q[row], rows.last_q[row])]
+
+    @cached_property
+    def neighbours(self) -> NDArray:
+        """(6, N): the cell across each side, or NO_CELL."""
+        rows = self._rows
+        row = self.r - rows.first_r
+        slots = {dr: rows.base.take(row + dr) + self.q for dr in (-1, 0, 1)}
+        result = np.empty((6, len(self)), np.int32)
+        for side, (dq, dr) in enumerate(DIRECTIONS.tolist()):
+            rows.table.take(slots[dr] + dq, out=result[side], mode="clip")
+        return result
+
+    def corner_owners(self, neighbours: NDArray | None = None) -> NDArray:
+        """(6, N): for each corner, the lowest `6 * cell + corner` among the cells that share it.
+
+        Pass `neighbours` with links cut to keep those cells' corners apart.
+        """
+        neighbours = self.neighbours if neighbours is None else neighbours
+        owners = 6 * np.arange(len(self), dtype=np.int32) + np.arange(6, dtype=np.int32)[:, None]
+        for corner in range(6):
+            for other, its_corner in cells_at_corner(neighbours, corner):
+                np.minimum(owners[corner], 6 * other + its_corner, out=owners[corner], where=other != NO_CELL)
+        return owners
+
+
+def cells_at_corner(neighbours: NDArray, corner: int) -> list[tuple[NDArray, int]]:
+    """The two other cells at each cell's `corner`, and the number that the corner has in each."""
+    return [(neighbours[corner - 1], (corner + 2) % 6), (neighbours[corner], (corner + 4) % 6)]
+
+
+class _RowTable:
+    """Cell indices in one padded run per row, so a thin or leaning map takes no more room than a square one."""
+
+    def __init__(self, q: NDArray, r: NDArray) -> None:
+        self.first_r = int(r.min()) - 1
+        row = r - self.first_r
+        count = int(row.max()) + 2
+        lowest, highest = np.full(count + 2, q.max(), np.int32), np.full(count + 2, q.min(), np.int32)
+        np.minimum.at(lowest, row + 1, q)
+        np.maximum.at(highest, row + 1, q)
+        # Each run reaches one past its own row and both next to it, which covers every neighbour.
+        self.first_q = np.minimum.reduce([lowest[:-2], lowest[1:-1], lowest[2:]]) - 1
+        self.last_q = np.maximum(np.maximum.reduce([highest[:-2], highest[1:-1], highest[2:]]) + 1, self.first_q)
+        lengths = self.last_q - self.first_q + 1
+        ends = np.cumsum(lengths, dtype=np.int64)
+        if ends[-1] > 16 * MAX_CELLS:
+            raise TerrainError("The cells lie too far apart to be one map.")
+        self.base = ends - lengths - self.first_q
+        self.table = np.full(ends[-1], NO_CELL, np.int32)
+        self.table[self.base.take(row) + q] = np.arange(len(q), dtype=np.int32)

@@ -1,0 +1,84 @@
+"""Integer hex coordinates. Every function takes and returns whole arrays; cells are axial (q, r)."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Pair = tuple[NDArray, NDArray]
+
+# Counter-clockwise, from east (pointy) or from 30 degrees north of east (flat).
+DIRECTIONS = np.array([(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)], dtype=np.int32)
+# Three times the axial offset of each corner. Side k runs from corner k to k + 1 and faces direction k.
+CORNER_THIRDS = DIRECTIONS + np.roll(DIRECTIONS, 1, axis=0)
+
+
+def axial_to_cube(q: ArrayLike, r: ArrayLike) -> tuple[NDArray, NDArray, NDArray]:
+    q, r = np.broadcast_arrays(q, r)
+    return q, r, -q - r
+
+
+def cube_to_axial(q: ArrayLike, r: ArrayLike, s: ArrayLike) -> Pair:
+    if np.any(np.add(q, r) + s):
+        raise ValueError("cube coordinates must add up to zero")
+    return np.asarray(q), np.asarray(r)
+
+
+def _stagger(line: NDArray, offset: str) -> NDArray:
+    # A shift rounds down, as negative lines need.
+    return (line + 1) >> 1 if offset == "even" else line >> 1
+
+
+def axial_to_offset(q: ArrayLike, r: ArrayLike, orientation: str, offset: str) -> Pair:
+    """(col, row), with row 0 in the south."""
+    q, r = np.broadcast_arrays(q, r)
+    return (q + _stagger(r, offset), r) if orientation == "pointy" else (q, r + _stagger(q, offset))
+
+
+def offset_to_axial(col: ArrayLike, row: ArrayLike, orientation: str, offset: str) -> Pair:
+    col, row = np.broadcast_arrays(col, row)
+    return (col - _stagger(row, offset), row) if orientation == "pointy" else (col, row - _stagger(col, offset))
+
+
+def cube_round(q: ArrayLike, r: ArrayLike) -> Pair:
+    """The cell that holds each fractional position."""
+    exact = np.stack(axial_to_cube(q, r))
+    rounded = np.rint(exact)
+    # The axis that moved furthest is worked out again from the other two.
+    worst = np.abs(rounded - exact).argmax(axis=0)
+    excess = rounded.sum(axis=0)
+    return (rounded[0] - excess * (worst == 0)).astype(np.int32), (rounded[1] - excess * (worst == 1)).astype(np.int32)
+
+
+def neighbours(q: ArrayLike, r: ArrayLike) -> Pair:
+    """Arrays with a last axis of six, in the order of DIRECTIONS."""
+    return np.add.outer(q, DIRECTIONS[:, 0]), np.add.outer(r, DIRECTIONS[:, 1])
+
+
+def distance(q: ArrayLike, r: ArrayLike, other_q: ArrayLike, other_r: ArrayLike) -> NDArray:
+    dq, dr = np.subtract(q, other_q), np.subtract(r, other_r)
+    return (np.abs(dq) + np.abs(dr) + np.abs(dq + dr)) // 2
+
+
+def cells_in_range(q: ArrayLike, r: ArrayLike, radius: int) -> Pair:
+    """Every cell within `radius` steps, along a last axis, row by row."""
+    span = np.arange(-radius, radius + 1, dtype=np.int32)
+    dq, dr = np.meshgrid(span, span)
+    inside = np.abs(dq + dr) <= radius
+    return np.add.outer(q, dq[inside]), np.add.outer(r, dr[inside])
+
+
+def ring(q: ArrayLike, r: ArrayLike, radius: int) -> Pair:
+    """The cells exactly `radius` steps away, along a last axis, counter-clockwise."""
+    steps = np.arange(radius, dtype=np.int32)[:, None]
+    walk = radius * DIRECTIONS[:, None] + steps * np.roll(DIRECTIONS, -2, axis=0)[:, None]
+    dq, dr = (walk.reshape(-1, 2) if radius else np.zeros((1, 2), np.int32)).T
+    return np.add.outer(q, dq), np.add.outer(r, dr)
+
+
+def line(q: ArrayLike, r: ArrayLike, end_q: ArrayLike, end_r: ArrayLike) -> Pair:
+    """The cells from start to end, along a last axis. A line shorter than the longest repeats its end."""
+    length = distance(q, r, end_q, end_r)[..., None]
+    along = np.minimum(np.arange(length.max(initial=0) + 1) / np.maximum(length, 1), 1)
+    # The nudge puts a line that runs along a border on the same side from either end.
+    exact_q = np.asarray(q)[..., None] + np.subtract(end_q, q)[..., None] * along + 1e-7
+    exact_r = np.asarray(r)[..., None] + np.subtract(end_r, r)[..., None] * along + 2e-7
+    return cube_round(exact_q, exact_r)

@@ -1,0 +1,92 @@
+"""Where cells lie in the terrain's own space: X east, Y north."""
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .coordinates import CORNER_THIRDS, Pair, cube_round
+
+# Distance from a cell's centre to its edge, for a size of one.
+APOTHEM = sqrt(3) / 2
+
+
+class Bounds(NamedTuple):
+    west: float
+    south: float
+    east: float
+    north: float
+
+    @property
+    def width(self) -> float:
+        return self.east - self.west
+
+    @property
+    def depth(self) -> float:
+        return self.north - self.south
+
+    @property
+    def center(self) -> tuple[float, float]:
+        return (self.west + self.east) / 2, (self.south + self.north) / 2
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`cell_size` is from centre to corner, before stretching; the origin is where cell (0, 0) lies.
+
+    Positions pass through a lattice (u, v) on which every centre and corner is a whole number. Cells that
+    share a corner therefore compute it to the same bit.
+    """
+
+    orientation: str = "pointy"
+    offset: str = "odd"
+    cell_size: float = 1.0
+    stretch_x: float = 1.0
+    stretch_y: float = 1.0
+    origin_x: float = 0.0
+    origin_y: float = 0.0
+
+    @property
+    def pointy(self) -> bool:
+        return self.orientation == "pointy"
+
+    @property
+    def lattice_step(self) -> tuple[float, float]:
+        x, y = (APOTHEM, 0.5) if self.pointy else (0.5, APOTHEM)
+        return x * self.cell_size * self.stretch_x, y * self.cell_size * self.stretch_y
+
+    @property
+    def corner_lattice(self) -> Pair:
+        """Offsets of the six corners from the centre."""
+        u, v = self.to_lattice(*CORNER_THIRDS.T)
+        return u // 3, v // 3
+
+    def to_lattice(self, q: ArrayLike, r: ArrayLike) -> Pair:
+        q, r = np.broadcast_arrays(q, r)
+        return (2 * q + r, 3 * r) if self.pointy else (3 * q, 2 * r + q)
+
+    def lattice_to_world(self, u: NDArray, v: NDArray) -> Pair:
+        step_x, step_y = self.lattice_step
+        return u * step_x + self.origin_x, v * step_y + self.origin_y
+
+    def to_world(self, q: ArrayLike, r: ArrayLike) -> Pair:
+        return self.lattice_to_world(*self.to_lattice(q, r))
+
+    def to_fractional(self, x: ArrayLike, y: ArrayLike) -> Pair:
+        """Axial coordinates, not yet rounded to a cell."""
+        step_x, step_y = self.lattice_step
+        u, v = (np.asarray(x) - self.origin_x) / step_x, (np.asarray(y) - self.origin_y) / step_y
+        return ((u - v / 3) / 2, v / 3) if self.pointy else (u / 3, (v - u / 3) / 2)
+
+    def to_cell(self, x: ArrayLike, y: ArrayLike) -> Pair:
+        return cube_round(*self.to_fractional(x, y))
+
+    def bounds(self, q: NDArray, r: NDArray) -> Bounds:
+        """The box around these cells, corners included."""
+        u, v = self.to_lattice(q, r)
+        corner_u, corner_v = self.corner_lattice
+        west, south = self.lattice_to_world(u.min() + corner_u.min(), v.min() + corner_v.min())
+        east, north = self.lattice_to_world(u.max() + corner_u.max(), v.max() + corner_v.max())
+        return Bounds(float(west), float(south), float(east), float(north))

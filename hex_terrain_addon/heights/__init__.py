@@ -1,0 +1,1 @@
+"""Height fields and how cells sample them."""

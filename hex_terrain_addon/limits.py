@@ -1,0 +1,9 @@
+"""Sizes past which input is refused, before anything that large is allocated."""
+
+MAX_SIDE = 10_000
+MAX_CELLS = 4_000_000
+MAX_TRIANGLES = 50_000_000
+MAX_COORDINATE = 100_000
+MAX_LENGTH = 1_000_000.0
+MAX_BATCH_JOBS = 100_000
+MAX_TYPES = 1000

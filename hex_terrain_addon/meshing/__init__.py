@@ -1,0 +1,1 @@
+"""From a hex map to mesh arrays."""

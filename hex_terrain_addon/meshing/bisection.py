@@ -1,0 +1,67 @@
+"""One hexagon, split into six triangles and halved again and again.
+
+Each triangle is cut from its newest point to the middle of the opposite edge, the hexagon's own edge first.
+Neighbours cut their shared edges alike, so a set of points that includes each one's parents has no cracks.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+CENTRE = 6  # points 0 to 5 are the corners
+FIXED_POINTS = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Bisection:
+    """P points, numbered level by level, and the T triangles of all levels."""
+
+    weights: NDArray  # (P, 7): each point as a mix of the corners and the centre
+    levels: tuple[slice, ...]  # the points that each round of cuts adds
+    ends: NDArray  # (P, 2): the edge that a point halves
+    children: NDArray  # (P, 4): the points that need this one, with repeats; unset on the last level
+    sides: NDArray  # (6, S): the points along each side, from its first corner to its last
+    triangles: NDArray  # (T, 3): newest point first, counter-clockwise
+    cut_by: NDArray  # (T,): the point that halves a triangle, or P if none does
+
+
+@cache
+def bisect_hexagon(detail: int) -> Bisection:
+    """With at least 6 * detail**2 triangles on the last level."""
+    weights = list(np.eye(FIXED_POINTS))
+    ends = [(point, point) for point in range(FIXED_POINTS)]
+    children: dict[int, list[int]] = {}
+    levels, triangles, cut_by = [], [], []
+    current = [(CENTRE, corner, (corner + 1) % 6) for corner in range(6)]
+    while len(current) < 6 * detail**2:
+        first, halves = len(weights), []
+        middles: dict[frozenset[int], int] = {}
+        for apex, left, right in current:
+            middle = middles.setdefault(frozenset((left, right)), len(weights))
+            if middle == len(weights):
+                weights.append((weights[left] + weights[right]) / 2)
+                ends.append((left, right))
+            children.setdefault(apex, []).append(middle)
+            cut_by.append(middle)
+            halves += [(middle, apex, left), (middle, right, apex)]
+        levels.append(slice(first, len(weights)))
+        triangles += current
+        current = halves
+
+    mix = np.array(weights)
+    sides = []
+    for side in range(6):
+        ahead = mix[:, (side + 1) % 6]
+        points = np.flatnonzero(mix[:, side] + ahead == 1)
+        sides.append(points[np.argsort(ahead[points])])
+    return Bisection(
+        weights=mix,
+        levels=tuple(levels),
+        ends=np.array(ends),
+        children=np.array([(children.get(point, [0]) * 4)[:4] for point in range(len(mix))]),
+        sides=np.array(sides),
+        triangles=np.array(triangles + current),
+        cut_by=np.array(cut_by + [len(mix)] * len(current)),
+    )

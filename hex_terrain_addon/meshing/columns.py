@@ -1,0 +1,125 @@
+"""The Columns style: a flat top for each tile, and walls only where they can be seen."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import NO_CELL, cells_at_corner
+from ..settings import Settings
+from .mesh_data import MeshData, Part
+from .solid import Rim, add_sheet, add_walls, add_welded_corners, close_solid
+from .tiles import Tiles
+
+_NEXT = np.array([1, 2, 3, 4, 5, 0], np.int32)
+
+
+def build_columns(tiles: Tiles, height: NDArray, sea_level: float, settings: Settings) -> MeshData:
+    mesh = MeshData()
+    if settings.solid and settings.water:
+        height = np.maximum(height, np.float32(sea_level))
+    shoulder = height - np.float32(settings.bevel)
+    ground = min(0.0, float(shoulder.min()))
+    corners = mesh.add_positions(tiles.corners(tiles.scale, shoulder))
+    if settings.solid:
+        level = np.where(shoulder[tiles.links] == shoulder, tiles.links, NO_CELL)
+        corners = corners.ravel()[tiles.cells.corner_owners(level).T]
+    if settings.bevel:
+        _add_bevelled_tops(mesh, tiles, corners, height, settings.bevel)
+    else:
+        mesh.add_faces(Part.FLAT, corners, np.arange(len(tiles)), _add_ring_edges(mesh, corners))
+
+    if settings.solid and tiles.gap:
+        close_solid(mesh, tiles, Rim.of_hexagons(corners, tiles.links), ground, settings.base)
+    elif settings.solid:
+        _close_welded_columns(mesh, tiles, corners, shoulder, ground - settings.base)
+    elif tiles.gap:
+        standing = np.where(shoulder > ground, tiles.links, 0)
+        add_walls(mesh, Rim.of_hexagons(corners, standing), ground)
+    else:
+        _add_open_walls(mesh, tiles, corners, shoulder, ground)
+
+    if settings.solid:
+        mesh.drop_unused_vertices()
+    elif settings.water:
+        _add_water(mesh, tiles, height, shoulder, sea_level)
+    return mesh
+
+
+def _add_ring_edges(mesh: MeshData, corners: NDArray) -> NDArray:
+    pairs = np.empty((corners.size, 2), np.int32)
+    flat = corners.ravel()
+    pairs[:, 0], pairs[:-1, 1], pairs[5::6, 1] = flat, flat[1:], flat[::6]
+    return mesh.add_edges(pairs).reshape(corners.shape)
+
+
+def _add_bevelled_tops(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, bevel: float) -> None:
+    tops = mesh.add_positions(tiles.corners(tiles.shrunk(tiles.scale, bevel, "bevel"), height))
+    mesh.add_faces(Part.FLAT, tops, np.arange(len(tiles)))
+    chamfers = np.stack((tops, corners, corners[:, _NEXT], tops[:, _NEXT]), axis=-1)
+    mesh.add_faces(Part.FLAT, chamfers.reshape(-1, 4), np.repeat(np.arange(len(tiles)), 6))
+
+
+def _add_open_walls(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, ground: float) -> None:
+    """Relies on the tops coming first in the mesh: corner k of tile t is vertex 6t + k, and so is side k's edge."""
+    for side in range(3):
+        other = tiles.links[side]
+        other_height = height.take(other)
+        tile = np.flatnonzero((other != NO_CELL) & (other_height != height)).astype(np.int32)
+        other = other.take(tile)
+        owner = np.where((height > other_height).take(tile), tile, other)
+        # A quad that bridges the two tops faces outwards whichever of them is higher.
+        near, far = 6 * tile + side, 6 * other + (side + 3)
+        quads = np.column_stack((near, far + (1 if side < 2 else -5), far, near + 1))
+        _add_quads(mesh, Part.WALL, quads, owner, near, far)
+
+    side, tile = np.nonzero((tiles.links == NO_CELL) & (height > ground))
+    _add_outer_walls(mesh, Part.WALL, corners, corners, tile, side, tile, np.full(len(tile), ground))
+
+
+def _add_outer_walls(
+    mesh: MeshData, part: Part, corners: NDArray, edges: NDArray, row: NDArray, side: NDArray, tile: NDArray, z: NDArray
+) -> None:
+    """A wall down to `z` from each listed side of the hexagons `corners[row]`."""
+    tops = np.column_stack((corners[row, side], corners[row, _NEXT[side]]))
+    positions = mesh.positions_of(tops)
+    positions[..., 2] = z[:, None]
+    feet = mesh.add_positions(positions)
+    quads = np.column_stack((tops[:, 0], feet, tops[:, 1]))
+    _add_quads(mesh, part, quads, tile, edges[row, side], mesh.add_edges(feet))
+
+
+def _add_quads(mesh: MeshData, part: Part, quads: NDArray, tile: NDArray, near: NDArray, far: NDArray) -> None:
+    """Walls whose level edges exist already; each gets two upright edges of its own."""
+    uprights = mesh.add_edges(quads.reshape(-1, 2, 2))
+    mesh.add_faces(part, quads, tile, np.column_stack((uprights[:, 0], far, uprights[:, 1], near)))
+
+
+def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, bottom: float) -> None:
+    """Walls and base with no T-junction: a wall is split where a third column's top meets its upright edge."""
+    feet = add_welded_corners(mesh, tiles, bottom)
+    height = np.append(height, np.float32(bottom))  # the last answers for NO_CELL
+    for side in range(6):
+        tile = np.flatnonzero(height[:-1] > height[tiles.links[side]])
+        links = tiles.links[:, tile]
+        lower, ends = links[side], (side, (side + 1) % 6)
+        left, right = (corners[tile, end] for end in ends)
+        left_foot, right_foot = (
+            np.where(lower == NO_CELL, feet[tile, end], corners[lower, (side + across) % 6])
+            for end, across in zip(ends, (4, 3), strict=True)
+        )
+        thirds = cells_at_corner(links, ends[0])[0], cells_at_corner(links, ends[1])[1]
+        for top, (third, its_corner) in zip((left, right), thirds, strict=True):
+            split = (height[lower] < height[third]) & (height[third] < height[tile])
+            middle = corners[third[split], its_corner]
+            mesh.add_faces(Part.WALL, np.column_stack((left[split], middle, right[split])), tile[split])
+            top[split] = middle
+        mesh.add_faces(Part.WALL, np.column_stack((left, left_foot, right_foot, right)), tile)
+    add_sheet(mesh, tiles, Rim.of_hexagons(feet, tiles.links), bottom, Part.FLAT, upwards=False)
+
+
+def _add_water(mesh: MeshData, tiles: Tiles, height: NDArray, shoulder: NDArray, sea_level: float) -> None:
+    wet = np.flatnonzero(height < sea_level)
+    corners = mesh.add_positions(tiles[wet].corners(tiles.scale, sea_level))
+    edges = _add_ring_edges(mesh, corners)
+    mesh.add_faces(Part.WATER, corners, wet, edges)
+    side, row = np.nonzero(tiles.links[:, wet] == NO_CELL)
+    _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, wet[row], shoulder[wet[row]])

@@ -1,0 +1,71 @@
+"""A map of larger hexagons over the same ground, for presets that the cells' own detail cannot reach."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid import coordinates
+from ..grid.cells import NO_CELL, Cells
+from ..limits import MAX_COORDINATE
+from ..world.hex_map import HexMap
+from .smooth import spread_to_corners
+
+
+@dataclass(frozen=True, eq=False)
+class LargerHexes:
+    hex_map: HexMap
+    stands_for: NDArray  # for each large hexagon, the cell whose height and type it shows
+    covered_by: NDArray  # for each cell, the large hexagon over its centre, or NO_CELL at the map's edge
+
+
+def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float]) -> LargerHexes:
+    """Hexagons `scale` times the size, one of them `shift` (in its own axial steps) from the map's centre."""
+    fine, cells = hex_map.layout, hex_map.cells
+    origin_x, origin_y = hex_map.bounds.center
+    layout = replace(fine, cell_size=fine.cell_size * scale, origin_x=origin_x, origin_y=origin_y)
+    origin_x, origin_y = (float(axis) for axis in layout.to_world(*shift))
+    layout = replace(layout, origin_x=origin_x, origin_y=origin_y)
+
+    over_cell = layout.to_cell(*fine.to_world(cells.q, cells.r))
+    touched = _distinct(*over_cell)
+    around = _distinct(*coordinates.cells_in_range(touched.q, touched.r, 1))
+    under_centre = cells.index_of(*fine.to_cell(*layout.to_world(around.q, around.r)))
+    on_map = under_centre != NO_CELL
+    large, stands_for = (around[on_map], under_centre[on_map]) if on_map.any() else (touched[np.zeros(1, int)], [0])
+    stands_for = np.array(stands_for)
+
+    # Showing the cell nearest the mean, not the mean itself, keeps steps whole and water under the sea.
+    covered_by = large.index_of(*over_cell)
+    covered = np.flatnonzero(covered_by != NO_CELL)
+    cover, height = covered_by[covered], hex_map.height[covered]
+    miss = np.abs(height - np.bincount(cover, height)[cover] / np.bincount(cover)[cover])
+    least = np.full(len(large), np.inf)
+    np.minimum.at(least, cover, miss)
+    nearest = miss == least[cover]
+    stands_for[cover[nearest]] = covered[nearest]
+    coarse = HexMap(layout, large, hex_map.height[stands_for], hex_map.terrain[stands_for], hex_map.types, hex_map.sea_level)
+    return LargerHexes(coarse, stands_for, covered_by)
+
+
+def height_error(hex_map: HexMap, larger: LargerHexes, *, smooth: bool) -> float:
+    """The worst difference in ground height at the centres of the map's cells."""
+    covered = np.flatnonzero(larger.covered_by != NO_CELL)
+    cover, coarse = larger.covered_by[covered], larger.hex_map
+    shown = coarse.height[cover]
+    if smooth:
+        q, r = coarse.layout.to_fractional(*hex_map.layout.to_world(hex_map.cells.q[covered], hex_map.cells.r[covered]))
+        q, r = q - coarse.cells.q[cover], r - coarse.cells.r[cover]
+        # In the triangle under side k, these are the shares of corner k and corner k + 1.
+        dq, dr = coordinates.DIRECTIONS.T[:, :, None]
+        reach = dq * (2 * q + r) + dr * (q + 2 * r)
+        side, cell = reach.argmax(axis=0), np.arange(len(cover))
+        rise = spread_to_corners(coarse.cells, coarse.height)[:, cover] - shown
+        shown = shown + reach[side - 1, cell] * rise[side, cell] + reach[(side + 1) % 6, cell] * rise[(side + 1) % 6, cell]
+    return float(np.abs(shown - hex_map.height[covered]).max(initial=0))
+
+
+def _distinct(q: NDArray, r: NDArray) -> Cells:
+    span = 8 * MAX_COORDINATE
+    r, q = np.divmod(np.unique(r.astype(np.int64) * span + (q + span // 2)), span)
+    return Cells((q - span // 2).astype(np.int32), r.astype(np.int32))

@@ -1,0 +1,99 @@
+"""Plain mesh arrays, collected a block at a time."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+class Part(Enum):
+    SURFACE = auto()  # smooth-shaded ground
+    FLAT = auto()  # tops, bevels and the base
+    WALL = auto()
+    WATER = auto()
+    WATER_WALL = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Faces:
+    """Faces with the same number of corners: `vertices` and `edges` are int32 (F, k), `tiles` is (F,)."""
+
+    part: Part
+    vertices: NDArray
+    tiles: NDArray
+    edges: NDArray | None
+
+
+class MeshData:
+    """Edges are optional. Supplying them all saves Blender most of the time that a large mesh takes to load."""
+
+    def __init__(self) -> None:
+        self.faces: list[Faces] = []
+        self.edge_blocks: list[NDArray] = []
+        self.vertex_count = 0
+        self.edge_count = 0
+        self._vertex_blocks: list[NDArray] = []
+
+    def add_positions(self, positions: NDArray) -> NDArray:
+        """Take float32 (..., 3) and return the new vertices' indices, shaped (...)."""
+        start, count = self.vertex_count, positions.size // 3
+        self._vertex_blocks.append(positions.reshape(count, 3))
+        self.vertex_count += count
+        return np.arange(start, start + count, dtype=np.int32).reshape(positions.shape[:-1])
+
+    def add_vertices(self, x: NDArray, y: NDArray, z: ArrayLike) -> NDArray:
+        positions = np.empty((*x.shape, 3), np.float32)
+        positions[..., 0], positions[..., 1], positions[..., 2] = x, y, z
+        return self.add_positions(positions)
+
+    def add_below(self, vertices: NDArray, z: float) -> NDArray:
+        """New vertices straight under these."""
+        positions = self.positions_of(vertices)
+        positions[..., 2] = z
+        return self.add_positions(positions)
+
+    def add_edges(self, pairs: NDArray) -> NDArray:
+        """Take int32 (..., 2) and return the new edges' indices, shaped (...)."""
+        start, count = self.edge_count, pairs.size // 2
+        self.edge_blocks.append(pairs.reshape(count, 2))
+        self.edge_count += count
+        return np.arange(start, start + count, dtype=np.int32).reshape(pairs.shape[:-1])
+
+    def add_faces(self, part: Part, vertices: NDArray, tiles: NDArray, edges: NDArray | None = None) -> None:
+        """`vertices` run counter-clockwise seen from outside; edge i leads from vertex i to the next."""
+        if len(vertices):
+            self.faces.append(Faces(part, vertices.astype(np.int32, copy=False), tiles, edges))
+
+    def positions_of(self, vertices: NDArray) -> NDArray:
+        result = np.empty((*vertices.shape, 3), np.float32)
+        start = 0
+        for block in self._vertex_blocks:
+            inside = (vertices >= start) & (vertices < start + len(block))
+            result[inside] = block[vertices[inside] - start]
+            start += len(block)
+        return result
+
+    @property
+    def positions(self) -> NDArray:
+        if len(self._vertex_blocks) > 1:
+            self._vertex_blocks = [np.concatenate(self._vertex_blocks)]
+        return self._vertex_blocks[0]
+
+    @property
+    def has_edges(self) -> bool:
+        return all(block.edges is not None for block in self.faces)
+
+    @property
+    def triangles(self) -> int:
+        return sum(block.vertices.size - 2 * len(block.vertices) for block in self.faces)
+
+    def drop_unused_vertices(self) -> None:
+        used = np.zeros(self.vertex_count, bool)
+        for block in self.faces:
+            used[block.vertices] = True
+        renumbered = np.cumsum(used, dtype=np.int32) - 1
+        self._vertex_blocks = [self.positions[used]]
+        self.vertex_count = len(self._vertex_blocks[0])
+        self.faces = [replace(block, vertices=renumbered[block.vertices], edges=None) for block in self.faces]
+        self.edge_blocks, self.edge_count = [], 0

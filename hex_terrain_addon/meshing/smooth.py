@@ -1,0 +1,154 @@
+"""The Smooth style: subdivided tiles, displaced and welded into one surface."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..batches import cache_sized
+from ..grid.cells import NO_CELL, Cells
+from ..settings import Settings
+from ..world.hex_map import HexMap
+from .bisection import CENTRE, bisect_hexagon
+from .mesh_data import MeshData, Part
+from .solid import Rim, add_sheet, add_welded_corners, close_solid
+from .thinning import CENTRELESS, Thinning
+from .tiles import Tiles
+
+
+def spread_to_corners(cells: Cells, values: NDArray) -> NDArray:
+    """(7, N): at each corner the mean of the cells that meet there, then the cell's own value."""
+    present = cells.neighbours != NO_CELL
+    beside = np.where(present, values[cells.neighbours], 0).astype(np.float64)
+    count = 1 + present.astype(np.int8) + np.roll(present, 1, axis=0)
+    return np.vstack(((values + beside + np.roll(beside, 1, axis=0)) / count, values)).astype(np.float32)
+
+
+class SmoothSurface:
+    """The heights at every point of every tile, from which meshes of any triangle count are cut."""
+
+    def __init__(self, hex_map: HexMap, settings: Settings) -> None:
+        self.settings, self.sea_level = settings, hex_map.sea_level
+        self.tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
+        self.pattern = bisect_hexagon(settings.detail)
+        z = self._heights(hex_map)
+        if settings.solid and settings.water:
+            np.maximum(z, np.float32(self.sea_level), out=z)
+        self.thinning = Thinning(self.pattern, self.tiles.links, z)
+        has_surface = settings.water and not settings.solid
+        self.wet = np.flatnonzero(z.min(axis=0) < self.sea_level) if has_surface else np.zeros(0, np.intp)
+        # A point on a solid's rim also adds a quad of wall and a triangle under it.
+        self.rim_cost = 4 if settings.solid else 1
+
+    def _world(self, point: NDArray, tile: NDArray, scale: float) -> tuple[NDArray, NDArray]:
+        layout, cells = self.tiles.layout, self.tiles.cells
+        u, v = (axis.astype(np.float32) for axis in layout.to_lattice(cells.q, cells.r))
+        du, dv = ((self.pattern.weights[:, :6] @ axis * scale).astype(np.float32) for axis in layout.corner_lattice)
+        return layout.lattice_to_world(u[tile] + du[point], v[tile] + dv[point])
+
+    def _heights(self, hex_map: HexMap) -> NDArray:
+        relief, cells = hex_map.relief, hex_map.cells
+        z = np.zeros((len(self.pattern.weights), len(cells)), np.float32)
+        lift = hex_map.height
+        if relief is not None:
+            lift = lift - relief.at(*hex_map.layout.to_world(cells.q, cells.r))
+            x, y = (axis.ravel() for axis in self._world(np.arange(len(z))[:, None], np.arange(len(cells)), 1.0))
+            for batch in cache_sized(z.size):
+                z.ravel()[batch] = relief.at(x[batch], y[batch])
+        if lift.any():
+            z += self.pattern.weights.astype(np.float32) @ spread_to_corners(cells, lift)
+        z[CENTRE] = hex_map.height
+        return z
+
+    @cached_property
+    def _full(self) -> NDArray:
+        """Halving gives only some details exactly; the others keep the most telling points of the next one up."""
+        refining = 6 * len(self.tiles) * (self.settings.detail**2 - 1)
+        return self.thinning.keep(refining, rim_cost=1)
+
+    @cached_property
+    def _unrefined_triangles(self) -> int:
+        """With six triangles a tile, everything that closes a solid, and no water surface."""
+        mesh = MeshData()
+        if self.settings.solid:
+            corners = add_welded_corners(mesh, self.tiles, 0.0)
+            close_solid(mesh, self.tiles, Rim.of_hexagons(corners, self.tiles.links), 0.0, 1.0)
+        return 6 * len(self.tiles) + mesh.triangles
+
+    @cached_property
+    def full_triangles(self) -> int:
+        refining = int(self.thinning.costs(self.rim_cost).sum(where=self._full, dtype=np.int64))
+        return self._unrefined_triangles + refining + 4 * len(self.wet)
+
+    def full(self) -> MeshData:
+        return self._mesh(self._full, one_water_sheet=False)
+
+    def thinned(self, triangles: int) -> tuple[MeshData, float]:
+        """The mesh of at most that many triangles, or else the smallest there is, and its worst height error."""
+        spare, water = triangles - self._unrefined_triangles, 4 * len(self.wet)
+        # When water tiles would crowd out the ground, one sheet under the whole map does their work.
+        one_sheet = False
+        if water > max(spare, 0) and not self.tiles.gap:
+            sheet = MeshData()
+            self._add_water_sheet(sheet)
+            one_sheet, water = sheet.triangles < water, min(sheet.triangles, water)
+        kept = self.thinning.keep(spare - water, self.rim_cost) & self._full
+        full_z = self.thinning.z if self._full.all() else self.thinning.surface(self._full)
+        error = float(np.abs(self.thinning.surface(kept) - full_z).max())
+        return self._mesh(kept, one_water_sheet=one_sheet), error
+
+    def _mesh(self, kept: NDArray, *, one_water_sheet: bool) -> MeshData:
+        mesh, pattern = MeshData(), self.pattern
+        vertex = self._add_points(mesh, kept)
+        # A triangle shows when its newest point is kept and the point that would halve it is not.
+        uncut = np.vstack((~kept, np.ones(len(self.tiles), bool)))
+        shown = np.vstack((kept[pattern.triangles[:, 0]] & uncut[pattern.cut_by], np.tile(uncut[CENTRE], (4, 1))))
+        triangles = np.vstack((pattern.triangles, CENTRELESS)).astype(np.int32)
+        tile, triangle = _true_pairs(shown)
+        corners = triangles.take(triangle, axis=0)
+        corners += (tile * len(kept))[:, None]
+        mesh.add_faces(Part.SURFACE, vertex.ravel().take(corners), tile)
+
+        if self.settings.solid:
+            ground = min(0.0, float(self.thinning.z.min()))
+            close_solid(mesh, self.tiles, self._rim(kept, vertex), ground, self.settings.base)
+        elif one_water_sheet:
+            self._add_water_sheet(mesh)
+        else:
+            corners = mesh.add_positions(self.tiles[self.wet].corners(self.tiles.scale, self.sea_level))
+            mesh.add_faces(Part.WATER, corners[:, CENTRELESS].reshape(-1, 3), np.repeat(self.wet, 4))
+        if one_water_sheet or (self.settings.solid and self.tiles.gap):
+            mesh.drop_unused_vertices()
+        return mesh
+
+    def _add_points(self, mesh: MeshData, kept: NDArray) -> NDArray:
+        """Add each kept point once, and return the (N, P) vertex of each."""
+        owner_tile, owner_corner = np.divmod(self.tiles.cells.corner_owners(self.tiles.links), 6)
+        own = kept & self.thinning.owned
+        own[:6] = owner_tile == np.arange(len(self.tiles))
+        tile, point = _true_pairs(own)
+        vertex = np.zeros(kept.shape[::-1], np.int32)
+        vertex[tile, point] = mesh.add_vertices(*self._world(point, tile, self.tiles.scale), self.thinning.z[point, tile])
+        self.thinning.copy_from_owners(vertex.T)
+        vertex[:, :6] = vertex[owner_tile, owner_corner].T
+        return vertex
+
+    def _rim(self, kept: NDArray, vertex: NDArray) -> Rim:
+        side, tile = np.nonzero(self.thinning.is_open)
+        points = self.pattern.sides[side]
+        row, place = np.nonzero(kept[points, tile[:, None]])
+        along = vertex[tile[row], points[row, place]]
+        at_end = place == points.shape[1] - 1
+        start = np.flatnonzero(~at_end)
+        return Rim(along[start], along[start + 1], tile[row[start]], side[row[start]], at_end[start + 1])
+
+    def _add_water_sheet(self, mesh: MeshData) -> None:
+        outline = Rim.of_hexagons(add_welded_corners(mesh, self.tiles, self.sea_level), self.tiles.links)
+        add_sheet(mesh, self.tiles, outline, self.sea_level, Part.WATER, upwards=True)
+
+
+def _true_pairs(mask: NDArray) -> tuple[NDArray, NDArray]:
+    """The int32 column and row of each True, column by column, which keeps a tile's data together."""
+    by_column = np.ascontiguousarray(mask.T)
+    column = np.repeat(np.arange(len(by_column), dtype=np.int32), np.count_nonzero(by_column, axis=1))
+    return column, np.flatnonzero(by_column).astype(np.int32) - column * len(mask)

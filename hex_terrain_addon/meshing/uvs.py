@@ -1,0 +1,71 @@
+"""Texture coordinates, and the coordinates that outlines are drawn from."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..batches import cache_sized
+from ..grid.coordinates import cube_round
+from ..grid.layout import Bounds, Layout
+from .mesh_data import Faces, MeshData, Part
+from .tiles import Tiles
+
+
+def _pairs(positions: NDArray, origin: tuple[float, float], size: tuple[float, float]) -> NDArray:
+    """float32 (V, 2): x and y measured from `origin` in units of `size`."""
+    result = np.empty((len(positions), 2), np.float32)
+    for batch in cache_sized(len(positions)):
+        for axis in (0, 1):
+            np.multiply(positions[batch, axis] - origin[axis], 1 / size[axis], out=result[batch, axis])
+    return result
+
+
+def _cell_extent(layout: Layout) -> tuple[float, float]:
+    return layout.cell_size * layout.stretch_x, layout.cell_size * layout.stretch_y
+
+
+def map_uvs(mesh: MeshData, corner_vertices: NDArray, bounds: Bounds) -> NDArray:
+    """float32 (corners, 2), from 0 to 1 across the map."""
+    by_vertex = _pairs(mesh.positions, (bounds.west, bounds.south), (bounds.width, bounds.depth))
+    # Viewed as one 64-bit value, a pair is gathered in a single step.
+    source, result = by_vertex.view(np.int64).ravel(), np.empty(len(corner_vertices), np.int64)
+    for batch in cache_sized(len(result)):
+        source.take(corner_vertices[batch], out=result[batch], mode="clip")
+    return result.view(np.float32).reshape(-1, 2)
+
+
+def tile_uvs(mesh: MeshData, tiles: Tiles) -> NDArray:
+    """float32 (corners, 2). A top lies corner to corner in the unit square; walls repeat at the same scale."""
+    return np.concatenate([_block_uvs(mesh, tiles, block).reshape(-1, 2) for block in mesh.faces])
+
+
+def _block_uvs(mesh: MeshData, tiles: Tiles, block: Faces) -> NDArray:
+    layout, positions = tiles.layout, mesh.positions[block.vertices]
+    centres = np.column_stack(layout.to_world(tiles.cells.q, tiles.cells.r)).astype(np.float32)[block.tiles]
+    local = (positions[..., :2] - centres[:, None]) / np.array(_cell_extent(layout), np.float32)
+    if block.part in (Part.WALL, Part.WATER_WALL):
+        # A wall's first and last corners lie at its two ends.
+        along = local[:, -1] - local[:, 0]
+        along /= np.linalg.norm(along, axis=1, keepdims=True)
+        along *= np.sign(local[:, 0, 0] * along[:, 1] - local[:, 0, 1] * along[:, 0])[:, None]
+        local = np.stack(((local * along[:, None]).sum(axis=2), positions[..., 2] / layout.cell_size), axis=-1)
+    return local * np.float32(0.5 / tiles.scale) + np.float32(0.5)
+
+
+def grid_coordinates(mesh: MeshData, layout: Layout) -> NDArray:
+    """float32 (V, 2): where each vertex would lie on a pointy, unstretched grid of size one."""
+    result = _pairs(mesh.positions, (layout.origin_x, layout.origin_y), _cell_extent(layout))
+    return result if layout.pointy else np.ascontiguousarray(result[:, ::-1])
+
+
+def border_edges(grid: NDArray, edges: NDArray) -> NDArray:
+    """Those of the (E, 2) edges that run along a cell border, given the vertices' grid coordinates."""
+
+    def on_border(points: NDArray) -> NDArray:
+        q, r = Layout().to_fractional(*points.T)
+        cell_q, cell_r = cube_round(q, r)
+        q, r = q - cell_q, r - cell_r
+        return np.abs([2 * q + r, q + 2 * r, q - r]).max(axis=0) > 0.999
+
+    edges = edges[on_border(grid)[edges].all(axis=1)]
+    start, end = grid[edges.T]
+    return edges[on_border((start + end) / 2) & (start != end).any(axis=1)]

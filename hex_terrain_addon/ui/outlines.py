@@ -1,0 +1,98 @@
+"""Cell borders in Solid view, which does not run the materials that draw them everywhere else."""
+
+from typing import Any
+
+import bpy
+import gpu
+from gpu_extras.batch import batch_for_shader
+
+from ..blender import attributes, storage
+from ..meshing.uvs import border_edges
+
+_COLOR = (0.03, 0.05, 0.04, 0.3)
+# Beyond this the lines would only be a grey haze.
+_MOST_CELLS = 40_000
+
+_batches: dict[int, Any] = {}
+_draw_handles: list[Any] = []
+
+
+def _batch(mesh: Any, shader: Any) -> Any:
+    grid, edges = attributes.read(mesh, attributes.GRID), attributes.read(mesh, ".edge_verts")
+    positions = attributes.read(mesh, "position")
+    if grid is None or edges is None or positions is None:
+        return None
+    lines: Any = positions[border_edges(grid, edges).ravel()]
+    return batch_for_shader(shader, "LINES", {"pos": lines}) if len(lines) else None
+
+
+def _shows_outlines(obj: Any) -> bool:
+    return (
+        storage.is_terrain(obj)
+        and obj.mode == "OBJECT"
+        and obj.display_type in ("SOLID", "TEXTURED")
+        and storage.is_readable(obj.data)
+        and storage.load_header(obj.data).stats.cells <= _MOST_CELLS
+    )
+
+
+def _draw() -> None:
+    context: Any = bpy.context
+    if context.space_data.shading.type != "SOLID" or not context.space_data.overlay.show_overlays:
+        return
+    for obj in filter(_shows_outlines, context.visible_objects):
+        shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+        if obj.session_uid not in _batches:
+            _batches[obj.session_uid] = _batch(obj.evaluated_get(context.evaluated_depsgraph_get()).data, shader)
+        if batch := _batches[obj.session_uid]:
+            _draw_lines(batch, shader, obj.matrix_world, context)
+
+
+def _draw_lines(batch: Any, shader: Any, matrix: Any, context: Any) -> None:
+    # Drawn a little nearer than they are, the lines do not flicker through the surface that they lie on.
+    view = context.region_data
+    projection = view.window_matrix.copy()
+    projection[2][3] += projection[2][3] * 0.004 if view.is_perspective else projection[2][2] * view.view_distance * 0.004
+    gpu.state.blend_set("ALPHA")
+    gpu.state.depth_test_set("LESS_EQUAL")
+    with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
+        gpu.matrix.multiply_matrix(matrix)
+        gpu.matrix.load_projection_matrix(projection)
+        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+        shader.uniform_float("lineWidth", context.preferences.system.pixel_size)
+        shader.uniform_float("color", _COLOR)
+        batch.draw(shader)
+    gpu.state.depth_test_set("NONE")
+    gpu.state.blend_set("NONE")
+
+
+@bpy.app.handlers.persistent
+def _forget_changed(scene: Any, depsgraph: Any) -> None:
+    if _batches:
+        changed = {update.id.original.session_uid for update in depsgraph.updates if update.is_updated_geometry}
+        for uid in _batches.keys() - ({obj.session_uid for obj in scene.objects} - changed):
+            del _batches[uid]
+
+
+@bpy.app.handlers.persistent
+def _forget_all(*_: Any) -> None:
+    _batches.clear()
+
+
+def _handlers() -> list[tuple[Any, Any]]:
+    handlers = bpy.app.handlers
+    after_reload = (handlers.load_post, handlers.undo_post, handlers.redo_post)
+    return [(handlers.depsgraph_update_post, _forget_changed), *((each, _forget_all) for each in after_reload)]
+
+
+def register() -> None:
+    _draw_handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+    for handlers, handler in _handlers():
+        handlers.append(handler)
+
+
+def unregister() -> None:
+    for handlers, handler in _handlers():
+        handlers.remove(handler)
+    bpy.types.SpaceView3D.draw_handler_remove(_draw_handles.pop(), "WINDOW")
+    _batches.clear()

@@ -1,0 +1,156 @@
+"""The sidebar tab and the menu entries."""
+
+from typing import Any
+
+import bpy
+
+from ..blender import storage
+from ..errors import TerrainError
+from ..settings import PRESET_SHARES
+from . import draft, forms
+
+
+def _header(context: Any) -> storage.Header | None:
+    return storage.load_header(context.object.data) if storage.is_terrain(context.object) else None
+
+
+class _Sidebar:
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Hex Terrain"
+
+
+class HEX_TERRAIN_PT_main(_Sidebar, bpy.types.Panel):
+    bl_label = "Hex Terrain"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        try:
+            header = _header(context)
+        except TerrainError as error:
+            forms.draw_message(layout, context, str(error), "ERROR")
+            return
+        owner = draft.owner_in(context)
+        layout.label(text="Heightmap")
+        row = layout.row(align=True)
+        row.prop(owner.hex_terrain, "heightmap", text="", placeholder=owner.hex_terrain.image or "None: a flat grid")
+        buttons = layout.row(align=True)
+        buttons.scale_y = 1.4
+        if header is None:
+            buttons.operator("hex_terrain.generate", text="Generate", icon="SEQ_CHROMA_SCOPE")
+            return
+        row.operator("hex_terrain.update", text="", icon="FILE_REFRESH").reload = True
+        if draft.changes(owner):
+            buttons.operator("hex_terrain.update", text="Update", icon="FILE_REFRESH", depress=True)
+        else:
+            buttons.operator("hex_terrain.export", text="Export", icon="EXPORT")
+        buttons.operator("hex_terrain.generate", text="New", icon="ADD")
+        if problem := draft.problem_of(owner):
+            forms.draw_message(layout, context, problem, "ERROR")
+        elif header.from_file:
+            forms.draw_message(layout, context, "The cells come from a saved map. A heightmap replaces them.", "INFO")
+
+
+class _Group(_Sidebar):
+    """A sub-panel of the settings whose group is its label."""
+
+    bl_parent_id = "HEX_TERRAIN_PT_main"
+    bl_label: str
+    bl_options: Any = {"DEFAULT_CLOSED"}
+    layout: Any
+    makes_cells = True
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        try:
+            header = _header(context)
+        except TerrainError:
+            return False
+        return not (header and header.from_file and cls.makes_cells)
+
+    def draw(self, context: Any) -> None:
+        forms.draw_group(self.layout, draft.owner_in(context).hex_terrain, self.bl_label, skip=("heightmap",))
+
+
+class HEX_TERRAIN_PT_source(_Group, bpy.types.Panel):
+    bl_label = "Source"
+
+
+class HEX_TERRAIN_PT_layout(_Group, bpy.types.Panel):
+    bl_label = "Layout"
+    bl_options = set()
+
+
+class HEX_TERRAIN_PT_size(_Group, bpy.types.Panel):
+    bl_label = "Size"
+
+
+class HEX_TERRAIN_PT_orientation(_Group, bpy.types.Panel):
+    bl_label = "Orientation"
+
+
+class HEX_TERRAIN_PT_types(_Group, bpy.types.Panel):
+    bl_label = "Terrain Types"
+
+
+class HEX_TERRAIN_PT_style(_Group, bpy.types.Panel):
+    bl_label = "Style"
+    makes_cells = False
+
+
+class HEX_TERRAIN_PT_resolution(_Group, bpy.types.Panel):
+    bl_label = "Resolution"
+    bl_options = set()
+    makes_cells = False
+
+    def draw(self, context: Any) -> None:
+        layout, values = self.layout, draft.owner_in(context).hex_terrain
+        presets = layout.column(align=True)
+        presets.active = not values.use_face_budget
+        names = [name.upper() for name in PRESET_SHARES]
+        for line in (names[:3], names[3:]):
+            row = presets.row(align=True)
+            for name in line:
+                row.prop_enum(values, "resolution", name)
+        forms.draw_group(layout, values, "Resolution", skip=("resolution",))
+        if header := _header(context):
+            stats, column = header.stats, layout.column(align=True)
+            column.label(text=f"{stats.cells:,} cells")
+            column.label(text=f"{stats.triangles:,} triangles ({stats.triangles / stats.full_triangles:.1%})")
+            column.label(text=f"Height error up to {stats.height_error:.3g}")
+            if stats.hex_scale > 1:
+                forms.draw_message(layout, context, f"Built from hexes {stats.hex_scale:.2f} times the size", "INFO")
+
+
+def _add_menu_entry(menu: Any, context: Any) -> None:
+    menu.layout.operator("hex_terrain.generate", text="Hex Terrain", icon="SEQ_CHROMA_SCOPE")
+
+
+def _export_menu_entries(menu: Any, context: Any) -> None:
+    menu.layout.operator("hex_terrain.export", text="Hex Terrain (.obj)").ending = ".obj"
+    menu.layout.operator("hex_terrain.export", text="Hex Terrain Map (.json)").ending = ".json"
+
+
+CLASSES = (
+    HEX_TERRAIN_PT_main,
+    HEX_TERRAIN_PT_source,
+    HEX_TERRAIN_PT_layout,
+    HEX_TERRAIN_PT_size,
+    HEX_TERRAIN_PT_orientation,
+    HEX_TERRAIN_PT_types,
+    HEX_TERRAIN_PT_style,
+    HEX_TERRAIN_PT_resolution,
+)
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(CLASSES)
+
+
+def register() -> None:
+    _register_classes()
+    bpy.types.VIEW3D_MT_mesh_add.append(_add_menu_entry)
+    bpy.types.TOPBAR_MT_file_export.append(_export_menu_entries)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_export.remove(_export_menu_entries)
+    bpy.types.VIEW3D_MT_mesh_add.remove(_add_menu_entry)
+    _unregister_classes()

@@ -1,0 +1,54 @@
+"""Settings as Blender properties. Choices are upper case there, and an optional setting gains a `use_` switch."""
+
+from typing import Any
+
+import bpy
+
+from ..setting_specs import Spec
+
+_SUBTYPES = {"length": "DISTANCE", "factor": "FACTOR", "path": "FILE_PATH"}
+
+
+def switch_name(name: str) -> str:
+    return f"use_{name}"
+
+
+def to_rna(spec: Spec, value: Any) -> Any:
+    return value.upper() if spec.choices else spec.suggested if value is None else value
+
+
+def from_rna(spec: Spec, value: Any) -> Any:
+    # Blender holds floats in 32 bits; seven digits give back the number that was typed.
+    if spec.kind is tuple:
+        return [float(f"{each:.7g}") for each in value]
+    if spec.kind is float:
+        return float(f"{value:.7g}")
+    return value.lower() if spec.choices else value
+
+
+def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) -> Any:
+    """Without `clamp`, a value out of range gets through to be refused, instead of silently becoming the limit."""
+    props: Any = bpy.props
+    common = {"name": spec.label, "description": spec.help, "default": to_rna(spec, spec.default), **hooks}
+    if spec.unit == "path" and bpy.app.version >= (4, 5):
+        options = options | {"PATH_SUPPORTS_BLEND_RELATIVE"}
+    common["options"] = options
+    if spec.choices:
+        items = [(key.upper(), key.title(), text, number) for number, (key, text) in enumerate(spec.choices.items())]
+        return props.EnumProperty(items=items, **common)
+    if spec.kind is bool:
+        return props.BoolProperty(**common)
+    common["subtype"] = _SUBTYPES.get(spec.unit, "NONE")
+    if spec.kind is str:
+        return props.StringProperty(**common)
+    if spec.kind is tuple:
+        return props.FloatVectorProperty(size=2, **common)
+    common |= {"soft_min": spec.low, "soft_max": spec.slider_high or spec.high}
+    if clamp:
+        common |= {"min": spec.low, "max": spec.high}
+    return (props.IntProperty if spec.kind is int else props.FloatProperty)(**common)
+
+
+def switch_property(spec: Spec, *, options: set[str], **hooks: Any) -> Any:
+    props: Any = bpy.props
+    return props.BoolProperty(name=f"Set {spec.label}", description=spec.help, options=options, **hooks)

@@ -1,0 +1,1 @@
+"""The hex map, which all geometry is derived from."""

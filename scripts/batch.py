@@ -1,0 +1,21 @@
+"""Hex Terrain's command line, from a checkout with nothing installed.
+
+blender --background --python scripts/batch.py -- ARGS
+python scripts/batch.py -- ARGS
+"""
+
+import sys
+from pathlib import Path
+
+
+def main(arguments: list[str]) -> int:
+    from hex_terrain_addon.cli.main import run_process
+
+    return run_process(arguments)
+
+
+if __name__ == "__main__":
+    sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender leaves a script's folder out
+    from launch import in_blender
+
+    in_blender(__file__, main)

@@ -1,0 +1,76 @@
+"""Remake the README's pictures from the sample island: python scripts/make_pictures.py
+
+Needs the Blender program and, for the screenshot, Linux with Xvfb and ImageMagick.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender leaves a script's folder out
+from get_blender import find_blender, with_display
+from launch import ROOT
+
+IMAGES = ROOT / "docs" / "images"
+READY = "ready for the screenshot"
+
+
+def pose(folder: Path) -> Iterator[None]:
+    import bpy
+    import studio
+    import window
+    from sample_island import island, write_png
+
+    from hex_terrain_addon import registration
+    from hex_terrain_addon.blender.terrain import create_terrain
+    from hex_terrain_addon.settings import Settings
+
+    write_png(folder / "island.png", island())
+    settings = Settings(heightmap=str(folder / "island.png"), style="columns", columns=56, bevel=0.07)
+    studio.render(create_terrain(settings), folder / "render.png", size=(2400, 1300), samples=24)
+
+    registration.register()
+    context: Any = bpy.context
+    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "island.blend"))
+    context.scene.hex_terrain.heightmap = "//island.png"
+    yield from window.open_sidebar()
+    yield from window.click_sidebar(0.5, 100)
+    context.view_layer.objects.active.data.hex_terrain.resolution = "QUARTER"
+    view = window.viewport().spaces.active.region_3d
+    yield from (None for _ in range(5))
+    view.view_distance *= 0.75
+    yield from window.press_in_viewport("A", alt=True)
+    yield from (None for _ in range(10))
+    print(READY, flush=True)
+    sys.stdin.readline()
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    flags = ["--factory-startup", "--enable-event-simulate", "--window-geometry", "0", "0", "1600", "1000"]
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*find_blender().command, *flags, "--python", __file__, "--", folder]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as blender:
+            if not any(READY in line for line in blender.stdout or ()):
+                sys.exit("Blender stopped before the screenshot.")
+            subprocess.run(["import", "-window", "root", "-quality", "88", IMAGES / "panel.jpg"], check=True)
+            blender.communicate("\n")
+        smaller = ["-resize", "1400x", "-quality", "88", "-strip"]
+        subprocess.run(["convert", f"{folder}/render.png", *smaller, IMAGES / "render.jpg"], check=True)
+
+
+if __name__ == "__main__":
+    if "bpy" in sys.modules:
+        sys.path.insert(0, str(ROOT))
+        from window import play
+
+        play(pose(Path(sys.argv[-1])))
+    elif os.environ.get("DISPLAY") or not with_display([]):
+        main()
+    else:
+        sys.exit(subprocess.run(with_display([sys.executable, __file__]), check=False).returncode)

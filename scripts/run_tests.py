@@ -1,0 +1,43 @@
+"""Run the tests inside a real Blender: python scripts/run_tests.py [PYTEST ARGS]"""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender leaves a script's folder out
+from get_blender import CACHE, find_blender, with_display
+from launch import ROOT, in_blender
+
+REQUIREMENTS = ROOT / "tests" / "requirements.txt"
+PACKAGES = CACHE / f"test-packages-{zlib.crc32(REQUIREMENTS.read_bytes()):08x}"
+
+
+def install_packages() -> None:
+    print(f"Putting pytest and the readers that the tests use in {PACKAGES}.", file=sys.stderr)
+    partial = PACKAGES.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
+    subprocess.run([*pip, "--target", str(partial), "--requirement", str(REQUIREMENTS)], check=True)
+    partial.rename(PACKAGES)
+
+
+def main(arguments: list[str]) -> int:
+    sys.path.insert(0, str(PACKAGES))
+    import pytest
+
+    os.chdir(ROOT)
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    return int(pytest.main(arguments))
+
+
+if __name__ == "__main__":
+    if not PACKAGES.exists():
+        install_packages()
+    if importlib.util.find_spec("bpy") is None:
+        command = find_blender().script_command(Path(__file__), sys.argv[1:])
+        sys.exit(subprocess.run(with_display(command), check=False).returncode)
+    in_blender(__file__, main)

@@ -1,0 +1,75 @@
+"""Drive Blender's real window from a script. Needs `--enable-event-simulate`."""
+
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+Steps = Iterator[None]
+
+
+def play(steps: Steps) -> None:
+    """Let Blender handle events and draw at each `yield`; quit at the end, with status 1 on an error."""
+
+    def advance() -> float:
+        try:
+            next(steps)
+        except StopIteration:
+            _exit(0)
+        except Exception:
+            traceback.print_exc()
+            _exit(1)
+        return 0.1
+
+    bpy.app.timers.register(advance, first_interval=0.5, persistent=True)
+
+
+def _exit(status: int) -> None:
+    sys.stdout.flush()
+    os._exit(status)
+
+
+def window() -> Any:
+    return bpy.data.window_managers[0].windows[0]
+
+
+def viewport() -> Any:
+    return next(area for area in window().screen.areas if area.type == "VIEW_3D")
+
+
+def region(kind: str) -> Any:
+    return next(each for each in viewport().regions if each.type == kind)
+
+
+def press(key: str, x: int, y: int, **modifiers: Any) -> Steps:
+    window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
+    yield
+    for value in ("PRESS", "RELEASE"):
+        window().event_simulate(key, value, x=x, y=y, **modifiers)
+    yield
+    yield
+
+
+def press_in_viewport(key: str, **modifiers: Any) -> Steps:
+    view = region("WINDOW")
+    yield from press(key, view.x + 200, view.y + 60, **modifiers)
+
+
+def click_sidebar(across: float, down: int) -> Steps:
+    """`across` is a share of the sidebar's width; `down` is pixels from its top at an interface scale of one."""
+    sidebar, preferences = region("UI"), bpy.context.preferences
+    assert preferences is not None
+    y = sidebar.y + sidebar.height - round(down * preferences.system.ui_scale)
+    yield from press("LEFTMOUSE", sidebar.x + round(across * sidebar.width), y)
+
+
+def open_sidebar() -> Steps:
+    yield from press_in_viewport("ESC")  # the splash screen
+    viewport().spaces.active.show_region_ui = True
+    yield from (None for _ in range(5))
+    region("UI").active_panel_category = "Hex Terrain"
+    region("UI").tag_redraw()
+    yield from (None for _ in range(3))
