@@ -24,8 +24,9 @@ class Spec:
     slider_high: float | None = None
     choices: Mapping[str, str] = field(default_factory=dict)
     unit: str = ""
-    # A setting whose default is None is optional; the panel shows this value when it is switched on.
+    # A setting whose default is None is optional. In the panel, a box named `switch` turns it on at `suggested`.
     suggested: Any = None
+    switch: str = "Custom"
 
     @property
     def optional(self) -> bool:

@@ -53,7 +53,7 @@ class Settings(Checked):
         choices={"corner": "From the centre to a corner", "edge": "From the centre to the middle of an edge"})
     map_width: float | None = setting(
         float, None, "Map Width", "Width of the whole map from west to east, instead of a cell size", "Size",
-        low=MIN_LENGTH, high=MAX_LENGTH, slider_high=1000, unit="length", suggested=100.0)
+        low=MIN_LENGTH, high=MAX_LENGTH, slider_high=1000, unit="length", suggested=100.0, switch="Fixed")
     stretch_x: float = setting(
         float, 1.0, "Stretch X", "Scale of the map from west to east", "Size", low=0.01, high=100, slider_high=4)
     stretch_y: float = setting(
@@ -115,7 +115,7 @@ class Settings(Checked):
         choices={name: f"{share:.4g} of the triangles".replace("1 of", "All") for name, share in PRESET_SHARES.items()})
     face_budget: int | None = setting(
         int, None, "Face Budget", "Keep at most this many triangles, instead of a preset", "Resolution",
-        low=1, high=MAX_TRIANGLES, slider_high=1_000_000, suggested=50_000)
+        low=1, high=MAX_TRIANGLES, slider_high=1_000_000, suggested=50_000, switch="Limit")
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,12 @@ import bpy
 
 from ..world.terrain_types import TerrainType
 from . import attributes
+from .nodes import NodeAdder
 
 WATER_SURFACE = TerrainType("water surface", "#2f8fbd")
 _WATER_ALPHA = 0.6
+# Solid view's light is dim; this brings its colours near the palette's.
+_SOLID_VIEW_GAIN = 1.5
 _TAG = "hex_terrain_type"
 _SHADING = "Hex Terrain Shading"
 
@@ -37,7 +40,8 @@ def _linear(color: str) -> tuple[float, ...]:
 def _paint(material: Any, kind: TerrainType) -> None:
     color = _linear(kind.color)
     alpha, roughness = (_WATER_ALPHA, 0.25) if kind is WATER_SURFACE else (1.0, 0.9)
-    material.diffuse_color, material.roughness = (*color, alpha), roughness  # for Solid view
+    material.diffuse_color = (*(min(each * _SOLID_VIEW_GAIN, 1) for each in color), alpha)
+    material.roughness = roughness
     if material.node_tree is None:
         material.use_nodes = True
     tree = material.node_tree
@@ -72,7 +76,7 @@ def _shading_group() -> Any:
         socket = group.interface.new_socket(name, in_out="INPUT", socket_type="NodeSocketFloat")
         socket.default_value, socket.min_value, socket.max_value = default, 0, 1
 
-    add = _NodeAdder(group)
+    add = NodeAdder(group)
     color, width, strength, variation = add("NodeGroupInput").outputs[:4]
     inset = add.math("SUBTRACT", 1, _distance_from_centre(add))
     on_border = add("ShaderNodeMapRange", inset, add.math("MULTIPLY", width, 0.5), width, strength, 0).outputs[0]
@@ -86,7 +90,7 @@ def _shading_group() -> Any:
     return group
 
 
-def _distance_from_centre(add: "_NodeAdder") -> Any:
+def _distance_from_centre(add: NodeAdder) -> Any:
     """0 at a cell's centre and 1 on its border. The centres form two rectangular grids; the nearer one counts."""
     position = add("ShaderNodeAttribute", attribute_name=attributes.GRID).outputs["Vector"]
     half = (sqrt(3) / 2, 1.5, 1)
@@ -99,30 +103,3 @@ def _distance_from_centre(add: "_NodeAdder") -> Any:
         )
         distances.append(add.math("MAXIMUM", east, slanted))
     return add.math("MINIMUM", *distances)
-
-
-class _NodeAdder:
-    """Adds nodes with their inputs set or linked, each placed to the right of what feeds it."""
-
-    def __init__(self, tree: Any) -> None:
-        self.tree = tree
-
-    def __call__(self, node_type: str, *inputs: Any, **properties: Any) -> Any:
-        node = self.tree.nodes.new(node_type)
-        for name, value in properties.items():
-            setattr(node, name, value)
-        x = 0.0
-        for socket, value in zip(node.inputs, inputs, strict=False):
-            if isinstance(value, bpy.types.NodeSocket):
-                self.tree.links.new(value, socket)
-                x = max(x, socket.links[0].from_node.location.x + 200)
-            else:
-                socket.default_value = value
-        node.location = x, -260 * sum(other.location.x == x for other in self.tree.nodes if other != node)
-        return node
-
-    def math(self, operation: str, *inputs: Any) -> Any:
-        return self("ShaderNodeMath", *inputs, operation=operation).outputs[0]
-
-    def vector(self, operation: str, *inputs: Any) -> Any:
-        return self("ShaderNodeVectorMath", *inputs, operation=operation).outputs[0]

@@ -15,6 +15,7 @@ from ..settings import EXPORT_SPECS, MESH_SETTINGS, SPECS
 from .jobs import Job
 
 _INPUTS = ("heightmap", "map")
+_BACKSLASH_HINT = "; write Windows paths with / or in 'single quotes'"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def read_batch(path: Path) -> list[Planned]:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        hint = "; write Windows paths with / or in 'single quotes'" if re.search(r"'\\'|hex value", str(error)) else ""
+        hint = _BACKSLASH_HINT if re.search(r"'\\'|hex value", str(error)) else ""
         raise TerrainError(f"'{path}' is not valid TOML: {error}{hint}.") from error
     defaults, tables = document.pop("defaults", {}), document.pop("jobs", None)
     for name in document:
@@ -83,8 +84,8 @@ def _choices(key: str, value: Any, folder: Path) -> list[Any]:
 
 
 def _path(key: str, text: Any) -> Path:
-    if not isinstance(text, str) or not text.isprintable():
-        raise TerrainError(f"{key} must be a path, not {text!r}.")
+    if not isinstance(text, str) or re.search(r"[\0-\x1f]", text):
+        raise TerrainError(f"{key} must be a path, not {text!r}{_BACKSLASH_HINT * isinstance(text, str)}.")
     return Path(text.replace("\\", "/")).expanduser()
 
 

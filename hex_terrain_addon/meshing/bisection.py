@@ -22,6 +22,7 @@ class Bisection:
     levels: tuple[slice, ...]  # the points that each round of cuts adds
     ends: NDArray  # (P, 2): the edge that a point halves
     children: NDArray  # (P, 4): the points that need this one, with repeats; unset on the last level
+    reach: tuple[NDArray, ...]  # for each level, (points, K): all that lie in the triangles a point halves, with repeats
     sides: NDArray  # (6, S): the points along each side, from its first corner to its last
     triangles: NDArray  # (T, 3): newest point first, counter-clockwise
     cut_by: NDArray  # (T,): the point that halves a triangle, or P if none does
@@ -61,7 +62,24 @@ def bisect_hexagon(detail: int) -> Bisection:
         levels=tuple(levels),
         ends=np.array(ends),
         children=np.array([(children.get(point, [0]) * 4)[:4] for point in range(len(mix))]),
+        reach=_reach(levels, cut_by),
         sides=np.array(sides),
         triangles=np.array(triangles + current),
         cut_by=np.array(cut_by + [len(mix)] * len(current)),
     )
+
+
+def _reach(levels: list[slice], cut_by: list[int]) -> tuple[NDArray, ...]:
+    """Triangles are listed level by level after the first six, so the halves of t are 2t + 6 and 2t + 7."""
+    in_triangle: dict[int, set[int]] = {}
+    by_point: dict[int, set[int]] = {}
+    for triangle, point in reversed(list(enumerate(cut_by))):
+        halves = (in_triangle.get(2 * triangle + 6 + half, ()) for half in (0, 1))
+        in_triangle[triangle] = {point}.union(*halves)
+        by_point.setdefault(point, set()).update(in_triangle[triangle])
+    tables = []
+    for level in levels:
+        rows = [sorted(by_point[point]) for point in range(level.start, level.stop)]
+        width = max(map(len, rows))
+        tables.append(np.array([row + row[:1] * (width - len(row)) for row in rows]))
+    return tuple(tables)

@@ -32,8 +32,10 @@ def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float]) -> Larger
     around = _distinct(*coordinates.cells_in_range(touched.q, touched.r, 1))
     under_centre = cells.index_of(*fine.to_cell(*layout.to_world(around.q, around.r)))
     on_map = under_centre != NO_CELL
-    large, stands_for = (around[on_map], under_centre[on_map]) if on_map.any() else (touched[np.zeros(1, int)], [0])
-    stands_for = np.array(stands_for)
+    # A strip narrower than the new hexagons would fall apart, so there every one that touches it is kept.
+    if not on_map.any() or _pieces_less_holes(around[on_map]) > max(_pieces_less_holes(cells), 1):
+        on_map |= touched.index_of(around.q, around.r) != NO_CELL
+    large, stands_for = around[on_map], under_centre[on_map]
 
     # Showing the cell nearest the mean, not the mean itself, keeps steps whole and water under the sea.
     covered_by = large.index_of(*over_cell)
@@ -63,6 +65,12 @@ def height_error(hex_map: HexMap, larger: LargerHexes, *, smooth: bool) -> float
         rise = spread_to_corners(coarse.cells, coarse.height)[:, cover] - shown
         shown = shown + reach[side - 1, cell] * rise[side, cell] + reach[(side + 1) % 6, cell] * rise[(side + 1) % 6, cell]
     return float(np.abs(shown - hex_map.height[covered]).max(initial=0))
+
+
+def _pieces_less_holes(cells: Cells) -> int:
+    """Euler's formula: cells, less pairs that touch, plus triples that meet at a corner."""
+    linked = cells.neighbours[:3] != NO_CELL
+    return len(cells) - int(linked.sum()) + int((linked[:2] & linked[1:]).sum())
 
 
 def _distinct(q: NDArray, r: NDArray) -> Cells:

@@ -50,20 +50,27 @@ class Thinning:
 
     @cached_property
     def _rank(self) -> NDArray:
-        """The height error that a point removes, raised above that of every point that needs it.
+        """The worst height error in the triangles that a point halves, raised above that of every point that needs it.
 
         The bits of a positive float sort as an integer, so adding one puts a parent strictly first.
         """
         pattern, z = self.pattern, self.z
         rank = np.zeros(z.shape, np.int32)
-        for level in reversed(pattern.levels):
-            left, right = pattern.ends[level].T
-            rank[level] = np.abs(z[level] - (z[left] + z[right]) * np.float32(0.5)).view(np.int32)
+        unsplit = z.copy()
+        for depth, level in reversed(list(enumerate(pattern.levels))):
+            for finer in pattern.levels[depth:]:
+                unsplit[finer] = self._halfway(unsplit, finer)
+            error = np.abs(unsplit[level.start :] - z[level.start :])
+            rank[level] = error[pattern.reach[depth].T - level.start].max(axis=0).view(np.int32)
             if level != pattern.levels[-1]:
                 np.maximum(rank[level], rank[pattern.children[level].T].max(axis=0) + 1, out=rank[level])
             for owned, twin in self._twins(level):
                 rank[owned] = rank[twin] = np.maximum(rank[owned], rank[twin])
         return rank
+
+    def _halfway(self, z: NDArray, level: slice) -> NDArray:
+        left, right = self.pattern.ends[level].T
+        return (z[left] + z[right]) * np.float32(0.5)
 
     def costs(self, rim_cost: int) -> NDArray:
         """The triangles that each point adds, counted at its owner: two, or `rim_cost` on an open side."""
@@ -99,8 +106,7 @@ class Thinning:
         """The height at every point of the mesh that has only the kept ones."""
         z = self.z.copy()
         for level in self.pattern.levels:
-            left, right = self.pattern.ends[level].T
-            z[level] = np.where(kept[level], z[level], (z[left] + z[right]) * np.float32(0.5))
+            z[level] = np.where(kept[level], z[level], self._halfway(z, level))
         bare = ~kept[CENTRE]
         z[:, bare] = self._centreless_surface(z[:6, bare])
         return z

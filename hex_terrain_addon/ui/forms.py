@@ -41,10 +41,10 @@ def draw_setting(layout: Any, values: Any, name: str) -> None:
         layout.prop_search(values, name, bpy.data, "images")
     elif spec.optional:
         row = layout.row(align=True, heading=spec.label)
-        row.prop(values, switch_name(name), text="")
-        value = row.column(align=True)
-        value.active = getattr(values, switch_name(name))
-        value.prop(values, name, text="")
+        is_on = getattr(values, switch_name(name))
+        row.prop(values, switch_name(name), text="" if is_on else spec.switch)
+        if is_on:
+            row.column(align=True).prop(values, name, text="")
     else:
         layout.row().prop(values, name, expand=name in _AS_BUTTONS)
 

@@ -1,0 +1,113 @@
+"""What the benchmark times. Each side starts from the same input and ends with an evaluated mesh."""
+
+from collections.abc import Callable
+from math import sqrt
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils.bvhtree import BVHTree
+from numpy.typing import NDArray
+
+from hex_terrain_addon.blender import attributes
+from hex_terrain_addon.blender.nodes import NodeAdder
+from hex_terrain_addon.blender.terrain import rebuild_terrain
+from hex_terrain_addon.settings import PRESET_SHARES, Settings
+
+context: Any = bpy.context
+ops: Any = bpy.ops
+
+
+def _seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
+    start = perf_counter()
+    work(*arguments, **options)
+    context.view_layer.update()
+    return perf_counter() - start
+
+
+def _clear() -> None:
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes, *bpy.data.images])
+    context.view_layer.update()
+
+
+def _node_columns(heightmap: str, side: int) -> None:
+    """Points, image, cylinder instances, realize; with UVs and colour."""
+    tree: Any = bpy.data.node_groups.new("Columns", "GeometryNodeTree")
+    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    add = NodeAdder(tree)
+
+    def store(geometry: Any, name: str, value: Any, data_type: str, domain: str) -> Any:
+        node = add("GeometryNodeStoreNamedAttribute", geometry, True, name, value, data_type=data_type, domain=domain)
+        return node.outputs[0]
+
+    index = add("GeometryNodeInputIndex").outputs[0]
+    row = add.math("FLOOR", add.math("DIVIDE", index, side))
+    column = add.math("MULTIPLY_ADD", add.math("MODULO", row, 2), 0.5, add.math("MODULO", index, side))
+    place = add("ShaderNodeCombineXYZ", column, row).outputs[0]
+    points = add("GeometryNodePoints", side * side, add.vector("MULTIPLY", place, (sqrt(3), 1.5, 0)))
+    picture = bpy.data.images.load(heightmap)
+    picture.colorspace_settings.is_data = True
+    shade = add("GeometryNodeImageTexture", picture, add.vector("DIVIDE", place, (side, side, 1))).outputs[0]
+    cylinder = add("GeometryNodeMeshCylinder", 6)
+    prism = store(cylinder.outputs["Mesh"], "UVMap", cylinder.outputs["UV Map"], "FLOAT2", "CORNER")
+    instances = add("GeometryNodeInstanceOnPoints", points.outputs[0], True, prism)
+    tree.links.new(add("ShaderNodeCombineXYZ", 1, 1, shade).outputs[0], instances.inputs["Scale"])
+    coloured = store(instances.outputs[0], "Color", add("ShaderNodeValToRGB", shade).outputs[0], "FLOAT_COLOR", "INSTANCE")
+    add("NodeGroupOutput", add("GeometryNodeRealizeInstances", coloured).outputs[0])
+
+    obj: Any = bpy.data.objects.new("Nodes", bpy.data.meshes.new("Nodes"))
+    obj.modifiers.new("Columns", "NODES").node_group = tree
+    context.collection.objects.link(obj)
+
+
+def _evaluated(obj: Any) -> Any:
+    return obj.evaluated_get(context.evaluated_depsgraph_get()).data
+
+
+def columns(heightmap: str) -> None:
+    print("\n| cells | Hex Terrain | Geometry Nodes | ratio |\n|---|---|---|---|")
+    for side in (100, 316, 1000):
+        ours, nodes = [], []
+        for _ in range(7):
+            _clear()
+            ours.append(_seconds(ops.hex_terrain.generate, heightmap=heightmap, columns=side, rows=side, style="COLUMNS"))
+            _clear()
+            nodes.append(_seconds(_node_columns, heightmap, side))
+            assert len(_evaluated(bpy.data.objects["Nodes"]).polygons) == 8 * side * side
+        print(f"| {side * side:,} | {median(ours):.3f} s | {median(nodes):.3f} s | {median(ours) / median(nodes):.2f} |")
+
+
+def _worst_error(obj: Any, points: NDArray) -> float:
+    tree: Any = BVHTree.FromObject(obj, context.evaluated_depsgraph_get())
+    hits = ((tree.ray_cast((x, y, 1000), (0, 0, -1))[0], z) for x, y, z in points.tolist())
+    return max(abs(hit.z - z) for hit, z in hits if hit is not None)
+
+
+def presets(heightmap: str) -> None:
+    _clear()
+    values: dict[str, Any] = {"heightmap": heightmap, "columns": 40, "rows": 46, "detail": 8, "height": 20, "water": False}
+    ops.hex_terrain.generate(**values)
+    obj = context.object
+    full, vertices = len(obj.data.polygons), attributes.read(obj.data, "position")
+    assert vertices is not None
+    points = np.random.default_rng(0).choice(vertices, 40_000, replace=False)
+    print(f"\nFrom {full:,} triangles:\n")
+    print("| preset | share | Hex Terrain | Decimate | speed-up | worst error | Decimate's |\n|---|---|---|---|---|---|---|")
+    for name, share in list(PRESET_SHARES.items())[1:]:
+        ours, theirs = [], []
+        for _ in range(3):
+            _seconds(rebuild_terrain, obj.data, Settings(**values))
+            modifier = obj.modifiers.new("Decimate", "DECIMATE")
+            theirs.append(_seconds(setattr, modifier, "ratio", share))
+            their_error = _worst_error(obj, points)
+            _seconds(obj.modifiers.clear)
+            ours.append(_seconds(rebuild_terrain, obj.data, Settings(**values, resolution=name)))
+        print(
+            f"| {name.title()} | {len(obj.data.polygons) / full:.5f} | {median(ours):.3f} s | {median(theirs):.2f} s "
+            f"| {median(theirs) / median(ours):.0f} | {_worst_error(obj, points):.3f} | {their_error:.3f} |"
+        )
+
+
+PARTS = {"columns": columns, "presets": presets}

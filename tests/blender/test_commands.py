@@ -1,0 +1,148 @@
+import json
+import shutil
+from pathlib import Path
+
+import bpy
+import pytest
+from support.scenes import snapshot, triangle_count
+
+from hex_terrain_addon.cli.main import main
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch, heightmap):
+    """Runs a command in a folder that holds hills.png. Returns its status, result and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        before = snapshot()["objects"]
+        status = main([*line.split(), "--json"])
+        assert snapshot()["objects"] == before
+        out, err = capsys.readouterr()
+        return status, json.loads(out) if out.startswith("{") else out, err
+
+    return run
+
+
+def face_count(path):
+    return Path(path).read_text(encoding="utf-8").count("\nf ")
+
+
+def test_generate_then_export_give_the_same_file(run):
+    status, result, _ = run("generate --heightmap hills.png --columns 9 --rows 7 --resolution Quarter -o a.obj -o a.json")
+    assert (status, result["cells"], result["triangles"]) == (0, 63, face_count("a.obj"))
+    Path("hills.png").unlink()
+    Path("again").mkdir()
+    assert run("export a.json -o again/a.obj -o again/a.json")[0] == 0
+    for name in ("a.obj", "a.json"):
+        assert Path("again", name).read_bytes() == Path(name).read_bytes()
+    assert run("export a.json --resolution full --no-water -o b.obj")[1]["triangles"] == 63 * 96
+
+
+def test_a_preset_overrides_a_saved_budget(run):
+    run("generate --columns 5 --face-budget 300 -o a.json")
+    assert run("export a.json -o a.obj")[1]["triangles"] <= 300
+    assert run("export a.json --resolution half -o a.obj")[1]["triangles"] == pytest.approx(1200, abs=1)
+
+
+def test_a_blend_made_from_a_saved_map_keeps_its_cells(run):
+    run("generate --heightmap hills.png --columns 5 --rows 4 --no-water -o a.json")
+    run("export a.json -o a.blend")
+    bpy.ops.wm.open_mainfile(filepath=str(Path("a.blend").absolute()))
+    (obj,) = bpy.context.scene.objects
+    obj.data.hex_terrain.detail = 2
+    assert triangle_count(obj) == 20 * 24
+    assert obj.data.vertices[0].co.z > 0
+
+
+def test_type_names_cannot_add_statements_to_an_obj(run):
+    run("generate --columns 1 -o a.json")
+    Path("a.json").write_text(Path("a.json").read_text().replace('"grass"', '"草\\nf 1 2 3"'), encoding="utf-8")
+    assert run("export a.json -o a.obj")[1]["triangles"] == face_count("a.obj")
+    assert "usemtl 草_f_1_2_3" in Path("a.obj").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("command", ["generate --heightmap no.png", "generate --columns 0", "export no.json", "generate -o no/b.obj"])
+def test_bad_input_exits_1_with_a_sentence_and_writes_nothing(run, command):
+    status, out, err = run(f"{command} -o a.obj")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert [path.name for path in Path().iterdir()] == ["hills.png"]
+
+
+@pytest.mark.parametrize(
+    "command", ["", "make", "generate", "generate --style round -o a.obj", "generate --columns x -o a.obj", "export a.json --columns 3 -o a.obj"]
+)
+def test_a_wrong_call_exits_2(run, command):
+    status, _, err = run(command)
+    assert status == 2
+    assert "usage:" in err
+
+
+def test_help(run):
+    status, out, _ = run("generate --help")
+    assert status == 0
+    assert "--no-water" in out
+
+
+def write_batch(text, encoding="utf-8"):
+    Path("work [1]/maps").mkdir(parents=True)
+    for name in ("east", "west"):
+        shutil.copy("hills.png", f"work [1]/maps/{name}.png")
+    Path("work [1]/jobs.toml").write_text(text, encoding=encoding, newline="\r\n")
+    return ["batch", "work [1]/jobs.toml", "--json"]
+
+
+@pytest.mark.usefixtures("run")
+def test_a_batch_expands_globs_and_lists_and_carries_on(capsys):
+    status = main(
+        write_batch(
+            """
+            [defaults]
+            columns = 4
+            range = [0, 65535]
+            output = "out/{name}_{resolution}.obj"
+            [[jobs]]
+            heightmap = "missing.png"
+            [[jobs]]
+            heightmap = 'maps\\*.png'
+            resolution = ["full", "half"]
+            [[jobs]]
+            cell-size = 2
+            output = ["grid.json"]
+            [[jobs]]
+            map = "grid.json"
+            style = "columns"
+            """,
+            "utf-8-sig",
+        )
+    )
+    out, err = capsys.readouterr()
+    assert (status, json.loads(out)["done"], json.loads(out)["failed"]) == (1, 6, 1)
+    assert [line[:5] for line in err.splitlines()] == [f"[{number}/7]" for number in range(1, 8)]
+    made = {path.stem: face_count(path) for path in Path("work [1]/out").glob("*.obj")}
+    assert sorted(made) == ["east_full", "east_half", "grid_full", "west_full", "west_half"]
+    assert made["west_half"] == pytest.approx(made["west_full"] / 2, abs=2)
+    assert made["grid_full"] == 16 * 4
+
+
+@pytest.mark.usefixtures("run")
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[[jobs]]\nheightmap = "maps/*.png"\noutput = "a.json"', "already written by job 1 (east.png)"),
+        ('[[jobs]]\nheightmap = "*.tif"\noutput = "a.json"', "No file matches"),
+        ('[[jobs]]\ncolums = 3\noutput = "a.json"', "did you mean 'columns'"),
+        ('[[jobs]]\ncolumns = "3"\noutput = "a.json"', "columns must be a number"),
+        ('[[jobs]]\noutput = "{size}.json"', "{size}"),
+        ("[[jobs]]\ncolumns = 3", "no output"),
+        ("[[jobs]]\noutput = []", "empty list"),
+        ("[[jobs]]\noutput = 3", "must be a path"),
+        ('[[jobs]]\nheightmap = "C:\\Users\\a.png"', "Windows paths"),
+        ('[[jobs]]\nheightmap = "maps\\new.png"', "Windows paths"),
+        ("[[job]]", "'job'"),
+        ("[jobs]", "at least one [[jobs]]"),
+    ],
+)
+def test_batch_mistakes_are_named(capsys, text, message):
+    assert main(write_batch(text)) == 1
+    assert message in capsys.readouterr().err

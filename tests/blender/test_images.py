@@ -1,0 +1,107 @@
+import json
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+import tifffile
+from support.pictures import REAL_FILES, hills, needs_real_files, save_png
+
+from hex_terrain_addon.blender.images import read_file, read_image
+
+SHADES = hills(12, 20)
+
+
+def shades_of(field):
+    return field.values[::-1] / field.white
+
+
+@pytest.mark.parametrize("bits", [8, 16])
+@pytest.mark.parametrize("channels", ["grey", "rgb", "rgba"])
+def test_png_keeps_every_bit(tmp_path, bits, channels):
+    planes = {"grey": SHADES, "rgb": np.dstack([SHADES] * 3), "rgba": np.dstack([SHADES] * 3 + [SHADES * 0 + 0.3])}
+    field = read_file(Path(save_png(tmp_path / "地 图.PNG", planes[channels], bits)))
+    assert np.array_equal(field.values[::-1], np.rint(SHADES * (2**bits - 1)))
+    assert field.white == 2**bits - 1
+    assert not [image for image in bpy.data.images if image.source == "FILE"]
+
+
+@pytest.mark.parametrize(("ending", "file_format", "tolerance"), [("jpg", "JPEG", 0.02), ("exr", "OPEN_EXR", 1e-3)])
+def test_jpeg_and_exr(tmp_path, ending, file_format, tolerance):
+    image = bpy.data.images.new("source", 20, 12, float_buffer=ending == "exr", is_data=True)
+    image.pixels[:] = np.dstack([SHADES[::-1]] * 3 + [np.ones_like(SHADES)]).ravel()
+    image.file_format = file_format
+    image.save(filepath=str(tmp_path / f"map.{ending}"), quality=100 if ending == "jpg" else 0)
+    assert shades_of(read_file(tmp_path / f"map.{ending}")) == pytest.approx(SHADES, abs=tolerance)
+
+
+@pytest.mark.parametrize("options", [{}, {"byteorder": ">"}, {"bigtiff": True}])
+@pytest.mark.parametrize(
+    ("dtype", "low", "high", "white"),
+    [("u1", 0, 255, 255), ("u2", 9, 60000, 65535), ("f4", 0, 1, 1), ("f4", -20, 900, None), ("i2", -400, 3000, None), ("i4", 5, 70000, None)],
+)
+def test_tiff_pictures_and_elevations(tmp_path, options, dtype, low, high, white):
+    values = (low + SHADES * (high - low)).astype(dtype)
+    tifffile.imwrite(tmp_path / "map.tif", values, **options)
+    field = read_file(tmp_path / "map.tif")
+    assert np.array_equal(field.values[::-1], values)
+    assert field.white == white
+
+
+@pytest.mark.parametrize(("void", "tags"), [(-9999, [(42113, "s", 0, "-9999")]), (-32768, []), (np.nan, [])])
+def test_voids_do_not_skew_the_range(tmp_path, void, tags):
+    values = (100 + SHADES * 50).astype("f4")
+    values[0, :3] = void
+    tifffile.imwrite(tmp_path / "map.tif", values, extratags=tags)
+    assert read_file(tmp_path / "map.tif").extremes == (100, 150)
+
+
+def test_colour_counts_by_brightness_and_transparency_is_a_void(tmp_path):
+    field = read_file(Path(save_png(tmp_path / "map.png", [[(1, 0, 0, 1), (0, 1, 0, 1), (1, 1, 1, 0)]], 8)))
+    assert field.values[0] == pytest.approx([54, 182, np.nan], nan_ok=True)
+
+
+@pytest.mark.parametrize("bits", [8, 16])
+@pytest.mark.parametrize("state", ["loaded", "packed", "painted", "file gone"])
+def test_an_image_in_the_blend_reads_like_its_file_and_is_left_alone(tmp_path, bits, state):
+    path = Path(save_png(tmp_path / "map.png", SHADES, bits))
+    expected = np.rint(SHADES * (2**bits - 1))
+    image = bpy.data.images.load(str(path))
+    if state == "packed":
+        image.pack()
+    if state == "painted":
+        image.pixels[:3] = 1, 1, 1
+        expected[-1, 0] = 2**bits - 1
+    before = image.pixels[:], image.colorspace_settings.name, image.is_dirty, len(bpy.data.images)
+    if state in ("packed", "file gone"):
+        path.unlink()
+    # Blender's own conversion to linear light is a fast approximation, which cannot be undone to the last bit.
+    exact = bits == 8 or state in ("loaded", "packed")
+    assert read_image(image).values[::-1] == pytest.approx(expected, abs=0 if exact else 2)
+    assert (image.pixels[:], image.colorspace_settings.name, image.is_dirty, len(bpy.data.images)) == before
+
+
+@pytest.mark.parametrize("float_buffer", [False, True])
+def test_generated_mid_grey_is_half_height_and_so_is_painted(float_buffer):
+    image = bpy.data.images.new("canvas", 8, 8, float_buffer=float_buffer)
+    image.generated_color = (0.5, 0.5, 0.5, 1)
+    assert shades_of(read_image(image)) == pytest.approx(0.5, abs=0.002)
+    image.pixels[:] = [0.5, 0.5, 0.5, 1] * 64
+    bpy.ops.hex_terrain.generate(image="canvas", height=10, columns=3)
+    assert [vertex.co.z for vertex in bpy.context.object.data.vertices[:50]] == pytest.approx([5] * 50, abs=0.02)
+
+
+@needs_real_files
+def test_real_files_match_another_reader():
+    index = json.loads((REAL_FILES / "index.json").read_text())
+    grey = {name: facts for name, facts in index.items() if name.endswith((".png", ".tif", ".exr")) and facts["channels"] == 1}
+    assert len(grey) > 20
+    for name, facts in grey.items():
+        field = read_file(REAL_FILES / name)
+        # Blender spreads 1, 2 and 4-bit grey over 8 bits.
+        scale = 255 / (2 ** int(name[-5]) - 1) if name.endswith(("g01.png", "g02.png", "g04.png")) else 1
+        low = facts.get("min_without_voids", facts["min"])
+        assert field.extremes == pytest.approx((low * scale, facts["max"] * scale), rel=1e-6), name
+        for row, column, value in facts["samples"]:
+            expected = np.nan if value is None or value <= -32768 else value * scale
+            assert field.values[-1 - row, column] == pytest.approx(expected, rel=1e-6, nan_ok=True), name

@@ -1,0 +1,41 @@
+import ast
+
+import pytest
+from support.pictures import ROOT
+
+from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.world.generate import generate_map
+
+PACKAGE = ROOT / "hex_terrain_addon"
+BLENDER_SIDE = {"blender", "ui", "cli", "registration"}
+
+
+def test_the_core_imports_nothing_of_blender():
+    core = [path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).with_suffix("").parts[0] not in BLENDER_SIDE]
+    assert len(core) > 20
+    for path in core:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [node.module] if getattr(node, "module", None) else [alias.name for alias in node.names]
+                assert not {name.split(".")[0] for name in names} & (BLENDER_SIDE | {"bpy", "mathutils", "gpu"}), path
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"columns": 0}, "columns must be between 1 and 10,000, not 0"),
+        ({"columns": True}, "columns must be a number"),
+        ({"cell_size": float("nan")}, "cell_size must be between"),
+        ({"height": float("inf")}, "height must be between"),
+        ({"range": (5, 5)}, "range must be a low and a higher"),
+        ({"solid": "yes"}, "solid must be true or false"),
+        ({"colums": 3}, "did you mean 'columns'"),
+        ({"columns": 10_000}, "100,000,000 cells .* lower the columns"),
+        ({"shape": "hexagon", "radius": 9000}, "lower the radius"),
+        ({"columns": 1000}, "96,000,000 triangles.* lower the detail"),
+    ],
+)
+def test_bad_settings_are_named(values, message):
+    with pytest.raises(TerrainError, match=message):
+        generate_map(Settings().changed(values), None)

@@ -1,0 +1,60 @@
+"""Runs inside Blender's window: clicks Generate, Quarter and Export, and prints what it saw."""
+
+import json
+import sys
+from pathlib import Path
+
+import bpy
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
+import window
+
+FOLDER = Path(sys.argv[-1])
+
+
+def triangles():
+    return len(bpy.data.objects["Hex Terrain"].data.loop_triangles)
+
+
+def draw_every_panel():
+    """A closed sub-panel is never drawn, so each is opened; an error in one prints a traceback."""
+    drawn = set()
+    panels = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("HEX_TERRAIN_PT")]
+    for panel in panels:
+        panel.append(lambda self, context: drawn.add(self.bl_label))
+    # From the bottom up, so that opening one does not move the next.
+    for down in (338, 313, 288, 263, 133):
+        yield from window.click_sidebar(0.4, down)
+    return len(drawn)
+
+
+def export():
+    yield from window.click_sidebar(0.3, 100)
+    windows = bpy.data.window_managers[0].windows
+    yield from (None for _ in range(10))
+    browser, area = next((each, area) for each in windows for area in each.screen.areas if area.type == "FILE_BROWSER")
+    area.spaces.active.params.directory = bytes(FOLDER)
+    area.spaces.active.params.filename = "hills.obj"
+    with bpy.context.temp_override(window=browser, area=area):
+        bpy.ops.file.execute()
+    yield from (None for _ in range(10))
+
+
+def steps():
+    seen = {}
+    bpy.context.scene.hex_terrain.heightmap = str(FOLDER / "hills.png")
+    yield from window.open_sidebar()
+    yield from window.click_sidebar(0.5, 100)
+    seen["full"] = triangles()
+    yield from window.click_sidebar(0.75, 392)
+    seen["quarter"] = triangles()
+    yield from window.press_in_viewport("Z", ctrl=True)
+    seen["undone"] = triangles()
+    yield from window.press_in_viewport("Z", ctrl=True, shift=True)
+    seen["redone"] = triangles()
+    seen["panels drawn"] = yield from draw_every_panel()
+    yield from export()
+    print(json.dumps(seen))
+
+
+window.play(steps())

@@ -1,0 +1,69 @@
+import json
+import os
+import sys
+import zipfile
+
+import pytest
+from support.pictures import ROOT, hills, save_png
+
+DRIVER = ROOT / "tests" / "program" / "drive_window.py"
+
+
+def check_command_line(run, tmp_path):
+    save_png(tmp_path / "hills.png", hills())
+    done = run("generate", "--heightmap", "hills.png", "--columns", 6, "--rows", 5, "-o", "a.obj", "--json")
+    result = json.loads(done.stdout.splitlines()[-1])
+    assert (result["cells"], result["triangles"]) == (30, (tmp_path / "a.obj").read_text().count("\nf "))
+    assert "missing.png" in run("generate", "--heightmap", "missing.png", "-o", "a.obj", status=1).stderr
+    assert "usage: hex_terrain" in run("generate", "--sideways", status=2).stderr
+    assert "batch" in run("--help").stdout
+
+
+def test_build_validate_install_generate(blender, built_zip, install, tmp_path):
+    top_level = {name.split("/")[0] for name in zipfile.ZipFile(built_zip).namelist()}
+    assert {"blender_manifest.toml", "LICENSE", "hex_terrain_addon"} <= top_level
+    assert not top_level & {"tests", "scripts", ".git"}
+    blender("--command", "extension", "validate", built_zip)
+    install(built_zip)
+    check_command_line(lambda *words, **status: blender("--command", "hex_terrain", *words, **status), tmp_path)
+
+
+def test_a_zip_of_the_whole_repository_installs_and_survives_toggling(blender, install, tmp_path):
+    with zipfile.ZipFile(tmp_path / "source.zip", "w") as archive:
+        for path in ROOT.rglob("*"):
+            name = path.relative_to(ROOT)
+            if path.is_file() and not any(part.startswith((".", "__pycache__", "out")) for part in name.parts[:-1]):
+                archive.write(path, f"hex-terrain-main/{name.as_posix()}")
+    install(tmp_path / "source.zip")
+    script = (
+        "import bpy\n"
+        "for _ in range(3):\n"
+        "    bpy.ops.preferences.addon_disable(module='bl_ext.user_default.hex_terrain')\n"
+        "    assert not hasattr(bpy.context.scene, 'hex_terrain')\n"
+        "    bpy.ops.preferences.addon_enable(module='bl_ext.user_default.hex_terrain')\n"
+        "bpy.ops.hex_terrain.generate(columns=3, rows=2, style='COLUMNS')\n"
+        "print('faces', len(bpy.context.object.data.polygons))\n"
+    )
+    assert "faces 6" in blender("--background", "--python-exit-code", 1, "--python-expr", script).stdout
+
+
+def test_from_a_checkout(blender, tmp_path):
+    start = ("--background", "--python", ROOT / "scripts" / "batch.py", "--")
+    check_command_line(lambda *words, **status: blender(*start, *words, **status), tmp_path)
+
+
+def test_the_demo(blender, tmp_path):
+    blender("--background", "--python", ROOT / "scripts" / "demo.py")
+    assert len(set(json.loads((tmp_path / "out" / "island.json").read_text())["cells"]["terrain"])) == 7
+
+
+@pytest.mark.skipif(sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "CI"}, reason="needs a screen or Xvfb")
+def test_the_main_job_in_the_real_window(blender, built_zip, install, tmp_path):
+    install(built_zip)
+    save_png(tmp_path / "hills.png", hills())
+    done = blender("--enable-event-simulate", "--window-geometry", 0, 0, 1600, 1000, "--python", DRIVER, "--", tmp_path)
+    seen = json.loads(done.stdout.splitlines()[-1])
+    assert seen["quarter"] == pytest.approx(seen["full"] / 4, rel=0.02)
+    assert seen["undone"] == seen["full"]
+    assert seen["redone"] == seen["quarter"] == (tmp_path / "hills.obj").read_text().count("\nf ")
+    assert seen["panels drawn"] == 8

@@ -1,0 +1,29 @@
+"""Reading Blender's state through its ordinary API."""
+
+import bpy
+import numpy as np
+
+
+def positions(obj):
+    return np.array([vertex.co for vertex in obj.data.vertices])
+
+
+def triangle_count(obj):
+    return len(obj.data.loop_triangles)
+
+
+def face_values(obj, name):
+    return np.array([item.value for item in obj.data.attributes[name].data])
+
+
+def face_materials(obj):
+    names = [slot.material.name for slot in obj.material_slots]
+    return np.array([names[face.material_index] for face in obj.data.polygons])
+
+
+def snapshot():
+    kinds = ("objects", "meshes", "materials", "images", "collections", "scenes", "node_groups")
+    state = {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}
+    state["flags"] = [(obj.select_get(), obj.hide_get(), obj.hide_viewport) for obj in bpy.context.scene.objects]
+    state["active"] = bpy.context.view_layer.objects.active, bpy.context.scene, bpy.data.filepath
+    return state
