@@ -13,7 +13,9 @@ USER_ERRORS = (TerrainError, MemoryError)
 
 
 def explain(error: BaseException) -> str:
-    return "There is not enough memory; use fewer cells or less detail." if isinstance(error, MemoryError) else str(error)
+    return (
+        "There is not enough memory; use fewer cells or less detail." if isinstance(error, MemoryError) else str(error)
+    )
 
 
 @contextmanager

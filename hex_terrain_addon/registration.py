@@ -6,7 +6,8 @@ import bpy
 
 from .ui import operators, outlines, panels, properties
 
-_MODULES: tuple[Any, ...] = (properties, operators, panels, outlines)
+_CLASSES: tuple[Any, ...] = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
+_MODULES: tuple[Any, ...] = (properties, panels, outlines)
 _commands: list[Any] = []
 
 
@@ -17,6 +18,8 @@ def _run_command(arguments: list[str]) -> int:
 
 
 def register() -> None:
+    for each in _CLASSES:
+        bpy.utils.register_class(each)
     for module in _MODULES:
         module.register()
     _commands.append(bpy.utils.register_cli_command("hex_terrain", _run_command))
@@ -26,3 +29,5 @@ def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
     for module in reversed(_MODULES):
         module.unregister()
+    for each in reversed(_CLASSES):
+        bpy.utils.unregister_class(each)

@@ -4,7 +4,6 @@ import difflib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cache
 from typing import Any, Self
 
 from .errors import TerrainError
@@ -68,7 +67,6 @@ def setting(kind: type, default: Any, label: str, help: str, group: str, **detai
     return field(default=default, metadata={"spec": Spec(kind, default, label, help, group, **details)})
 
 
-@cache
 def specs_of(model: type) -> dict[str, Spec]:
     return {each.name: each.metadata["spec"] for each in fields(model)}
 
@@ -85,5 +83,7 @@ class Checked:
         known = specs_of(type(self))
         for name in values.keys() - known.keys():
             guesses = difflib.get_close_matches(name, known, n=1)
-            raise TerrainError(f"There is no setting '{name}'" + (f"; did you mean '{guesses[0]}'?" if guesses else "."))
+            raise TerrainError(
+                f"There is no setting '{name}'" + (f"; did you mean '{guesses[0]}'?" if guesses else ".")
+            )
         return replace(self, **values)

@@ -80,7 +80,7 @@ class Settings(Checked):
         float, 0.6, "Snow Line", "Where snow starts, as a share of the way from sea to summit",
         "Terrain Types", low=0, high=1, unit="factor")
     rock_slope: float = setting(
-        float, 38.0, "Rock Slope", "Land steeper than this many degrees is rock", "Terrain Types", low=0, high=90)
+        float, 38.0, "Rock Slope (°)", "Land steeper than this many degrees is rock", "Terrain Types", low=0, high=90)
 
     style: str = setting(
         str, "smooth", "Style", "How cells become geometry", "Style",
@@ -112,7 +112,7 @@ class Settings(Checked):
 
     resolution: str = setting(
         str, "full", "Resolution", "Share of Full's triangles to keep", "Resolution",
-        choices={name: f"{share:.4g} of the triangles".replace("1 of", "All") for name, share in PRESET_SHARES.items()})
+        choices={name: f"{share * 100:g}% of the triangles" for name, share in PRESET_SHARES.items()})
     face_budget: int | None = setting(
         int, None, "Face Budget", "Keep at most this many triangles, instead of a preset", "Resolution",
         low=1, high=MAX_TRIANGLES, slider_high=1_000_000, suggested=50_000, switch="Limit")

@@ -34,7 +34,7 @@ def _clear() -> None:
 
 def _node_columns(heightmap: str, side: int) -> None:
     """Points, image, cylinder instances, realize; with UVs and colour."""
-    tree: Any = bpy.data.node_groups.new("Columns", "GeometryNodeTree")
+    tree = context.blend_data.node_groups.new("Columns", "GeometryNodeTree")
     tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
     add = NodeAdder(tree)
 
@@ -47,14 +47,16 @@ def _node_columns(heightmap: str, side: int) -> None:
     column = add.math("MULTIPLY_ADD", add.math("MODULO", row, 2), 0.5, add.math("MODULO", index, side))
     place = add("ShaderNodeCombineXYZ", column, row).outputs[0]
     points = add("GeometryNodePoints", side * side, add.vector("MULTIPLY", place, (sqrt(3), 1.5, 0)))
-    picture = bpy.data.images.load(heightmap)
+    picture: Any = bpy.data.images.load(heightmap)
     picture.colorspace_settings.is_data = True
     shade = add("GeometryNodeImageTexture", picture, add.vector("DIVIDE", place, (side, side, 1))).outputs[0]
     cylinder = add("GeometryNodeMeshCylinder", 6)
     prism = store(cylinder.outputs["Mesh"], "UVMap", cylinder.outputs["UV Map"], "FLOAT2", "CORNER")
     instances = add("GeometryNodeInstanceOnPoints", points.outputs[0], True, prism)
     tree.links.new(add("ShaderNodeCombineXYZ", 1, 1, shade).outputs[0], instances.inputs["Scale"])
-    coloured = store(instances.outputs[0], "Color", add("ShaderNodeValToRGB", shade).outputs[0], "FLOAT_COLOR", "INSTANCE")
+    coloured = store(
+        instances.outputs[0], "Color", add("ShaderNodeValToRGB", shade).outputs[0], "FLOAT_COLOR", "INSTANCE"
+    )
     add("NodeGroupOutput", add("GeometryNodeRealizeInstances", coloured).outputs[0])
 
     obj: Any = bpy.data.objects.new("Nodes", bpy.data.meshes.new("Nodes"))
@@ -72,11 +74,15 @@ def columns(heightmap: str) -> None:
         ours, nodes = [], []
         for _ in range(7):
             _clear()
-            ours.append(_seconds(ops.hex_terrain.generate, heightmap=heightmap, columns=side, rows=side, style="COLUMNS"))
+            ours.append(
+                _seconds(ops.hex_terrain.generate, heightmap=heightmap, columns=side, rows=side, style="COLUMNS")
+            )
             _clear()
             nodes.append(_seconds(_node_columns, heightmap, side))
             assert len(_evaluated(bpy.data.objects["Nodes"]).polygons) == 8 * side * side
-        print(f"| {side * side:,} | {median(ours):.3f} s | {median(nodes):.3f} s | {median(ours) / median(nodes):.2f} |")
+        print(
+            f"| {side * side:,} | {median(ours):.3f} s | {median(nodes):.3f} s | {median(ours) / median(nodes):.2f} |"
+        )
 
 
 def _worst_error(obj: Any, points: NDArray) -> float:
@@ -87,14 +93,23 @@ def _worst_error(obj: Any, points: NDArray) -> float:
 
 def presets(heightmap: str) -> None:
     _clear()
-    values: dict[str, Any] = {"heightmap": heightmap, "columns": 40, "rows": 46, "detail": 8, "height": 20, "water": False}
+    values: dict[str, Any] = {
+        "heightmap": heightmap,
+        "columns": 40,
+        "rows": 46,
+        "detail": 8,
+        "height": 20,
+        "water": False,
+    }
     ops.hex_terrain.generate(**values)
     obj = context.object
     full, vertices = len(obj.data.polygons), attributes.read(obj.data, "position")
     assert vertices is not None
     points = np.random.default_rng(0).choice(vertices, 40_000, replace=False)
     print(f"\nFrom {full:,} triangles:\n")
-    print("| preset | share | Hex Terrain | Decimate | speed-up | worst error | Decimate's |\n|---|---|---|---|---|---|---|")
+    print(
+        "| preset | share | Hex Terrain | Decimate | speed-up | worst error | Decimate's |", "|---" * 7 + "|", sep="\n"
+    )
     for name, share in list(PRESET_SHARES.items())[1:]:
         ours, theirs = [], []
         for _ in range(3):

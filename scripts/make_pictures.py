@@ -26,12 +26,14 @@ def pose(folder: Path) -> Iterator[None]:
     from sample_island import island, write_png
 
     from hex_terrain_addon import registration
-    from hex_terrain_addon.blender.terrain import create_terrain
+    from hex_terrain_addon.blender.terrain import create_terrain, remove_terrain
     from hex_terrain_addon.settings import Settings
 
     write_png(folder / "island.png", island())
     settings = Settings(heightmap=str(folder / "island.png"), style="columns", columns=56, bevel=0.07)
-    studio.render(create_terrain(settings), folder / "render.png", size=(2400, 1300), samples=24)
+    columns = create_terrain(settings)
+    studio.render(columns, folder / "render.png", size=(2080, 1300), samples=24)
+    remove_terrain(columns)
 
     registration.register()
     context: Any = bpy.context

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-CELL, Q, R, TYPE, HEIGHT, WATER, GRID = (
-    f"hex_{name}" for name in ("cell", "q", "r", "type", "height", "water", "grid")
-)
+OWN = ("hex_cell", "hex_q", "hex_r", "hex_type", "hex_height", "hex_water", "hex_grid")
+CELL, Q, R, TYPE, HEIGHT, WATER, GRID = OWN
 
 # Type of attribute: the property that holds its values, their dtype, and how many there are to an element.
 _LAYOUTS: dict[str, tuple[str, type, int]] = {

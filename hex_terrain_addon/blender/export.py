@@ -38,9 +38,10 @@ def exporting(paths: Sequence[Path], options: ExportOptions) -> Iterator[Callabl
 def _alone_in_a_scene(obj: Any) -> Iterator[Any]:
     """A scene of our own spares the user's selection, and exports a hidden terrain like any other."""
     scene: Any = bpy.data.scenes.new(NAME)
+    context: Any = bpy.context
     was_disabled = obj.hide_viewport
     try:
-        scene.frame_current = bpy.context.scene.frame_current
+        scene.frame_current = context.scene.frame_current
         scene.collection.objects.link(obj)
         if was_disabled:
             obj.hide_viewport = False

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..errors import TerrainError, file_errors
 from ..heights.field import HeightField, field_of_numbers
 from ..heights.tiff_tags import TiffTags, read_tiff_tags
+from ..limits import MAX_PIXELS
 from ..settings import Settings
 
 _LUMA_RED, _LUMA_BLUE = np.float32(0.2126), np.float32(0.0722)
@@ -75,6 +76,8 @@ def _read_and_remove(private: Any, tags: TiffTags | None) -> HeightField | None:
 
 def _pixels(image: Any) -> NDArray:
     width, height = image.size
+    if width * height > MAX_PIXELS:
+        raise TerrainError(f"The picture is {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,} in all.")
     pixels = np.empty((height, width, image.channels), np.float32)
     image.pixels.foreach_get(pixels.ravel())
     return pixels

@@ -65,10 +65,11 @@ def _paint(material: Any, kind: TerrainType) -> None:
 
 def _shading_group() -> Any:
     """Darkens a colour along the cell borders and varies it a little from cell to cell."""
-    for group in bpy.data.node_groups:
+    groups: Any = bpy.data.node_groups
+    for group in groups:
         if group.get(_TAG) == _SHADING and group.library is None:
             return group
-    group = bpy.data.node_groups.new(_SHADING, "ShaderNodeTree")
+    group = groups.new(_SHADING, "ShaderNodeTree")
     group[_TAG] = _SHADING
     group.interface.new_socket("Color", in_out="OUTPUT", socket_type="NodeSocketColor")
     group.interface.new_socket("Color", in_out="INPUT", socket_type="NodeSocketColor")

@@ -64,7 +64,5 @@ def present_slots(mesh: Any, types: tuple[TerrainType, ...]) -> SlotPlan:
 
 def _home_slot(mesh: Any, kind: TerrainType, index: int) -> int:
     """The slot that holds the type's own material, or else the one where it was put."""
-    own = (slot for slot, material in enumerate(mesh.materials) if stands_for(material, kind))
-    return index if index < len(mesh.materials) and stands_for(mesh.materials[index], kind) else next(
-        own, min(index, len(mesh.materials) - 1)
-    )
+    own = [slot for slot, material in enumerate(mesh.materials) if stands_for(material, kind)]
+    return own[0] if own and index not in own else min(index, len(mesh.materials) - 1)

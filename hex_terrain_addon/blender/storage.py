@@ -85,7 +85,7 @@ def load_map(mesh: Any) -> HexMap:
 
 def store_source(mesh: Any, field: HeightField | None) -> None:
     """The whole heightmap is kept, so that every setting still works once its file is gone."""
-    _assign(mesh, _SOURCE, field and {**_grid_record(field.values), "white": field.white or 0.0})
+    _assign(mesh, _SOURCE, {**_grid_record(field.values), "white": field.white or 0.0} if field else None)
 
 
 def load_source(mesh: Any) -> HeightField | None:

@@ -15,7 +15,7 @@ from ..world.generate import generate_map, same_map
 from ..world.hex_map import HexMap
 from . import attributes, images, storage
 from .slots import SlotPlan, fresh_slots, present_slots
-from .upload import upload
+from .upload import WRITTEN, upload
 
 NAME = "Hex Terrain"
 
@@ -40,7 +40,8 @@ def saved_from_terrain(obj: Any) -> SavedMap:
 
 
 def remove_terrain(obj: Any) -> None:
-    bpy.data.batch_remove([obj, obj.data])
+    """With the materials that only it uses, whose names the next terrain's would otherwise have to avoid."""
+    bpy.data.batch_remove([obj, obj.data, *(material for material in obj.data.materials if material.users == 1)])
 
 
 def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> None:
@@ -71,8 +72,11 @@ def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> N
 
 
 def was_edited(mesh: Any) -> bool:
-    """Whether the geometry has changed since it was built, so that a rebuild would discard someone's work."""
-    return _fingerprint(attributes.read(mesh, "position"), mesh) != storage.load_header(mesh).fingerprint
+    """Whether the mesh was reshaped or painted since it was built, so that a rebuild would discard someone's work."""
+    has_layers = any(not layer.name.startswith(".") and layer.name not in WRITTEN for layer in mesh.attributes)
+    has_weights = any(obj.vertex_groups for obj in bpy.data.objects if obj.data == mesh)
+    was_reshaped = _fingerprint(attributes.read(mesh, "position"), mesh) != storage.load_header(mesh).fingerprint
+    return has_layers or has_weights or was_reshaped
 
 
 def _new_object(hex_map: HexMap, settings: Settings, *, from_file: bool) -> Any:

@@ -13,6 +13,8 @@ from ..world.hex_map import HexMap
 from . import attributes
 from .slots import SlotPlan
 
+WRITTEN = {"position", "UVMap", "sharp_face", "material_index", *attributes.OWN}
+
 
 def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan) -> None:
     """Replace the mesh's geometry. Each array is freed before the next is made, which keeps the peak low."""

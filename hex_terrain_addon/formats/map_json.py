@@ -64,7 +64,9 @@ def write_map(saved: SavedMap, path: Path) -> None:
     arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
     # One array to a line keeps the file small and still lets a person find their way in it.
     entries = [f'"{name}": {json.dumps(value)}' for name, value in header.items()]
-    entries.append(_block('"terrains": [', [json.dumps(asdict(kind), ensure_ascii=False) for kind in hex_map.types], "]"))
+    entries.append(
+        _block('"terrains": [', [json.dumps(asdict(kind), ensure_ascii=False) for kind in hex_map.types], "]")
+    )
     entries.append(_block('"cells": {', [f'"{name}": [{_listed(values)}]' for name, values in arrays.items()], "}"))
     if hex_map.relief is not None:
         entries.append(f'"relief": {json.dumps(_relief_entry(hex_map.relief))}')

@@ -37,5 +37,7 @@ def rows_for_aspect(columns: int, aspect: float, orientation: str) -> int:
     else:
         rows = (1.5 * columns + 0.5) / aspect / (2 * APOTHEM) - 0.5
     if rows > MAX_SIDE:
-        raise TerrainError(f"The picture's aspect needs {rows:,.0f} rows, over the limit of {MAX_SIDE:,}; set the rows.")
+        raise TerrainError(
+            f"The picture's aspect needs {rows:,.0f} rows, over the limit of {MAX_SIDE:,}; set the rows."
+        )
     return max(round(rows), 1)

@@ -32,7 +32,9 @@ def _mix(start: NDArray, end: NDArray, share: NDArray) -> NDArray:
     return end
 
 
-def sample_hexagons(values: NDArray, x: NDArray, y: NDArray, corner_x: NDArray, corner_y: NDArray, mode: str) -> NDArray:
+def sample_hexagons(
+    values: NDArray, x: NDArray, y: NDArray, corner_x: NDArray, corner_y: NDArray, mode: str
+) -> NDArray:
     """The average, highest or lowest of the pixels under each hexagon; the corners are offsets from (x, y)."""
     width = 2 * min(corner_x.max(), corner_y.max())
     area = 3 * corner_x.max() * corner_y.max()
@@ -94,7 +96,9 @@ class _Hexagons:
         for step in range(int(2 * self.reach) + 1):
             row = first_row + step
             half = self._half_width(row + 0.5 - self.y)
-            first, stop = (np.ceil(end - 0.5).clip(0, self.columns).astype(np.intp) for end in (self.x - half, self.x + half))
+            first, stop = (
+                np.ceil(end - 0.5).clip(0, self.columns).astype(np.intp) for end in (self.x - half, self.x + half)
+            )
             operation(result, self._reduce(operation, row, first, stop), out=result, where=stop > first)
         return result
 

@@ -71,8 +71,8 @@ def _add_open_walls(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDAr
         quads = np.column_stack((near, far + (1 if side < 2 else -5), far, near + 1))
         _add_quads(mesh, Part.WALL, quads, owner, near, far)
 
-    side, tile = np.nonzero((tiles.links == NO_CELL) & (height > ground))
-    _add_outer_walls(mesh, Part.WALL, corners, corners, tile, side, tile, np.full(len(tile), ground))
+    sides, outer = np.nonzero((tiles.links == NO_CELL) & (height > ground))
+    _add_outer_walls(mesh, Part.WALL, corners, corners, outer, sides, outer, np.full(len(outer), ground))
 
 
 def _add_outer_walls(

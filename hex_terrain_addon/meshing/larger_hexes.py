@@ -46,7 +46,9 @@ def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float]) -> Larger
     np.minimum.at(least, cover, miss)
     nearest = miss == least[cover]
     stands_for[cover[nearest]] = covered[nearest]
-    coarse = HexMap(layout, large, hex_map.height[stands_for], hex_map.terrain[stands_for], hex_map.types, hex_map.sea_level)
+    coarse = HexMap(
+        layout, large, hex_map.height[stands_for], hex_map.terrain[stands_for], hex_map.types, hex_map.sea_level
+    )
     return LargerHexes(coarse, stands_for, covered_by)
 
 
@@ -63,7 +65,9 @@ def height_error(hex_map: HexMap, larger: LargerHexes, *, smooth: bool) -> float
         reach = dq * (2 * q + r) + dr * (q + 2 * r)
         side, cell = reach.argmax(axis=0), np.arange(len(cover))
         rise = spread_to_corners(coarse.cells, coarse.height)[:, cover] - shown
-        shown = shown + reach[side - 1, cell] * rise[side, cell] + reach[(side + 1) % 6, cell] * rise[(side + 1) % 6, cell]
+        shown = (
+            shown + reach[side - 1, cell] * rise[side, cell] + reach[(side + 1) % 6, cell] * rise[(side + 1) % 6, cell]
+        )
     return float(np.abs(shown - hex_map.height[covered]).max(initial=0))
 
 

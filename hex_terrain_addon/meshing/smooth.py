@@ -128,7 +128,9 @@ class SmoothSurface:
         own[:6] = owner_tile == np.arange(len(self.tiles))
         tile, point = _true_pairs(own)
         vertex = np.zeros(kept.shape[::-1], np.int32)
-        vertex[tile, point] = mesh.add_vertices(*self._world(point, tile, self.tiles.scale), self.thinning.z[point, tile])
+        vertex[tile, point] = mesh.add_vertices(
+            *self._world(point, tile, self.tiles.scale), self.thinning.z[point, tile]
+        )
         self.thinning.copy_from_owners(vertex.T)
         vertex[:, :6] = vertex[owner_tile, owner_corner].T
         return vertex

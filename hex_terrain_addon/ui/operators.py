@@ -187,4 +187,3 @@ class HEX_TERRAIN_OT_export(bpy.types.Operator):
 
 
 CLASSES = (HEX_TERRAIN_OT_generate, HEX_TERRAIN_OT_update, HEX_TERRAIN_OT_export)
-register, unregister = bpy.utils.register_classes_factory(CLASSES)

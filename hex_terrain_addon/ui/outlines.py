@@ -52,18 +52,22 @@ def _draw_lines(batch: Any, shader: Any, matrix: Any, context: Any) -> None:
     # Drawn a little nearer than they are, the lines do not flicker through the surface that they lie on.
     view = context.region_data
     projection = view.window_matrix.copy()
-    projection[2][3] += projection[2][3] * 0.004 if view.is_perspective else projection[2][2] * view.view_distance * 0.004
-    gpu.state.blend_set("ALPHA")
-    gpu.state.depth_test_set("LESS_EQUAL")
-    with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
-        gpu.matrix.multiply_matrix(matrix)
-        gpu.matrix.load_projection_matrix(projection)
-        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    projection[2][3] += (
+        projection[2][3] * 0.004 if view.is_perspective else projection[2][2] * view.view_distance * 0.004
+    )
+    matrices: Any = gpu.matrix
+    state: Any = gpu.state
+    state.blend_set("ALPHA")
+    state.depth_test_set("LESS_EQUAL")
+    with matrices.push_pop(), matrices.push_pop_projection():
+        matrices.multiply_matrix(matrix)
+        matrices.load_projection_matrix(projection)
+        shader.uniform_float("viewportSize", state.viewport_get()[2:])
         shader.uniform_float("lineWidth", context.preferences.system.pixel_size)
         shader.uniform_float("color", _COLOR)
         batch.draw(shader)
-    gpu.state.depth_test_set("NONE")
-    gpu.state.blend_set("NONE")
+    state.depth_test_set("NONE")
+    state.blend_set("NONE")
 
 
 @bpy.app.handlers.persistent

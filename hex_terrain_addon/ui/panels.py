@@ -14,9 +14,13 @@ def _header(context: Any) -> storage.Header | None:
     return storage.load_header(context.object.data) if storage.is_terrain(context.object) else None
 
 
+def _length(value: float, units: Any) -> str:
+    return bpy.utils.units.to_string(units.system, "LENGTH", value * units.scale_length, precision=3)
+
+
 class _Sidebar:
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
+    bl_space_type: Any = "VIEW_3D"
+    bl_region_type: Any = "UI"
     bl_category = "Hex Terrain"
 
 
@@ -117,7 +121,7 @@ class HEX_TERRAIN_PT_resolution(_Group, bpy.types.Panel):
             stats, column = header.stats, layout.column(align=True)
             column.label(text=f"{stats.cells:,} cells")
             column.label(text=f"{stats.triangles:,} triangles ({stats.triangles / stats.full_triangles:.1%})")
-            column.label(text=f"Height error up to {stats.height_error:.3g}")
+            column.label(text=f"Height error up to {_length(stats.height_error, context.scene.unit_settings)}")
             if stats.hex_scale > 1:
                 forms.draw_message(layout, context, f"Built from hexes {stats.hex_scale:.2f} times the size", "INFO")
 
@@ -141,11 +145,9 @@ CLASSES = (
     HEX_TERRAIN_PT_style,
     HEX_TERRAIN_PT_resolution,
 )
-_register_classes, _unregister_classes = bpy.utils.register_classes_factory(CLASSES)
 
 
 def register() -> None:
-    _register_classes()
     bpy.types.VIEW3D_MT_mesh_add.append(_add_menu_entry)
     bpy.types.TOPBAR_MT_file_export.append(_export_menu_entries)
 
@@ -153,4 +155,3 @@ def register() -> None:
 def unregister() -> None:
     bpy.types.TOPBAR_MT_file_export.remove(_export_menu_entries)
     bpy.types.VIEW3D_MT_mesh_add.remove(_add_menu_entry)
-    _unregister_classes()

@@ -43,11 +43,11 @@ class HexTerrainSettings(bpy.types.PropertyGroup):
     __annotations__ = {key: each for name, spec in SPECS.items() for key, each in _properties(name, spec).items()}
 
 
+CLASSES = (HexTerrainSettings,)
 _OWNERS: tuple[Any, ...] = (bpy.types.Mesh, bpy.types.Scene)
 
 
 def register() -> None:
-    bpy.utils.register_class(HexTerrainSettings)
     for owner in _OWNERS:
         owner.hex_terrain = bpy.props.PointerProperty(type=HexTerrainSettings)
 
@@ -55,4 +55,3 @@ def register() -> None:
 def unregister() -> None:
     for owner in _OWNERS:
         del owner.hex_terrain
-    bpy.utils.unregister_class(HexTerrainSettings)

@@ -20,6 +20,7 @@ from .terrain_types import DEFAULT_TYPES, GRASS, classify
 _PICTURE_SEA = 0.2
 # Heights land on a grid that holds every 8 and 16-bit value, so rounding noise builds no hair-thin walls.
 _LEVELS = 65535 * 4
+_ROOMY_RELIEF = 16_000_000
 
 
 def generate_map(settings: Settings, field: HeightField | None) -> HexMap:
@@ -37,7 +38,7 @@ def generate_map(settings: Settings, field: HeightField | None) -> HexMap:
     placement = _Placement(fill_voids(field.values), unit_bounds, settings)
     relief = None
     if settings.style == "smooth":
-        relief = Relief(scale.heights(placement.over_grid()), layout.bounds(cells.q, cells.r))
+        relief = Relief(scale.heights(placement.over_grid(len(cells))), layout.bounds(cells.q, cells.r))
         height = relief.at(*layout.to_world(cells.q, cells.r))
     else:
         height = scale.heights(placement.over_cells(cells, unit))
@@ -144,9 +145,11 @@ class _Placement:
             self.values, x, y, corner_x * self.scale_x, corner_y * self.scale_y, self.settings.sampling
         )
 
-    def over_grid(self) -> NDArray:
+    def over_grid(self, cells: int) -> NDArray:
         """About one sample for each vertex of the Smooth surface."""
         box, detail = self.bounds, self.settings.detail
-        x = np.linspace(box.west, box.east, round(box.width * detail) + 1)
-        y = np.linspace(box.south, box.north, round(box.depth * detail) + 1)
+        # A long leaning strip fills little of its box, which must not be sampled out of all proportion.
+        density = min(detail, (max(_ROOMY_RELIEF, 8 * cells * detail**2) / (box.width * box.depth)) ** 0.5)
+        x = np.linspace(box.west, box.east, round(box.width * density) + 1)
+        y = np.linspace(box.south, box.north, round(box.depth * density) + 1)
         return resample(self.values, *self._pixels(x, y), self.settings.sampling)

@@ -15,9 +15,9 @@ def run(capsys, tmp_path, monkeypatch, heightmap):
     monkeypatch.chdir(tmp_path)
 
     def run(line):
-        before = snapshot()["objects"]
+        before = snapshot()
         status = main([*line.split(), "--json"])
-        assert snapshot()["objects"] == before
+        assert snapshot() | {"node_groups": []} == before
         out, err = capsys.readouterr()
         return status, json.loads(out) if out.startswith("{") else out, err
 
@@ -29,7 +29,9 @@ def face_count(path):
 
 
 def test_generate_then_export_give_the_same_file(run):
-    status, result, _ = run("generate --heightmap hills.png --columns 9 --rows 7 --resolution Quarter -o a.obj -o a.json")
+    status, result, _ = run(
+        "generate --heightmap hills.png --columns 9 --rows 7 --resolution Quarter -o a.obj -o a.json"
+    )
     assert (status, result["cells"], result["triangles"]) == (0, 63, face_count("a.obj"))
     Path("hills.png").unlink()
     Path("again").mkdir()
@@ -62,7 +64,9 @@ def test_type_names_cannot_add_statements_to_an_obj(run):
     assert "usemtl 草_f_1_2_3" in Path("a.obj").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("command", ["generate --heightmap no.png", "generate --columns 0", "export no.json", "generate -o no/b.obj"])
+@pytest.mark.parametrize(
+    "command", ["generate --heightmap no.png", "generate --columns 0", "export no.json", "generate -o no/b.obj"]
+)
 def test_bad_input_exits_1_with_a_sentence_and_writes_nothing(run, command):
     status, out, err = run(f"{command} -o a.obj")
     assert (status, out, err.count("\n")) == (1, "", 1)
@@ -70,7 +74,15 @@ def test_bad_input_exits_1_with_a_sentence_and_writes_nothing(run, command):
 
 
 @pytest.mark.parametrize(
-    "command", ["", "make", "generate", "generate --style round -o a.obj", "generate --columns x -o a.obj", "export a.json --columns 3 -o a.obj"]
+    "command",
+    [
+        "",
+        "make",
+        "generate",
+        "generate --style round -o a.obj",
+        "generate --columns x -o a.obj",
+        "export a.json --columns 3 -o a.obj",
+    ],
 )
 def test_a_wrong_call_exits_2(run, command):
     status, _, err = run(command)

@@ -11,7 +11,9 @@ from support.scenes import face_materials, positions, snapshot, triangle_count
 
 
 def statements(path, keyword):
-    return [line.split()[1:] for line in path.read_text(encoding="utf-8").splitlines() if line.startswith(keyword + " ")]
+    return [
+        line.split()[1:] for line in path.read_text(encoding="utf-8").splitlines() if line.startswith(keyword + " ")
+    ]
 
 
 def load_obj(path):
@@ -49,7 +51,11 @@ def test_one_material_for_each_type(terrain, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "corners", "slashes"),
-    [({}, {3}, 2), ({"faces": "POLYGONS", "write_normals": False}, {4, 6}, 1), ({"write_uvs": False, "write_normals": False}, {3}, 0)],
+    [
+        ({}, {3}, 2),
+        ({"faces": "POLYGONS", "write_normals": False}, {4, 6}, 1),
+        ({"write_uvs": False, "write_normals": False}, {3}, 0),
+    ],
 )
 def test_faces_uvs_and_normals(terrain, tmp_path, options, corners, slashes):
     terrain.data.hex_terrain.style = "COLUMNS"
@@ -89,7 +95,8 @@ def test_the_blend_holds_an_editable_terrain_and_nothing_else(terrain, tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("nowhere/map.obj", "does not exist"), ("folder.obj", "is a folder"), ("map.stl", "must end in")]
+    ("name", "message"),
+    [("nowhere/map.obj", "does not exist"), ("folder.obj", "is a folder"), ("map.stl", "must end in")],
 )
 def test_unwritable_outputs(terrain, tmp_path, name, message):
     (tmp_path / "folder.obj").mkdir()

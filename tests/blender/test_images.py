@@ -38,7 +38,14 @@ def test_jpeg_and_exr(tmp_path, ending, file_format, tolerance):
 @pytest.mark.parametrize("options", [{}, {"byteorder": ">"}, {"bigtiff": True}])
 @pytest.mark.parametrize(
     ("dtype", "low", "high", "white"),
-    [("u1", 0, 255, 255), ("u2", 9, 60000, 65535), ("f4", 0, 1, 1), ("f4", -20, 900, None), ("i2", -400, 3000, None), ("i4", 5, 70000, None)],
+    [
+        ("u1", 0, 255, 255),
+        ("u2", 9, 60000, 65535),
+        ("f4", 0, 1, 1),
+        ("f4", -20, 900, None),
+        ("i2", -400, 3000, None),
+        ("i4", 5, 70000, None),
+    ],
 )
 def test_tiff_pictures_and_elevations(tmp_path, options, dtype, low, high, white):
     values = (low + SHADES * (high - low)).astype(dtype)
@@ -94,7 +101,11 @@ def test_generated_mid_grey_is_half_height_and_so_is_painted(float_buffer):
 @needs_real_files
 def test_real_files_match_another_reader():
     index = json.loads((REAL_FILES / "index.json").read_text())
-    grey = {name: facts for name, facts in index.items() if name.endswith((".png", ".tif", ".exr")) and facts["channels"] == 1}
+    grey = {
+        name: facts
+        for name, facts in index.items()
+        if name.endswith((".png", ".tif", ".exr")) and facts["channels"] == 1
+    }
     assert len(grey) > 20
     for name, facts in grey.items():
         field = read_file(REAL_FILES / name)

@@ -117,10 +117,30 @@ def test_a_refused_change_keeps_the_terrain_and_says_why(terrain):
     assert np.array_equal(positions(terrain), before)
 
 
-def test_a_mesh_edited_by_hand_is_not_rebuilt_live(terrain):
-    terrain.data.vertices[5].co.z = 99
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda obj: setattr(obj.data.vertices[5].co, "z", 99),
+        lambda obj: obj.data.color_attributes.new("Paint", "BYTE_COLOR", "POINT"),
+        lambda obj: obj.vertex_groups.new().add([1], 1, "ADD"),
+    ],
+)
+def test_work_on_the_mesh_stops_live_rebuilds_until_update(terrain, edit):
+    full = triangle_count(terrain)
+    edit(terrain)
     terrain.data.hex_terrain.resolution = "HALF"
-    assert terrain.data.vertices[5].co.z == 99
+    assert triangle_count(terrain) == full
+    bpy.ops.hex_terrain.update()
+    terrain.data.hex_terrain.resolution = "QUARTER"
+    assert triangle_count(terrain) == pytest.approx(full / 4, abs=2)
+
+
+def test_a_look_round_edit_mode_is_no_edit(terrain):
+    full = triangle_count(terrain)
+    bpy.ops.object.editmode_toggle()
+    bpy.ops.object.editmode_toggle()
+    terrain.data.hex_terrain.resolution = "HALF"
+    assert triangle_count(terrain) < full
 
 
 def test_reload_reads_the_image_again():
@@ -146,7 +166,9 @@ class TestUserMaterials:
         terrain.material_slots[5].link = link
         terrain.material_slots[5].material = mine
         names = self.rebuilt(terrain)
-        assert np.array_equal(names == "mine", (face_values(terrain, "hex_type") == 5) & ~face_values(terrain, "hex_water"))
+        assert np.array_equal(
+            names == "mine", (face_values(terrain, "hex_type") == 5) & ~face_values(terrain, "hex_water")
+        )
         assert "mine" in names
 
     def test_one_material_for_everything(self, terrain, mine):

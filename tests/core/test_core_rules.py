@@ -12,7 +12,9 @@ BLENDER_SIDE = {"blender", "ui", "cli", "registration"}
 
 
 def test_the_core_imports_nothing_of_blender():
-    core = [path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).with_suffix("").parts[0] not in BLENDER_SIDE]
+    core = [
+        path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).with_suffix("").parts[0] not in BLENDER_SIDE
+    ]
     assert len(core) > 20
     for path in core:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):

@@ -105,9 +105,13 @@ def test_lookup_and_neighbours_match_a_dictionary():
 
 
 @pytest.mark.parametrize(("orientation", "offset"), SYSTEMS)
-@pytest.mark.parametrize(("shape", "count"), [("rectangle", 20), ("parallelogram", 20), ("triangle", 15), ("hexagon", 37)])
+@pytest.mark.parametrize(
+    ("shape", "count"), [("rectangle", 20), ("parallelogram", 20), ("triangle", 15), ("hexagon", 37)]
+)
 def test_shapes(shape, count, orientation, offset):
     cells = make_cells(shape, 5, 4, 3, Layout(orientation, offset))
     assert len(set(pairs(cells.q, cells.r))) == len(cells) == count_cells(shape, 5, 4, 3) == count
     if shape == "rectangle":
-        assert set(pairs(*hexes.axial_to_offset(cells.q, cells.r, orientation, offset))) == set(product(range(5), range(4)))
+        assert set(pairs(*hexes.axial_to_offset(cells.q, cells.r, orientation, offset))) == set(
+            product(range(5), range(4))
+        )

@@ -36,7 +36,9 @@ def pixels_by_cell(shades, hex_map, split):
 def test_a_cell_averages_the_pixels_it_covers(orientation, size, split, tolerance):
     noise = np.random.default_rng(0).random(size)
     hex_map = generate(noise, columns=7, rows=6, orientation=orientation, fit="stretch")
-    assert hex_map.height == pytest.approx([each.mean() for each in pixels_by_cell(noise, hex_map, split)], abs=tolerance)
+    assert hex_map.height == pytest.approx(
+        [each.mean() for each in pixels_by_cell(noise, hex_map, split)], abs=tolerance
+    )
 
 
 @pytest.mark.parametrize("orientation", ["pointy", "flat"])
@@ -143,3 +145,7 @@ def test_sizes_and_origins():
     assert flat().bounds.center == pytest.approx((0, 0))
     assert flat(origin="cell").layout.to_world(0, 0) == (0, 0)
     assert not flat().height.any()
+
+
+def test_a_leaning_strip_takes_bounded_memory():
+    assert generate(hills(), shape="parallelogram", columns=1, rows=10_000, style="smooth").relief.heights.size < 17e6

@@ -47,7 +47,9 @@ def test_a_saved_map_gives_the_very_same_mesh(path, values):
     assert np.array_equal(build_mesh(saved.hex_map, saved.settings).data.positions, built.data.positions)
 
 
-@pytest.mark.parametrize("rows", [[[0, -2, 0, 5], [2, 0, 0, 6], [0, 0, 3, 7]], [[1, 0, 0, 0], [0, 0, -1, 2], [0, 1, 0, 0]]])
+@pytest.mark.parametrize(
+    "rows", [[[0, -2, 0, 5], [2, 0, 0, 6], [0, 0, 3, 7]], [[1, 0, 0, 0], [0, 0, -1, 2], [0, 1, 0, 0]]]
+)
 def test_positions_are_in_the_world_and_heights_come_back(path, rows):
     transform = np.array([*rows, [0, 0, 0, 1]], float)
     hex_map, _ = save(path, transform, origin="cell")

@@ -117,7 +117,9 @@ def test_water_lies_level_over_every_cell_under_the_sea(style):
     hex_map, built = build(HILLS, style=style, columns=12, sea_level=0.4)
     wet = hex_map.cells[hex_map.height < 4.8]
     surface = heights_under(
-        built.data.positions, triangles_of(built.data, (Part.WATER,)), np.column_stack(hex_map.layout.to_world(wet.q, wet.r))
+        built.data.positions,
+        triangles_of(built.data, (Part.WATER,)),
+        np.column_stack(hex_map.layout.to_world(wet.q, wet.r)),
     )
     assert len(wet) > 10
     assert surface == pytest.approx(4.8)

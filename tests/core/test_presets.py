@@ -75,7 +75,9 @@ def test_smooth_keeps_cell_borders_and_has_no_cracks(resolution, detail):
     assert (cell == surface.tiles[:, None]).all()
 
     start, end = positions[np.transpose(open_edges(surface.vertices)), :2]
-    assert np.linalg.norm(end - start, axis=1).sum() == pytest.approx((hex_map.cells.neighbours == NO_CELL).sum(), rel=1e-5)
+    assert np.linalg.norm(end - start, axis=1).sum() == pytest.approx(
+        (hex_map.cells.neighbours == NO_CELL).sum(), rel=1e-5
+    )
 
 
 @pytest.mark.parametrize(("detail", "resolution"), [(8, "quarter"), (6, "eighth"), (4, "sixteenth")])
@@ -98,7 +100,9 @@ def test_larger_hexes_cover_the_same_ground_and_report_their_error(style):
     assert thin.stats.height_error == pytest.approx(np.nanmax(np.abs(ground - hex_map.height)), abs=1e-3)
 
 
-@pytest.mark.parametrize("name", ["", *(pytest.param(name, marks=needs_real_files) for name in ("panda16.png", "britain8.png"))])
+@pytest.mark.parametrize(
+    "name", ["", *(pytest.param(name, marks=needs_real_files) for name in ("panda16.png", "britain8.png"))]
+)
 @pytest.mark.parametrize(("resolution", "step"), [("quarter", 2), ("sixteenth", 4)])
 def test_the_error_is_at_most_half_that_of_even_thinning(name, resolution, step):
     field = picture(load_png(REAL_FILES / name) if name else island(512))
@@ -124,7 +128,11 @@ def test_the_error_is_at_most_half_that_of_even_thinning(name, resolution, step)
 @pytest.mark.parametrize("solid", [False, True])
 @pytest.mark.parametrize("budget", [500, 3001, 9000])
 def test_a_face_budget_is_never_passed_and_mostly_spent(style, solid, budget):
-    assert 0.85 * budget <= build(HILLS, columns=32, style=style, solid=solid, face_budget=budget)[1].data.triangles <= budget
+    assert (
+        0.85 * budget
+        <= build(HILLS, columns=32, style=style, solid=solid, face_budget=budget)[1].data.triangles
+        <= budget
+    )
 
 
 def test_budgets_beyond_either_end():

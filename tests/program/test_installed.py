@@ -57,7 +57,9 @@ def test_the_demo(blender, tmp_path):
     assert len(set(json.loads((tmp_path / "out" / "island.json").read_text())["cells"]["terrain"])) == 7
 
 
-@pytest.mark.skipif(sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "CI"}, reason="needs a screen or Xvfb")
+@pytest.mark.skipif(
+    sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "CI"}, reason="needs a screen or Xvfb"
+)
 def test_the_main_job_in_the_real_window(blender, built_zip, install, tmp_path):
     install(built_zip)
     save_png(tmp_path / "hills.png", hills())

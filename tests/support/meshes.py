@@ -34,7 +34,9 @@ def area_vectors(positions, triangles):
 
 def open_edges(triangles):
     """Directed edges that no triangle runs back along. Fails if one is used twice the same way."""
-    edges = Counter((a, b) for one, two, three in triangles.tolist() for a, b in ((one, two), (two, three), (three, one)))
+    edges = Counter(
+        (a, b) for one, two, three in triangles.tolist() for a, b in ((one, two), (two, three), (three, one))
+    )
     assert max(edges.values()) == 1
     return [(a, b) for a, b in edges if (b, a) not in edges]
 
@@ -46,7 +48,10 @@ def heights_under(positions, triangles, points):
     a, b, c, doubled = (each[doubled > 1e-9] for each in (a, b, c, doubled))
     result = []
     for x, y in points:
-        shares = [((p[:, 0] - x) * (q[:, 1] - y) - (p[:, 1] - y) * (q[:, 0] - x)) / doubled for p, q in ((b, c), (c, a), (a, b))]
+        shares = [
+            ((p[:, 0] - x) * (q[:, 1] - y) - (p[:, 1] - y) * (q[:, 0] - x)) / doubled
+            for p, q in ((b, c), (c, a), (a, b))
+        ]
         inside = np.min(shares, axis=0) > -1e-4
         z = (shares[0] * a[:, 2] + shares[1] * b[:, 2] + shares[2] * c[:, 2])[inside]
         result.append(z.max() if len(z) else np.nan)

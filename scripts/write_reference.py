@@ -1,0 +1,44 @@
+"""Write docs/settings.md from the settings themselves: python scripts/write_reference.py"""
+
+import sys
+from itertools import groupby
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+from hex_terrain_addon.cli.parser import default_text, option_name  # noqa: E402
+from hex_terrain_addon.setting_specs import Spec  # noqa: E402
+from hex_terrain_addon.settings import EXPORT_SPECS, SPECS  # noqa: E402
+
+PAGE = ROOT / "docs" / "settings.md"
+INTRODUCTION = """# Settings
+
+<!-- Made by scripts/write_reference.py from hex_terrain_addon/settings.py. -->
+
+A setting has one name everywhere: `--cell-size 2` on the command line, `cell_size = 2` in a batch file and
+`cell_size=2` in `bpy.ops.hex_terrain.generate`. Choices are upper case in operators (`style="COLUMNS"`). An on/off
+option has a `--no-` form. Lengths are in Blender units. Style and Resolution settings also apply to a saved map.
+"""
+
+
+def _row(name: str, spec: Spec) -> str:
+    if spec.choices:
+        values = "<br>".join(f"`{choice}`: {text[0].lower()}{text[1:]}" for choice, text in spec.choices.items())
+    elif spec.kind in (int, float):
+        values = f"{spec.low:,.10g} to {spec.high:,.10g}"
+    else:
+        values = {bool: "on or off", str: "text", tuple: "low and high"}[spec.kind]
+    default = "" if spec.optional else default_text(spec)
+    return f"| {spec.label} | `{option_name(name)}` | {default} | {values} | {spec.help}. |"
+
+
+def reference() -> str:
+    lines = [INTRODUCTION]
+    for group, specs in groupby((SPECS | EXPORT_SPECS).items(), key=lambda item: item[1].group):
+        lines += [f"## {group}", "", "| In the panel | Option | Default | Values | Meaning |", "|---" * 5 + "|"]
+        lines += [*(_row(name, spec) for name, spec in specs), ""]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8", newline="\n")

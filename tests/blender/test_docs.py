@@ -1,0 +1,40 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import write_reference
+from support.pictures import ROOT, hills, save_png
+
+from hex_terrain_addon.cli.main import main
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(language):
+    return [each for page in PAGES for each in re.findall(f"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)]
+
+
+def test_the_settings_page_is_current():
+    assert write_reference.PAGE.read_text("utf-8") == write_reference.reference()
+
+
+def test_the_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_png("island.png", hills())
+    Path("jobs.toml").write_text(examples("toml")[0])
+    Path("least.json").write_text(examples("json")[0])
+    commands = re.findall(r"^blender --command hex_terrain (.*)", "".join(examples("sh")), re.M)
+    assert len(commands) == 4
+    for command in (*commands, "export least.json -o least.obj"):
+        assert main(shlex.split(command)) == 0, command
+    assert Path("terrain/island_quarter.obj").exists()
+    Path("island.obj").unlink()
+    exec(examples("python")[0])
+    assert Path("island.obj").exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r'(?:\]\(|src=")([^)"#]+)', page.read_text("utf-8")):
+        assert (page.parent / target).exists(), target
