@@ -31,7 +31,9 @@ def main(arguments: list[str]) -> int:
 
     os.chdir(ROOT)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    return int(pytest.main(arguments))
+    status = int(pytest.main(arguments))
+    sys.stdout.flush()
+    os._exit(status)  # the bpy 4.2 module crashes in Python's shutdown once any property has had a callback
 
 
 if __name__ == "__main__":

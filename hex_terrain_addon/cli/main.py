@@ -1,10 +1,12 @@
 """Running a command."""
 
+import io
 import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -33,15 +35,12 @@ def main(arguments: Sequence[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        if call.command == "batch":
-            result = _run_batch(call.jobs)
-            summary = f"{result['done']} done, {result['failed']} failed"
-        else:
-            result = run_job(_job(call))
-            summary = describe(result)
+        with redirect_stdout(io.StringIO()):  # operators print their reports there
+            result = _run_batch(call.jobs) if call.command == "batch" else run_job(_job(call))
     except USER_ERRORS as error:
         print(f"Error: {explain(error)}", file=sys.stderr)
         return 1
+    summary = f"{result['done']} done, {result['failed']} failed" if call.command == "batch" else describe(result)
     print(json.dumps(result) if call.json else summary)
     return 1 if result.get("failed") else 0
 
