@@ -19,6 +19,15 @@ def explain(error: BaseException) -> str:
 
 
 @contextmanager
+def errors_about(subject: str) -> Iterator[None]:
+    """Start any TerrainError's sentence with what it is about."""
+    try:
+        yield
+    except TerrainError as error:
+        raise TerrainError(f"{subject}: {error}") from error
+
+
+@contextmanager
 def file_errors(verb: str, path: Path) -> Iterator[None]:
     """Turn the system's complaint about a file into a TerrainError."""
     try:

@@ -103,7 +103,7 @@ def presets(heightmap: str) -> None:
     }
     ops.hex_terrain.generate(**values)
     obj = context.object
-    full, vertices = len(obj.data.polygons), attributes.read(obj.data, "position")
+    full, vertices = len(obj.data.polygons), attributes.POSITION.read(obj.data)
     assert vertices is not None
     points = np.random.default_rng(0).choice(vertices, 40_000, replace=False)
     print(f"\nFrom {full:,} triangles:\n")

@@ -1,12 +1,11 @@
 """All reads and writes of mesh attributes, in exactly Blender's dtypes: any other is up to 200 times slower."""
 
+import zlib
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-OWN = ("hex_cell", "hex_q", "hex_r", "hex_type", "hex_height", "hex_water", "hex_grid")
-CELL, Q, R, TYPE, HEIGHT, WATER, GRID = OWN
 
 # Type of attribute: the property that holds its values, their dtype, and how many there are to an element.
 _LAYOUTS: dict[str, tuple[str, type, int]] = {
@@ -17,19 +16,55 @@ _LAYOUTS: dict[str, tuple[str, type, int]] = {
     "FLOAT2": ("vector", np.float32, 2),
     "FLOAT_VECTOR": ("vector", np.float32, 3),
 }
+_CHECKSUM_WIDTH = 1021
 
 
-def write(mesh: Any, name: str, data_type: str, domain: str, values: NDArray) -> None:
-    key, dtype, _ = _LAYOUTS[data_type]
-    attribute = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, domain)
-    attribute.data.foreach_set(key, np.ascontiguousarray(values, dtype).ravel())
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    data_type: str
+    domain: str
+
+    def write(self, mesh: Any, values: NDArray) -> None:
+        key, dtype, _ = _LAYOUTS[self.data_type]
+        layer = mesh.attributes.get(self.name) or mesh.attributes.new(self.name, self.data_type, self.domain)
+        layer.data.foreach_set(key, np.ascontiguousarray(values, dtype).ravel())
+
+    def read(self, mesh: Any) -> NDArray | None:
+        layer = mesh.attributes.get(self.name)
+        if layer is None or (layer.data_type, layer.domain) != (self.data_type, self.domain):
+            return None
+        key, dtype, width = _LAYOUTS[self.data_type]
+        values: NDArray = np.empty(len(layer.data) * width, dtype)
+        layer.data.foreach_get(key, values)
+        return values.reshape(-1, width) if width > 1 else values
 
 
-def read(mesh: Any, name: str) -> NDArray | None:
-    attribute = mesh.attributes.get(name)
-    if attribute is None:
-        return None
-    key, dtype, width = _LAYOUTS[attribute.data_type]
-    values: NDArray = np.empty(len(attribute.data) * width, dtype)
-    attribute.data.foreach_get(key, values)
-    return values.reshape(-1, width) if width > 1 else values
+POSITION = Attribute("position", "FLOAT_VECTOR", "POINT")
+EDGE_VERTICES = Attribute(".edge_verts", "INT32_2D", "EDGE")
+CORNER_VERTEX = Attribute(".corner_vert", "INT", "CORNER")
+CORNER_EDGE = Attribute(".corner_edge", "INT", "CORNER")
+UV = Attribute("UVMap", "FLOAT2", "CORNER")
+SHARP = Attribute("sharp_face", "BOOLEAN", "FACE")
+SLOT = Attribute("material_index", "INT", "FACE")
+CELL = Attribute("hex_cell", "INT", "FACE")
+Q = Attribute("hex_q", "INT", "FACE")
+R = Attribute("hex_r", "INT", "FACE")
+TYPE = Attribute("hex_type", "INT", "FACE")
+HEIGHT = Attribute("hex_height", "FLOAT", "FACE")
+PART = Attribute("hex_part", "INT", "FACE")
+GRID = Attribute("hex_grid", "FLOAT2", "POINT")
+
+OURS = {each.name for each in (POSITION, UV, SHARP, SLOT, CELL, Q, R, TYPE, HEIGHT, PART, GRID)}
+
+
+def checksum(values: NDArray | None) -> int:
+    """Summing in columns is many times faster than a CRC of everything, and still notices a change of order.
+
+    No values count as all zeros, because Blender drops some attributes that hold nothing else.
+    """
+    flat = np.zeros(0, np.uint32) if values is None else values.ravel().view(f"u{values.itemsize}")
+    whole = len(flat) - len(flat) % _CHECKSUM_WIDTH
+    sums = flat[:whole].reshape(-1, _CHECKSUM_WIDTH).sum(axis=0, dtype=np.uint32)
+    sums[: len(flat) - whole] += flat[whole:]
+    return zlib.crc32(sums.astype("<u4").tobytes())

@@ -20,6 +20,8 @@ def exporting(paths: Sequence[Path], options: ExportOptions) -> Iterator[Callabl
     for path in paths:
         if path.suffix.lower() not in WRITERS:
             raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(WRITERS)}.")
+        if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
+            raise TerrainError(f"Cannot write '{path}': it is the open file, and only the terrain would be left of it.")
 
     with staged(paths) as stand_ins:
 

@@ -1,6 +1,7 @@
 """Height fields from picture files and from images in the open .blend."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,9 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError, file_errors
+from ..errors import TerrainError, errors_about, file_errors
 from ..heights.field import HeightField, field_of_numbers
+from ..heights.orientation import jpeg_orientation, upright
 from ..heights.tiff_tags import TiffTags, read_tiff_tags
 from ..limits import MAX_PIXELS
 from ..settings import Settings
@@ -31,28 +33,44 @@ def load_source(settings: Settings) -> HeightField | None:
 
 
 def read_file(path: Path) -> HeightField:
-    with file_errors("read", path), path.open("rb") as file:
+    with file_errors("read", path), path.open("rb") as file, errors_about(f"Cannot read '{path}'"):
         if not file.peek(1):
-            raise TerrainError(f"Cannot read '{path}': the file is empty.")
+            raise TerrainError("the file is empty.")
         tags = read_tiff_tags(file)
-    field = _read_and_remove(bpy.data.images.load(str(path.absolute())), tags)
-    if field is None:
-        raise TerrainError(f"Cannot read '{path}': it is damaged, or is not a PNG, JPEG, TIFF or EXR picture.")
-    return field
+        orientation = tags.orientation if tags else jpeg_orientation(file)
+        field = _read_and_remove(bpy.data.images.load(str(path.absolute())), tags)
+        if field is None:
+            raise TerrainError("it is damaged, or is not a PNG, JPEG, TIFF or EXR picture.")
+    return replace(field, values=upright(field.values, orientation))
 
 
 def read_image(image: Any) -> HeightField:
     """Changing an image's colour space would discard unsaved painting, so the user's own is only ever read."""
-    tags = _tags_of(image)
-    field = None if image.is_dirty else _read_and_remove(image.copy(), tags)
-    if field is None and min(image.size) > 0:
-        pixels = _pixels(image)
-        if image.is_float and image.colorspace_settings.name == "sRGB":
-            pixels[..., :3] = _linear_to_srgb(pixels[..., :3])
-        field = _field(pixels, image, tags)
-    if field is None:
-        raise TerrainError(f"The image '{image.name}' has no pixels; its file may be missing.")
+    with errors_about(f"Cannot read the image '{image.name}'"):
+        tags = _tags_of(image)
+        field = None if image.is_dirty or _is_grey_canvas(image) else _read_and_remove(image.copy(), tags)
+        if field is not None and _was_repacked(image):
+            field = HeightField(_linear_to_srgb(field.values), 1.0)
+        if field is None and min(image.size) > 0:
+            pixels = _pixels(image)
+            if _is_grey_canvas(image) or (image.is_float and image.colorspace_settings.name == "sRGB"):
+                pixels[..., :3] = _linear_to_srgb(pixels[..., :3])
+            field = _field(pixels, image, tags)
+        if field is None:
+            raise TerrainError("it has no pixels; its file may be missing.")
     return field
+
+
+def _is_grey_canvas(image: Any) -> bool:
+    """A new float image holds its fill, and what is painted over it, in linear light rather than as chosen."""
+    return 0 < image.generated_color[0] < 1 and not image.colorspace_settings.is_data and image.is_float
+
+
+def _was_repacked(image: Any) -> bool:
+    """Blender packs a painted 16-bit picture as an EXR in linear light."""
+    was_picture = Path(image.filepath).suffix.lower() in (".png", ".tif", ".tiff")
+    is_exr = image.packed_file is not None and image.packed_file.data.startswith(b"v/1\x01")
+    return was_picture and is_exr and not image.colorspace_settings.is_data
 
 
 def _tags_of(image: Any) -> TiffTags | None:
@@ -77,7 +95,7 @@ def _read_and_remove(private: Any, tags: TiffTags | None) -> HeightField | None:
 def _pixels(image: Any) -> NDArray:
     width, height = image.size
     if width * height > MAX_PIXELS:
-        raise TerrainError(f"The picture is {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,} in all.")
+        raise TerrainError(f"it is {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,} in all.")
     pixels = np.empty((height, width, image.channels), np.float32)
     image.pixels.foreach_get(pixels.ravel())
     return pixels
@@ -100,7 +118,9 @@ def _field(pixels: NDArray, image: Any, tags: TiffTags | None) -> HeightField:
     if tags and tags.nodata is not None:
         with np.errstate(over="ignore"):
             values[values == np.float32(tags.nodata)] = np.nan
-    is_elevation = tags is not None and (tags.signed or (tags.georeferenced and tags.bits > 8))
+    is_elevation = tags is not None and tags.is_elevation
+    if tags and tags.white_is_zero and tags.bits == 16 and not is_elevation:  # Blender turns only 8 bits over
+        values = np.float32(full_scale) - values
     if full_scale == 1 or is_elevation:
         return field_of_numbers(values, is_elevation=is_elevation)
     return HeightField(values, full_scale)

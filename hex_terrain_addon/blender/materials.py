@@ -81,7 +81,7 @@ def _shading_group() -> Any:
     color, width, strength, variation = add("NodeGroupInput").outputs[:4]
     inset = add.math("SUBTRACT", 1, _distance_from_centre(add))
     on_border = add("ShaderNodeMapRange", inset, add.math("MULTIPLY", width, 0.5), width, strength, 0).outputs[0]
-    cell = add("ShaderNodeAttribute", attribute_name=attributes.CELL).outputs[2]
+    cell = add("ShaderNodeAttribute", attribute_name=attributes.CELL.name).outputs[2]
     # Interpolation leaves the index a hair off, which white noise would turn into speckles.
     noise = add("ShaderNodeTexWhiteNoise", noise_dimensions="1D")
     group.links.new(add.math("ROUND", cell), noise.inputs["W"])
@@ -93,7 +93,7 @@ def _shading_group() -> Any:
 
 def _distance_from_centre(add: NodeAdder) -> Any:
     """0 at a cell's centre and 1 on its border. The centres form two rectangular grids; the nearer one counts."""
-    position = add("ShaderNodeAttribute", attribute_name=attributes.GRID).outputs["Vector"]
+    position = add("ShaderNodeAttribute", attribute_name=attributes.GRID.name).outputs["Vector"]
     half = (sqrt(3) / 2, 1.5, 1)
     on_even_row = add.vector("ABSOLUTE", add.vector("WRAP", position, half, tuple(-each for each in half)))
     distances = []

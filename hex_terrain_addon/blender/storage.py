@@ -17,8 +17,9 @@ from ..grid.layout import Bounds, Layout
 from ..heights.field import HeightField
 from ..meshing.build import MeshStats
 from ..settings import Settings
-from ..world.hex_map import HexMap, Relief
+from ..world.hex_map import HexMap, Relief, Rules
 from ..world.terrain_types import TerrainType
+from .slots import SlotPlan
 
 VERSION = 1
 _MAP, _SOURCE = "hex_terrain_map", "hex_terrain_source"
@@ -33,8 +34,9 @@ class Header:
     layout: Layout
     types: tuple[TerrainType, ...]
     sea_level: float
+    rules: Rules
     from_file: bool  # the cells came from a saved map, so the settings cannot make them again
-    fingerprint: int  # of the geometry as built
+    checksums: dict[str, int]  # of the mesh as built
 
 
 def is_terrain(obj: Any) -> bool:
@@ -45,7 +47,7 @@ def is_readable(mesh: Any) -> bool:
     return _MAP in mesh and mesh[_MAP]["version"] <= VERSION
 
 
-def store_map(mesh: Any, header: Header, hex_map: HexMap) -> None:
+def store_map(mesh: Any, header: Header, hex_map: HexMap, slots: SlotPlan) -> None:
     cells = hex_map.cells
     record: dict[str, Any] = {
         "version": VERSION,
@@ -54,6 +56,11 @@ def store_map(mesh: Any, header: Header, hex_map: HexMap) -> None:
         "r": _storable(cells.r, np.int32),
         "terrain": _storable(hex_map.terrain, np.int32),
         "height": _storable(hex_map.height, np.float32),
+        "slots": {
+            "names": json.dumps(slots.names),
+            "by_type": _storable(slots.by_type, np.int32),
+            "by_cell": _storable(slots.by_cell, np.int32),
+        },
     }
     if hex_map.relief is not None:
         record["relief"] = {**_grid_record(hex_map.relief.heights), "bounds": list(hex_map.relief.bounds)}
@@ -71,6 +78,7 @@ def _parse_header(text: str) -> Header:
     fields = json.loads(text)
     fields["settings"] = Settings().changed(fields["settings"])
     fields["stats"], fields["layout"] = MeshStats(**fields["stats"]), Layout(**fields["layout"])
+    fields["rules"] = Rules(**fields["rules"])
     fields["types"] = tuple(TerrainType(**kind) for kind in fields["types"])
     return Header(**fields)
 
@@ -80,7 +88,13 @@ def load_map(mesh: Any) -> HexMap:
     # np.array copies; a view would dangle once the property is replaced.
     q, r, terrain, height = (np.array(record[name]) for name in ("q", "r", "terrain", "height"))
     relief = Relief(_grid(record["relief"]), Bounds(*record["relief"]["bounds"])) if "relief" in record else None
-    return HexMap(header.layout, Cells(q, r), height, terrain, header.types, header.sea_level, relief)
+    return HexMap(header.layout, Cells(q, r), height, terrain, header.types, header.sea_level, relief, header.rules)
+
+
+def load_slots(mesh: Any) -> SlotPlan:
+    record = mesh[_MAP]["slots"]
+    by_type, by_cell = (np.array(record[name], np.int32).reshape(-1, 4) for name in ("by_type", "by_cell"))
+    return SlotPlan(json.loads(record["names"]), by_type, by_cell)
 
 
 def store_source(mesh: Any, field: HeightField | None) -> None:

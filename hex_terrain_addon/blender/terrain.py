@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 import numpy as np
 from mathutils import Matrix
-from numpy.typing import NDArray
 
 from ..errors import TerrainError
 from ..formats.map_json import SavedMap
@@ -13,9 +12,9 @@ from ..meshing.build import BuiltMesh, as_shown, build_mesh
 from ..settings import Settings
 from ..world.generate import generate_map, same_map
 from ..world.hex_map import HexMap
-from . import attributes, images, storage
+from . import images, storage
 from .slots import SlotPlan, fresh_slots, present_slots
-from .upload import WRITTEN, upload
+from .upload import holds_other_work, upload, was_reshaped
 
 NAME = "Hex Terrain"
 
@@ -35,7 +34,13 @@ def terrain_from_saved(saved: SavedMap) -> Any:
 
 
 def saved_from_terrain(obj: Any) -> SavedMap:
-    settings = storage.load_header(obj.data).settings
+    header = storage.load_header(obj.data)
+    if was_reshaped(obj.data, header.checksums):
+        raise TerrainError(
+            "The mesh was edited or had a transform applied, so the cells' positions no longer match it; "
+            "undo that or rebuild it with the refresh button."
+        )
+    settings = header.settings
     return SavedMap(as_shown(storage.load_map(obj.data), settings), settings, np.array(obj.matrix_world, np.float64))
 
 
@@ -65,18 +70,18 @@ def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> N
     shown = as_shown(hex_map, settings)
     built = build_mesh(shown, settings)
 
-    slots = (present_slots if hex_map.types == old.types else fresh_slots)(mesh, hex_map.types)
+    if hex_map.types == old.types:
+        slots = present_slots(mesh, hex_map.types, storage.load_slots(mesh))
+    else:
+        slots = fresh_slots(mesh, hex_map.types)
     _fill(mesh, hex_map, shown, built, settings, slots, from_file)
     if new_source:
         storage.store_source(mesh, field)
 
 
 def was_edited(mesh: Any) -> bool:
-    """Whether the mesh was reshaped or painted since it was built, so that a rebuild would discard someone's work."""
-    has_layers = any(not layer.name.startswith(".") and layer.name not in WRITTEN for layer in mesh.attributes)
-    has_weights = any(obj.vertex_groups for obj in bpy.data.objects if obj.data == mesh)
-    was_reshaped = _fingerprint(attributes.read(mesh, "position"), mesh) != storage.load_header(mesh).fingerprint
-    return has_layers or has_weights or was_reshaped
+    """Whether a rebuild would discard someone's work on the mesh."""
+    return holds_other_work(mesh, storage.load_header(mesh).checksums)
 
 
 def _new_object(hex_map: HexMap, settings: Settings, *, from_file: bool) -> Any:
@@ -90,14 +95,8 @@ def _new_object(hex_map: HexMap, settings: Settings, *, from_file: bool) -> Any:
 def _fill(
     mesh: Any, hex_map: HexMap, shown: HexMap, built: BuiltMesh, settings: Settings, slots: SlotPlan, from_file: bool
 ) -> None:
-    upload(mesh, built, shown, settings, slots)
-    fingerprint = _fingerprint(built.data.positions, mesh)
+    checksums = upload(mesh, built, shown, settings, slots)
     header = storage.Header(
-        settings, built.stats, hex_map.layout, hex_map.types, hex_map.sea_level, from_file, fingerprint
+        settings, built.stats, hex_map.layout, hex_map.types, hex_map.sea_level, hex_map.rules, from_file, checksums
     )
-    storage.store_map(mesh, header, hex_map)
-
-
-def _fingerprint(positions: NDArray | None, mesh: Any) -> int:
-    bits = 0 if positions is None else int(positions.view(np.uint32).sum(dtype=np.uint32))
-    return bits + (len(mesh.loops) << 32)
+    storage.store_map(mesh, header, hex_map, slots)

@@ -1,7 +1,8 @@
-"""Mesh arrays into a Blender mesh."""
+"""Mesh arrays into a Blender mesh, and noticing when someone has changed it since."""
 
 from typing import Any
 
+import bpy
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,26 +12,52 @@ from ..meshing.uvs import grid_coordinates, map_uvs, tile_uvs
 from ..settings import Settings
 from ..world.hex_map import HexMap
 from . import attributes
-from .slots import SlotPlan
+from .attributes import CORNER_VERTEX, POSITION, SHARP, UV, checksum
+from .slots import PART_CODES, SlotPlan
 
-WRITTEN = {"position", "UVMap", "sharp_face", "material_index", *attributes.OWN}
+Checksums = dict[str, int]
 
 
-def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan) -> None:
+def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan) -> Checksums:
     """Replace the mesh's geometry. Each array is freed before the next is made, which keeps the peak low."""
     data = built.data
     mesh.clear_geometry()
     corner_vertices = _joined([block.vertices for block in data.faces])
     _write_topology(mesh, data, corner_vertices)
     uvs = map_uvs(data, corner_vertices, hex_map.bounds) if settings.uv == "map" else tile_uvs(data, built.tiles)
-    attributes.write(mesh, "UVMap", "FLOAT2", "CORNER", uvs)
+    sharp = _joined([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
+    UV.write(mesh, uvs)
+    SHARP.write(mesh, sharp)
+    checksums = {
+        POSITION.name: checksum(data.positions),
+        CORNER_VERTEX.name: checksum(corner_vertices),
+        UV.name: checksum(uvs),
+        SHARP.name: checksum(sharp),
+    }
     del uvs, corner_vertices
     mesh.uv_layers.active = mesh.uv_layers[0]
     mesh.uv_layers[0].active_render = True
     if settings.outlines:
-        attributes.write(mesh, attributes.GRID, "FLOAT2", "POINT", grid_coordinates(data, built.tiles.layout))
-    _write_face_attributes(mesh, built, hex_map, slots)
+        attributes.GRID.write(mesh, grid_coordinates(data, built.tiles.layout))
+    _write_cell_attributes(mesh, built, hex_map, slots)
     mesh.update(calc_edges=not data.has_edges)
+    return checksums
+
+
+def was_reshaped(mesh: Any, checksums: Checksums) -> bool:
+    return checksum(POSITION.read(mesh)) != checksums[POSITION.name]
+
+
+def holds_other_work(mesh: Any, checksums: Checksums) -> bool:
+    """Whether there is anything on the mesh that another upload would not bring back."""
+    # Layers that start with a dot are Blender's bookkeeping, but for seams.
+    layers = {layer.name for layer in mesh.attributes if not layer.name.startswith(".") or layer.name == ".uv_seam"}
+    return (
+        not layers <= attributes.OURS
+        or mesh.has_custom_normals
+        or any(obj.vertex_groups for obj in bpy.data.objects if obj.data == mesh)
+        or any(checksum(each.read(mesh)) != checksums[each.name] for each in (POSITION, CORNER_VERTEX, UV, SHARP))
+    )
 
 
 def _joined(blocks: list[Any]) -> NDArray:
@@ -39,9 +66,9 @@ def _joined(blocks: list[Any]) -> NDArray:
 
 def _write_topology(mesh: Any, data: MeshData, corner_vertices: NDArray) -> None:
     mesh.vertices.add(data.vertex_count)
-    attributes.write(mesh, "position", "FLOAT_VECTOR", "POINT", data.positions)
+    POSITION.write(mesh, data.positions)
     mesh.loops.add(len(corner_vertices))
-    attributes.write(mesh, ".corner_vert", "INT", "CORNER", corner_vertices)
+    CORNER_VERTEX.write(mesh, corner_vertices)
     starts, start = [], 0
     for block in data.faces:
         starts.append(np.arange(start, start + block.vertices.size, block.vertices.shape[1], dtype=np.uint32))
@@ -50,25 +77,20 @@ def _write_topology(mesh: Any, data: MeshData, corner_vertices: NDArray) -> None
     mesh.polygons.foreach_set("loop_start", _joined(starts))
     if data.has_edges:
         mesh.edges.add(data.edge_count)
-        attributes.write(mesh, ".edge_verts", "INT32_2D", "EDGE", _joined(data.edge_blocks))
-        attributes.write(mesh, ".corner_edge", "INT", "CORNER", _joined([block.edges for block in data.faces]))
+        attributes.EDGE_VERTICES.write(mesh, _joined(data.edge_blocks))
+        attributes.CORNER_EDGE.write(mesh, _joined([block.edges for block in data.faces]))
 
 
-def _write_face_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: SlotPlan) -> None:
+def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: SlotPlan) -> None:
     blocks = built.data.faces
-
-    def faces_in(*parts: Part) -> NDArray:
-        return _joined([np.full(len(block.vertices), block.part in parts) for block in blocks])
-
     cell = np.concatenate([block.tiles for block in blocks], dtype=np.intp)
     if built.cell_of_tile is not None:
         cell = built.cell_of_tile[cell]
-    water, terrain = faces_in(Part.WATER, Part.WATER_WALL), hex_map.terrain.take(cell)
-    attributes.write(mesh, attributes.CELL, "INT", "FACE", cell)
-    attributes.write(mesh, attributes.Q, "INT", "FACE", hex_map.cells.q.take(cell))
-    attributes.write(mesh, attributes.R, "INT", "FACE", hex_map.cells.r.take(cell))
-    attributes.write(mesh, attributes.HEIGHT, "FLOAT", "FACE", hex_map.height.take(cell))
-    attributes.write(mesh, attributes.TYPE, "INT", "FACE", terrain)
-    attributes.write(mesh, attributes.WATER, "BOOLEAN", "FACE", water)
-    attributes.write(mesh, "sharp_face", "BOOLEAN", "FACE", ~faces_in(Part.SURFACE))
-    attributes.write(mesh, "material_index", "INT", "FACE", slots.of_faces(hex_map, cell, water))
+    part = _joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
+    attributes.CELL.write(mesh, cell)
+    attributes.Q.write(mesh, hex_map.cells.q.take(cell))
+    attributes.R.write(mesh, hex_map.cells.r.take(cell))
+    attributes.HEIGHT.write(mesh, hex_map.height.take(cell))
+    attributes.TYPE.write(mesh, hex_map.terrain.take(cell))
+    attributes.PART.write(mesh, part)
+    attributes.SLOT.write(mesh, slots.of_faces(hex_map, cell, part))

@@ -86,7 +86,7 @@ def _choices(key: str, value: Any, folder: Path) -> list[Any]:
 def _path(key: str, text: Any) -> Path:
     if not isinstance(text, str) or re.search(r"[\0-\x1f]", text):
         raise TerrainError(f"{key} must be a path, not {text!r}{_BACKSLASH_HINT * isinstance(text, str)}.")
-    return Path(text.replace("\\", "/")).expanduser()
+    return Path(re.sub("^~(?=/)", lambda _: str(Path.home()), text.replace("\\", "/")))
 
 
 def _matches(key: str, text: Any, folder: Path) -> list[Path]:

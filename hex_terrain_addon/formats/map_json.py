@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError, file_errors
+from ..errors import TerrainError, errors_about, file_errors
 from ..grid.cells import Cells
 from ..grid.coordinates import axial_to_offset
 from ..grid.layout import Bounds, Layout
 from ..limits import MAX_CELLS, MAX_COORDINATE, MAX_LENGTH, MAX_TYPES
 from ..setting_specs import Spec
 from ..settings import MESH_SETTINGS, SPECS, Settings
-from ..world.hex_map import HexMap, Relief
+from ..world.hex_map import HexMap, Relief, Rules
 from ..world.terrain_types import TerrainType
 
 FORMAT, VERSION = "hex-terrain", 1
@@ -59,7 +59,7 @@ def write_map(saved: SavedMap, path: Path) -> None:
         "transform": saved.transform.ravel().tolist(),
         "sea_level": hex_map.sea_level,
         "mesh": {name: value for name in MESH_SETTINGS if (value := getattr(saved.settings, name)) is not None},
-        "rules": {"climb_cost": 0},
+        "rules": asdict(hex_map.rules),
     }
     arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
     # One array to a line keeps the file small and still lets a person find their way in it.
@@ -90,14 +90,11 @@ def _relief_entry(relief: Relief) -> dict[str, Any]:
 
 
 def read_map(path: Path) -> SavedMap:
-    with file_errors("read", path):
-        data = path.read_bytes()
+    with file_errors("read", path), errors_about(f"In '{path}'"):
         try:
-            return _parse(json.loads(data))
+            return _parse(json.loads(path.read_bytes()))
         except json.JSONDecodeError as error:
-            raise TerrainError(f"'{path}' is not valid JSON: {error.msg.lower()} on line {error.lineno}.") from error
-        except TerrainError as error:
-            raise TerrainError(f"In '{path}': {error}") from error
+            raise TerrainError(f"line {error.lineno} is not valid JSON ({error.msg.lower()}).") from error
 
 
 def _parse(document: Any) -> SavedMap:
@@ -114,10 +111,11 @@ def _parse(document: Any) -> SavedMap:
     transform = _numbers(document.get("transform", np.eye(4).ravel().tolist()), "transform", 16).reshape(4, 4)
     cells, height, terrain = _parse_cells(_object(document.get("cells"), "cells"), len(types), layout, transform)
     sea_level = _number().check("sea_level", document.get("sea_level", float(height.min()) - 1))
-    relief = _parse_relief(document["relief"]) if "relief" in document else None
+    relief = _parse_relief(document["relief"]) if document.get("relief") is not None else None
+    rules = Rules(**_fields(document.get("rules", {}), "rules", {"climb_cost": _number(0)}))
     mesh = _fields(document.get("mesh", {}), "mesh", {name: SPECS[name] for name in MESH_SETTINGS})
     settings = Settings(**mesh, orientation=layout.orientation, offset=layout.offset)
-    return SavedMap(HexMap(layout, cells, height, terrain, types, sea_level, relief), settings, transform)
+    return SavedMap(HexMap(layout, cells, height, terrain, types, sea_level, relief, rules), settings, transform)
 
 
 def _object(value: Any, name: str) -> dict[str, Any]:

@@ -36,7 +36,7 @@ def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
                 _check_complete(written)
         for written, path in moves:
             with file_errors("write", path):
-                written.replace(path)
+                written.replace(path.resolve())  # through a symbolic link, not over it
 
 
 def _check_replaceable(path: Path) -> None:

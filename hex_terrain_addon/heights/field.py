@@ -32,7 +32,7 @@ class HeightField:
     def extremes(self) -> tuple[float, float]:
         low, high = float(np.fmin.reduce(self.values, axis=None)), float(np.fmax.reduce(self.values, axis=None))
         if np.isnan(low):
-            raise TerrainError("The heightmap has no heights: every pixel is transparent or marked as no data.")
+            raise TerrainError("Every pixel is transparent or marked as no data, so there are no heights.")
         return low, high
 
 

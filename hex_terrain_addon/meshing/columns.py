@@ -113,7 +113,7 @@ def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: NDArray, height
             mesh.add_faces(Part.WALL, np.column_stack((left[split], middle, right[split])), tile[split])
             top[split] = middle
         mesh.add_faces(Part.WALL, np.column_stack((left, left_foot, right_foot, right)), tile)
-    add_sheet(mesh, tiles, Rim.of_hexagons(feet, tiles.links), bottom, Part.FLAT, upwards=False)
+    add_sheet(mesh, tiles, Rim.of_hexagons(feet, tiles.links), bottom, Part.BASE, upwards=False)
 
 
 def _add_water(mesh: MeshData, tiles: Tiles, height: NDArray, shoulder: NDArray, sea_level: float) -> None:

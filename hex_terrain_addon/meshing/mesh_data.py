@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 class Part(Enum):
     SURFACE = auto()  # smooth-shaded ground
-    FLAT = auto()  # tops, bevels and the base
+    FLAT = auto()  # column tops and bevels
     WALL = auto()
+    BASE = auto()  # the underside, and the floors of grooves
     WATER = auto()
     WATER_WALL = auto()
 

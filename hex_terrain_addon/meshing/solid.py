@@ -40,7 +40,7 @@ def close_solid(mesh: MeshData, tiles: Tiles, rim: Rim, ground: float, base: flo
     """Close everything under the rim. `ground` is at or below the whole surface; the base lies `base` under it."""
     if tiles.gap:
         rim = _add_groove_floor(mesh, tiles, add_walls(mesh, rim, ground - base / 2), ground - base / 2)
-    add_sheet(mesh, tiles, add_walls(mesh, rim, ground - base), ground - base, Part.FLAT, upwards=False)
+    add_sheet(mesh, tiles, add_walls(mesh, rim, ground - base), ground - base, Part.BASE, upwards=False)
 
 
 def add_welded_corners(mesh: MeshData, tiles: Tiles, z: float) -> NDArray:
@@ -52,8 +52,8 @@ def _add_groove_floor(mesh: MeshData, tiles: Tiles, foot: Rim, z: float) -> Rim:
     """Join each tile's foot to its whole cell's border, and return the outline of the map."""
     corners = add_welded_corners(mesh, tiles, z)
     behind, ahead = corners[foot.tile, foot.side], corners[foot.tile, (foot.side + 1) % 6]
-    mesh.add_faces(Part.FLAT, np.column_stack((foot.end, foot.start, behind)), foot.tile)
-    mesh.add_faces(Part.FLAT, np.column_stack((foot.end, behind, ahead))[foot.last], foot.tile[foot.last])
+    mesh.add_faces(Part.BASE, np.column_stack((foot.end, foot.start, behind)), foot.tile)
+    mesh.add_faces(Part.BASE, np.column_stack((foot.end, behind, ahead))[foot.last], foot.tile[foot.last])
     return Rim.of_hexagons(corners, tiles.cells.neighbours)
 
 

@@ -18,8 +18,9 @@ _draw_handles: list[Any] = []
 
 
 def _batch(mesh: Any, shader: Any) -> Any:
-    grid, edges = attributes.read(mesh, attributes.GRID), attributes.read(mesh, ".edge_verts")
-    positions = attributes.read(mesh, "position")
+    grid, edges, positions = (
+        each.read(mesh) for each in (attributes.GRID, attributes.EDGE_VERTICES, attributes.POSITION)
+    )
     if grid is None or edges is None or positions is None:
         return None
     lines: Any = positions[border_edges(grid, edges).ravel()]

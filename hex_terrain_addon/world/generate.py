@@ -108,11 +108,11 @@ class _HeightScale:
         deepest, summit = scale.heights(np.array(settings.range or field.extremes)).tolist()
         if settings.sea_level is not None:
             sea_level = settings.sea_level * settings.height
-        elif field.white is None:
+        elif field.white is None and high >= 0:
             sea_level = replace(scale, clamp=False).heights(np.zeros(1)).item()
-        elif summit > deepest:
+        elif field.white is not None and summit > deepest:
             sea_level = deepest + _PICTURE_SEA * (summit - deepest)
-        else:  # a picture of one shade is a plain, not a sea
+        else:  # a picture of one shade is a plain, and ground wholly below 0 m would be lost under the sea
             sea_level = -settings.height
         return replace(scale, sea_level=float(np.float32(sea_level)), deepest=deepest, summit=summit)
 

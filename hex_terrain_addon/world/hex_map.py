@@ -1,6 +1,6 @@
 """The map itself: cells with heights and types."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,13 @@ from ..grid.cells import Cells
 from ..grid.layout import Bounds, Layout
 from ..heights.sampling import interpolate
 from .terrain_types import TerrainType
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How a game should price a step, beyond the cost of the cell entered."""
+
+    climb_cost: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +48,7 @@ class HexMap:
     types: tuple[TerrainType, ...]
     sea_level: float
     relief: Relief | None = None
+    rules: Rules = field(default_factory=Rules)
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -53,5 +61,4 @@ class HexMap:
         steps = np.rint(self.height.astype(np.float64) / step)
         last_wet = np.floor(self.sea_level / step)
         steps = np.where(self.height <= self.sea_level, np.minimum(steps, last_wet), np.maximum(steps, last_wet + 1))
-        height = (steps * step).astype(np.float32)
-        return HexMap(self.layout, self.cells, height, self.terrain, self.types, self.sea_level)
+        return replace(self, height=(steps * step).astype(np.float32), relief=None)

@@ -17,7 +17,7 @@ def run(capsys, tmp_path, monkeypatch, heightmap):
     def run(line):
         before = snapshot()
         status = main([*line.split(), "--json"])
-        assert snapshot() | {"node_groups": []} == before
+        assert snapshot() | {"node_groups": []} == before | {"node_groups": []}
         out, err = capsys.readouterr()
         return status, json.loads(out) if out.startswith("{") else out, err
 
@@ -55,6 +55,13 @@ def test_a_blend_made_from_a_saved_map_keeps_its_cells(run):
     obj.data.hex_terrain.detail = 2
     assert triangle_count(obj) == 20 * 24
     assert obj.data.vertices[0].co.z > 0
+
+
+def test_rules_edited_by_hand_are_kept(run):
+    run("generate --columns 2 -o a.json")
+    Path("a.json").write_text(json.dumps(json.loads(Path("a.json").read_text()) | {"rules": {"climb_cost": 2}}))
+    run("export a.json -o a.json")
+    assert json.loads(Path("a.json").read_text())["rules"] == {"climb_cost": 2}
 
 
 def test_type_names_cannot_add_statements_to_an_obj(run):
@@ -146,6 +153,7 @@ def test_a_batch_expands_globs_and_lists_and_carries_on(capsys):
         ('[[jobs]]\ncolums = 3\noutput = "a.json"', "did you mean 'columns'"),
         ('[[jobs]]\ncolumns = "3"\noutput = "a.json"', "columns must be a number"),
         ('[[jobs]]\noutput = "{size}.json"', "{size}"),
+        ('[[jobs]]\nheightmap = "~old.png"\noutput = "a.json"', "~old.png': no such file"),
         ("[[jobs]]\ncolumns = 3", "no output"),
         ("[[jobs]]\noutput = []", "empty list"),
         ("[[jobs]]\noutput = 3", "must be a path"),

@@ -123,3 +123,16 @@ def test_running_out_of_space_leaves_the_earlier_files(terrain, tmp_path, name):
         signal.signal(signal.SIGXFSZ, handler)
     assert {path: Path.read_bytes(path) for path in folder.iterdir()} == earlier
     assert snapshot() == before
+
+
+def test_json_is_refused_once_the_mesh_has_moved_away_from_its_cells(terrain, tmp_path):
+    terrain.scale = (0.1, 0.1, 0.1)
+    bpy.ops.object.transform_apply()
+    with pytest.raises(RuntimeError, match="no longer match"):
+        bpy.ops.hex_terrain.export(filepath=str(tmp_path / "map.json"))
+
+
+def test_the_open_file_is_not_overwritten(terrain, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "work.blend"))
+    with pytest.raises(RuntimeError, match="open file"):
+        bpy.ops.hex_terrain.export(filepath="//work.blend")

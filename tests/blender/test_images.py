@@ -1,4 +1,5 @@
 import json
+import struct
 from pathlib import Path
 
 import bpy
@@ -8,8 +9,17 @@ import tifffile
 from support.pictures import REAL_FILES, hills, needs_real_files, save_png
 
 from hex_terrain_addon.blender.images import read_file, read_image
+from hex_terrain_addon.errors import TerrainError
 
 SHADES = hills(12, 20)
+
+
+def save_with_blender(path, file_format, shades):
+    image = bpy.data.images.new("source", *shades.shape[::-1], float_buffer=file_format == "OPEN_EXR", is_data=True)
+    image.pixels[:] = np.dstack([shades[::-1]] * 3 + [np.ones_like(shades)]).ravel()
+    image.file_format = file_format
+    image.save(filepath=str(path), quality=100 if file_format == "JPEG" else 0)
+    return path
 
 
 def shades_of(field):
@@ -28,11 +38,8 @@ def test_png_keeps_every_bit(tmp_path, bits, channels):
 
 @pytest.mark.parametrize(("ending", "file_format", "tolerance"), [("jpg", "JPEG", 0.02), ("exr", "OPEN_EXR", 1e-3)])
 def test_jpeg_and_exr(tmp_path, ending, file_format, tolerance):
-    image = bpy.data.images.new("source", 20, 12, float_buffer=ending == "exr", is_data=True)
-    image.pixels[:] = np.dstack([SHADES[::-1]] * 3 + [np.ones_like(SHADES)]).ravel()
-    image.file_format = file_format
-    image.save(filepath=str(tmp_path / f"map.{ending}"), quality=100 if ending == "jpg" else 0)
-    assert shades_of(read_file(tmp_path / f"map.{ending}")) == pytest.approx(SHADES, abs=tolerance)
+    path = save_with_blender(tmp_path / f"map.{ending}", file_format, SHADES)
+    assert shades_of(read_file(path)) == pytest.approx(SHADES, abs=tolerance)
 
 
 @pytest.mark.parametrize("options", [{}, {"byteorder": ">"}, {"bigtiff": True}])
@@ -45,6 +52,7 @@ def test_jpeg_and_exr(tmp_path, ending, file_format, tolerance):
         ("f4", -20, 900, None),
         ("i2", -400, 3000, None),
         ("i4", 5, 70000, None),
+        ("u4", 5, 3000, None),
     ],
 )
 def test_tiff_pictures_and_elevations(tmp_path, options, dtype, low, high, white):
@@ -90,12 +98,77 @@ def test_an_image_in_the_blend_reads_like_its_file_and_is_left_alone(tmp_path, b
 
 @pytest.mark.parametrize("float_buffer", [False, True])
 def test_generated_mid_grey_is_half_height_and_so_is_painted(float_buffer):
-    image = bpy.data.images.new("canvas", 8, 8, float_buffer=float_buffer)
-    image.generated_color = (0.5, 0.5, 0.5, 1)
-    assert shades_of(read_image(image)) == pytest.approx(0.5, abs=0.002)
+    filled, image = (bpy.data.images.new(name, 8, 8, float_buffer=float_buffer) for name in ("filled", "canvas"))
+    filled.generated_color = (0.5, 0.5, 0.5, 1)
+    assert shades_of(read_image(filled)) == pytest.approx(0.5, abs=0.002)
     image.pixels[:] = [0.5, 0.5, 0.5, 1] * 64
     bpy.ops.hex_terrain.generate(image="canvas", height=10, columns=3)
     assert [vertex.co.z for vertex in bpy.context.object.data.vertices[:50]] == pytest.approx([5] * 50, abs=0.02)
+
+
+@pytest.mark.parametrize("source", ["grey canvas", "16-bit file"])
+def test_a_dab_of_paint_changes_no_other_height_even_once_packed(tmp_path, source):
+    if source == "grey canvas":
+        bpy.ops.image.new(name="map.png", width=20, height=12, color=(0.5, 0.5, 0.5, 1), float=True)
+    else:
+        bpy.data.images.load(save_png(tmp_path / "map.png", SHADES))
+    image = bpy.data.images["map.png"]
+    expected = shades_of(read_image(image))[:-1]
+    image.pixels[0] = 1
+    assert shades_of(read_image(image))[:-1] == pytest.approx(expected, abs=1e-3)
+    image.pack()
+    assert shades_of(read_image(image))[:-1] == pytest.approx(expected, abs=1e-3)
+
+
+# How the picture is stored for each orientation, from the TIFF 6.0 definitions of row 0 and column 0.
+STORED = [
+    SHADES,
+    SHADES[:, ::-1],
+    SHADES[::-1, ::-1],
+    SHADES[::-1],
+    SHADES.T,
+    np.rot90(SHADES),
+    SHADES[::-1, ::-1].T,
+    np.rot90(SHADES, -1),
+]
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_turned_tiff_is_put_upright(tmp_path, orientation):
+    tifffile.imwrite(tmp_path / "map.tif", STORED[orientation - 1].astype("f4"), extratags=[(274, "H", 1, orientation)])
+    assert shades_of(read_file(tmp_path / "map.tif")) == pytest.approx(SHADES, abs=1e-6)
+
+
+def test_a_turned_jpeg_is_put_upright(tmp_path):
+    plain = save_with_blender(tmp_path / "map.jpg", "JPEG", STORED[5]).read_bytes()
+    exif = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 274, 3, 1, 6, 0, 0)
+    (tmp_path / "map.jpg").write_bytes(plain[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + plain[2:])
+    assert shades_of(read_file(tmp_path / "map.jpg")) == pytest.approx(SHADES, abs=0.02)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2"])
+def test_white_is_high_when_a_tiff_stores_it_as_zero(tmp_path, dtype):
+    stored = np.rint((1 - SHADES) * np.iinfo(dtype).max).astype(dtype)
+    tifffile.imwrite(tmp_path / "map.tif", stored, photometric="miniswhite")
+    assert shades_of(read_file(tmp_path / "map.tif")) == pytest.approx(SHADES, abs=0.002)
+
+
+@pytest.mark.parametrize("kind", ["strips", "tiles", "JPEG", "OPEN_EXR"])
+def test_a_file_that_is_cut_short_is_refused(tmp_path, kind):
+    path = tmp_path / ("map.exr" if kind == "OPEN_EXR" else "map.jpg" if kind == "JPEG" else "map.tif")
+    if path.suffix == ".tif":
+        tifffile.imwrite(path, (hills() * 65535).astype("u2"), tile=(32, 32) if kind == "tiles" else None)
+    else:
+        save_with_blender(path, kind, hills())
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 6 // 10])
+    with pytest.raises(TerrainError, match=r"map\..* damaged"):
+        read_file(path)
+
+
+def test_signed_bytes_are_refused(tmp_path):
+    tifffile.imwrite(tmp_path / "map.tif", (SHADES * 200 - 100).astype("i1"))
+    with pytest.raises(TerrainError, match="signed 8-bit"):
+        read_file(tmp_path / "map.tif")
 
 
 @needs_real_files

@@ -40,7 +40,7 @@ def test_faces_carry_their_cell(heightmap, style):
     assert len(set(cell)) == 42
     assert np.array_equal(face_values(obj, "hex_height"), hex_map.height[cell])
     names = np.array([kind.name for kind in hex_map.types])[face_values(obj, "hex_type")]
-    assert np.array_equal(face_materials(obj), np.where(face_values(obj, "hex_water"), "water surface", names))
+    assert np.array_equal(face_materials(obj), np.where(face_values(obj, "hex_part") == 3, "water surface", names))
     assert obj.data.uv_layers.active.name == "UVMap"
 
 
@@ -123,6 +123,15 @@ def test_a_refused_change_keeps_the_terrain_and_says_why(terrain):
         lambda obj: setattr(obj.data.vertices[5].co, "z", 99),
         lambda obj: obj.data.color_attributes.new("Paint", "BYTE_COLOR", "POINT"),
         lambda obj: obj.vertex_groups.new().add([1], 1, "ADD"),
+        lambda obj: setattr(obj.data.uv_layers[0].uv[7], "vector", (8, 8)),
+        lambda obj: setattr(obj.data.edges[7], "use_seam", True),
+        lambda obj: obj.data.polygons[7].flip(),
+        lambda obj: obj.data.shade_flat(),
+        lambda obj: [
+            obj.data.attributes.remove(obj.data.attributes["hex_q"]),
+            obj.data.color_attributes.new("hex_q", "FLOAT_COLOR", "POINT"),
+            obj.data.shade_flat(),
+        ],
     ],
 )
 def test_work_on_the_mesh_stops_live_rebuilds_until_update(terrain, edit):
@@ -167,7 +176,7 @@ class TestUserMaterials:
         terrain.material_slots[5].material = mine
         names = self.rebuilt(terrain)
         assert np.array_equal(
-            names == "mine", (face_values(terrain, "hex_type") == 5) & ~face_values(terrain, "hex_water")
+            names == "mine", (face_values(terrain, "hex_type") == 5) & (face_values(terrain, "hex_part") != 3)
         )
         assert "mine" in names
 
@@ -182,6 +191,30 @@ class TestUserMaterials:
             terrain.data.polygons[face].material_index = 8
         names = self.rebuilt(terrain)
         assert set(face_values(terrain, "hex_cell")[names == "mine"]) == {3, 40}
+
+    @pytest.mark.parametrize("style", ["COLUMNS", "SMOOTH"])
+    def test_cells_keep_theirs_through_presets_that_leave_them_no_faces(self, terrain, mine, style):
+        settings = terrain.data.hex_terrain
+        settings.style, settings.detail = style, 1
+        terrain.data.materials.append(mine)
+        for face in np.flatnonzero(face_values(terrain, "hex_r") == 5):
+            terrain.data.polygons[face].material_index = 8
+        before = face_materials(terrain)
+        for resolution in ("HALF", "SIXTEENTH", "QUARTER", "FULL"):
+            settings.resolution = resolution
+            terrain.active_material_index = terrain.material_slots.find("mine")
+            bpy.ops.object.material_slot_move(direction="UP")
+        assert np.array_equal(face_materials(terrain), before)
+
+    @pytest.mark.parametrize("part", [1, 2])
+    def test_walls_or_the_base_alone(self, terrain, mine, part):
+        settings = terrain.data.hex_terrain
+        settings.style, settings.solid = "COLUMNS", True
+        terrain.data.materials.append(mine)
+        for face in np.flatnonzero(face_values(terrain, "hex_part") == part):
+            terrain.data.polygons[face].material_index = 8
+        settings.columns = 20
+        assert np.array_equal(face_materials(terrain) == "mine", face_values(terrain, "hex_part") == part)
 
     def test_slots_in_another_order(self, terrain):
         terrain.active_material_index = 5

@@ -42,7 +42,7 @@ def test_any_settings_give_a_sound_mesh(seed):
     assert np.isfinite(tile_uvs(data, tiles)).all()
 
     cell_area = HEX_AREA * tiles.layout.cell_size**2 * values["stretch_x"]
-    up = area_vectors(data.positions, triangles_of(data, (Part.SURFACE, Part.FLAT)))[:, 2]
+    up = area_vectors(data.positions, triangles_of(data, (Part.SURFACE, Part.FLAT, Part.BASE)))[:, 2]
     if values["solid"]:
         assert_solid(data)
         assert up[up > 0].sum() == pytest.approx(-up[up < 0].sum()) == pytest.approx(len(tiles) * cell_area, rel=1e-4)
