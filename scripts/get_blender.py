@@ -3,7 +3,6 @@
 python scripts/get_blender.py [BLENDER ARGS]     runs that Blender
 """
 
-import importlib.util
 import os
 import platform
 import re
@@ -49,8 +48,6 @@ def find_blender() -> Blender:
     for candidate in _installed():
         if _is_recent(candidate):
             return Blender((candidate,))
-    if importlib.util.find_spec("bpy"):
-        return Blender((sys.executable,), is_program=False)
     if (CACHE / "debian" / ".ready").exists() or (shutil.which("apt-get") and os.geteuid() == 0):
         return _debian_blender()
     return _bpy_wheel()

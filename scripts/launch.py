@@ -12,9 +12,15 @@ from get_blender import find_blender
 ROOT = Path(__file__).resolve().parent.parent
 
 
+def has_bpy() -> bool:
+    """A folder of type stubs can be found as a module too, but has no origin."""
+    spec = None if "bpy" in sys.modules else importlib.util.find_spec("bpy")
+    return "bpy" in sys.modules or (spec is not None and spec.origin is not None)
+
+
 def in_blender(script: str, main: Callable[[list[str]], int]) -> NoReturn:
     """Exit with `main(arguments)`, first running `script` again in a Blender if this is not one."""
-    if importlib.util.find_spec("bpy") is None:
+    if not has_bpy():
         sys.exit(find_blender().run(Path(script), _arguments(is_program=False)))
     import bpy
 

@@ -1,6 +1,5 @@
 """Run the tests inside a real Blender: python scripts/run_tests.py [PYTEST ARGS]"""
 
-import importlib.util
 import os
 import shutil
 import subprocess
@@ -10,7 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender leaves a script's folder out
 from get_blender import CACHE, find_blender, with_display
-from launch import ROOT, in_blender
+from launch import ROOT, has_bpy, in_blender
 
 REQUIREMENTS = ROOT / "tests" / "requirements.txt"
 PACKAGES = CACHE / f"test-packages-{zlib.crc32(REQUIREMENTS.read_bytes()):08x}"
@@ -39,7 +38,7 @@ def main(arguments: list[str]) -> int:
 if __name__ == "__main__":
     if not PACKAGES.exists():
         install_packages()
-    if importlib.util.find_spec("bpy") is None:
+    if not has_bpy():
         command = find_blender().script_command(Path(__file__), sys.argv[1:])
         sys.exit(subprocess.run(with_display(command), check=False).returncode)
     in_blender(__file__, main)

@@ -84,8 +84,9 @@ def _choices(key: str, value: Any, folder: Path) -> list[Any]:
 
 
 def _path(key: str, text: Any) -> Path:
-    if not isinstance(text, str) or re.search(r"[\0-\x1f]", text):
-        raise TerrainError(f"{key} must be a path, not {text!r}{_BACKSLASH_HINT * isinstance(text, str)}.")
+    if not isinstance(text, str) or not re.fullmatch(r"[^\0-\x1f]+", text):
+        hint = _BACKSLASH_HINT if text and isinstance(text, str) else ""
+        raise TerrainError(f"{key} must be a path, not {text!r}{hint}.")
     return Path(re.sub("^~(?=/)", lambda _: str(Path.home()), text.replace("\\", "/")))
 
 

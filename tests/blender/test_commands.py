@@ -156,6 +156,7 @@ def test_a_batch_expands_globs_and_lists_and_carries_on(capsys):
         ('[[jobs]]\nheightmap = "~old.png"\noutput = "a.json"', "~old.png': no such file"),
         ("[[jobs]]\ncolumns = 3", "no output"),
         ("[[jobs]]\noutput = []", "empty list"),
+        ('[[jobs]]\noutput = ""', "must be a path"),
         ("[[jobs]]\noutput = 3", "must be a path"),
         ('[[jobs]]\nheightmap = "C:\\Users\\a.png"', "Windows paths"),
         ('[[jobs]]\nheightmap = "maps\\new.png"', "Windows paths"),
