@@ -13,9 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def has_bpy() -> bool:
-    """A folder of type stubs can be found as a module too, but has no origin."""
-    spec = None if "bpy" in sys.modules else importlib.util.find_spec("bpy")
-    return "bpy" in sys.modules or (spec is not None and spec.origin is not None)
+    return importlib.util.find_spec("bpy") is not None
 
 
 def in_blender(script: str, main: Callable[[list[str]], int]) -> NoReturn:
