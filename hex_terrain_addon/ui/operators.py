@@ -134,7 +134,7 @@ class HEX_TERRAIN_OT_export(bpy.types.Operator):
     bl_idname = "hex_terrain.export"
     bl_label = "Export Hex Terrain"
     __annotations__ = {
-        "filepath": bpy.props.StringProperty(name="File Path", subtype="FILE_PATH"),
+        "filepath": bpy.props.StringProperty(name="File Path", subtype="FILE_PATH", options=rna.PATH_OPTIONS),
         "check_existing": bpy.props.BoolProperty(default=True, options={"HIDDEN"}),
         "filter_glob": bpy.props.StringProperty(default=";".join(f"*{each}" for each in WRITERS), options={"HIDDEN"}),
         "ending": bpy.props.EnumProperty(

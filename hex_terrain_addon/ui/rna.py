@@ -6,6 +6,8 @@ import bpy
 
 from ..setting_specs import Spec
 
+# From 4.5, a path property must declare that it takes // paths.
+PATH_OPTIONS: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 _SUBTYPES = {"length": "DISTANCE", "factor": "FACTOR", "path": "FILE_PATH"}
 
 
@@ -30,9 +32,7 @@ def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) 
     """Without `clamp`, a value out of range gets through to be refused, instead of silently becoming the limit."""
     props: Any = bpy.props
     common = {"name": spec.label, "description": spec.help, "default": to_rna(spec, spec.default), **hooks}
-    if spec.unit == "path" and bpy.app.version >= (4, 5):
-        options = options | {"PATH_SUPPORTS_BLEND_RELATIVE"}
-    common["options"] = options
+    common["options"] = options | PATH_OPTIONS if spec.unit == "path" else options
     if spec.choices:
         items = [(key.upper(), key.title(), text, number) for number, (key, text) in enumerate(spec.choices.items())]
         return props.EnumProperty(items=items, **common)

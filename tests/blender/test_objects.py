@@ -258,6 +258,12 @@ def test_a_saved_file_is_editable_with_its_heightmap_gone(terrain, heightmap, tm
     assert np.array_equal(positions(bpy.context.view_layer.objects.active), expected)
 
 
+def test_a_path_relative_to_the_blend(heightmap, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.ops.hex_terrain.generate(heightmap="//hills.png", columns=3)
+    assert positions(bpy.context.object)[:, 2].max() > 0
+
+
 def test_a_linked_or_newer_terrain_is_refused(terrain, tmp_path):
     bpy.data.libraries.write(str(tmp_path / "library.blend"), {terrain.data})
     terrain.data["hex_terrain_map"]["version"] = storage.VERSION + 1
