@@ -17,6 +17,7 @@ from ..limits import MAX_PIXELS
 from ..settings import Settings
 
 _LUMA_RED, _LUMA_BLUE = np.float32(0.2126), np.float32(0.0722)
+_EXR_SIGNATURE = b"v/1\x01"
 _FLOAT_FORMATS = {"OPEN_EXR", "OPEN_EXR_MULTILAYER", "HDR"}
 
 
@@ -68,9 +69,9 @@ def _is_grey_canvas(image: Any) -> bool:
 
 def _was_repacked(image: Any) -> bool:
     """Blender packs a painted 16-bit picture as an EXR in linear light."""
-    was_picture = Path(image.filepath).suffix.lower() in (".png", ".tif", ".tiff")
-    is_exr = image.packed_file is not None and image.packed_file.data.startswith(b"v/1\x01")
-    return was_picture and is_exr and not image.colorspace_settings.is_data
+    if image.colorspace_settings.is_data or Path(image.filepath).suffix.lower() not in (".png", ".tif", ".tiff"):
+        return False
+    return image.packed_file is not None and image.packed_file.data.startswith(_EXR_SIGNATURE)
 
 
 def _tags_of(image: Any) -> TiffTags | None:

@@ -63,7 +63,7 @@ def present_slots(mesh: Any, types: tuple[TerrainType, ...], earlier: SlotPlan) 
         return plan
     slot = np.zeros_like(terrain) if slot is None else slot.clip(0, count - 1)
     part = part.clip(0, _PARTS - 1)
-    kind, by_kind = terrain.clip(0, len(types) - 1) * _PARTS + part, plan.by_type.ravel().copy()
+    kind, by_kind = terrain.clip(0, len(types) - 1) * _PARTS + part, plan.by_type.ravel()
     if not len(plan.by_cell) and np.array_equal(by_kind.take(kind), slot):
         return plan
 

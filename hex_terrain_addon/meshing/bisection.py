@@ -22,9 +22,8 @@ class Bisection:
     levels: tuple[slice, ...]  # the points that each round of cuts adds
     ends: NDArray  # (P, 2): the edge that a point halves
     children: NDArray  # (P, 4): the points that need this one, with repeats; unset on the last level
-    reach: tuple[
-        NDArray, ...
-    ]  # for each level, (points, K): all that lie in the triangles a point halves, with repeats
+    # For each level, (points, K): all that lie in the triangles a point halves, with repeats.
+    reach: tuple[NDArray, ...]
     sides: NDArray  # (6, S): the points along each side, from its first corner to its last
     triangles: NDArray  # (T, 3): newest point first, counter-clockwise
     cut_by: NDArray  # (T,): the point that halves a triangle, or P if none does

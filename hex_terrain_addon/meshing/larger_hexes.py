@@ -65,9 +65,8 @@ def height_error(hex_map: HexMap, larger: LargerHexes, *, smooth: bool) -> float
         reach = dq * (2 * q + r) + dr * (q + 2 * r)
         side, cell = reach.argmax(axis=0), np.arange(len(cover))
         rise = spread_to_corners(coarse.cells, coarse.height)[:, cover] - shown
-        shown = (
-            shown + reach[side - 1, cell] * rise[side, cell] + reach[(side + 1) % 6, cell] * rise[(side + 1) % 6, cell]
-        )
+        behind, ahead = side - 1, (side + 1) % 6
+        shown = shown + reach[behind, cell] * rise[side, cell] + reach[ahead, cell] * rise[ahead, cell]
     return float(np.abs(shown - hex_map.height[covered]).max(initial=0))
 
 
