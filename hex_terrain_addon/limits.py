@@ -1,5 +1,7 @@
 """Sizes past which input is refused, before anything that large is allocated."""
 
+from .errors import TerrainError
+
 MAX_SIDE = 10_000
 MAX_CELLS = 4_000_000
 MAX_TRIANGLES = 50_000_000
@@ -8,3 +10,8 @@ MAX_LENGTH = 1_000_000.0
 MAX_BATCH_JOBS = 100_000
 MAX_TYPES = 1000
 MAX_PIXELS = 20_000 * 20_000
+
+
+def check_pixels(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise TerrainError(f"it is {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,} in all.")

@@ -4,10 +4,11 @@ from typing import Any
 
 import bpy
 
-from .ui import operators, outlines, panels, properties
+from .ui import export_operators, importing, operators, outlines, panels, preview, properties, swatches
 
-_CLASSES: tuple[Any, ...] = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
-_MODULES: tuple[Any, ...] = (properties, panels, outlines)
+_WITH_CLASSES: tuple[Any, ...] = (properties, operators, export_operators, importing, swatches, panels)
+_CLASSES = [each for module in _WITH_CLASSES for each in module.CLASSES]
+_MODULES: tuple[Any, ...] = (properties, panels, outlines, preview)
 _commands: list[Any] = []
 
 

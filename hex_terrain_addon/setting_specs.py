@@ -2,16 +2,25 @@
 
 import difflib
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from .errors import TerrainError
 
+LOW_AND_HIGH = ("low", "high")
+# By unit: what one entry of a list of colours must look like, and an example.
+_COLOR_FORMS = {
+    "color": ("()#?([0-9a-f]{6})", "3a7bd5"),
+    "named color": (r"([^=]*[^=\s]\s*=)\s*#?([0-9a-f]{6})", "grass=3ad57b"),
+}
+_BETWEEN_COLORS = r"\s*,\s*|(?<=[0-9a-f]{6})\s+"
+
 
 @dataclass(frozen=True)
 class Spec:
-    """`kind` is bool, int, float, str, or tuple for a low and a high number."""
+    """`kind` is bool, int, float, str, or list for colours. With `parts`, the value is one number for each part."""
 
     kind: type
     default: Any
@@ -22,6 +31,8 @@ class Spec:
     high: float = math.inf
     slider_high: float | None = None
     choices: Mapping[str, str] = field(default_factory=dict)
+    choice_labels: Mapping[str, str] = field(default_factory=dict)  # where title case will not do
+    parts: tuple[str, ...] = ()
     unit: str = ""
     # A setting whose default is None is optional. In the panel, a box named `switch` turns it on at `suggested`.
     suggested: Any = None
@@ -36,20 +47,37 @@ class Spec:
         if value is None and self.optional:
             return None
         if self.choices:
-            if isinstance(value, str) and value.lower() in self.choices:
-                return value.lower()
+            if (choice := str(value).lower().replace("_", "-")) in self.choices:
+                return choice
             raise TerrainError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}.")
-        if self.kind is tuple:
-            if isinstance(value, list | tuple) and len(value) == 2:
-                low, high = (self._check_number(name, end) for end in value)
-                if low < high:
-                    return low, high
-            raise TerrainError(f"{name} must be a low and a higher number, not {value!r}.")
+        if self.parts:
+            return self._check_parts(name, value)
+        if self.kind is list:
+            return self._check_colors(name, value)
         if self.kind in (int, float):
             return self._check_number(name, value)
         if not isinstance(value, self.kind):
             raise TerrainError(f"{name} must be {'true or false' if self.kind is bool else 'text'}, not {value!r}.")
         return value
+
+    def _check_parts(self, name: str, value: Any) -> tuple[float, ...]:
+        is_span = self.parts == LOW_AND_HIGH
+        if isinstance(value, list | tuple) and len(value) == len(self.parts):
+            numbers = tuple(self._check_number(name, each) for each in value)
+            if not is_span or numbers[0] < numbers[1]:
+                return numbers
+        wanted = "a low and a higher number" if is_span else f"{len(self.parts)} numbers ({', '.join(self.parts)})"
+        raise TerrainError(f"{name} must be {wanted}, not {value!r}.")
+
+    def _check_colors(self, name: str, value: Any) -> tuple[str, ...]:
+        pattern, example = _COLOR_FORMS[self.unit]
+        text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        colors = []
+        for entry in filter(None, re.split(_BETWEEN_COLORS, text.strip().lower())):
+            if not (match := re.fullmatch(pattern, entry)):
+                raise TerrainError(f"{name} takes colours like {example}, not {entry!r}.")
+            colors.append(re.sub(r"\s*=", "=", match[1]) + match[2])
+        return tuple(colors)
 
     def _check_number(self, name: str, value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, int | float):
@@ -65,6 +93,10 @@ class Spec:
 
 def setting(kind: type, default: Any, label: str, help: str, group: str, **details: Any) -> Any:
     return field(default=default, metadata={"spec": Spec(kind, default, label, help, group, **details)})
+
+
+def option_name(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 def specs_of(model: type) -> dict[str, Spec]:

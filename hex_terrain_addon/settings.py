@@ -1,12 +1,15 @@
 """Every setting's name, default, range and help text."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from .limits import MAX_LENGTH, MAX_SIDE, MAX_TRIANGLES
-from .setting_specs import Checked, setting, specs_of
+from .limits import MAX_LENGTH, MAX_PIXELS, MAX_SIDE, MAX_TRIANGLES
+from .setting_specs import LOW_AND_HIGH, Checked, setting, specs_of
 
 PRESET_SHARES = {"full": 1.0, "half": 1 / 2, "quarter": 1 / 4, "eighth": 1 / 8, "sixteenth": 1 / 16}
 MIN_LENGTH = 0.001
+_BYTE_ORDERS = {"little": "Low byte first, as on Windows", "big": "High byte first, which Unity calls Mac"}
 
 
 # fmt: off
@@ -15,15 +18,22 @@ class Settings(Checked):
     """What a terrain is made from."""
 
     heightmap: str = setting(
-        str, "", "Heightmap", "PNG, JPEG, TIFF or EXR file; without one the grid is flat", "Source", unit="path")
+        str, "", "Heightmap", "A picture, GeoTIFF, HGT, ASC or RAW file; without one the grid is flat", "Source",
+        unit="path")
     image: str = setting(
         str, "", "Image", "Name of an image in the open .blend, to use instead of a file", "Source")
     height: float = setting(
         float, 12.0, "Height", "Height of white, or of an elevation file's highest point", "Source",
         low=MIN_LENGTH, high=MAX_LENGTH, slider_high=100, unit="length")
+    exaggeration: float | None = setting(
+        float, None, "True Scale", "Instead of a height: the ground's true proportions, this many times as tall",
+        "Source", low=0.001, high=100_000, slider_high=20, suggested=1.0, switch="Exaggerate")
     range: tuple[float, float] | None = setting(
-        tuple, None, "Range", "Values, in the file's own units, that become height 0 and full height", "Source",
-        low=-1e9, high=1e9, suggested=(0.0, 255.0))
+        float, None, "Range", "Values, in the file's own units, that become height 0 and full height", "Source",
+        parts=LOW_AND_HIGH, low=-1e9, high=1e9, suggested=(0.0, 255.0))
+    voids: str = setting(
+        str, "fill", "Voids", "What becomes of pixels that are transparent or hold no data", "Source",
+        choices={"fill": "Fill them smoothly from the ground around", "omit": "Leave out the cells that lie on them"})
     sampling: str = setting(
         str, "average", "Sampling", "How the pixels under a cell become its height", "Source",
         choices={"average": "Their mean", "highest": "The highest, which keeps peaks",
@@ -31,6 +41,71 @@ class Settings(Checked):
     fit: str = setting(
         str, "crop", "Fit", "What to do when the picture and the map differ in aspect", "Source",
         choices={"crop": "Crop the picture about its centre", "stretch": "Stretch the whole picture over the map"})
+
+    encoding: str = setting(
+        str, "plain", "Encoding", "How a pixel holds its height", "Reading",
+        choices={"plain": "As its value", "metres": "As its value, which is metres even in a picture or RAW",
+                 "terrain-rgb": "In its colour, as in Mapbox tiles", "terrarium": "In its colour, as in Mapzen tiles"},
+        choice_labels={"terrain-rgb": "Terrain-RGB"})
+    grey: str = setting(
+        str, "auto", "Grey From", "What counts as the height in a colour picture", "Reading",
+        choices={"auto": "Brightness, with a note that says so", "brightness": "Brightness",
+                 "red": "The red channel", "green": "The green channel", "blue": "The blue channel"})
+    pixel_size: float | None = setting(
+        float, None, "Pixel Size (m)", "Metres of ground across a square pixel; left out, it is what the file says",
+        "Reading", low=1e-6, high=1e7, slider_high=1000, suggested=30.0)
+    raw_size: tuple[int, int] | None = setting(
+        int, None, "RAW Size", "RAW: width and height in pixels; left out, they are worked out from the data",
+        "Reading", parts=("width", "height"), low=1, high=MAX_PIXELS, slider_high=8193, suggested=(1025, 1025))
+    raw_depth: str = setting(
+        str, "auto", "RAW Depth", "RAW: the kind of number in each pixel", "Reading",
+        choices={"auto": "Worked out from the name and the data", "8": "Unsigned 8-bit", "16": "Unsigned 16-bit",
+                 "16-signed": "Signed 16-bit, in metres", "32": "32-bit float"},
+        choice_labels={"8": "8-bit", "16": "16-bit", "16-signed": "16-bit Signed", "32": "32-bit Float"})
+    byte_order: str = setting(
+        str, "auto", "Byte Order", "RAW: the order of the bytes in each pixel", "Reading",
+        choices={"auto": "Worked out from the data", **_BYTE_ORDERS})
+    first_row: str = setting(
+        str, "auto", "First Row", "RAW: the edge of the map that the file starts with", "Reading",
+        choices={"auto": "South for a .raw of one of Unity's sizes, or else north",
+                 "north": "As in a picture", "south": "As in Unity"})
+    raw_header: int = setting(
+        int, 0, "Header Bytes", "RAW: bytes to skip before the first pixel", "Reading",
+        low=0, high=1_000_000_000, slider_high=1024)
+
+    sea_color: tuple[str, ...] = setting(
+        list, (), "Sea Colours", "Pixels near any of these colours become sea, and all others land", "Prepare",
+        unit="color")
+    sea_tolerance: float = setting(
+        float, 0.1, "Tolerance", "How far from a sea colour a pixel may be; black to white is 0.5", "Prepare",
+        low=0, high=1, slider_high=0.5, unit="factor")
+    invert: bool = setting(bool, False, "Invert", "Make low ground high and high ground low", "Prepare")
+    smooth_stairs: bool = setting(
+        bool, False, "Smooth Stairs", "Turn the steps of 8-bit heights into slopes, moving none by more than a step",
+        "Prepare")
+    blur: float = setting(
+        float, 0.0, "Blur", "Standard deviation of a Gaussian blur, in pixels", "Prepare",
+        low=0, high=1000, slider_high=20)
+    levels: tuple[float, float] | None = setting(
+        float, None, "Levels", "The shades, from 0 to 1, that become black and white", "Prepare",
+        parts=LOW_AND_HIGH, low=0, high=1, unit="factor", suggested=(0.0, 1.0))
+    curve: tuple[float, ...] | None = setting(
+        float, None, "Curve", "What the shades 0, 0.25, 0.5, 0.75 and 1 become; a smooth curve joins them", "Prepare",
+        parts=("black", "dark", "middle", "light", "white"), low=0, high=1, unit="factor",
+        suggested=(0.0, 0.25, 0.5, 0.75, 1.0))
+    crop: tuple[int, ...] | None = setting(
+        int, None, "Crop", "Pixels to cut from each side, before any flip or turn", "Prepare",
+        parts=("left", "top", "right", "bottom"), low=0, high=MAX_PIXELS, slider_high=4096, suggested=(0, 0, 0, 0),
+        switch="Cut")
+    flip: str = setting(
+        str, "none", "Flip", "Mirror the picture, before any turn", "Prepare",
+        choices={"none": "Leave it", "horizontal": "Swap west and east", "vertical": "Swap north and south"})
+    turn: str = setting(
+        str, "0", "Turn (°)", "Turn the picture clockwise", "Prepare",
+        choices={"0": "Leave it", "90": "North goes to the east", "180": "North goes to the south",
+                 "270": "North goes to the west"})
+    pad: bool = setting(
+        bool, False, "Pad to Square", "Add the lowest height on both sides until the ground is square", "Prepare")
 
     shape: str = setting(
         str, "rectangle", "Shape", "Outline of the map", "Layout",
@@ -81,6 +156,12 @@ class Settings(Checked):
         "Terrain Types", low=0, high=1, unit="factor")
     rock_slope: float = setting(
         float, 38.0, "Rock Slope (°)", "Land steeper than this many degrees is rock", "Terrain Types", low=0, high=90)
+    type_picture: str = setting(
+        str, "", "Type Picture", "A picture of the same ground, in which each colour stands for the nearest type's",
+        "Terrain Types", unit="path")
+    type_color: tuple[str, ...] = setting(
+        list, (), "Type Colours", "The colours that the type picture uses for types, where not their own",
+        "Terrain Types", unit="named color")
 
     style: str = setting(
         str, "smooth", "Style", "How cells become geometry", "Style",
@@ -120,17 +201,42 @@ class Settings(Checked):
 
 @dataclass(frozen=True)
 class ExportOptions(Checked):
-    """How a terrain is written to a mesh file."""
+    """How a terrain is written to a mesh file or a heightmap."""
 
     faces: str = setting(
         str, "triangles", "Faces", "Kind of faces in the file", "Export",
         choices={"triangles": "Triangles only", "polygons": "Hexagons and quads stay whole"})
     write_uvs: bool = setting(bool, True, "UVs", "Write texture coordinates", "Export")
     write_normals: bool = setting(bool, True, "Normals", "Write normals", "Export")
+
+    target: str = setting(
+        str, "blender", "Target", "The program that the heightmap is for", "Heightmap Export",
+        choices={"blender": "Any that reads it like a picture, north first",
+                 "unity": "Unity: square, 2^n + 1 pixels wide, and a RAW starts in the south"})
+    write_width: int | None = setting(
+        int, None, "Width", "Resample the heightmap to this many square pixels from west to east", "Heightmap Export",
+        low=2, high=MAX_PIXELS, slider_high=4097, suggested=1025)
+    write_byte_order: str = setting(
+        str, "little", "Byte Order", "RAW: the order of the bytes in each pixel written", "Heightmap Export",
+        choices=_BYTE_ORDERS)
 # fmt: on
 
 
 SPECS = specs_of(Settings)
 EXPORT_SPECS = specs_of(ExportOptions)
+
+
+def names_in(*groups: str) -> tuple[str, ...]:
+    return tuple(name for name, spec in (SPECS | EXPORT_SPECS).items() if spec.group in groups)
+
+
+def split_values(values: Mapping[str, Any]) -> tuple[dict[str, Any], ExportOptions]:
+    """The values that are for Settings, and the export options that the others make."""
+    options = ExportOptions(**{name: value for name, value in values.items() if name in EXPORT_SPECS})
+    return {name: value for name, value in values.items() if name not in EXPORT_SPECS}, options
+
+
 # Those that only shape the mesh, and so also apply to a saved map.
-MESH_SETTINGS = tuple(name for name, spec in SPECS.items() if spec.group in ("Style", "Resolution"))
+MESH_SETTINGS = names_in("Style", "Resolution")
+# Those that the stored copy of a heightmap cannot answer for, so that its file is read again.
+FILE_SETTINGS = ("heightmap", "image", *(name for name in names_in("Reading") if name != "pixel_size"))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
-from hex_terrain_addon.cli.parser import default_text, option_name  # noqa: E402
-from hex_terrain_addon.setting_specs import Spec  # noqa: E402
+from hex_terrain_addon.cli.parser import default_text  # noqa: E402
+from hex_terrain_addon.setting_specs import Spec, option_name  # noqa: E402
 from hex_terrain_addon.settings import EXPORT_SPECS, SPECS  # noqa: E402
 
 PAGE = ROOT / "docs" / "settings.md"
@@ -16,8 +16,9 @@ INTRODUCTION = """# Settings
 <!-- Made by scripts/write_reference.py from hex_terrain_addon/settings.py. -->
 
 A setting has one name everywhere: `--cell-size 2` on the command line, `cell_size = 2` in a batch file and
-`cell_size=2` in `bpy.ops.hex_terrain.generate`. Choices are upper case in operators (`style="COLUMNS"`). An on/off
-option has a `--no-` form. Lengths are in Blender units. Style and Resolution settings also apply to a saved map.
+`cell_size=2` in `bpy.ops.hex_terrain.generate`. In operators, choices are upper case (`encoding="TERRAIN_RGB"`) and
+colours are one text (`sea_color="3a7bd5, 1f4f8f"`). An on/off option has a `--no-` form. Lengths are in Blender units.
+Style and Resolution settings also apply to a saved map.
 """
 
 
@@ -26,10 +27,12 @@ def _row(name: str, spec: Spec) -> str:
         values = "<br>".join(f"`{choice}`: {text[0].lower()}{text[1:]}" for choice, text in spec.choices.items())
     elif spec.kind in (int, float):
         values = f"{spec.low:,.10g} to {spec.high:,.10g}"
+        values = f"{', '.join(spec.parts)}: each {values}" if spec.parts else values
+    elif spec.kind is list:
+        values = "one or more of `RRGGBB`" if spec.unit == "color" else "one or more of `TYPE=RRGGBB`"
     else:
-        values = {bool: "on or off", str: "text", tuple: "low and high"}[spec.kind]
-    default = "" if spec.optional else default_text(spec)
-    return f"| {spec.label} | `{option_name(name)}` | {default} | {values} | {spec.help}. |"
+        values = "on or off" if spec.kind is bool else "text"
+    return f"| {spec.label} | `{option_name(name)}` | {default_text(spec)} | {values} | {spec.help}. |"
 
 
 def reference() -> str:

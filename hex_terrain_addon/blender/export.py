@@ -7,33 +7,52 @@ from typing import Any
 
 import bpy
 
-from ..errors import TerrainError, file_errors
+from ..errors import TerrainError
+from ..formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, heightmap_of
 from ..formats.map_json import write_map
-from ..formats.staging import staged
-from ..settings import ExportOptions
+from ..formats.staging import staged, writing
+from ..meshing.raster import rasterise
+from ..settings import ExportOptions, Settings
+from .heightmap_export import refuse_to_overwrite, write_heightmap
+from .sources import resolved
+from .storage import load_header
 from .terrain import NAME, saved_from_terrain
+
+Writer = Callable[[Any, Path, ExportOptions], None]
 
 
 @contextmanager
 def exporting(paths: Sequence[Path], options: ExportOptions) -> Iterator[Callable[[Any], None]]:
     """Check the outputs, then yield a function that writes a terrain to all of them."""
-    for path in paths:
-        if path.suffix.lower() not in WRITERS:
-            raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(WRITERS)}.")
-        if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
-            raise TerrainError(f"Cannot write '{path}': it is the open file, and only the terrain would be left of it.")
-
+    writers = [_writer_for(path, options) for path in paths]
     with staged(paths) as stand_ins:
 
         def write(obj: Any) -> None:
-            for path, stand_in in zip(paths, stand_ins, strict=True):
-                with file_errors("write", path):
-                    try:
-                        WRITERS[path.suffix.lower()](obj, stand_in.absolute(), options)
-                    except RuntimeError as error:  # how Blender reports a failed write
-                        raise OSError(str(error).strip().splitlines()[0]) from error
+            settings = load_header(obj.data).settings
+            for picture in filter(None, (settings.heightmap, settings.type_picture)):
+                refuse_to_overwrite(resolved(picture), paths)
+            for path, stand_in, writer in zip(paths, stand_ins, writers, strict=True):
+                with writing(path):
+                    writer(obj, stand_in.absolute(), options)
 
         yield write
+
+
+def terrain_heightmap(obj: Any, options: ExportOptions) -> Heightmap:
+    saved = saved_from_terrain(obj)
+    field = rasterise(saved.hex_map, saved.settings, options)
+    return heightmap_of(field, Settings(voids=saved.settings.voids), options)
+
+
+def _writer_for(path: Path, options: ExportOptions) -> Writer:
+    writer = next((each for ending, each in _WRITERS.items() if path.name.lower().endswith(ending)), None)
+    if writer is None:
+        raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(_WRITERS)}.")
+    if options.target != "blender" and writer is not _write_heightmap:
+        raise TerrainError(f"Cannot write '{path}' for {options.target}: --target applies only to heightmaps.")
+    if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
+        raise TerrainError(f"Cannot write '{path}': it is the open file, and only the terrain would be left of it.")
+    return writer
 
 
 @contextmanager
@@ -81,4 +100,14 @@ def _write_blend(obj: Any, path: Path, options: ExportOptions) -> None:
         bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE", compress=True)
 
 
-WRITERS = {".obj": _write_obj, ".json": _write_json, ".blend": _write_blend}
+def _write_heightmap(obj: Any, path: Path, options: ExportOptions) -> None:
+    write_heightmap(terrain_heightmap(obj, options), path, options)
+
+
+_WRITERS: dict[str, Writer] = {
+    ".obj": _write_obj,
+    ".json": _write_json,
+    ".blend": _write_blend,
+    # A plain .png could as well mean a picture of the terrain.
+    **{ending.replace(".png", ".height.png"): _write_heightmap for ending in HEIGHTMAP_ENDINGS},
+}

@@ -1,65 +1,66 @@
-"""Height fields from picture files and from images in the open .blend."""
+"""Pixels from picture files and from images in the open .blend, through Blender's decoders."""
 
 import io
+import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError, errors_about, file_errors
-from ..heights.field import HeightField, field_of_numbers
-from ..heights.orientation import jpeg_orientation, upright
-from ..heights.tiff_tags import TiffTags, read_tiff_tags
-from ..limits import MAX_PIXELS
-from ..settings import Settings
-
-_LUMA_RED, _LUMA_BLUE = np.float32(0.2126), np.float32(0.0722)
-_EXR_SIGNATURE = b"v/1\x01"
-_FLOAT_FORMATS = {"OPEN_EXR", "OPEN_EXR_MULTILAYER", "HDR"}
+from ..errors import TerrainError, file_errors
+from ..limits import check_pixels
+from ..reading.files import is_picture
+from ..reading.orientation import upright
+from ..reading.picture_header import PictureHeader, read_header
+from ..reading.signatures import identify
+from ..reading.tiff_detours import decode_tiff
 
 
-def load_source(settings: Settings) -> HeightField | None:
-    if settings.heightmap and settings.image:
-        raise TerrainError("Give either a heightmap file or an image, not both.")
-    if settings.heightmap:
-        return read_file(Path(bpy.path.abspath(settings.heightmap)))
-    if settings.image:
-        if settings.image not in bpy.data.images:
-            raise TerrainError(f"There is no image named '{settings.image}' in this .blend.")
-        return read_image(bpy.data.images[settings.image])
-    return None
+def file_pixels(file: BinaryIO, path: Path, header: PictureHeader) -> NDArray:
+    """float32 (rows, columns, 4), row 0 in the south."""
+    return upright(_decoded(file, header, lambda: bpy.data.images.load(str(path.absolute()))), header.orientation)
 
 
-def read_file(path: Path) -> HeightField:
-    with file_errors("read", path), path.open("rb") as file, errors_about(f"Cannot read '{path}'"):
-        if not file.peek(1):
-            raise TerrainError("the file is empty.")
-        tags = read_tiff_tags(file)
-        orientation = tags.orientation if tags else jpeg_orientation(file)
-        field = _read_and_remove(bpy.data.images.load(str(path.absolute())), tags)
-        if field is None:
-            raise TerrainError("it is damaged, or is not a PNG, JPEG, TIFF or EXR picture.")
-    return replace(field, values=upright(field.values, orientation))
-
-
-def read_image(image: Any) -> HeightField:
+def image_pixels(image: Any) -> tuple[NDArray, PictureHeader]:
     """Changing an image's colour space would discard unsaved painting, so the user's own is only ever read."""
-    with errors_about(f"Cannot read the image '{image.name}'"):
-        tags = _tags_of(image)
-        field = None if image.is_dirty or _is_grey_canvas(image) else _read_and_remove(image.copy(), tags)
-        if field is not None and _was_repacked(image):
-            field = HeightField(_linear_to_srgb(field.values), 1.0)
-        if field is None and min(image.size) > 0:
-            pixels = _pixels(image)
-            if _is_grey_canvas(image) or (image.is_float and image.colorspace_settings.name == "sRGB"):
-                pixels[..., :3] = _linear_to_srgb(pixels[..., :3])
-            field = _field(pixels, image, tags)
-        if field is None:
-            raise TerrainError("it has no pixels; its file may be missing.")
-    return field
+    is_painted = image.is_dirty or _is_grey_canvas(image)
+    with _file_of(image) as file:
+        found = identify(file)
+        header = read_header(file, found) if found and is_picture(found) else None
+        pixels = (
+            None if is_painted else _decoded(file, header, image.copy) if header else _read_and_remove(image.copy())
+        )
+    if pixels is not None:
+        is_linear = _was_repacked(image, header)
+    elif min(image.size) > 0:
+        pixels = _pixels(image)
+        is_linear = _is_grey_canvas(image) or (image.is_float and image.colorspace_settings.name == "sRGB")
+        if header:  # paint adds colours and shades that the file could not hold
+            header = replace(header, is_one_band=False, depth=max(header.depth, 8))
+    else:
+        raise TerrainError("it has no pixels; its file may be missing.")
+    if is_linear:
+        pixels[..., :3] = _linear_to_srgb(pixels[..., :3])
+    return pixels, header or _header_from_blender(image)
+
+
+def _decoded(file: BinaryIO, header: PictureHeader, private_image: Callable[[], Any]) -> NDArray:
+    def decode(stand_in: bytearray | None) -> NDArray:
+        if stand_in is None:
+            pixels = _read_and_remove(private_image())
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                Path(folder, "restated.tif").write_bytes(stand_in)
+                pixels = _read_and_remove(bpy.data.images.load(str(Path(folder, "restated.tif"))))
+        if pixels is None:
+            raise header.undecoded()
+        return pixels
+
+    return decode_tiff(file, header, decode) if "TIFF" in header.format else decode(None)
 
 
 def _is_grey_canvas(image: Any) -> bool:
@@ -67,73 +68,49 @@ def _is_grey_canvas(image: Any) -> bool:
     return 0 < image.generated_color[0] < 1 and not image.colorspace_settings.is_data and image.is_float
 
 
-def _was_repacked(image: Any) -> bool:
+def _was_repacked(image: Any, header: PictureHeader | None) -> bool:
     """Blender packs a painted 16-bit picture as an EXR in linear light."""
     if image.colorspace_settings.is_data or Path(image.filepath).suffix.lower() not in (".png", ".tif", ".tiff"):
         return False
-    return image.packed_file is not None and image.packed_file.data.startswith(_EXR_SIGNATURE)
+    return image.packed_file is not None and header is not None and header.format == "EXR"
 
 
-def _tags_of(image: Any) -> TiffTags | None:
-    if image.packed_file:
-        return read_tiff_tags(io.BytesIO(image.packed_file.data))
+def _file_of(image: Any) -> BinaryIO:
+    """Empty if it has none."""
     path = Path(bpy.path.abspath(image.filepath, library=image.library))
-    if image.source != "FILE" or not path.is_file():
-        return None
-    with file_errors("read", path), path.open("rb") as file:
-        return read_tiff_tags(file)
+    if image.packed_file or image.source != "FILE" or not path.is_file():
+        return io.BytesIO(image.packed_file.data if image.packed_file else b"")
+    with file_errors("read", path):
+        return path.open("rb")
 
 
-def _read_and_remove(private: Any, tags: TiffTags | None) -> HeightField | None:
+def _header_from_blender(image: Any) -> PictureHeader:
+    header = PictureHeader("Image", image.size[0], image.size[1])
+    if not image.is_float:
+        return header
+    if image.source == "GENERATED" or image.file_format in ("OPEN_EXR", "OPEN_EXR_MULTILAYER", "HDR"):
+        return replace(header, depth=32, sample_format="float")
+    return replace(header, depth=16)
+
+
+def _read_and_remove(private: Any) -> NDArray | None:
     try:
         private.colorspace_settings.is_data = True
         private.alpha_mode = "CHANNEL_PACKED"
-        return _field(_pixels(private), private, tags) if min(private.size) > 0 else None
+        return _pixels(private) if min(private.size) > 0 else None
     finally:
         bpy.data.images.remove(private)
 
 
 def _pixels(image: Any) -> NDArray:
     width, height = image.size
-    if width * height > MAX_PIXELS:
-        raise TerrainError(f"it is {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,} in all.")
+    check_pixels(width, height)
     pixels = np.empty((height, width, image.channels), np.float32)
     image.pixels.foreach_get(pixels.ravel())
-    return pixels
+    if image.channels == 4:
+        return pixels
+    return np.dstack((np.broadcast_to(pixels, (height, width, 3)), np.ones((height, width), np.float32)))
 
 
 def _linear_to_srgb(linear: NDArray) -> NDArray:
     return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * np.maximum(linear, 0) ** (1 / 2.4) - 0.055)
-
-
-def _field(pixels: NDArray, image: Any, tags: TiffTags | None) -> HeightField:
-    values = _grey(pixels)
-    if not image.is_float:
-        full_scale = 255.0
-    elif tags:
-        full_scale = tags.full_scale
-    else:
-        full_scale = 1.0 if image.source == "GENERATED" or image.file_format in _FLOAT_FORMATS else 65535.0
-    if full_scale != 1:
-        np.rint(np.multiply(values, np.float32(full_scale), out=values), out=values)
-    if tags and tags.nodata is not None:
-        with np.errstate(over="ignore"):
-            values[values == np.float32(tags.nodata)] = np.nan
-    is_elevation = tags is not None and tags.is_elevation
-    if tags and tags.white_is_zero and tags.bits == 16 and not is_elevation:  # Blender turns only 8 bits over
-        values = np.float32(full_scale) - values
-    if full_scale == 1 or is_elevation:
-        return field_of_numbers(values, is_elevation=is_elevation)
-    return HeightField(values, full_scale)
-
-
-def _grey(pixels: NDArray) -> NDArray:
-    """Brightness, exact for grey pixels; NaN where a pixel is fully transparent."""
-    values = pixels[..., 0].copy()
-    if pixels.shape[2] >= 3 and not (pixels[..., 1] == values).all() & (pixels[..., 2] == values).all():
-        red, green, blue = np.moveaxis(pixels[..., :3], 2, 0)
-        with np.errstate(invalid="ignore"):
-            values = green + _LUMA_RED * (red - green) + _LUMA_BLUE * (blue - green)
-    if pixels.shape[2] == 4:
-        values[pixels[..., 3] == 0] = np.nan
-    return values

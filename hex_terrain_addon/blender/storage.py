@@ -1,7 +1,4 @@
-"""A terrain's data as custom properties of its mesh, which survive undo, duplication, linking and saving.
-
-Groups are always assigned whole: overwriting one array keeps its old length and can crash Blender.
-"""
+"""A terrain's data as custom properties of its mesh, which survive undo, duplication, linking and saving."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -9,20 +6,19 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..errors import TerrainError
 from ..grid.cells import Cells
 from ..grid.layout import Bounds, Layout
-from ..heights.field import HeightField
 from ..meshing.build import MeshStats
 from ..settings import Settings
 from ..world.hex_map import HexMap, Relief, Rules
 from ..world.terrain_types import TerrainType
+from .records import assign, grid_of, grid_record, storable
 from .slots import SlotPlan
 
-VERSION = 1
-_MAP, _SOURCE = "hex_terrain_map", "hex_terrain_source"
+VERSION = 2
+_MAP = "hex_terrain_map"
 
 
 @dataclass(frozen=True)
@@ -37,6 +33,7 @@ class Header:
     rules: Rules
     from_file: bool  # the cells came from a saved map, so the settings cannot make them again
     checksums: dict[str, int]  # of the mesh as built
+    full_height: float | None
 
 
 def is_terrain(obj: Any) -> bool:
@@ -52,19 +49,21 @@ def store_map(mesh: Any, header: Header, hex_map: HexMap, slots: SlotPlan) -> No
     record: dict[str, Any] = {
         "version": VERSION,
         "header": json.dumps(asdict(header)),
-        "q": _storable(cells.q, np.int32),
-        "r": _storable(cells.r, np.int32),
-        "terrain": _storable(hex_map.terrain, np.int32),
-        "height": _storable(hex_map.height, np.float32),
+        "q": storable(cells.q, np.int32),
+        "r": storable(cells.r, np.int32),
+        "terrain": storable(hex_map.terrain, np.int32),
+        "height": storable(hex_map.height, np.float32),
         "slots": {
             "names": json.dumps(slots.names),
-            "by_type": _storable(slots.by_type, np.int32),
-            "by_cell": _storable(slots.by_cell, np.int32),
+            "by_type": storable(slots.by_type, np.int32),
+            "by_cell": storable(slots.by_cell, np.int32),
         },
     }
     if hex_map.relief is not None:
-        record["relief"] = {**_grid_record(hex_map.relief.heights), "bounds": list(hex_map.relief.bounds)}
-    _assign(mesh, _MAP, record)
+        record["relief"] = {**grid_record(hex_map.relief.heights), "bounds": list(hex_map.relief.bounds)}
+    if hex_map.frame is not None:
+        record["frame"] = list(hex_map.frame)
+    assign(mesh, _MAP, record)
 
 
 def load_header(mesh: Any) -> Header:
@@ -80,6 +79,8 @@ def _parse_header(text: str) -> Header:
     fields["stats"], fields["layout"] = MeshStats(**fields["stats"]), Layout(**fields["layout"])
     fields["rules"] = Rules(**fields["rules"])
     fields["types"] = tuple(TerrainType(**kind) for kind in fields["types"])
+    if "full_height" not in fields:  # version 1
+        fields["full_height"] = None if fields["from_file"] else fields["settings"].height
     return Header(**fields)
 
 
@@ -87,45 +88,22 @@ def load_map(mesh: Any) -> HexMap:
     header, record = load_header(mesh), mesh[_MAP]
     # np.array copies; a view would dangle once the property is replaced.
     q, r, terrain, height = (np.array(record[name]) for name in ("q", "r", "terrain", "height"))
-    relief = Relief(_grid(record["relief"]), Bounds(*record["relief"]["bounds"])) if "relief" in record else None
-    return HexMap(header.layout, Cells(q, r), height, terrain, header.types, header.sea_level, relief, header.rules)
+    relief = Relief(grid_of(record["relief"]), Bounds(*record["relief"]["bounds"])) if "relief" in record else None
+    return HexMap(
+        header.layout,
+        Cells(q, r),
+        height,
+        terrain,
+        header.types,
+        header.sea_level,
+        relief,
+        header.rules,
+        header.full_height,
+        Bounds(*record["frame"]) if "frame" in record else None,
+    )
 
 
 def load_slots(mesh: Any) -> SlotPlan:
     record = mesh[_MAP]["slots"]
     by_type, by_cell = (np.array(record[name], np.int32).reshape(-1, 4) for name in ("by_type", "by_cell"))
     return SlotPlan(json.loads(record["names"]), by_type, by_cell)
-
-
-def store_source(mesh: Any, field: HeightField | None) -> None:
-    """The whole heightmap is kept, so that every setting still works once its file is gone."""
-    _assign(mesh, _SOURCE, {**_grid_record(field.values), "white": field.white or 0.0} if field else None)
-
-
-def load_source(mesh: Any) -> HeightField | None:
-    record = mesh.get(_SOURCE)
-    return HeightField(_grid(record), record["white"] or None) if record else None
-
-
-def source_size(mesh: Any) -> tuple[int, int] | None:
-    record = mesh.get(_SOURCE)
-    return (record["columns"], record["rows"]) if record else None
-
-
-def _assign(mesh: Any, key: str, record: dict[str, Any] | None) -> None:
-    if key in mesh:
-        del mesh[key]
-    if record:
-        mesh[key] = record
-
-
-def _storable(values: NDArray, dtype: type) -> NDArray:
-    return np.ascontiguousarray(values, dtype).ravel()
-
-
-def _grid_record(values: NDArray) -> dict[str, Any]:
-    return {"rows": values.shape[0], "columns": values.shape[1], "values": _storable(values, np.float32)}
-
-
-def _grid(record: Any) -> NDArray:
-    return np.array(record["values"]).reshape(record["rows"], record["columns"])

@@ -1,5 +1,6 @@
 """Making and rebuilding terrain objects. Everything that can be refused is worked out before Blender's data changes."""
 
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -8,11 +9,12 @@ from mathutils import Matrix
 
 from ..errors import TerrainError
 from ..formats.map_json import SavedMap
+from ..heights.field import HeightField
 from ..meshing.build import BuiltMesh, as_shown, build_mesh
-from ..settings import Settings
+from ..settings import FILE_SETTINGS, Settings
 from ..world.generate import generate_map, same_map
 from ..world.hex_map import HexMap
-from . import images, storage
+from . import sources, storage, stored_sources
 from .slots import SlotPlan, fresh_slots, present_slots
 from .upload import holds_other_work, upload, was_reshaped
 
@@ -21,9 +23,10 @@ NAME = "Hex Terrain"
 
 def create_terrain(settings: Settings) -> Any:
     """A new object, not yet in any scene."""
-    field = images.load_source(settings)
-    obj = _new_object(generate_map(settings, field), settings, from_file=False)
-    storage.store_source(obj.data, field)
+    field, type_picture = sources.read_source(settings), sources.read_type_picture(settings)
+    obj = _new_object(generate_map(settings, field, type_picture), settings, from_file=False)
+    stored_sources.store_heightmap(obj.data, field)
+    stored_sources.store_type_picture(obj.data, type_picture)
     return obj
 
 
@@ -50,7 +53,7 @@ def remove_terrain(obj: Any) -> None:
 
 
 def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> None:
-    """Apply new settings in place. The heightmap is read again only if it is another one, or on `reload`."""
+    """Apply new settings in place. A file is read again only if it or its reading has changed, or on `reload`."""
     if not mesh.is_editable:
         raise TerrainError("This terrain is linked from another file; make it local to change it.")
     if mesh.is_editmode:
@@ -58,15 +61,17 @@ def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> N
     if mesh.shape_keys:
         raise TerrainError("Rebuilding would lose this terrain's shape keys; remove them first.")
     old = storage.load_header(mesh)
-    new_source = (settings.heightmap, settings.image) != (old.settings.heightmap, old.settings.image)
-    new_source |= reload and not old.from_file
-    from_file = old.from_file and not new_source
-    field = None
-    if from_file or (not new_source and same_map(settings, old.settings)):
-        hex_map = storage.load_map(mesh)
+    reload = reload and not old.from_file
+    new_source = reload or not reads_alike(settings, old.settings)
+    new_types = reload or settings.type_picture != old.settings.type_picture
+    from_file = old.from_file and (settings.heightmap, settings.image) == (old.settings.heightmap, old.settings.image)
+    if from_file or (not reload and same_map(settings, old.settings)):
+        hex_map, new_source, new_types = storage.load_map(mesh), False, False
     else:
-        field = images.load_source(settings) if new_source else storage.load_source(mesh)
-        hex_map = generate_map(settings, field)
+        new_types |= old.from_file
+        field = read_again(mesh, settings) if new_source else stored_sources.load_heightmap(mesh)
+        type_picture = sources.read_type_picture(settings) if new_types else stored_sources.load_type_picture(mesh)
+        hex_map = generate_map(settings, field, type_picture)
     shown = as_shown(hex_map, settings)
     built = build_mesh(shown, settings)
 
@@ -76,7 +81,22 @@ def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> N
         slots = fresh_slots(mesh, hex_map.types)
     _fill(mesh, hex_map, shown, built, settings, slots, from_file)
     if new_source:
-        storage.store_source(mesh, field)
+        stored_sources.store_heightmap(mesh, field)
+    if new_types:
+        stored_sources.store_type_picture(mesh, type_picture)
+
+
+def reads_alike(first: Settings, second: Settings) -> bool:
+    return all(getattr(first, name) == getattr(second, name) for name in FILE_SETTINGS)
+
+
+def read_again(mesh: Any, settings: Settings) -> HeightField | None:
+    """Save As and Append do not remap our // path, so one that leads nowhere means where it last led."""
+    stored, path = stored_sources.load_summary(mesh), settings.heightmap
+    is_same = path.startswith("//") and path == storage.load_header(mesh).settings.heightmap
+    if is_same and stored and stored.reading.path and not sources.resolved(path).exists():
+        settings = replace(settings, heightmap=stored.reading.path)
+    return sources.read_source(settings)
 
 
 def was_edited(mesh: Any) -> bool:
@@ -97,6 +117,14 @@ def _fill(
 ) -> None:
     checksums = upload(mesh, built, shown, settings, slots)
     header = storage.Header(
-        settings, built.stats, hex_map.layout, hex_map.types, hex_map.sea_level, hex_map.rules, from_file, checksums
+        settings,
+        built.stats,
+        hex_map.layout,
+        hex_map.types,
+        hex_map.sea_level,
+        hex_map.rules,
+        from_file,
+        checksums,
+        hex_map.full_height,
     )
     storage.store_map(mesh, header, hex_map, slots)

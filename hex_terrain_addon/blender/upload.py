@@ -24,7 +24,7 @@ def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slo
     mesh.clear_geometry()
     corner_vertices = _joined([block.vertices for block in data.faces])
     _write_topology(mesh, data, corner_vertices)
-    uvs = map_uvs(data, corner_vertices, hex_map.bounds) if settings.uv == "map" else tile_uvs(data, built.tiles)
+    uvs = map_uvs(data, corner_vertices, hex_map.extent) if settings.uv == "map" else tile_uvs(data, built.tiles)
     sharp = _joined([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
     UV.write(mesh, uvs)
     SHARP.write(mesh, sharp)

@@ -14,7 +14,8 @@ from ..limits import MAX_BATCH_JOBS
 from ..settings import EXPORT_SPECS, MESH_SETTINGS, SPECS
 from .jobs import Job
 
-_INPUTS = ("heightmap", "map")
+_PICTURES = ("heightmap", "type_picture")
+_INPUTS = (*_PICTURES, "map")
 _BACKSLASH_HINT = "; write Windows paths with / or in 'single quotes'"
 
 
@@ -76,10 +77,13 @@ def _variants(table: dict[str, Any], folder: Path, most: int) -> list[tuple[str,
 
 
 def _choices(key: str, value: Any, folder: Path) -> list[Any]:
-    if value == []:
+    spec = SPECS.get(key)
+    if value == [] and not (spec and spec.kind is list):
         raise TerrainError(f"{key} is an empty list.")
-    is_one = key == "output" or (key == "range" and isinstance(value, list) and not isinstance(value[0], list))
-    values = value if isinstance(value, list) and not is_one else [value]
+    # These take a list as one value, so only a list of lists varies them.
+    takes_list = spec is not None and (bool(spec.parts) or spec.kind is list)
+    varies = isinstance(value, list) and key != "output" and (not takes_list or any(isinstance(v, list) for v in value))
+    values = value if varies else [value]
     return [path for pattern in values for path in _matches(key, pattern, folder)] if key in _INPUTS else values
 
 
@@ -108,17 +112,17 @@ def _job(values: dict[str, Any], folder: Path) -> Job:
     source = saved_map or values.get("heightmap")
     words = {name: spec.default for name, spec in (SPECS | EXPORT_SPECS).items()} | values
     words["name"] = words["heightmap"] = source.stem if source else "grid"
+    words["type_picture"] = Path(words["type_picture"]).stem
 
     def fill(match: re.Match[str]) -> str:
         word = words.get(match[1].replace("-", "_"), match)
         if word is match:
             raise TerrainError(f"The output has {match[0]}, which is neither {{name}} nor a setting.")
-        return "_".join(map(str, word)) if isinstance(word, list) else str(word)
+        return "_".join(map(str, word)) if isinstance(word, list | tuple) else str(word)
 
     templates = outputs if isinstance(outputs, list) else [outputs]
     paths = tuple(folder / re.sub(r"\{([\w-]*)\}", fill, str(_path("output", each))) for each in templates)
-    if "heightmap" in values:
-        values["heightmap"] = str(values["heightmap"].absolute())
+    values |= {name: str(values[name].absolute()) for name in _PICTURES if name in values}
     return Job(values, paths, saved_map)
 
 

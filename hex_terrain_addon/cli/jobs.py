@@ -7,10 +7,11 @@ from typing import Any
 
 from ..blender.export import exporting
 from ..blender.storage import load_header
+from ..blender.stored_sources import notes_of
 from ..blender.terrain import create_terrain, remove_terrain, terrain_from_saved
 from ..errors import TerrainError
 from ..formats.map_json import read_map
-from ..settings import EXPORT_SPECS, MESH_SETTINGS, ExportOptions, Settings
+from ..settings import MESH_SETTINGS, Settings, split_values
 
 
 @dataclass(frozen=True)
@@ -21,17 +22,16 @@ class Job:
 
 
 def run_job(job: Job) -> dict[str, Any]:
-    values = dict(job.values)
-    options = ExportOptions(**{name: values.pop(name) for name in EXPORT_SPECS if name in values})
+    values, options = split_values(job.values)
     settings = Settings().changed(values)
     with exporting(job.outputs, options) as write:
         obj = create_terrain(settings) if job.saved_map is None else _load(job.saved_map, values)
         try:
             write(obj)
-            stats = load_header(obj.data).stats
+            stats, notes = load_header(obj.data).stats, notes_of(obj.data, settings)
         finally:
             remove_terrain(obj)
-    return {**asdict(stats), "outputs": [str(path) for path in job.outputs]}
+    return {**asdict(stats), "outputs": [str(path) for path in job.outputs], "notes": notes}
 
 
 def _load(path: Path, values: dict[str, Any]) -> Any:

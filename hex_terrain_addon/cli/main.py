@@ -5,13 +5,15 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from ..blender.sources import resolved
 from ..errors import USER_ERRORS, TerrainError, explain, file_errors
 from ..settings import EXPORT_SPECS, SPECS
+from . import heightmaps
 from .batch_file import read_batch
 from .jobs import Job, describe, run_job
 from .parser import build_parser
@@ -36,20 +38,38 @@ def main(arguments: Sequence[str]) -> int:
         return int(stop.code or 0)
     try:
         with redirect_stdout(io.StringIO()):  # operators print their reports there
-            result = _run_batch(call.jobs) if call.command == "batch" else run_job(_job(call))
+            result, summary = _run(call)
     except USER_ERRORS as error:
         print(f"Error: {explain(error)}", file=sys.stderr)
         return 1
-    summary = f"{result['done']} done, {result['failed']} failed" if call.command == "batch" else describe(result)
+    _print_notes(result)
     print(json.dumps(result) if call.json else summary)
     return 1 if result.get("failed") else 0
 
 
-def _job(call: Namespace) -> Job:
+def _run(call: Namespace) -> tuple[dict[str, Any], str]:
+    """The result, and the same in words."""
     values = {name: value for name, value in vars(call).items() if name in SPECS or name in EXPORT_SPECS}
-    if values.get("heightmap") and not values["heightmap"].startswith("//"):
-        values["heightmap"] = str(Path(values["heightmap"]).absolute())
-    return Job(values, tuple(call.output), getattr(call, "map", None))
+    outputs = tuple(map(resolved, getattr(call, "output", ())))
+    if call.command == "batch":
+        result = _run_batch(call.jobs)
+        return result, f"{result['done']} done, {result['failed']} failed"
+    if call.command == "inspect":
+        result = heightmaps.inspect(resolved(call.file), values)
+        return result, heightmaps.describe_inspection(result)
+    if call.command == "heightmap":
+        result = heightmaps.convert(resolved(call.file), values, outputs)
+        return result, heightmaps.describe_conversion(result)
+    for name in ("heightmap", "type_picture"):
+        if values.get(name) and not values[name].startswith("//"):
+            values[name] = str(Path(values[name]).absolute())
+    result = run_job(Job(values, outputs, resolved(call.map) if call.command == "export" else None))
+    return result, describe(result)
+
+
+def _print_notes(result: Mapping[str, Any]) -> None:
+    for note in result.get("notes", ()):
+        print(f"Note: {note}", file=sys.stderr)
 
 
 def _run_batch(path: Path) -> dict[str, Any]:
@@ -61,9 +81,11 @@ def _run_batch(path: Path) -> dict[str, Any]:
             for output in each.job.outputs:
                 with file_errors("write", output):
                     output.parent.mkdir(parents=True, exist_ok=True)
-            progress = describe(run_job(each.job))
+            result = run_job(each.job)
+            progress = describe(result)
         except USER_ERRORS as error:
             errors.append(f"{each.label}: {explain(error)}")
-            progress = f"FAILED {errors[-1]}"
+            result, progress = {}, f"FAILED {errors[-1]}"
         print(f"[{number}/{len(planned)}] {progress}", file=sys.stderr, flush=True)
+        _print_notes(result)
     return {"done": len(planned) - len(errors), "failed": len(errors), "errors": errors}

@@ -1,12 +1,14 @@
 """The command line's grammar, built from the settings."""
 
 import argparse
-from collections.abc import Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..setting_specs import Spec
-from ..settings import EXPORT_SPECS, MESH_SETTINGS, SPECS
+from ..setting_specs import Spec, option_name
+from ..settings import EXPORT_SPECS, MESH_SETTINGS, SPECS, names_in
+
+_TERRAIN_OUTPUTS = ".obj, .json, .blend, or a heightmap (.height.png, .exr, .raw, .r8, .r16, .r32)"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -24,44 +26,51 @@ def build_parser() -> argparse.ArgumentParser:
 
     generate = add_command("generate", "build a terrain from a heightmap, or a flat grid, and write it")
     generate.usage = "%(prog)s [--heightmap FILE] [options] -o FILE [-o FILE ...]"
-    _add_job_options(generate, SPECS, show_defaults=True)
+    _add_output(generate, _TERRAIN_OUTPUTS)
+    _add_options(generate, (*SPECS, *EXPORT_SPECS))
     export = add_command("export", "write a saved map again; options left out keep the values saved in it")
     export.usage = "%(prog)s MAP.json [options] -o FILE [-o FILE ...]"
-    export.add_argument("map", type=Path, metavar="MAP.json", help="A map written by generate or by the panel")
-    _add_job_options(export, {name: SPECS[name] for name in MESH_SETTINGS}, show_defaults=False)
+    export.add_argument("map", metavar="MAP.json", help="A map written by generate or by the panel")
+    _add_output(export, _TERRAIN_OUTPUTS)
+    _add_options(export, MESH_SETTINGS, show_defaults=False)
+    _add_options(export, EXPORT_SPECS)
     batch = add_command("batch", "run the jobs of a batch file, carrying on past any that fail")
     batch.add_argument("jobs", type=Path, metavar="JOBS.toml", help="A [defaults] table and [[jobs]] tables")
+    inspect = add_command("inspect", "say how a heightmap is read")
+    inspect.usage = "%(prog)s FILE [options]"
+    inspect.add_argument("file", metavar="FILE", help="A heightmap")
+    _add_options(inspect, names_in("Reading"))
+    heightmap = add_command("heightmap", "prepare a heightmap, or draw a saved map's ground, and write it")
+    heightmap.usage = "%(prog)s FILE [options] -o FILE [-o FILE ...]"
+    heightmap.add_argument("file", metavar="FILE", help="A heightmap, or a map's .json")
+    _add_output(heightmap, ".png, .exr, .raw, .r8, .r16 or .r32")
+    _add_options(heightmap, ("range", "voids", "sampling", "fit", *names_in("Reading", "Prepare", "Heightmap Export")))
     return parser
 
 
-def option_name(name: str) -> str:
-    return "--" + name.replace("_", "-")
+def _add_output(command: argparse.ArgumentParser, endings: str) -> None:
+    text = f"A file to write: {endings}. May be repeated"
+    command.add_argument("-o", "--output", action="append", required=True, metavar="FILE", help=text)
 
 
-def _add_job_options(command: argparse.ArgumentParser, specs: Mapping[str, Spec], *, show_defaults: bool) -> None:
-    command.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        action="append",
-        required=True,
-        metavar="FILE",
-        help="A file to write: .obj, .json or .blend. May be repeated",
-    )
+def _add_options(command: argparse.ArgumentParser, names: Iterable[str], *, show_defaults: bool = True) -> None:
     groups: dict[str, Any] = {}
-    for name, spec in {**specs, **EXPORT_SPECS}.items():
+    for name in names:
+        spec = (SPECS | EXPORT_SPECS)[name]
         if spec.group not in groups:
             groups[spec.group] = command.add_argument_group(spec.group.lower())
-        has_default = (show_defaults or name in EXPORT_SPECS) and spec.default not in (None, "")
+        default = default_text(spec) if show_defaults else ""
         groups[spec.group].add_argument(
             option_name(name),
             default=argparse.SUPPRESS,
-            help=spec.help + (f" (default: {default_text(spec)})" if has_default else ""),
+            help=spec.help + (f" (default: {default})" if default else ""),
             **_value_syntax(spec),
         )
 
 
 def default_text(spec: Spec) -> str:
+    if spec.optional or spec.kind is list:
+        return ""
     if spec.kind is bool:
         return "on" if spec.default else "off"
     return f"{spec.default:g}" if spec.kind is float else str(spec.default)
@@ -72,7 +81,9 @@ def _value_syntax(spec: Spec) -> dict[str, Any]:
         return {"type": str.lower, "choices": list(spec.choices)}
     if spec.kind is bool:
         return {"action": argparse.BooleanOptionalAction}
-    if spec.kind is tuple:
-        return {"type": float, "nargs": 2, "metavar": ("LOW", "HIGH")}
+    if spec.parts:
+        return {"type": spec.kind, "nargs": len(spec.parts), "metavar": tuple(map(str.upper, spec.parts))}
+    if spec.kind is list:
+        return {"action": "extend", "nargs": "+", "metavar": "RRGGBB" if spec.unit == "color" else "TYPE=RRGGBB"}
     text = "FILE" if spec.unit == "path" else "NAME"
     return {"type": spec.kind, "metavar": {int: "N", float: "X"}.get(spec.kind, text)}

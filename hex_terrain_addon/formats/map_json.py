@@ -61,6 +61,10 @@ def write_map(saved: SavedMap, path: Path) -> None:
         "mesh": {name: value for name in MESH_SETTINGS if (value := getattr(saved.settings, name)) is not None},
         "rules": asdict(hex_map.rules),
     }
+    if hex_map.full_height is not None:
+        header["full_height"] = hex_map.full_height
+    if hex_map.frame is not None:
+        header["frame"] = hex_map.frame._asdict()
     arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
     # One array to a line keeps the file small and still lets a person find their way in it.
     entries = [f'"{name}": {json.dumps(value)}' for name, value in header.items()]
@@ -115,7 +119,10 @@ def _parse(document: Any) -> SavedMap:
     rules = Rules(**_fields(document.get("rules", {}), "rules", {"climb_cost": _number(0)}))
     mesh = _fields(document.get("mesh", {}), "mesh", {name: SPECS[name] for name in MESH_SETTINGS})
     settings = Settings(**mesh, orientation=layout.orientation, offset=layout.offset)
-    return SavedMap(HexMap(layout, cells, height, terrain, types, sea_level, relief, rules), settings, transform)
+    full_height = Spec(float, None, "", "", "", low=0, high=_FARTHEST).check("full_height", document.get("full_height"))
+    frame = _parse_bounds(document["frame"], "frame") if document.get("frame") is not None else None
+    hex_map = HexMap(layout, cells, height, terrain, types, sea_level, relief, rules, full_height, frame)
+    return SavedMap(hex_map, settings, transform)
 
 
 def _object(value: Any, name: str) -> dict[str, Any]:
@@ -187,15 +194,21 @@ def _parse_cells(
     return cells, ((along - foot[axis]) / up[axis]).astype(np.float32), terrain
 
 
+def _parse_bounds(entry: Any, name: str) -> Bounds:
+    bounds = Bounds(**_fields(entry, name, dict.fromkeys(Bounds._fields, _number()), required=True))
+    if min(bounds.width, bounds.depth) <= 0:
+        raise TerrainError(f"{name} covers no area.")
+    return bounds
+
+
 def _parse_relief(entry: Any) -> Relief:
     size = _number(2, sys.maxsize, int)
-    specs = {"columns": size, "rows": size, **dict.fromkeys(Bounds._fields, _number()), "heights": _TEXT}
-    columns, rows, *edges, text = _fields(entry, "relief", specs, required=True).values()
-    bounds = Bounds(*edges)
+    specs = {"columns": size, "rows": size, "heights": _TEXT}
+    columns, rows, text = _fields(entry, "relief", specs, required=True).values()
     try:
         heights = np.frombuffer(base64.b64decode(text), "<f4").reshape(rows, columns)
     except ValueError as error:
         raise TerrainError(f"relief.heights is not {columns} by {rows} floats in base64.") from error
-    if not np.isfinite(heights).all() or min(bounds.width, bounds.depth) <= 0:
-        raise TerrainError("relief holds a height that is not a number, or covers no area.")
-    return Relief(heights, bounds)
+    if not np.isfinite(heights).all():
+        raise TerrainError("relief holds a height that is not a number.")
+    return Relief(heights, _parse_bounds(entry, "relief"))

@@ -39,6 +39,15 @@ def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
                 written.replace(path.resolve())  # through a symbolic link, not over it
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    with file_errors("write", path):
+        try:
+            yield
+        except RuntimeError as error:  # how Blender reports a failed write
+            raise OSError(str(error).strip().splitlines()[0]) from error
+
+
 def _check_replaceable(path: Path) -> None:
     if path.is_dir():
         raise TerrainError(f"Cannot write '{path}': it is a folder.")

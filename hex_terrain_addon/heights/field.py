@@ -1,4 +1,4 @@
-"""A heightmap as it was read."""
+"""A heightmap, as it was read or as it was prepared."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,26 +7,44 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError
+from .pixel_size import PixelSize
 
-# Elevation files mark voids with -32768 or below, whether they say so or not; no real ground comes near.
-_VOID_MAGNITUDE = 32767.0
-# Float pictures overshoot black and white a little; past this the values are elevations.
-_PICTURE_OVERSHOOT = 0.5
+# How far up its own range a picture's sea lies.
+PICTURE_SEA = 0.2
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was read."""
+
+    format: str = ""
+    depth: int = 32
+    sample_format: str = "float"  # or unsigned, or signed
+    byte_order: str | None = None  # little or big, where the file had a choice
+    notes: tuple[str, ...] = ()
+    path: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class HeightField:
     """`values` is float32 (rows, columns) in the file's own units, row 0 in the south, NaN in voids.
 
-    `white` is the value of white in a picture, and None for elevations in metres.
+    `white` is the value of white in a picture, and None for elevations, which have the sea at 0.
     """
 
     values: NDArray
     white: float | None
+    pixel: PixelSize | None = None
+    metres_per_unit: float = 1.0
+    colors: NDArray | None = None  # uint8 (rows, columns, 4), for a picture that is not grey
+    sea: float | None = None  # a picture's sea level, once its sea has been picked
+    reading: Reading = Reading()
 
     @property
     def aspect(self) -> float:
-        return self.values.shape[1] / self.values.shape[0]
+        """Width over depth, on the ground."""
+        rows, columns = self.values.shape
+        return columns / rows * (self.pixel.across / self.pixel.north if self.pixel else 1)
 
     @cached_property
     def extremes(self) -> tuple[float, float]:
@@ -35,12 +53,7 @@ class HeightField:
             raise TerrainError("Every pixel is transparent or marked as no data, so there are no heights.")
         return low, high
 
-
-def field_of_numbers(values: NDArray, *, is_elevation: bool) -> HeightField:
-    """For data with no fixed white, which is a picture only if it stays near 0 to 1. Marks voids in place."""
-    values[(values <= -_VOID_MAGNITUDE) | (values > 1e30)] = np.nan
-    elevations = HeightField(values, None)
-    low, high = elevations.extremes
-    if is_elevation or low < -_PICTURE_OVERSHOOT or high > 1 + _PICTURE_OVERSHOOT:
-        return elevations
-    return HeightField(values, 1.0)
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The values of height 0 and of full height, unless a range is set."""
+        return self.extremes if self.white is None else (0.0, self.white)

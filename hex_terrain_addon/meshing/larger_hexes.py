@@ -9,6 +9,7 @@ from ..grid import coordinates
 from ..grid.cells import NO_CELL, Cells
 from ..limits import MAX_COORDINATE
 from ..world.hex_map import HexMap
+from .raster import between_corners
 from .smooth import spread_to_corners
 
 
@@ -58,15 +59,8 @@ def height_error(hex_map: HexMap, larger: LargerHexes, *, smooth: bool) -> float
     cover, coarse = larger.covered_by[covered], larger.hex_map
     shown = coarse.height[cover]
     if smooth:
-        q, r = coarse.layout.to_fractional(*hex_map.layout.to_world(hex_map.cells.q[covered], hex_map.cells.r[covered]))
-        q, r = q - coarse.cells.q[cover], r - coarse.cells.r[cover]
-        # In the triangle under side k, these are the shares of corner k and corner k + 1.
-        dq, dr = coordinates.DIRECTIONS.T[:, :, None]
-        reach = dq * (2 * q + r) + dr * (q + 2 * r)
-        side, cell = reach.argmax(axis=0), np.arange(len(cover))
-        rise = spread_to_corners(coarse.cells, coarse.height)[:, cover] - shown
-        behind, ahead = side - 1, (side + 1) % 6
-        shown = shown + reach[behind, cell] * rise[side, cell] + reach[ahead, cell] * rise[ahead, cell]
+        x, y = hex_map.layout.to_world(hex_map.cells.q[covered], hex_map.cells.r[covered])
+        shown = between_corners(coarse, spread_to_corners(coarse.cells, coarse.height), cover, x, y)
     return float(np.abs(shown - hex_map.height[covered]).max(initial=0))
 
 

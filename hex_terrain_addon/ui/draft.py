@@ -4,13 +4,17 @@ Changes are kept as JSON in a custom property of the mesh or scene, so undo and 
 """
 
 import json
+import math
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from ..blender import storage
-from ..blender.terrain import rebuild_terrain, was_edited
-from ..errors import USER_ERRORS, explain
+from ..blender import sources, storage, stored_sources
+from ..blender.terrain import read_again, reads_alike, rebuild_terrain, was_edited
+from ..errors import USER_ERRORS, TerrainError, explain
 from ..grid.shapes import count_cells
+from ..heights.field import HeightField
+from ..heights.framing import Framing
 from ..settings import SPECS, Settings
 from ..world.generate import count_rows, estimate_triangles, same_map
 
@@ -18,6 +22,7 @@ _CHANGES, _PROBLEM = "hex_terrain_changes", "hex_terrain_problem"
 # Up to these sizes a rebuild takes about a third of a second, which still follows a dragged slider.
 _LIVE_TRIANGLES = 1_500_000
 _LIVE_PIXELS = 4100 * 4100
+_LIVE_FILTERED_PIXELS = 1500 * 1500
 _DEFAULTS = Settings()
 
 
@@ -41,11 +46,33 @@ def settings_of(owner: Any) -> Settings:
     return _applied(owner).changed(changes(owner))
 
 
+def colors_of(owner: Any, name: str) -> tuple[str, ...]:
+    """Empty while the setting holds text that is not colours."""
+    with suppress(TerrainError):
+        return SPECS[name].check(name, value_of(owner, name))
+    return ()
+
+
+def uses_stored_source(owner: Any, settings: Settings) -> bool:
+    return storage.is_readable(owner) and reads_alike(settings, _applied(owner))
+
+
+def source_of(owner: Any) -> HeightField | None:
+    """The heightmap that the settings shown would use."""
+    settings = settings_of(owner)
+    if uses_stored_source(owner, settings):
+        return stored_sources.load_heightmap(owner)
+    return read_again(owner, settings) if storage.is_readable(owner) else sources.read_source(settings)
+
+
 def problem_of(owner: Any) -> str:
     return owner.get(_PROBLEM, "")
 
 
 def change(owner: Any, name: str, value: Any) -> None:
+    if SPECS[name].kind is list:  # in the form that it is compared in
+        with suppress(TerrainError):
+            value = list(SPECS[name].check(name, value))
     pending = changes(owner) | {name: value}
     if value and name in ("heightmap", "image"):
         pending["image" if name == "heightmap" else "heightmap"] = ""
@@ -63,13 +90,18 @@ def starting_value(owner: Any, name: str) -> Any:
         return SPECS[name].suggested
     header = storage.load_header(owner)
     if name == "rows":
-        return count_rows(header.settings, _aspect(owner))
+        return count_rows(header.settings, _aspect(owner, header.settings))
     if name == "sea_level":
-        return min(max(header.sea_level / header.settings.height, 0.0), 1.0)
+        return min(max(header.sea_level / (header.full_height or header.settings.height), 0.0), 1.0)
     if name == "map_width":
-        return storage.load_map(owner).bounds.width
-    if name == "range" and (field := storage.load_source(owner)):
-        return list(field.extremes) if field.white is None else [0.0, field.white]
+        return storage.load_map(owner).extent.width
+    if name == "range" and (field := stored_sources.load_heightmap(owner)):
+        return list(field.ends)
+    if summary := stored_sources.load_summary(owner):
+        if name == "raw_size":
+            return list(summary.shape[::-1])
+        if name == "pixel_size" and summary.pixel:
+            return summary.pixel.north
     return SPECS[name].suggested
 
 
@@ -95,17 +127,28 @@ def _forget(owner: Any) -> None:
             del owner[key]
 
 
-def _aspect(mesh: Any) -> float | None:
-    size = storage.source_size(mesh)
-    return size[0] / size[1] if size else None
+def _aspect(mesh: Any, settings: Settings) -> float | None:
+    if summary := stored_sources.load_summary(mesh):
+        return Framing(summary.shape, summary.pixel, settings).aspect
+    shape = stored_sources.type_picture_shape(mesh)
+    return Framing(shape, None, settings).aspect if shape else None
+
+
+def _pixels_are_quick(mesh: Any, settings: Settings) -> bool:
+    summary = stored_sources.load_summary(mesh)
+    is_filtered = settings.blur or settings.smooth_stairs or settings.sea_color or settings.curve
+    most = _LIVE_FILTERED_PIXELS if is_filtered else _LIVE_PIXELS
+    type_pixels = math.prod(stored_sources.type_picture_shape(mesh) or (0,))
+    return (summary is None or math.prod(summary.shape) <= most) and type_pixels <= _LIVE_FILTERED_PIXELS
 
 
 def _is_quick(mesh: Any, settings: Settings) -> bool:
     header = storage.load_header(mesh)
     cells = header.stats.cells
     if not header.from_file and not same_map(settings, header.settings):
-        width, height = storage.source_size(mesh) or (0, 0)
-        if width * height > _LIVE_PIXELS:
+        if not _pixels_are_quick(mesh, settings):
             return False
-        cells = count_cells(settings.shape, settings.columns, count_rows(settings, _aspect(mesh)), settings.radius)
+        is_same_picture = reads_alike(settings, header.settings)
+        rows = count_rows(settings, _aspect(mesh, settings if is_same_picture else header.settings))
+        cells = count_cells(settings.shape, settings.columns, rows, settings.radius)
     return estimate_triangles(cells, settings) <= _LIVE_TRIANGLES

@@ -1,19 +1,25 @@
 """Laying out settings, for the sidebar and for the operator's own panel alike."""
 
+import re
 import textwrap
 from typing import Any
 
 import bpy
 
-from ..settings import SPECS
+from ..settings import EXPORT_SPECS, SPECS
 from .rna import switch_name
 
-_AS_BUTTONS = ("style", "orientation", "offset", "uv", "fit", "measure", "origin")
+_AS_BUTTONS = ("style", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
+_ALL_SPECS = SPECS | EXPORT_SPECS
 
 
 def applies(name: str, values: Any) -> bool:
     """Whether a setting has any effect, given the others."""
     conditions = {
+        "height": not values.use_exaggeration,
+        "grey": values.encoding in ("PLAIN", "METRES"),
+        "sea_tolerance": bool(values.sea_color),
+        "type_color": bool(values.type_picture),
         "columns": values.shape != "HEXAGON",
         "rows": values.shape in ("RECTANGLE", "PARALLELOGRAM"),
         "radius": values.shape == "HEXAGON",
@@ -36,22 +42,38 @@ def draw_group(layout: Any, values: Any, group: str, *, skip: tuple[str, ...] = 
 
 
 def draw_setting(layout: Any, values: Any, name: str) -> None:
-    spec = SPECS[name]
+    spec = _ALL_SPECS[name]
     if name == "image":
         layout.prop_search(values, name, bpy.data, "images")
     elif spec.optional:
         row = layout.row(align=True, heading=spec.label)
         is_on = getattr(values, switch_name(name))
         row.prop(values, switch_name(name), text="" if is_on else spec.switch)
-        if is_on:
+        if is_on and spec.parts:
+            column = row.column(align=True)
+            column.use_property_split = False
+            for index, part in enumerate(spec.parts):
+                column.prop(values, name, index=index, text=part.title(), slider=spec.unit == "factor")
+        elif is_on:
             row.column(align=True).prop(values, name, text="")
     else:
         layout.row().prop(values, name, expand=name in _AS_BUTTONS)
+
+
+def in_panel_words(text: str) -> str:
+    """Messages name a setting by its command-line option."""
+
+    def label(words: re.Match[str]) -> str:
+        if not (spec := _ALL_SPECS.get(words[1].replace("-", "_"))):
+            return words[0]
+        return f"{spec.label} to{words[2]}" if words[2].strip() in spec.choices else spec.label + words[2]
+
+    return re.sub(r"(?<= )--([a-z-]+)((?: [a-z][a-z-]*)?)", label, text)
 
 
 def draw_message(layout: Any, context: Any, text: str, icon: str) -> None:
     """Labels do not wrap by themselves."""
     characters = max(int(context.region.width / context.preferences.system.ui_scale / 6.2) - 10, 16)
     column = layout.column(align=True)
-    for number, line in enumerate(textwrap.wrap(text, characters)):
+    for number, line in enumerate(textwrap.wrap(in_panel_words(text), characters)):
         column.label(text=line, icon="BLANK1" if number else icon)

@@ -4,33 +4,25 @@ from typing import Any
 
 import bpy
 
-from ..blender import storage
+from ..blender.stored_sources import notes_of
 from ..errors import TerrainError
 from ..settings import PRESET_SHARES
-from . import draft, forms
-
-
-def _header(context: Any) -> storage.Header | None:
-    return storage.load_header(context.object.data) if storage.is_terrain(context.object) else None
+from . import draft, forms, swatches
+from .heightmap_panels import HEX_TERRAIN_PT_prepare, HEX_TERRAIN_PT_reading
+from .sidebar import Group, Sidebar, header_in
 
 
 def _length(value: float, units: Any) -> str:
     return bpy.utils.units.to_string(units.system, "LENGTH", value * units.scale_length, precision=3)
 
 
-class _Sidebar:
-    bl_space_type: Any = "VIEW_3D"
-    bl_region_type: Any = "UI"
-    bl_category = "Hex Terrain"
-
-
-class HEX_TERRAIN_PT_main(_Sidebar, bpy.types.Panel):
+class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
     bl_label = "Hex Terrain"
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         try:
-            header = _header(context)
+            header = header_in(context)
         except TerrainError as error:
             forms.draw_message(layout, context, str(error), "ERROR")
             return
@@ -53,56 +45,44 @@ class HEX_TERRAIN_PT_main(_Sidebar, bpy.types.Panel):
             forms.draw_message(layout, context, problem, "ERROR")
         elif header.from_file:
             forms.draw_message(layout, context, "The cells come from a saved map. A heightmap replaces them.", "INFO")
+        else:
+            for note in notes_of(owner, header.settings):
+                forms.draw_message(layout, context, note, "INFO")
 
 
-class _Group(_Sidebar):
-    """A sub-panel of the settings whose group is its label."""
-
-    bl_parent_id = "HEX_TERRAIN_PT_main"
-    bl_label: str
-    bl_options: Any = {"DEFAULT_CLOSED"}
-    layout: Any
-    makes_cells = True
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        try:
-            header = _header(context)
-        except TerrainError:
-            return False
-        return not (header and header.from_file and cls.makes_cells)
-
-    def draw(self, context: Any) -> None:
-        forms.draw_group(self.layout, draft.owner_in(context).hex_terrain, self.bl_label, skip=("heightmap",))
-
-
-class HEX_TERRAIN_PT_source(_Group, bpy.types.Panel):
+class HEX_TERRAIN_PT_source(Group, bpy.types.Panel):
     bl_label = "Source"
 
 
-class HEX_TERRAIN_PT_layout(_Group, bpy.types.Panel):
+class HEX_TERRAIN_PT_layout(Group, bpy.types.Panel):
     bl_label = "Layout"
     bl_options = set()
 
 
-class HEX_TERRAIN_PT_size(_Group, bpy.types.Panel):
+class HEX_TERRAIN_PT_size(Group, bpy.types.Panel):
     bl_label = "Size"
 
 
-class HEX_TERRAIN_PT_orientation(_Group, bpy.types.Panel):
+class HEX_TERRAIN_PT_orientation(Group, bpy.types.Panel):
     bl_label = "Orientation"
 
 
-class HEX_TERRAIN_PT_types(_Group, bpy.types.Panel):
+class HEX_TERRAIN_PT_types(Group, bpy.types.Panel):
     bl_label = "Terrain Types"
 
+    def draw(self, context: Any) -> None:
+        owner = draft.owner_in(context)
+        forms.draw_group(self.layout, owner.hex_terrain, self.bl_label, skip=("type_color",))
+        if owner.hex_terrain.type_picture:
+            swatches.draw_type_colors(self.layout, owner)
 
-class HEX_TERRAIN_PT_style(_Group, bpy.types.Panel):
+
+class HEX_TERRAIN_PT_style(Group, bpy.types.Panel):
     bl_label = "Style"
     makes_cells = False
 
 
-class HEX_TERRAIN_PT_resolution(_Group, bpy.types.Panel):
+class HEX_TERRAIN_PT_resolution(Group, bpy.types.Panel):
     bl_label = "Resolution"
     bl_options = set()
     makes_cells = False
@@ -117,7 +97,7 @@ class HEX_TERRAIN_PT_resolution(_Group, bpy.types.Panel):
             for name in line:
                 row.prop_enum(values, "resolution", name)
         forms.draw_group(layout, values, "Resolution", skip=("resolution",))
-        if header := _header(context):
+        if header := header_in(context):
             stats, column = header.stats, layout.column(align=True)
             column.label(text=f"{stats.cells:,} cells")
             column.label(text=f"{stats.triangles:,} triangles ({stats.triangles / stats.full_triangles:.1%})")
@@ -133,11 +113,18 @@ def _add_menu_entry(menu: Any, context: Any) -> None:
 def _export_menu_entries(menu: Any, context: Any) -> None:
     menu.layout.operator("hex_terrain.export", text="Hex Terrain (.obj)").ending = ".obj"
     menu.layout.operator("hex_terrain.export", text="Hex Terrain Map (.json)").ending = ".json"
+    menu.layout.operator("hex_terrain.export_heightmap", text="Hex Terrain Heightmap (.png, .exr, .raw)")
+
+
+def _import_menu_entry(menu: Any, context: Any) -> None:
+    menu.layout.operator("hex_terrain.import_heightmap", text="Heightmap as Hex Terrain")
 
 
 CLASSES = (
     HEX_TERRAIN_PT_main,
     HEX_TERRAIN_PT_source,
+    HEX_TERRAIN_PT_reading,
+    HEX_TERRAIN_PT_prepare,
     HEX_TERRAIN_PT_layout,
     HEX_TERRAIN_PT_size,
     HEX_TERRAIN_PT_orientation,
@@ -150,8 +137,10 @@ CLASSES = (
 def register() -> None:
     bpy.types.VIEW3D_MT_mesh_add.append(_add_menu_entry)
     bpy.types.TOPBAR_MT_file_export.append(_export_menu_entries)
+    bpy.types.TOPBAR_MT_file_import.append(_import_menu_entry)
 
 
 def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_import.remove(_import_menu_entry)
     bpy.types.TOPBAR_MT_file_export.remove(_export_menu_entries)
     bpy.types.VIEW3D_MT_mesh_add.remove(_add_menu_entry)

@@ -6,7 +6,7 @@ import bpy
 
 from ..setting_specs import Spec
 from ..settings import SPECS
-from . import draft, rna
+from . import draft, rna, swatches
 
 
 def _changed(self: Any, context: Any) -> None:
@@ -41,6 +41,7 @@ def _properties(name: str, spec: Spec) -> dict[str, Any]:
 
 class HexTerrainSettings(bpy.types.PropertyGroup):
     __annotations__ = {key: each for name, spec in SPECS.items() for key, each in _properties(name, spec).items()}
+    __annotations__ |= swatches.PROPERTIES
 
 
 CLASSES = (HexTerrainSettings,)

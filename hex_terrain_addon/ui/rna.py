@@ -15,14 +15,20 @@ def switch_name(name: str) -> str:
     return f"use_{name}"
 
 
+def _identifier(choice: str) -> str:
+    return choice.upper().replace("-", "_")
+
+
 def to_rna(spec: Spec, value: Any) -> Any:
-    return value.upper() if spec.choices else spec.suggested if value is None else value
+    if spec.kind is list:
+        return value if isinstance(value, str) else ", ".join(value)
+    return _identifier(value) if spec.choices else spec.suggested if value is None else value
 
 
 def from_rna(spec: Spec, value: Any) -> Any:
     # Blender holds floats in 32 bits; seven digits give back the number that was typed.
-    if spec.kind is tuple:
-        return [float(f"{each:.7g}") for each in value]
+    if spec.parts:
+        return [float(f"{each:.7g}") if spec.kind is float else each for each in value]
     if spec.kind is float:
         return float(f"{value:.7g}")
     return value.lower() if spec.choices else value
@@ -34,18 +40,23 @@ def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) 
     common = {"name": spec.label, "description": spec.help, "default": to_rna(spec, spec.default), **hooks}
     common["options"] = options | PATH_OPTIONS if spec.unit == "path" else options
     if spec.choices:
-        items = [(key.upper(), key.title(), text, number) for number, (key, text) in enumerate(spec.choices.items())]
+        items = [
+            (_identifier(key), spec.choice_labels.get(key, key.title()), text, number)
+            for number, (key, text) in enumerate(spec.choices.items())
+        ]
         return props.EnumProperty(items=items, **common)
     if spec.kind is bool:
         return props.BoolProperty(**common)
-    common["subtype"] = _SUBTYPES.get(spec.unit, "NONE")
-    if spec.kind is str:
+    common["subtype"] = "NONE" if spec.parts else _SUBTYPES.get(spec.unit, "NONE")
+    if spec.kind in (str, list):
         return props.StringProperty(**common)
-    if spec.kind is tuple:
-        return props.FloatVectorProperty(size=2, **common)
     common |= {"soft_min": spec.low, "soft_max": spec.slider_high or spec.high}
     if clamp:
         common |= {"min": spec.low, "max": spec.high}
+    if spec.parts:
+        return (props.IntVectorProperty if spec.kind is int else props.FloatVectorProperty)(
+            size=len(spec.parts), **common
+        )
     return (props.IntProperty if spec.kind is int else props.FloatProperty)(**common)
 
 

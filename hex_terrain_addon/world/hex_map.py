@@ -49,10 +49,17 @@ class HexMap:
     sea_level: float
     relief: Relief | None = None
     rules: Rules = field(default_factory=Rules)
+    full_height: float | None = None  # the height of white
+    frame: Bounds | None = None  # where cells were left out, the box that all of them filled
 
     @cached_property
     def bounds(self) -> Bounds:
         return self.layout.bounds(self.cells.q, self.cells.r)
+
+    @property
+    def extent(self) -> Bounds:
+        """What a picture of the whole map covers."""
+        return self.frame or self.bounds
 
     def stepped(self, step: float) -> "HexMap":
         """With heights rounded to multiples of `step`, each cell staying on its own side of the sea."""

@@ -6,19 +6,24 @@ import bpy
 import numpy as np
 import pytest
 import tifffile
-from support.pictures import REAL_FILES, hills, needs_real_files, save_png
+from support.pictures import REAL_FILES, hills, load_png, needs_real_files, save_png
 
-from hex_terrain_addon.blender.images import read_file, read_image
+from hex_terrain_addon.blender.sources import read_file, read_image
 from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.reading.picture_header import read_header
+from hex_terrain_addon.reading.signatures import identify
+from hex_terrain_addon.settings import Settings
 
 SHADES = hills(12, 20)
 
 
 def save_with_blender(path, file_format, shades):
-    image = bpy.data.images.new("source", *shades.shape[::-1], float_buffer=file_format == "OPEN_EXR", is_data=True)
+    image = bpy.data.images.new(
+        "source", *shades.shape[::-1], float_buffer=file_format in ("OPEN_EXR", "HDR"), is_data=True
+    )
     image.pixels[:] = np.dstack([shades[::-1]] * 3 + [np.ones_like(shades)]).ravel()
     image.file_format = file_format
-    image.save(filepath=str(path), quality=100 if file_format == "JPEG" else 0)
+    image.save(filepath=str(path), quality=0 if file_format == "OPEN_EXR" else 100)
     return path
 
 
@@ -165,27 +170,35 @@ def test_a_file_that_is_cut_short_is_refused(tmp_path, kind):
         read_file(path)
 
 
-def test_signed_bytes_are_refused(tmp_path):
-    tifffile.imwrite(tmp_path / "map.tif", (SHADES * 200 - 100).astype("i1"))
-    with pytest.raises(TerrainError, match="signed 8-bit"):
-        read_file(tmp_path / "map.tif")
+@pytest.mark.parametrize("file_format", ["PNG", "BMP", "TARGA", "TARGA_RAW", "WEBP", "HDR"])
+def test_other_formats_read_and_are_refused_when_cut_short(tmp_path, file_format):
+    path = save_with_blender(tmp_path / ("map.tga" if "TARGA" in file_format else "map"), file_format, SHADES)
+    with path.open("rb") as file:
+        header = read_header(file, identify(file) or "TGA")
+    assert (header.width, header.height) == (20, 12)
+    assert shades_of(read_file(path)) == pytest.approx(SHADES, abs=0.02)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 4])
+    with pytest.raises(TerrainError, match="cut short"):
+        read_file(path)
 
 
 @needs_real_files
 def test_real_files_match_another_reader():
     index = json.loads((REAL_FILES / "index.json").read_text())
-    grey = {
-        name: facts
-        for name, facts in index.items()
-        if name.endswith((".png", ".tif", ".exr")) and facts["channels"] == 1
-    }
-    assert len(grey) > 20
-    for name, facts in grey.items():
-        field = read_file(REAL_FILES / name)
-        # Blender spreads 1, 2 and 4-bit grey over 8 bits.
-        scale = 255 / (2 ** int(name[-5]) - 1) if name.endswith(("g01.png", "g02.png", "g04.png")) else 1
-        low = facts.get("min_without_voids", facts["min"])
-        assert field.extremes == pytest.approx((low * scale, facts["max"] * scale), rel=1e-6), name
+    del index["_about"]
+    assert len(index) > 50
+    for name, facts in index.items():
+        encoding = "terrarium" if "decoded_metres" in facts else "plain"
+        facts |= facts.get("decoded_metres", {})
+        # The index gives the first channel.
+        field = read_file(REAL_FILES / name, Settings(grey="red", encoding=encoding))
+        assert field.values.shape == (facts["height"], facts["width"]), name
+        has_alpha = facts["channels"] in (2, 4)
+        if not has_alpha:
+            low = facts.get("min_without_voids", facts["min"])
+            assert field.extremes == pytest.approx((low, facts["max"]), rel=1e-6), name
+            assert np.isnan(field.values).sum() == facts.get("untagged_void_count", facts["nodata_count"]), name
         for row, column, value in facts["samples"]:
-            expected = np.nan if value is None or value <= -32768 else value * scale
-            assert field.values[-1 - row, column] == pytest.approx(expected, rel=1e-6, nan_ok=True), name
+            is_clear = has_alpha and load_png(REAL_FILES / name)[row, column, -1] == 0
+            is_void = is_clear or value in (None, -32768, facts.get("nodata"))
+            assert field.values[-1 - row, column] == pytest.approx(np.nan if is_void else value, nan_ok=True), name

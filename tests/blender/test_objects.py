@@ -90,7 +90,9 @@ def test_a_change_updates_in_place_and_presets_lose_nothing(terrain):
     assert snapshot() == before
 
 
-@pytest.mark.parametrize("name", [name for name, spec in SPECS.items() if spec.optional and name != "face_budget"])
+@pytest.mark.parametrize(
+    "name", [name for name, spec in SPECS.items() if spec.optional and name not in ("face_budget", "exaggeration")]
+)
 def test_switching_an_optional_setting_on_moves_nothing(terrain, name):
     before = positions(terrain)
     setattr(terrain.data.hex_terrain, f"use_{name}", True)

@@ -1,0 +1,73 @@
+"""Writing heightmaps: PNG and EXR through Blender's encoders, and RAW."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TerrainError
+from ..formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, write_raw
+from ..formats.staging import staged, writing
+from ..settings import ExportOptions
+
+
+@contextmanager
+def exporting_heightmap(
+    paths: Sequence[Path], options: ExportOptions, source: Path | None
+) -> Iterator[Callable[[Heightmap], None]]:
+    """Check the outputs, then yield a function that writes a heightmap to all of them."""
+    for path in paths:
+        if path.suffix.lower() not in HEIGHTMAP_ENDINGS:
+            raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(HEIGHTMAP_ENDINGS)}.")
+    refuse_to_overwrite(source, paths)
+
+    with staged(paths) as stand_ins:
+
+        def write(heightmap: Heightmap) -> None:
+            for path, stand_in in zip(paths, stand_ins, strict=True):
+                with writing(path):
+                    write_heightmap(heightmap, stand_in.absolute(), options)
+
+        yield write
+
+
+def refuse_to_overwrite(source: Path | None, paths: Sequence[Path]) -> None:
+    for path in paths:
+        if source and path.exists() and source.exists() and path.samefile(source):
+            raise TerrainError(f"Cannot write '{path}': it is the picture that is being read; choose another name.")
+
+
+def write_heightmap(heightmap: Heightmap, path: Path, options: ExportOptions) -> None:
+    if path.suffix.lower() == ".png":
+        _save_picture(heightmap.shades, heightmap.void, path, "PNG", "16")
+    elif path.suffix.lower() == ".exr":
+        values = heightmap.values if heightmap.is_elevation else heightmap.shades
+        _save_picture(values, heightmap.void, path, "OPEN_EXR", "32")
+    else:
+        write_raw(heightmap, path, options)
+
+
+def _save_picture(values: NDArray, void: NDArray | None, path: Path, file_format: str, depth: str) -> None:
+    pixels = np.empty((*values.shape, 4), np.float32)
+    pixels[..., :3], pixels[..., 3] = values[..., None], 1 if void is None else ~void
+    # Only a scene can say which depth and channels to save.
+    scene: Any = bpy.data.scenes.new("Heightmap")
+    rows, columns = values.shape
+    image: Any = bpy.data.images.new("Heightmap", columns, rows, alpha=True, float_buffer=True, is_data=True)
+    try:
+        image.pixels.foreach_set(pixels.ravel())
+        del pixels
+        scene.render.dither_intensity = 0
+        scene.view_settings.view_transform = "Raw"
+        file_settings = scene.render.image_settings
+        file_settings.file_format = file_format
+        file_settings.color_mode = "RGBA" if void is not None else "BW" if file_format == "PNG" else "RGB"
+        file_settings.color_depth = depth
+        image.save_render(str(path), scene=scene)
+    finally:
+        bpy.data.images.remove(image)
+        bpy.data.scenes.remove(scene)

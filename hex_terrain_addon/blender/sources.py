@@ -1,0 +1,63 @@
+"""Reading the heightmap and the type picture that the settings name."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+from numpy.typing import NDArray
+
+from ..errors import TerrainError, errors_about, file_errors
+from ..heights.field import HeightField
+from ..reading.files import format_of, is_picture, misnaming, read_grid
+from ..reading.picture_header import read_header
+from ..reading.pixels import field_of_pixels, to_bytes
+from ..settings import Settings
+from .images import file_pixels, image_pixels
+
+_DEFAULTS = Settings()
+
+
+def resolved(path: str) -> Path:
+    """Blender's // is the folder of the open .blend."""
+    return Path(bpy.path.abspath(path))
+
+
+def read_source(settings: Settings) -> HeightField | None:
+    if settings.heightmap and settings.image:
+        raise TerrainError("Give either a heightmap file or an image, not both.")
+    if settings.heightmap:
+        return read_file(resolved(settings.heightmap), settings)
+    if settings.image:
+        if settings.image not in bpy.data.images:
+            raise TerrainError(f"There is no image named '{settings.image}' in this .blend.")
+        return read_image(bpy.data.images[settings.image], settings)
+    return None
+
+
+def read_file(path: Path, settings: Settings = _DEFAULTS) -> HeightField:
+    with file_errors("read", path), path.open("rb") as file, errors_about(f"Cannot read '{path}'"):
+        file_format = format_of(file, path, settings)
+        if is_picture(file_format):
+            header = read_header(file, file_format)
+            field = field_of_pixels(file_pixels(file, path, header), header, settings)
+        else:
+            field = read_grid(file, path, file_format, settings)
+    notes = misnaming(path, file_format) + field.reading.notes
+    return replace(field, reading=replace(field.reading, notes=notes, path=str(path.absolute())))
+
+
+def read_image(image: Any, settings: Settings = _DEFAULTS) -> HeightField:
+    with errors_about(f"Cannot read the image '{image.name}'"):
+        return field_of_pixels(*image_pixels(image), settings)
+
+
+def read_type_picture(settings: Settings) -> NDArray | None:
+    """uint8 (rows, columns, 4), row 0 in the south."""
+    if not settings.type_picture:
+        return None
+    path = resolved(settings.type_picture)
+    with file_errors("read", path), path.open("rb") as file, errors_about(f"Cannot read '{path}'"):
+        if not is_picture(file_format := format_of(file, path, _DEFAULTS)):
+            raise TerrainError(f"a type picture needs colours, and this is {file_format} data.")
+        return to_bytes(file_pixels(file, path, read_header(file, file_format)))

@@ -1,0 +1,51 @@
+"""The commands that work on a heightmap without building terrain."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..blender.heightmap_export import exporting_heightmap
+from ..blender.sources import read_file
+from ..formats.heightmap import heightmap_of
+from ..formats.map_json import read_map
+from ..heights.prepare import prepare
+from ..meshing.raster import rasterise
+from ..reading.report import describe_facts, facts_of, notes_on
+from ..settings import Settings, split_values
+
+
+def inspect(path: Path, values: Mapping[str, Any]) -> dict[str, Any]:
+    settings = Settings().changed(values)
+    return facts_of(read_file(path, settings), settings)
+
+
+def describe_inspection(result: Mapping[str, Any]) -> str:
+    return "\n".join(f"{label + ':':12}{value}" for label, value in describe_facts(result))
+
+
+def convert(path: Path, values: Mapping[str, Any], outputs: Sequence[Path]) -> dict[str, Any]:
+    given, options = split_values(values)
+    settings = Settings().changed(given)
+    with exporting_heightmap(outputs, options, path) as write:
+        if path.suffix.lower() == ".json":
+            saved = read_map(path)
+            source = rasterise(saved.hex_map, saved.settings, options)
+        else:
+            source = read_file(path, settings)
+        heightmap = heightmap_of(prepare(source, settings), settings, options)
+        write(heightmap)
+    return {
+        "width": heightmap.values.shape[1],
+        "height": heightmap.values.shape[0],
+        "black": heightmap.low,
+        "white": heightmap.high,
+        "outputs": [str(each) for each in outputs],
+        "notes": [*notes_on(source.reading, source.colors is not None, settings), *heightmap.notes],
+    }
+
+
+def describe_conversion(result: Mapping[str, Any]) -> str:
+    return (
+        f"{', '.join(result['outputs'])}: {result['width']:,} x {result['height']:,} pixels, "
+        f"black at {result['black']:,.6g} and white at {result['white']:,.6g}"
+    )

@@ -1,0 +1,98 @@
+"""The Prepare settings, applied to a heightmap that stays as it was read."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TerrainError
+from ..settings import SPECS, Settings, names_in
+from .colors import nearest_color
+from .field import PICTURE_SEA, HeightField
+from .filters import gaussian_blur, smooth_stairs, step_of, through_curve
+from .framing import Framing
+from .voids import fill_voids
+
+# Land starts this far up, so that a cell that is half low land and half sea is near sea level.
+_SHORE = 0.3
+# Borders and lettering are darker than any ground, and must not set the land's levels.
+_DARKEST_SHARE = 0.02
+
+
+def prepare(source: HeightField, settings: Settings) -> HeightField:
+    """Voids stay voids."""
+    if settings.pixel_size is None and all(getattr(settings, n) == SPECS[n].default for n in names_in("Prepare")):
+        return source
+    framing = Framing(source.values.shape, source.pixel, settings)
+    colors = None if source.colors is None else framing.cropped(source.colors)
+    field = replace(source, values=framing.cropped(source.values), colors=colors)
+    ends = (settings.range or field.extremes) if field.white is None else field.ends
+    _ = field.extremes  # refuses a crop that leaves only voids
+    void, sea = np.isnan(field.values), sea_mask(field, settings)
+
+    values = _without_stairs(field) if settings.smooth_stairs else field.values
+    if settings.invert:
+        values = np.float32(sum(ends)) - values
+    if sea is not None:
+        values = _as_land_and_sea(values / np.float32(ends[1]), sea, colors is not None, settings) * np.float32(ends[1])
+    elif settings.levels or settings.curve:
+        values = _toned_above_sea(values, ends, settings)
+    if settings.blur:
+        values = gaussian_blur(fill_voids(values), settings.blur)
+    if void.any():
+        values = np.where(void, np.float32(np.nan), values)
+
+    # Tiles with one range must also agree on their padding.
+    lowest = 0.0 if sea is not None else settings.range[0] if settings.range else float(np.nanmin(values))
+    sea_level = None if sea is None else PICTURE_SEA * ends[1]
+    return replace(field, values=framing.arranged(values, lowest), pixel=framing.pixel, colors=None, sea=sea_level)
+
+
+def colors_of(field: HeightField) -> NDArray:
+    """uint8 (rows, columns, 3 or 4), for a grey picture too."""
+    if field.white is None:
+        raise TerrainError("Sea colours need a picture; this heightmap holds elevations, with the sea at 0 m.")
+    if field.colors is not None:
+        return field.colors
+    grey = np.rint(np.nan_to_num(field.values / field.white).clip(0, 1) * 255).astype(np.uint8)
+    return np.repeat(grey[..., None], 3, axis=2)
+
+
+def sea_mask(field: HeightField, settings: Settings) -> NDArray | None:
+    if not settings.sea_color:
+        return None
+    return (nearest_color(colors_of(field), settings.sea_color)[1] <= settings.sea_tolerance) & ~np.isnan(field.values)
+
+
+def _without_stairs(field: HeightField) -> NDArray:
+    # A picture of a few far-apart shades has cliffs, not stairs.
+    step = min(step_of(field.values), max(field.white / 255, field.white >= 2) if field.white else np.inf)
+    smooth = smooth_stairs(fill_voids(field.values), step)
+    if field.white is None:  # a sea at exactly 0 m must not rise into land
+        np.minimum(smooth, 0, out=smooth, where=field.values <= 0)
+    smooth[np.isnan(field.values)] = np.nan
+    return smooth
+
+
+def _toned(shades: NDArray, levels: tuple[float, float] | None, settings: Settings) -> NDArray:
+    black, white = levels or (0.0, 1.0)
+    shades = np.clip((shades - black) / (white - black), 0, 1)
+    return through_curve(shades, settings.curve) if settings.curve else shades
+
+
+def _toned_above_sea(values: NDArray, ends: tuple[float, float], settings: Settings) -> NDArray:
+    """Where elevations have both land and sea, only the land changes, so the coast stays."""
+    low, high = ends
+    has_coast = low < 0 < high
+    low = 0.0 if has_coast else low
+    toned = low + _toned((values - low) / (high - low or 1), settings.levels, settings) * (high - low)
+    return np.where(values <= 0, values, toned) if has_coast else toned
+
+
+def _as_land_and_sea(shades: NDArray, sea: NDArray, is_colour: bool, settings: Settings) -> NDArray:
+    """A coloured map's land is all of much the same brightness, and would be a plateau unless spread out."""
+    levels = settings.levels
+    if is_colour and not levels and not settings.range and len(land := shades[~sea & ~np.isnan(shades)]):
+        darkest, brightest = np.quantile(land, (_DARKEST_SHARE, 1)).tolist()
+        levels = (darkest, brightest) if darkest < brightest else None
+    return np.where(sea, np.float32(0), _SHORE + (1 - _SHORE) * _toned(shades, levels, settings))

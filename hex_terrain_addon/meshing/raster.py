@@ -1,0 +1,60 @@
+"""A map's ground as heights at any point, and as a picture."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..batches import cache_sized
+from ..errors import errors_about
+from ..formats.raw_label import UNITY_SIDES
+from ..grid.cells import NO_CELL
+from ..grid.coordinates import DIRECTIONS
+from ..heights.field import HeightField
+from ..limits import check_pixels
+from ..settings import ExportOptions, Settings
+from ..world.hex_map import HexMap
+from .smooth import spread_to_corners
+
+_FEWEST_PIXELS = 1025
+_PIXELS_PER_CELL_SIZE = 4
+
+
+def between_corners(hex_map: HexMap, spread: NDArray, cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
+    """Interpolate values from `spread_to_corners` at points that lie in the cells given."""
+    q, r = hex_map.layout.to_fractional(x, y)
+    q, r = q - hex_map.cells.q[cell], r - hex_map.cells.r[cell]
+    # In the triangle under side k, these are the shares of corner k and corner k + 1.
+    dq, dr = DIRECTIONS.T[:, :, None]
+    reach = dq * (2 * q + r) + dr * (q + 2 * r)
+    side, point, centre = reach.argmax(axis=0), np.arange(len(cell)), spread[6, cell]
+    behind, ahead = side - 1, (side + 1) % 6
+    first, second = spread[side, cell] - centre, spread[ahead, cell] - centre
+    return centre + reach[behind, point] * first + reach[ahead, point] * second
+
+
+def rasterise(hex_map: HexMap, settings: Settings, options: ExportOptions) -> HeightField:
+    """The ground over the map's frame, void outside its cells. White is the terrain's full height."""
+    box, cells, layout, relief = hex_map.extent, hex_map.cells, hex_map.layout, hex_map.relief
+    longer = max(box.width, box.depth)
+    wanted = max(longer / layout.cell_size * _PIXELS_PER_CELL_SIZE, _FEWEST_PIXELS)
+    density = next((side for side in UNITY_SIDES if side >= wanted), UNITY_SIDES[-1]) / longer
+    if options.write_width:  # for Unity, that of the square around it
+        density = options.write_width / (longer if options.target == "unity" else box.width)
+    columns, rows = max(round(box.width * density), 1), max(round(box.depth * density), 1)
+    with errors_about("Cannot make the heightmap"):
+        check_pixels(columns, rows)
+
+    lift = hex_map.height - (relief.at(*layout.to_world(cells.q, cells.r)) if relief else 0)
+    spread = spread_to_corners(cells, lift) if settings.style == "smooth" else None
+    values = np.full((rows, columns), np.nan, np.float32)
+    along_x = box.west + (np.arange(columns) + 0.5) * (box.width / columns)
+    along_y = box.south + (np.arange(rows) + 0.5) * (box.depth / rows)
+    for batch in cache_sized(rows, columns):
+        x, y = np.meshgrid(along_x, along_y[batch])
+        cell = cells.index_of(*layout.to_cell(x, y))
+        inside = cell != NO_CELL
+        x, y, cell = x[inside], y[inside], cell[inside]
+        if spread is None:
+            values[batch][inside] = hex_map.height[cell]
+        else:
+            values[batch][inside] = between_corners(hex_map, spread, cell, x, y) + (relief.at(x, y) if relief else 0)
+    return HeightField(values, max(hex_map.full_height or 0, float(np.nanmax(values, initial=0))) or 1.0)

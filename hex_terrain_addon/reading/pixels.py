@@ -1,0 +1,104 @@
+"""From the pixels that Blender decoded to heights. They come as float32 (rows, columns, 4), with white at 1."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..batches import cache_sized
+from ..errors import TerrainError
+from ..heights.field import HeightField, Reading
+from ..settings import Settings
+from .numbers import field_of_numbers, mark_nodata
+from .picture_header import PictureHeader
+
+_LUMA_RED, _LUMA_BLUE = np.float32(0.2126), np.float32(0.0722)
+_CHANNELS = ("red", "green", "blue")
+# Metres for one step of red, green and blue, and at black.
+_ENCODINGS = {"terrain-rgb": ((6553.6, 25.6, 0.1), -10000.0), "terrarium": ((256.0, 1.0, 1 / 256), -32768.0)}
+_FARTHEST_GROUND = 12_000
+# Lossy compression tints a grey picture by less than this.
+_LEAST_COLOUR = 8 / 255
+
+
+def field_of_pixels(pixels: NDArray, header: PictureHeader, settings: Settings) -> HeightField:
+    if settings.encoding in _ENCODINGS:
+        field = field_of_numbers(_decoded(to_bytes(pixels), settings.encoding), is_elevation=True)
+    else:
+        field = _plain(pixels, header, settings)
+    reading = Reading(header.format, header.depth, header.sample_format, header.byte_order)
+    geography = header.geography
+    return replace(field, pixel=geography.pixel, metres_per_unit=geography.metres_per_unit, reading=reading)
+
+
+def to_bytes(pixels: NDArray) -> NDArray:
+    result = np.empty(pixels.shape, np.uint8)
+    for rows in cache_sized(len(pixels), pixels.shape[1]):
+        result[rows] = np.rint(np.nan_to_num(pixels[rows]).clip(0, 1) * 255)
+    return result
+
+
+def _plain(pixels: NDArray, header: PictureHeader, settings: Settings) -> HeightField:
+    geography, is_float, is_signed = header.geography, header.sample_format == "float", header.sample_format == "signed"
+    values, is_colour = (pixels[..., 0].copy(), False) if header.is_one_band else _grey(pixels, is_float, settings.grey)
+    values[pixels[..., 3] == 0] = np.nan
+    is_elevation = (
+        settings.encoding == "metres"
+        or is_signed
+        or (header.depth > 16 and not is_float)
+        or (geography.is_placed and header.depth > 8 and not is_colour)
+    )
+    # Signed bytes are decoded as unsigned ones.
+    white = 1.0 if is_float else 2.0 ** (header.depth - (is_signed and header.depth > 8)) - 1
+    if not is_float:
+        np.rint(np.multiply(values, np.float32(white), out=values), out=values)
+    if is_signed and header.depth == 8:
+        values[values > 127] -= 256
+
+    if is_float or is_elevation:
+        field = field_of_numbers(values, is_elevation=is_elevation, nodata=geography.nodata)
+        if (geography.scale, geography.offset) != (1, 0):
+            field = field_of_numbers(field.values * geography.scale + geography.offset, is_elevation=True)
+    else:
+        mark_nodata(values, geography.nodata)
+        if header.white_is_zero and header.depth == 16:  # Blender turns only 8 bits over
+            values = np.float32(white) - values
+        field = HeightField(values, white)
+    return replace(field, colors=to_bytes(pixels)) if is_colour and field.white else field
+
+
+def _grey(pixels: NDArray, is_float: bool, grey: str) -> tuple[NDArray, bool]:
+    """Brightness, exact for grey pixels, or one channel; and whether the picture is in colour."""
+    values = np.empty(pixels.shape[:2], np.float32)
+    is_colour, is_only_red = False, is_float and grey == "auto"
+    with np.errstate(invalid="ignore", over="ignore"):
+        for rows in cache_sized(len(pixels), pixels.shape[1]):
+            red, green, blue, alpha = np.moveaxis(pixels[rows], 2, 0)
+            is_only_red = is_only_red and not (green.any() or blue.any())
+            if np.array_equal(red, green) and np.array_equal(green, blue):
+                values[rows] = red
+                continue
+            redder, bluer = red - green, blue - green
+            values[rows] = green + _LUMA_RED * redder + _LUMA_BLUE * bluer
+            is_colour = is_colour or bool(((np.maximum(abs(redder), abs(bluer)) > _LEAST_COLOUR) & (alpha > 0)).any())
+    if is_only_red:  # how game engines save a float texture of one channel
+        return pixels[..., 0].copy(), False
+    return pixels[..., _CHANNELS.index(grey)].copy() if grey in _CHANNELS else values, is_colour
+
+
+def _decoded(colors: NDArray, encoding: str) -> NDArray:
+    def metres(pixels: NDArray, name: str) -> NDArray:
+        steps, at_black = _ENCODINGS[name]
+        return np.round(pixels[..., :3] @ np.array(steps) + at_black, 8)
+
+    values = np.empty(colors.shape[:2], np.float32)
+    for rows in cache_sized(len(colors), colors.shape[1]):
+        values[rows] = np.where(colors[rows, :, 3] == 0, np.nan, metres(colors[rows], encoding))
+
+    sample = colors[:: len(colors) // 64 + 1, :: colors.shape[1] // 64 + 1]
+    sample = sample[(sample[..., 3] > 0) & sample[..., :3].any(axis=2)]  # black is a void in both
+    believable = {name: abs(metres(sample, name)) < _FARTHEST_GROUND for name in _ENCODINGS}
+    for other in _ENCODINGS:
+        if len(sample) and believable[other].all() and not believable[encoding].any():
+            raise TerrainError(f"its colours are {other}, not {encoding}; set --encoding {other}.")
+    return values

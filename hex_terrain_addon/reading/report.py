@@ -1,0 +1,54 @@
+"""Telling the user how a heightmap was read."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..heights.field import HeightField, Reading
+from ..settings import Settings
+
+_COLOUR_AS_HEIGHTS = (
+    "This is a colour picture, and its brightness is used as height. For an elevation tile set --encoding terrain-rgb "
+    "or terrarium; for a coloured map pick its --sea-color; to keep this, set --grey brightness."
+)
+
+
+def notes_on(reading: Reading, is_colour: bool, settings: Settings) -> list[str]:
+    is_unasked = is_colour and settings.grey == "auto" and not settings.sea_color
+    return [*reading.notes, *[_COLOUR_AS_HEIGHTS] * is_unasked]
+
+
+def facts_of(field: HeightField, settings: Settings) -> dict[str, Any]:
+    reading, (low, high) = field.reading, field.extremes
+    pixel = [field.pixel.across, field.pixel.north] if field.pixel else None
+    return {
+        "format": reading.format,
+        "width": field.values.shape[1],
+        "height": field.values.shape[0],
+        "depth": reading.depth,
+        "sample_format": reading.sample_format,
+        "byte_order": reading.byte_order,
+        "min": low,
+        "max": high,
+        "white": field.white,
+        "unit": None if field.white else "m" if field.metres_per_unit == 1 else "ft",
+        "voids": int(np.count_nonzero(np.isnan(field.values))),
+        "pixel_size": [settings.pixel_size] * 2 if settings.pixel_size else pixel,
+        "notes": notes_on(reading, field.colors is not None, settings),
+    }
+
+
+def describe_facts(facts: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """A label and a value for each line."""
+    span = f"{facts['min']:,.6g} to {facts['max']:,.6g}"
+    lines = {
+        "Format": facts["format"],
+        "Size": f"{facts['width']:,} x {facts['height']:,}",
+        "Depth": "text" if facts["format"] == "ASC" else f"{facts['depth']}-bit {facts['sample_format']}",
+        "Byte order": facts["byte_order"] and f"{facts['byte_order']}-endian",
+        "Range": f"{span} {facts['unit']}" if facts["unit"] else f"{span} of {facts['white']:,.0f}",
+        "Voids": f"{facts['voids']:,} ({facts['voids'] / facts['width'] / facts['height']:.1%})",
+        "Pixel": facts["pixel_size"] and "{:,.6g} x {:,.6g} m".format(*facts["pixel_size"]),
+    }
+    return [(label, value) for label, value in lines.items() if value]

@@ -1,0 +1,81 @@
+"""A TIFF's directory of tags. Blender decodes the pixels but reports none of this."""
+
+import io
+import struct
+from collections.abc import Sequence
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+SUBFILE, WIDTH, HEIGHT, BITS, COMPRESSION, PHOTOMETRIC, ORIENTATION = 254, 256, 257, 258, 259, 262, 274
+STRIP_ROWS, TILE_WIDTH, TILE_ROWS, EXTRA_SAMPLES, SAMPLE_FORMAT = 278, 322, 323, 338, 339
+STRIPS, TILES = (273, 279), (324, 325)  # offsets and sizes
+PIXEL_SCALE, TIE_POINTS, TRANSFORMATION, GEO_KEYS, GDAL_METADATA, NODATA = 33550, 33922, 34264, 34735, 42112, 42113
+_DTYPES = {3: "u2", 4: "u4", 11: "f4", 12: "f8", 16: "u8"}  # the rest are read as bytes
+_MOST_ENTRIES = 4096
+
+Changes = dict[int, Sequence[int] | NDArray | None]  # None removes a tag
+
+
+class TiffTags:
+    """Values are read when asked for. A damaged file raises struct.error, ValueError or LookupError."""
+
+    def __init__(self, file: BinaryIO, directory: int | None = None) -> None:
+        self._file, self._size = file, file.seek(0, io.SEEK_END)
+        header = self._read(0, 16)
+        self._order, big = "<" if header.startswith(b"II") else ">", b"+" in header[2:4]
+        self._pointer, self._counter, self._entry = (
+            struct.Struct(self._order + each) for each in (("Q", "Q", "HHQ8s") if big else ("I", "H", "HHI4s"))
+        )
+        start = directory or self._pointer.unpack_from(header, self._pointer.size)[0]
+        count = min(self._counter.unpack(self._read(start, self._counter.size))[0], _MOST_ENTRIES)
+        self._entries = {entry[0]: entry for entry in self._entry.iter_unpack(file.read(count * self._entry.size))}
+        self._next = self._pointer.unpack(file.read(self._pointer.size).ljust(self._pointer.size, b"\0"))[0]
+
+    def _read(self, start: int, length: int) -> bytes:
+        self._file.seek(min(start, self._size))
+        return self._file.read(min(length, self._size))
+
+    def __contains__(self, tag: int) -> bool:
+        return tag in self._entries and self._entries[tag][2] > 0
+
+    def __getitem__(self, tag: int) -> NDArray:
+        _, kind, count, data = self._entries[tag]
+        dtype = np.dtype(self._order + _DTYPES.get(kind, "u1"))
+        if count * dtype.itemsize > self._pointer.size:
+            data = self._read(self._pointer.unpack(data)[0], count * dtype.itemsize)
+        return np.frombuffer(data, dtype, count)
+
+    def number(self, tag: int, default: int = 1) -> int:
+        return int(self[tag][0]) if tag in self else default
+
+    def text(self, tag: int) -> bytes:
+        return self[tag].tobytes().split(b"\0")[0] if tag in self else b""
+
+    @property
+    def is_tiled(self) -> bool:
+        return TILES[0] in self
+
+    def blocks(self) -> tuple[NDArray, NDArray]:
+        """Where each strip or tile starts, and its size."""
+        offsets, sizes = TILES if self.is_tiled else STRIPS
+        return self[offsets].astype("u8"), self[sizes].astype("u8")
+
+    def following(self) -> "TiffTags | None":
+        return TiffTags(self._file, self._next) if 0 < self._next < self._size - self._counter.size else None
+
+    def restated(self, changes: Changes) -> bytearray:
+        """The whole file, with a changed copy of this directory as its only one."""
+        data, entries, width = bytearray(self._read(0, self._size)), dict(self._entries), self._pointer.size
+        for tag, values in changes.items():
+            entries.pop(tag, None)
+            if values is not None:
+                packed = np.array(values, f"{self._order}u{width}").tobytes()
+                place = packed if len(values) == 1 else self._pointer.pack(len(data))
+                entries[tag] = tag, 4 if width == 4 else 16, len(values), place
+                data += packed
+        self._pointer.pack_into(data, width, len(data))
+        data += self._counter.pack(len(entries)) + b"".join(self._entry.pack(*entries[tag]) for tag in sorted(entries))
+        data += bytes(width)
+        return data

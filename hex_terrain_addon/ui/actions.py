@@ -1,0 +1,82 @@
+"""What the operators have in common."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..blender import storage
+from ..errors import USER_ERRORS, explain
+from ..setting_specs import Spec
+from . import forms, rna
+
+
+def attempt(operator: Any, action: Callable[[], object]) -> set[Any]:
+    try:
+        action()
+    except USER_ERRORS as error:
+        operator.report({"ERROR"}, forms.in_panel_words(explain(error)))
+        return {"CANCELLED"}
+    return {"FINISHED"}
+
+
+def operator_properties(specs: Mapping[str, Spec], options: set[str]) -> dict[str, Any]:
+    properties = {name: rna.value_property(spec, clamp=False, options=options) for name, spec in specs.items()}
+    switches = {rna.switch_name(name): spec for name, spec in specs.items() if spec.optional}
+    return properties | {name: rna.switch_property(spec, options=options) for name, spec in switches.items()}
+
+
+def given(properties: Any, specs: Mapping[str, Spec]) -> dict[str, Any]:
+    """The values that were passed. A script need not pass an optional setting's switch as well."""
+    values = {}
+    for name, spec in specs.items():
+        switch = rna.switch_name(name)
+        if spec.optional and properties.is_property_set(switch):
+            values[name] = rna.from_rna(spec, getattr(properties, name)) if getattr(properties, switch) else None
+        elif properties.is_property_set(name):
+            values[name] = rna.from_rna(spec, getattr(properties, name))
+    return values
+
+
+def has_terrain(operator: Any, context: Any) -> bool:
+    operator.poll_message_set("Select a hex terrain in Object Mode")
+    return storage.is_terrain(context.object) and context.mode == "OBJECT"
+
+
+def in_object_mode(operator: Any, context: Any) -> bool:
+    operator.poll_message_set("Switch to Object Mode")
+    return context.mode == "OBJECT"
+
+
+def save_properties(formats: Mapping[str, tuple[str, str]]) -> dict[str, Any]:
+    """`formats` has a label and a description for each ending."""
+    props: Any = bpy.props
+    return {
+        "filepath": props.StringProperty(name="File Path", subtype="FILE_PATH", options=rna.PATH_OPTIONS),
+        "check_existing": props.BoolProperty(default=True, options={"HIDDEN"}),
+        "filter_glob": props.StringProperty(default=";".join(f"*{each}" for each in formats), options={"HIDDEN"}),
+        "ending": props.EnumProperty(name="Format", items=[(ending, *texts) for ending, texts in formats.items()]),
+    }
+
+
+class SavesFile:
+    """For an operator with `save_properties(formats)`."""
+
+    formats: Mapping[str, tuple[str, str]]
+
+    def ask_for_path(self: Any, context: Any, name: str) -> set[Any]:
+        self.filepath = self.filepath or bpy.path.clean_name(name)
+        self.check(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def check(self: Any, context: Any) -> bool:
+        """Keep the name's ending and the format in step, following whichever of them the user just changed."""
+        before, typed = (self.filepath, self.ending), Path(self.filepath).suffix.lower()
+        if typed in self.formats and self.ending == getattr(self, "last_ending", None):
+            self.ending = typed
+        elif Path(self.filepath).name:
+            self.filepath = (self.filepath[: -len(typed)] if typed in self.formats else self.filepath) + self.ending
+        self.last_ending = self.ending
+        return (self.filepath, self.ending) != before

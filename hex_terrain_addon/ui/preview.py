@@ -1,0 +1,110 @@
+"""What the panel shows of the heightmap. A panel may not load images while it draws, so a timer does the work."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+import bpy.utils.previews
+from numpy.typing import NDArray
+
+from ..blender import stored_sources
+from ..blender.sources import resolved
+from ..errors import USER_ERRORS, explain
+from ..heights.thumbnail import SIDE, Thumbnails
+from ..reading.report import facts_of
+from ..settings import FILE_SETTINGS, Settings
+from . import draft
+
+
+@dataclass
+class Preview:
+    source_key: tuple[Any, ...] = ()
+    settings: Settings | None = None
+    thumbnails: Thumbnails | None = None
+    facts: dict[str, Any] = field(default_factory=dict)
+    icons: dict[str, int] = field(default_factory=dict)  # "original", for a colour picture, and "prepared"
+    problem: str = ""
+
+
+class _State:
+    preview = Preview()
+    icons: Any = None
+    window: Any = None
+
+
+def latest(context: Any) -> Preview | None:
+    """For drawing. It may be a moment behind the settings, but is never of another heightmap."""
+    owner = draft.owner_in(context)
+    settings, preview = draft.settings_of(owner), _State.preview
+    is_this_source = preview.source_key == _source_key(owner, settings)
+    if not (is_this_source and preview.settings == settings) and not bpy.app.timers.is_registered(_refresh):
+        _State.window = context.window.as_pointer()
+        bpy.app.timers.register(_refresh)
+    return preview if is_this_source else None
+
+
+def current(owner: Any) -> Preview:
+    settings = draft.settings_of(owner)
+    if (key := _source_key(owner, settings)) != _State.preview.source_key:
+        _State.preview = _read(owner, settings, key)
+    preview = _State.preview
+    if preview.settings != settings and preview.thumbnails:
+        try:
+            preview.icons["prepared"], preview.problem = _icon("prepared", preview.thumbnails.prepared(settings)), ""
+        except USER_ERRORS as error:
+            preview.problem = explain(error)
+    preview.settings = settings
+    return preview
+
+
+def _source_key(owner: Any, settings: Settings) -> tuple[Any, ...]:
+    """Changes whenever the pixels may have."""
+    if draft.uses_stored_source(owner, settings):
+        return owner.session_uid, stored_sources.load_summary(owner)
+    path = resolved(settings.heightmap)
+    try:
+        saved = path.stat().st_mtime_ns if settings.heightmap else None
+    except OSError:
+        saved = None
+    return path, saved, *(getattr(settings, name) for name in FILE_SETTINGS)
+
+
+def _read(owner: Any, settings: Settings, key: tuple[Any, ...]) -> Preview:
+    try:
+        if (source := draft.source_of(owner)) is None:
+            return Preview(key)
+        facts, thumbnails = facts_of(source, Settings(grey="brightness")), Thumbnails(source)
+    except USER_ERRORS as error:
+        return Preview(key, problem=explain(error))
+    original = thumbnails.original()
+    return Preview(key, None, thumbnails, facts, {} if original is None else {"original": _icon("original", original)})
+
+
+def _icon(name: str, picture: NDArray) -> int:
+    if name in _State.icons:
+        del _State.icons[name]
+    icon = _State.icons.new(name)
+    icon.image_size = SIDE, SIDE
+    icon.image_pixels_float.foreach_set((picture * picture[..., 3:]).ravel())
+    return icon.icon_id
+
+
+def _refresh() -> None:
+    context: Any = bpy.context
+    for window in context.window_manager.windows:
+        if window.as_pointer() == _State.window:
+            with context.temp_override(window=window):
+                current(draft.owner_in(context))
+            for area in window.screen.areas:
+                area.tag_redraw()
+
+
+def register() -> None:
+    _State.icons = bpy.utils.previews.new()
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(_refresh):
+        bpy.app.timers.unregister(_refresh)
+    bpy.utils.previews.remove(_State.icons)
+    _State.preview = Preview()

@@ -1,0 +1,38 @@
+"""What the sidebar's panels have in common."""
+
+from typing import Any
+
+from ..blender import storage
+from ..errors import TerrainError
+from . import draft, forms
+
+
+def header_in(context: Any) -> storage.Header | None:
+    return storage.load_header(context.object.data) if storage.is_terrain(context.object) else None
+
+
+class Sidebar:
+    bl_space_type: Any = "VIEW_3D"
+    bl_region_type: Any = "UI"
+    bl_category = "Hex Terrain"
+
+
+class Group(Sidebar):
+    """A sub-panel of the settings whose group is its label."""
+
+    bl_parent_id = "HEX_TERRAIN_PT_main"
+    bl_label: str
+    bl_options: Any = {"DEFAULT_CLOSED"}
+    layout: Any
+    makes_cells = True
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        try:
+            header = header_in(context)
+        except TerrainError:
+            return False
+        return not (header and header.from_file and cls.makes_cells)
+
+    def draw(self, context: Any) -> None:
+        forms.draw_group(self.layout, draft.owner_in(context).hex_terrain, self.bl_label, skip=("heightmap",))

@@ -1,0 +1,126 @@
+"""The settings that are lists of colours, as swatches with Blender's picker and eyedropper."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..errors import TerrainError
+from ..heights.colors import commonest_color, from_hex
+from ..heights.prepare import colors_of, sea_mask
+from ..world.terrain_types import DEFAULT_TYPES
+from ..world.type_picture import palette_of
+from . import actions, draft, preview
+
+_MOST_SEA_SWATCHES = 16
+
+
+def _swatch(name: str, read: Callable[[Any], str], write: Callable[[Any, str], None]) -> Any:
+    def get(self: Any) -> list[float]:
+        try:
+            return [each / 255 for each in from_hex(read(self.id_data))]
+        except (TerrainError, IndexError):
+            return [0.0, 0.0, 0.0]
+
+    def put(self: Any, color: Any) -> None:
+        write(self.id_data, bytes(round(255 * each) for each in color).hex())
+
+    def changed(self: Any, context: Any) -> None:
+        draft.apply_if_quick(self.id_data)
+
+    props: Any = bpy.props
+    return props.FloatVectorProperty(
+        name=name, subtype="COLOR_GAMMA", min=0, max=1, options=set(), get=get, set=put, update=changed
+    )
+
+
+def _sea_swatch(index: int) -> Any:
+    def write(owner: Any, color: str) -> None:
+        colors = draft.colors_of(owner, "sea_color")
+        draft.change(owner, "sea_color", [*colors[:index], color, *colors[index + 1 :]])
+
+    return _swatch("Sea Colour", lambda owner: draft.colors_of(owner, "sea_color")[index], write)
+
+
+def _type_swatch(index: int) -> Any:
+    def read(owner: Any) -> str:
+        return dict(reversed(palette_of(DEFAULT_TYPES, draft.colors_of(owner, "type_color"))))[index]
+
+    def write(owner: Any, color: str) -> None:
+        entries, shown = list(draft.colors_of(owner, "type_color")), f"{name}={read(owner)}"
+        draft.change(owner, "type_color", [f"{name}={color}", *(entry for entry in entries if entry != shown)])
+
+    name = DEFAULT_TYPES[index].name
+    return _swatch(name.title(), read, write)
+
+
+PROPERTIES = {
+    **{f"sea_swatch_{index}": _sea_swatch(index) for index in range(_MOST_SEA_SWATCHES)},
+    **{f"type_swatch_{index}": _type_swatch(index) for index in range(len(DEFAULT_TYPES))},
+}
+
+
+def draw_sea_colors(layout: Any, owner: Any) -> None:
+    count = min(len(draft.colors_of(owner, "sea_color")), _MOST_SEA_SWATCHES)
+    column = layout.column(align=True)
+    column.use_property_split = False
+    for index in range(count):
+        row = column.row(align=True)
+        row.prop(owner.hex_terrain, f"sea_swatch_{index}", text="")
+        row.operator("hex_terrain.remove_sea_color", text="", icon="X").index = index
+    if count < _MOST_SEA_SWATCHES:
+        column.operator("hex_terrain.add_sea_color", icon="ADD")
+
+
+def draw_type_colors(layout: Any, owner: Any) -> None:
+    column = layout.column(align=True)
+    for index in range(len(DEFAULT_TYPES)):
+        column.prop(owner.hex_terrain, f"type_swatch_{index}")
+
+
+def _set_sea_colors(owner: Any, colors: list[str]) -> None:
+    draft.change(owner, "sea_color", colors)
+    draft.apply_if_quick(owner)
+
+
+class HEX_TERRAIN_OT_add_sea_color(bpy.types.Operator):
+    """Add the picture's commonest blue that is not yet sea; click the swatch to pick another colour"""
+
+    bl_idname = "hex_terrain.add_sea_color"
+    bl_label = "Add Sea Colour"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def execute(self, context: Any) -> set[Any]:
+        def add() -> None:
+            owner = draft.owner_in(context)
+            shown, settings = preview.current(owner), draft.settings_of(owner)
+            if shown.thumbnails is None:
+                raise TerrainError(shown.problem or "Choose a heightmap first.")
+            small = shown.thumbnails.small
+            sea = sea_mask(small, settings)
+            land = ~np.isnan(small.values) if sea is None else ~np.isnan(small.values) & ~sea
+            pixels = colors_of(small)[land]
+            bluish = pixels[pixels[:, 2].astype(int) > pixels[:, :2].max(axis=1).astype(int) + 8]
+            color = commonest_color(bluish if len(bluish) else pixels) if len(pixels) else "000000"
+            _set_sea_colors(owner, [*settings.sea_color, color])
+
+        return actions.attempt(self, add)
+
+
+class HEX_TERRAIN_OT_remove_sea_color(bpy.types.Operator):
+    """Remove this sea colour"""
+
+    bl_idname = "hex_terrain.remove_sea_color"
+    bl_label = "Remove Sea Colour"
+    bl_options = {"UNDO", "INTERNAL"}
+    __annotations__ = {"index": bpy.props.IntProperty(min=0)}
+
+    def execute(self: Any, context: Any) -> set[Any]:
+        owner = draft.owner_in(context)
+        colors = draft.colors_of(owner, "sea_color")
+        _set_sea_colors(owner, [*colors[: self.index], *colors[self.index + 1 :]])
+        return {"FINISHED"}
+
+
+CLASSES = (HEX_TERRAIN_OT_add_sea_color, HEX_TERRAIN_OT_remove_sea_color)

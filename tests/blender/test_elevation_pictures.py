@@ -1,0 +1,154 @@
+import struct
+import zlib
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+import tifffile
+from support.grids import DEGREES, METRES, save_geotiff
+from support.pictures import hills, save_png
+
+from hex_terrain_addon.blender.sources import read_file, read_image
+from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.settings import Settings
+
+GROUND = np.rint(hills(32, 48) * 120 - 20)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i2", "i4", "u2", "f2", "f4", "f8"])
+@pytest.mark.parametrize(
+    "options", [{}, {"compression": "zlib", "tile": (16, 16)}, {"byteorder": ">", "bigtiff": True}]
+)
+def test_every_kind_of_number_with_its_nodata(tmp_path, dtype, options):
+    values = (GROUND + 20 * (dtype == "u2")).astype(dtype)
+    values[2, 3] = 125
+    field = read_file(save_geotiff(tmp_path / "A.TIF", values, tags=[(42113, "s", 0, "125")], **options))
+    assert np.array_equal(field.values[::-1], np.where(values == 125, np.nan, values), equal_nan=True)
+    assert (field.white, field.reading.depth, field.reading.format) == (None, 8 * values.itemsize, "GeoTIFF")
+
+
+@pytest.mark.parametrize(
+    ("step", "corner", "keys", "metres", "unit"),
+    [
+        ((10, 20), (5e5, 4e6), METRES, (10, 20), 1),
+        ((0.001, 0.001), (7, 60.016), DEGREES, (55.6, 111.2), 1),
+        ((0.001, 0.001), (7, -59.984), {}, (55.6, 111.2), 1),
+        ((0.5, 0.5), (7, 60), METRES, (0.5, 0.5), 1),
+        ((10, 10), (5e5, 4e6), {1024: 1, 3076: 9002}, (3.048, 3.048), 0.3048),
+        ((10, 10), (5e5, 4e6), {1024: 1, 3076: 9002, 4099: 9001}, (3.048, 3.048), 1),
+        ((10, 10), (0, 8_399_738), {1024: 1, 3072: 3857}, (5, 5), 1),  # Web Mercator at 60 north
+    ],
+)
+def test_pixel_size(tmp_path, step, corner, keys, metres, unit):
+    path = save_geotiff(tmp_path / "a.tif", GROUND.astype("f4"), step, corner, keys)
+    for field in (read_file(path), read_image(bpy.data.images.load(str(path)))):
+        assert (field.pixel.across, field.pixel.north, field.metres_per_unit) == pytest.approx(
+            (*metres, unit), rel=1e-3
+        )
+
+
+def test_a_raster_stored_south_first(tmp_path):
+    matrix = (30, 0, 0, 5e5, 0, 20, 0, 4e6, *[0] * 7, 1)
+    tifffile.imwrite(tmp_path / "a.tif", GROUND[::-1].astype("f4"), extratags=[(34264, "d", 16, matrix)])
+    field = read_file(tmp_path / "a.tif")
+    assert np.array_equal(field.values[::-1], GROUND)
+    assert (field.pixel.across, field.pixel.north) == (30, 20)
+
+
+def test_scale_and_offset(tmp_path):
+    items = (
+        '<Item name="OFFSET" sample="0" role="offset">10</Item><Item name="SCALE" sample="0" role="scale">0.5</Item>'
+    )
+    path = save_geotiff(tmp_path / "a.tif", GROUND.astype("i2"), tags=[(42112, "s", 0, f"<GDALMetadata>{items}")])
+    assert np.array_equal(read_file(path).values[::-1], GROUND / 2 + 10)
+
+
+@pytest.mark.parametrize("bands", [2, 3, 4])
+def test_further_bands_are_neither_colour_nor_transparency(tmp_path, bands):
+    stack = np.dstack([GROUND, *[GROUND * 0] * (bands - 1)]).astype("f4")
+    path = save_geotiff(tmp_path / "a.tif", stack, photometric="minisblack", planarconfig="contig")
+    assert np.array_equal(read_file(path).values[::-1], GROUND)
+
+
+def test_an_alpha_band_marks_voids(tmp_path):
+    stack = np.dstack([GROUND, (GROUND > 0) * 255]).astype("i2")
+    path = save_geotiff(tmp_path / "a.tif", stack, photometric="minisblack", extrasamples=["unassalpha"])
+    assert np.array_equal(read_file(path).values[::-1], np.where(GROUND > 0, GROUND, np.nan), equal_nan=True)
+
+
+def test_what_blender_cannot_decode_is_named(tmp_path):
+    path = save_geotiff(tmp_path / "a.tif", GROUND.astype("i8"))
+    with pytest.raises(TerrainError, match="64-bit whole numbers"):
+        read_file(path)
+    for tile in (None, (16, 16)):
+        with tifffile.TiffFile(save_geotiff(path, GROUND.astype("f4"), tile=tile), mode="r+") as tiff:
+            tiff.pages[0].tags["Compression"].overwrite(40000)
+        with pytest.raises(TerrainError, match="cannot decode its number 40000 compression"):
+            read_file(path)
+
+
+@pytest.mark.parametrize("blocks", [{"tile": (16, 32)}, {"rowsperstrip": 10}])
+@pytest.mark.parametrize("dtype", ["i2", "f8"])
+@pytest.mark.parametrize("nodata", [[], [(42113, "s", 0, "-9999")]])
+def test_blocks_left_out_of_a_sparse_file(tmp_path, blocks, dtype, nodata):
+    path = save_geotiff(tmp_path / "a.tif", GROUND.astype(dtype), compression="zlib", tags=nodata, **blocks)
+    with tifffile.TiffFile(path, mode="r+") as tiff:
+        for tag in tiff.pages[0].tags:
+            if tag.name.endswith(("Offsets", "ByteCounts")):
+                tag.overwrite((0, *tag.value[1:]))
+    expected = tifffile.imread(path)
+    assert not np.array_equal(expected, GROUND)
+    assert np.array_equal(read_file(path).values[::-1], np.where(expected == -9999, np.nan, expected), equal_nan=True)
+
+
+def test_a_mask_marks_voids(tmp_path):
+    path = save_geotiff(tmp_path / "a.tif", GROUND.astype("f4"), metadata=None)
+    tifffile.imwrite(path, GROUND > 9, append=True, subfiletype=4, photometric="mask", tile=(16, 16), metadata=None)
+    assert np.array_equal(read_file(path).values[::-1], np.where(GROUND > 9, GROUND, np.nan), equal_nan=True)
+
+
+def encoded(metres, encoding):
+    number = np.rint((metres + 10000) * 10 if encoding == "terrain-rgb" else (metres + 32768) * 256).astype(int)
+    return np.dstack((number >> 16, number >> 8 & 255, number & 255, number * 0 + 255)) / 255
+
+
+@pytest.mark.parametrize(("encoding", "other"), [("terrain-rgb", "terrarium"), ("terrarium", "terrain-rgb")])
+def test_elevation_tiles(tmp_path, encoding, other):
+    metres = GROUND * 40.5
+    colors = encoded(metres, encoding)
+    colors[0, 0, 3], colors[0, 1, :3], metres[0, :2] = 0, 0, np.nan
+    path = Path(save_png(tmp_path / "tile.png", colors, 8))
+    field = read_file(path, Settings(encoding=encoding))
+    assert np.array_equal(field.values[::-1], metres, equal_nan=True)
+    assert field.white is None
+    with pytest.raises(TerrainError, match=f"set --encoding {encoding}"):
+        read_file(path, Settings(encoding=other))
+
+
+def test_a_png_of_metres_and_one_channel_of_a_colour_picture(tmp_path):
+    path = Path(save_png(tmp_path / "a.png", np.dstack([hills(8, 8, seed) for seed in range(3)])))
+    field = read_file(path, Settings(encoding="metres", grey="blue"))
+    assert np.array_equal(field.values[::-1], np.rint(hills(8, 8, 2) * 65535))
+    assert field.white is None
+
+
+def test_floats_in_the_red_channel_alone(tmp_path):
+    tifffile.imwrite(tmp_path / "a.tif", np.dstack([GROUND, GROUND * 0, GROUND * 0]).astype("f4"), photometric="rgb")
+    assert np.array_equal(read_file(tmp_path / "a.tif").values[::-1], GROUND)
+
+
+def test_the_limit_is_checked_before_blender_decodes(tmp_path):
+    """The pixels are not there, so Blender would call these files damaged."""
+    chunk = b"IHDR" + struct.pack(">IIBBBBB", 30_000, 20_000, 8, 0, 0, 0, 0)
+    headers = {
+        "a.png": b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + chunk + struct.pack(">I", zlib.crc32(chunk)),
+        "a.jpg": b"\xff\xd8\xff\xc0\0\x0b\x08" + struct.pack(">HH", 20_000, 30_000) + bytes(4),
+        "a.tif": b"II*\0" + struct.pack("<IH" + "HHII" * 2, 8, 2, 256, 4, 1, 30_000, 257, 4, 1, 20_000),
+        "a.exr": b"v/1\x01\x02\0\0\0channels\0chlist\0....Y\0\2dataWindow\0box2i\0...."
+        + struct.pack("<4i", 1, 1, 30_000, 20_000),
+    }
+    for name, header in headers.items():
+        (tmp_path / name).write_bytes(header)
+        with pytest.raises(TerrainError, match="30,000 by 20,000 pixels, over the limit of 400,000,000"):
+            read_file(tmp_path / name)
