@@ -33,7 +33,8 @@ class Settings(Checked):
         parts=LOW_AND_HIGH, low=-1e9, high=1e9, suggested=(0.0, 255.0))
     voids: str = setting(
         str, "fill", "Voids", "What becomes of pixels that are transparent or hold no data", "Source",
-        choices={"fill": "Fill them smoothly from the ground around", "omit": "Leave out the cells that lie on them"})
+        choices={"fill": "Fill them smoothly from the ground around", "omit": "Leave out the cells that lie on them",
+                 "sea": "Make them sea"})
     sampling: str = setting(
         str, "average", "Sampling", "How the pixels under a cell become its height", "Source",
         choices={"average": "Their mean", "highest": "The highest, which keeps peaks",

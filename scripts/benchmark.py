@@ -1,4 +1,4 @@
-"""Hex Terrain beside Blender's own tools, in one run: python scripts/benchmark.py [columns|presets] [HEIGHTMAP]"""
+"""Hex Terrain beside Blender's tools, in one run: python scripts/benchmark.py [columns|presets|voids] [HEIGHTMAP]"""
 
 import sys
 import tempfile

@@ -1,7 +1,10 @@
 """What the benchmark times. Each side starts from the same input and ends with an evaluated mesh."""
 
+import tempfile
 from collections.abc import Callable
+from itertools import product
 from math import sqrt
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import Any
@@ -12,9 +15,14 @@ from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
 from hex_terrain_addon.blender import attributes
+from hex_terrain_addon.blender.heightmap_export import write_heightmap
 from hex_terrain_addon.blender.nodes import NodeAdder
+from hex_terrain_addon.blender.sources import read_file
 from hex_terrain_addon.blender.terrain import rebuild_terrain
-from hex_terrain_addon.settings import PRESET_SHARES, Settings
+from hex_terrain_addon.formats.heightmap import Heightmap
+from hex_terrain_addon.heights.sampling import resample
+from hex_terrain_addon.heights.voids import fill_voids
+from hex_terrain_addon.settings import PRESET_SHARES, ExportOptions, Settings
 
 context: Any = bpy.context
 ops: Any = bpy.ops
@@ -125,4 +133,25 @@ def presets(heightmap: str) -> None:
         )
 
 
-PARTS = {"columns": columns, "presets": presets}
+def voids(heightmap: str) -> None:
+    """Each file is a RAW or a picture of the heightmap at 4000 by 4000, half of it void."""
+    source, side = read_file(Path(heightmap)), 4000
+    y, x = (np.linspace(0.5, count - 0.5, side) for count in source.values.shape)
+    ground = resample(source.values, x, y, "average")
+    masks = {
+        "the lower half": ground <= np.median(ground),
+        "every other pixel, at random": np.random.default_rng(0).random(ground.shape) < 0.5,
+    }
+    print("\n| voids | file | loading | filling | ratio |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for (name, void), ending in product(masks.items(), (".png", ".exr", ".r32")):
+            path = Path(folder, "voids" + ending)
+            write_heightmap(Heightmap(ground, void, *source.ends, False, ()), path, ExportOptions())
+            values = read_file(path).values
+            assert np.array_equal(np.isnan(values), void)
+            loading = median(_seconds(read_file, path) for _ in range(5))
+            filling = median(_seconds(fill_voids, values) for _ in range(5))
+            print(f"| {name} | {ending} | {loading:.2f} s | {filling:.2f} s | {filling / loading:.1f} |")
+
+
+PARTS = {"columns": columns, "presets": presets, "voids": voids}

@@ -17,11 +17,14 @@ from .voids import fill_voids
 _SHORE = 0.3
 # Borders and lettering are darker than any ground, and must not set the land's levels.
 _DARKEST_SHARE = 0.02
+# Of the picture's longer side: about how far from the sea its land keeps rising.
+_COAST_SHARE = 0.012
 
 
 def prepare(source: HeightField, settings: Settings) -> HeightField:
-    """Voids stay voids."""
-    if settings.pixel_size is None and all(getattr(settings, n) == SPECS[n].default for n in names_in("Prepare")):
+    """Voids stay voids, unless they are to be sea."""
+    names = ("pixel_size", *names_in("Prepare"))
+    if settings.voids != "sea" and all(getattr(settings, name) == SPECS[name].default for name in names):
         return source
     framing = Framing(source.values.shape, source.pixel, settings)
     colors = None if source.colors is None else framing.cropped(source.colors)
@@ -29,6 +32,9 @@ def prepare(source: HeightField, settings: Settings) -> HeightField:
     ends = (settings.range or field.extremes) if field.white is None else field.ends
     _ = field.extremes  # refuses a crop that leaves only voids
     void, sea = np.isnan(field.values), sea_mask(field, settings)
+    floods = settings.voids == "sea" and void.any()
+    if floods and field.white is not None:
+        sea = void if sea is None else sea | void
 
     values = _without_stairs(field) if settings.smooth_stairs else field.values
     if settings.invert:
@@ -37,9 +43,11 @@ def prepare(source: HeightField, settings: Settings) -> HeightField:
         values = _as_land_and_sea(values / np.float32(ends[1]), sea, colors is not None, settings) * np.float32(ends[1])
     elif settings.levels or settings.curve:
         values = _toned_above_sea(values, ends, settings)
+    if floods:
+        values = np.where(void, np.float32(0), values)
     if settings.blur:
         values = gaussian_blur(fill_voids(values), settings.blur)
-    if void.any():
+    if void.any() and not floods:
         values = np.where(void, np.float32(np.nan), values)
 
     # Tiles with one range must also agree on their padding.
@@ -74,8 +82,8 @@ def _without_stairs(field: HeightField) -> NDArray:
     return smooth
 
 
-def _toned(shades: NDArray, levels: tuple[float, float] | None, settings: Settings) -> NDArray:
-    black, white = levels or (0.0, 1.0)
+def _toned(shades: NDArray, settings: Settings) -> NDArray:
+    black, white = settings.levels or (0.0, 1.0)
     shades = np.clip((shades - black) / (white - black), 0, 1)
     return through_curve(shades, settings.curve) if settings.curve else shades
 
@@ -85,14 +93,21 @@ def _toned_above_sea(values: NDArray, ends: tuple[float, float], settings: Setti
     low, high = ends
     has_coast = low < 0 < high
     low = 0.0 if has_coast else low
-    toned = low + _toned((values - low) / (high - low or 1), settings.levels, settings) * (high - low)
+    toned = low + _toned((values - low) / (high - low or 1), settings) * (high - low)
     return np.where(values <= 0, values, toned) if has_coast else toned
 
 
 def _as_land_and_sea(shades: NDArray, sea: NDArray, is_colour: bool, settings: Settings) -> NDArray:
-    """A coloured map's land is all of much the same brightness, and would be a plateau unless spread out."""
-    levels = settings.levels
-    if is_colour and not levels and not settings.range and len(land := shades[~sea & ~np.isnan(shades)]):
-        darkest, brightest = np.quantile(land, (_DARKEST_SHARE, 1)).tolist()
-        levels = (darkest, brightest) if darkest < brightest else None
-    return np.where(sea, np.float32(0), _SHORE + (1 - _SHORE) * _toned(shades, levels, settings))
+    if is_colour and not settings.range:  # tiles with one range must not depend on their own contents
+        shades = _as_relief(shades, sea)
+    return np.where(sea, np.float32(0), _SHORE + (1 - _SHORE) * _toned(shades, settings))
+
+
+def _as_relief(shades: NDArray, sea: NDArray) -> NDArray:
+    """A coloured map's land is all much as bright, and would be a plateau ringed by cliffs."""
+    land = shades[~sea & ~np.isnan(shades)]
+    darkest, brightest = np.quantile(land, (_DARKEST_SHARE, 1)).tolist() if len(land) else (0, 0)
+    if darkest < brightest:
+        shades = np.clip((shades - darkest) / (brightest - darkest), 0, 1) ** 2
+    inland = 1 - 2 * gaussian_blur(sea.astype(np.float32), _COAST_SHARE * max(sea.shape))
+    return shades * np.maximum(inland, 0) ** 2

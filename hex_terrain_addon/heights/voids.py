@@ -12,19 +12,27 @@ _SWEPT_PIXELS = 8_000_000
 
 def fill_voids(values: NDArray) -> NDArray:
     """Stretch a membrane over each hole, from coarse to fine. It takes only means, so stays in the known range."""
-    void = np.isnan(values)
-    if not void.any():
+    void_rows = np.isnan(values.min(axis=1))
+    if not void_rows.any():
         return values
     coarse = np.pad(fill_voids(_halved(values)), 1, mode="edge")
-    filled = values.copy()
+    filled = np.empty_like(values)
     for rows in cache_sized(len(coarse) - 2, values.shape[1]):
         fine = slice(2 * rows.start, 2 * rows.stop)
-        if void[fine].any():
-            guess = _doubled(_doubled(coarse[rows.start : rows.stop + 2].T).T)
-            np.copyto(filled[fine], guess[: len(void[fine]), : values.shape[1]], where=void[fine])
+        guess = values[fine]
+        if void_rows[fine].any():
+            guess = _doubled(_doubled(coarse[rows.start : rows.stop + 2].T).T)[: len(guess), : values.shape[1]]
+        _known_or_else(values[fine], guess, out=filled[fine])
     for _ in range(min(_SWEPT_PIXELS // values.size + 1, _MOST_SWEEPS)):
-        _relax(filled, void)
+        for rows in cache_sized(*values.shape):
+            if void_rows[rows].any():
+                _known_or_else(values[rows], _mean_of_neighbours(filled, rows), out=filled[rows])
     return filled
+
+
+def _known_or_else(values: NDArray, guess: NDArray, out: NDArray) -> None:
+    """fmin and fmax pass over NaN, and unlike a mask they are as quick for scattered voids as for one hole."""
+    np.fmax(values, np.fmin(values, guess), out=out)
 
 
 def _halved(values: NDArray) -> NDArray:
@@ -49,12 +57,8 @@ def _doubled(padded: NDArray) -> NDArray:
     return result
 
 
-def _relax(values: NDArray, void: NDArray) -> None:
-    """Move each void to the mean of its four neighbours."""
-    count = len(values)
-    for rows in cache_sized(count, values.shape[1]):
-        if void[rows].any():
-            block = values[np.arange(rows.start - 1, min(rows.stop, count) + 1).clip(0, count - 1)]
-            wide = np.column_stack((block[1:-1, 0], block[1:-1], block[1:-1, -1]))
-            mean = ((block[:-2] + block[2:]) + (wide[:, :-2] + wide[:, 2:])) / 4
-            np.copyto(values[rows], mean, where=void[rows])
+def _mean_of_neighbours(values: NDArray, rows: slice) -> NDArray:
+    block = values[rows]
+    south, north = values[max(rows.start - 1, 0)], values[min(rows.stop, len(values) - 1)]
+    tall, wide = np.vstack((south, block, north)), np.column_stack((block[:, 0], block, block[:, -1]))
+    return ((tall[:-2] + tall[2:]) + (wide[:, :-2] + wide[:, 2:])) * np.float32(0.25)

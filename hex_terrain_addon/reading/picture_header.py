@@ -94,7 +94,7 @@ def _tiff(file: BinaryIO, size: int) -> PictureHeader:
     tags = tag.TiffTags(file)
     geography, photometric, depth = read_geography(tags), tags.number(tag.PHOTOMETRIC), tags.number(tag.BITS)
     sample_format = {2: "signed", 3: "float"}.get(tags.number(tag.SAMPLE_FORMAT), "unsigned")
-    codec = tags.number(tag.COMPRESSION)
+    codec = _CODECS.get(number := tags.number(tag.COMPRESSION), f"number {number}")
     mirrored = [[1, 2], [4, 3]][geography.south_first][geography.east_first]
     header = PictureHeader(
         "GeoTIFF" if geography.is_placed else "TIFF",
@@ -108,7 +108,7 @@ def _tiff(file: BinaryIO, size: int) -> PictureHeader:
         is_one_band=photometric < 2,
         has_alpha=photometric >= 2 or tags.number(tag.EXTRA_SAMPLES, 0) > 0,
         geography=geography,
-        if_undecoded=f"is damaged, or this Blender cannot decode its {_CODECS.get(codec, f'number {codec}')} compression",
+        if_undecoded=f"is damaged, or this Blender cannot decode its {codec} compression",
     )
     check_pixels(header.width, header.height)
     if depth > 32 and sample_format != "float":

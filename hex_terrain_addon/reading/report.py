@@ -47,7 +47,7 @@ def describe_facts(facts: Mapping[str, Any]) -> list[tuple[str, str]]:
         "Size": f"{facts['width']:,} x {facts['height']:,}",
         "Depth": "text" if facts["format"] == "ASC" else f"{facts['depth']}-bit {facts['sample_format']}",
         "Byte order": facts["byte_order"] and f"{facts['byte_order']}-endian",
-        "Range": f"{span} {facts['unit']}" if facts["unit"] else f"{span} of {facts['white']:,.0f}",
+        "Range": f"{span} {facts['unit']}" if facts["unit"] else span,
         "Voids": f"{facts['voids']:,} ({facts['voids'] / facts['width'] / facts['height']:.1%})",
         "Pixel": facts["pixel_size"] and "{:,.6g} x {:,.6g} m".format(*facts["pixel_size"]),
     }

@@ -48,7 +48,9 @@ def classify(
         by_land |= dry_or_outside.take(neighbour)
     lowest_land = max(sea_level, deepest)
     altitude = (height - lowest_land) / max(summit - lowest_land, 1e-9)
-    steepness = _slope(cells, layout, height) / max(np.tan(np.radians(settings.rock_slope)).item(), 1e-9)
+    # A picked sea has a made-up floor, whose drop would turn every coast to rock.
+    ground = np.maximum(height, np.float32(sea_level)) if settings.sea_color else height
+    steepness = _slope(cells, layout, ground) / max(np.tan(np.radians(settings.rock_slope)).item(), 1e-9)
 
     types = np.full(len(cells), GRASS, np.int32)
     # Woods climb down the hillsides, which keeps them from being mere contour bands.

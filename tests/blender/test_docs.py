@@ -2,6 +2,7 @@ import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
 import write_reference
 from support.pictures import ROOT, hills, save_png
@@ -22,10 +23,11 @@ def test_the_settings_page_is_current():
 def test_the_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save_png("island.png", hills())
+    save_png("world.png", np.where(hills()[..., None] < 0.5, (0.45, 0.64, 0.78), (0.6, 0.8, 0.5)), 8)
     Path("jobs.toml").write_text(examples("toml")[0])
     Path("least.json").write_text(examples("json")[0])
     commands = re.findall(r"^blender --command hex_terrain (.*)", "".join(examples("sh")), re.M)
-    assert len(commands) == 4
+    assert len(commands) == 9
     for command in (*commands, "export least.json -o least.obj"):
         assert main(shlex.split(command)) == 0, command
     assert Path("terrain/island_quarter.obj").exists()

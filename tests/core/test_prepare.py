@@ -120,6 +120,17 @@ def test_black_can_be_the_sea_of_a_grey_picture():
     assert prepared([[0, 0.5, 1]], sea_color="000000")[0] == pytest.approx([0, 0.65, 1])
 
 
+def test_voids_as_sea():
+    assert prepared(metres([[np.nan, 20, 50]]), voids="sea", invert=True).tolist() == [[0, 50, 20]]
+    assert prepared([[np.nan, 0, 1]], voids="sea")[0] == pytest.approx([0, 0.3, 1])
+
+
+def test_a_coloured_maps_land_rises_from_the_coast():
+    (row,) = prepared(coloured(*[OCEAN] * 200, *[ICE] * 200, *[JUNGLE] * 100), sea_color="73a4c6") / 255
+    assert row[[199, 200, 300, 450]] == pytest.approx([0, 0.3, 1, 0.3], abs=0.01)
+    assert np.diff(row[200:300]).max() < 0.1
+
+
 def test_a_crop_moves_the_latitude_and_a_turn_takes_the_pixels_shape_along():
     north_half = metres(np.ones((90, 30)), MapGrid(0, 0, 1, 1, 30, 90).pixel_size(None))
     assert prepare(north_half, Settings(crop=(0, 15, 0, 45))).aspect == pytest.approx(0.5)

@@ -1,4 +1,4 @@
-"""Runs inside Blender's window: clicks Generate, Quarter and Export, and prints what it saw."""
+"""Runs inside Blender's window: clicks Generate, Quarter and Export, drops a file, and prints what it saw."""
 
 import json
 import sys
@@ -23,7 +23,7 @@ def draw_every_panel():
     for panel in panels:
         panel.append(lambda self, context: drawn.add(self.bl_label))
     # From the bottom up, so that opening one does not move the next.
-    for down in (338, 313, 288, 263, 133):
+    for down in (388, 363, 338, 313, 183, 158, 133):
         yield from window.click_sidebar(0.4, down)
     return len(drawn)
 
@@ -40,13 +40,19 @@ def export():
     yield from (None for _ in range(10))
 
 
+def drop(name):
+    with bpy.context.temp_override(window=window.window(), area=window.viewport(), region=window.region("WINDOW")):
+        bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=str(FOLDER), files=[{"name": name}])
+    yield from (None for _ in range(10))
+
+
 def steps():
     seen = {}
     bpy.context.scene.hex_terrain.heightmap = str(FOLDER / "hills.png")
     yield from window.open_sidebar()
     yield from window.click_sidebar(0.5, 100)
     seen["full"] = triangles()
-    yield from window.click_sidebar(0.75, 392)
+    yield from window.click_sidebar(0.75, 442)
     seen["quarter"] = triangles()
     yield from window.press_in_viewport("Z", ctrl=True)
     seen["undone"] = triangles()
@@ -54,6 +60,10 @@ def steps():
     seen["redone"] = triangles()
     seen["panels drawn"] = yield from draw_every_panel()
     yield from export()
+    yield from drop("山 1.R16")
+    seen["dropped"] = Path(bpy.context.view_layer.objects.active.data.hex_terrain.heightmap).name
+    shown = sys.modules["bl_ext.user_default.hex_terrain.hex_terrain_addon.ui.preview"]._State.preview
+    seen["previewed"] = shown.facts.get("format"), list(shown.icons)
     print(json.dumps(seen))
 
 

@@ -14,6 +14,7 @@ def check_command_line(run, tmp_path):
     done = run("generate", "--heightmap", "hills.png", "--columns", 6, "--rows", 5, "-o", "a.obj", "--json")
     result = json.loads(done.stdout.splitlines()[-1])
     assert (result["cells"], result["triangles"]) == (30, (tmp_path / "a.obj").read_text().count("\nf "))
+    assert json.loads(run("heightmap", "hills.png", "-o", "a.png", "--json").stdout.splitlines()[-1])["width"] == 96
     assert "missing.png" in run("generate", "--heightmap", "missing.png", "-o", "a.obj", status=1).stderr
     assert "usage: hex_terrain" in run("generate", "--sideways", status=2).stderr
     assert "batch" in run("--help").stdout
@@ -63,9 +64,11 @@ def test_the_demo(blender, tmp_path):
 def test_the_main_job_in_the_real_window(blender, built_zip, install, tmp_path):
     install(built_zip)
     save_png(tmp_path / "hills.png", hills())
+    (hills() * 65535).astype("<u2").tofile(tmp_path / "山 1.R16")
     done = blender("--enable-event-simulate", "--window-geometry", 0, 0, 1600, 1000, "--python", DRIVER, "--", tmp_path)
     seen = json.loads(done.stdout.splitlines()[-1])
     assert seen["quarter"] == pytest.approx(seen["full"] / 4, rel=0.02)
     assert seen["undone"] == seen["full"]
     assert seen["redone"] == seen["quarter"] == (tmp_path / "hills.obj").read_text().count("\nf ")
-    assert seen["panels drawn"] == 8
+    assert seen["panels drawn"] == 10
+    assert (seen["dropped"], seen["previewed"]) == ("山 1.R16", ["RAW", ["prepared"]])
