@@ -146,7 +146,7 @@ def voids(heightmap: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for (name, void), ending in product(masks.items(), (".png", ".exr", ".r32")):
             path = Path(folder, "voids" + ending)
-            write_heightmap(Heightmap(ground, void, *source.ends, False, ()), path, ExportOptions())
+            write_heightmap(Heightmap(ground, void, *source.ends, None, None, ()), path, ExportOptions())
             values = read_file(path).values
             assert np.array_equal(np.isnan(values), void)
             loading = median(_seconds(read_file, path) for _ in range(5))

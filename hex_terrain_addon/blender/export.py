@@ -14,9 +14,8 @@ from ..formats.staging import staged, writing
 from ..meshing.raster import rasterise
 from ..settings import ExportOptions, Settings
 from .heightmap_export import refuse_to_overwrite, write_heightmap
-from .sources import resolved
 from .storage import load_header
-from .terrain import NAME, saved_from_terrain
+from .terrain import NAME, saved_from_terrain, source_files
 
 Writer = Callable[[Any, Path, ExportOptions], None]
 
@@ -28,9 +27,7 @@ def exporting(paths: Sequence[Path], options: ExportOptions) -> Iterator[Callabl
     with staged(paths) as stand_ins:
 
         def write(obj: Any) -> None:
-            settings = load_header(obj.data).settings
-            for picture in filter(None, (settings.heightmap, settings.type_picture)):
-                refuse_to_overwrite(resolved(picture), paths)
+            refuse_to_overwrite(source_files(obj.data, load_header(obj.data).settings), paths)
             for path, stand_in, writer in zip(paths, stand_ins, writers, strict=True):
                 with writing(path):
                     writer(obj, stand_in.absolute(), options)

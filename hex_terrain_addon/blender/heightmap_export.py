@@ -17,13 +17,13 @@ from ..settings import ExportOptions
 
 @contextmanager
 def exporting_heightmap(
-    paths: Sequence[Path], options: ExportOptions, source: Path | None
+    paths: Sequence[Path], options: ExportOptions, sources: Sequence[Path]
 ) -> Iterator[Callable[[Heightmap], None]]:
     """Check the outputs, then yield a function that writes a heightmap to all of them."""
     for path in paths:
         if path.suffix.lower() not in HEIGHTMAP_ENDINGS:
             raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(HEIGHTMAP_ENDINGS)}.")
-    refuse_to_overwrite(source, paths)
+    refuse_to_overwrite(sources, paths)
 
     with staged(paths) as stand_ins:
 
@@ -35,9 +35,9 @@ def exporting_heightmap(
         yield write
 
 
-def refuse_to_overwrite(source: Path | None, paths: Sequence[Path]) -> None:
+def refuse_to_overwrite(sources: Sequence[Path], paths: Sequence[Path]) -> None:
     for path in paths:
-        if source and path.exists() and source.exists() and path.samefile(source):
+        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
             raise TerrainError(f"Cannot write '{path}': it is the picture that is being read; choose another name.")
 
 
@@ -45,8 +45,7 @@ def write_heightmap(heightmap: Heightmap, path: Path, options: ExportOptions) ->
     if path.suffix.lower() == ".png":
         _save_picture(heightmap.shades, heightmap.void, path, "PNG", "16")
     elif path.suffix.lower() == ".exr":
-        values = heightmap.values if heightmap.is_elevation else heightmap.shades
-        _save_picture(values, heightmap.void, path, "OPEN_EXR", "32")
+        _save_picture(heightmap.floats, heightmap.void, path, "OPEN_EXR", "32")
     else:
         write_raw(heightmap, path, options)
 

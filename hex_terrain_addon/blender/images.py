@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..errors import TerrainError, file_errors
 from ..limits import check_pixels
+from ..reading.exr import as_grey, read_exr_header
 from ..reading.files import is_picture
 from ..reading.orientation import upright
 from ..reading.picture_header import PictureHeader, read_header
@@ -54,12 +55,14 @@ def _decoded(file: BinaryIO, header: PictureHeader, private_image: Callable[[], 
             pixels = _read_and_remove(private_image())
         else:
             with tempfile.TemporaryDirectory() as folder:
-                Path(folder, "restated.tif").write_bytes(stand_in)
-                pixels = _read_and_remove(bpy.data.images.load(str(Path(folder, "restated.tif"))))
+                Path(folder, "restated").write_bytes(stand_in)
+                pixels = _read_and_remove(bpy.data.images.load(str(Path(folder, "restated"))))
         if pixels is None:
             raise header.undecoded()
         return pixels
 
+    if header.format == "EXR" and (exr := read_exr_header(file)).needs_renaming:
+        return decode(as_grey(file, exr))
     return decode_tiff(file, header, decode) if "TIFF" in header.format else decode(None)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -73,8 +74,17 @@ def notes_of(mesh: Any, settings: Settings) -> list[str]:
     return notes_on(summary.reading, summary.is_colour, settings) if summary else []
 
 
-def store_type_picture(mesh: Any, colors: NDArray | None) -> None:
-    assign(mesh, _TYPE_PICTURE, None if colors is None else _color_record(colors))
+def last_read_from(mesh: Any) -> dict[str, str]:
+    """By setting, the full path that its stored copy came from, or an empty one."""
+    summary = load_summary(mesh)
+    return {
+        "heightmap": summary.reading.path if summary else "",
+        "type_picture": mesh.get(_TYPE_PICTURE, {}).get("path", ""),
+    }
+
+
+def store_type_picture(mesh: Any, colors: NDArray | None, path: Path) -> None:
+    assign(mesh, _TYPE_PICTURE, None if colors is None else _color_record(colors) | {"path": str(path.absolute())})
 
 
 def load_type_picture(mesh: Any) -> NDArray | None:

@@ -1,6 +1,6 @@
 """Making and rebuilding terrain objects. Everything that can be refused is worked out before Blender's data changes."""
 
-from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -9,7 +9,6 @@ from mathutils import Matrix
 
 from ..errors import TerrainError
 from ..formats.map_json import SavedMap
-from ..heights.field import HeightField
 from ..meshing.build import BuiltMesh, as_shown, build_mesh
 from ..settings import FILE_SETTINGS, Settings
 from ..world.generate import generate_map, same_map
@@ -26,7 +25,7 @@ def create_terrain(settings: Settings) -> Any:
     field, type_picture = sources.read_source(settings), sources.read_type_picture(settings)
     obj = _new_object(generate_map(settings, field, type_picture), settings, from_file=False)
     stored_sources.store_heightmap(obj.data, field)
-    stored_sources.store_type_picture(obj.data, type_picture)
+    stored_sources.store_type_picture(obj.data, type_picture, sources.resolved(settings.type_picture))
     return obj
 
 
@@ -61,7 +60,7 @@ def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> N
     if mesh.shape_keys:
         raise TerrainError("Rebuilding would lose this terrain's shape keys; remove them first.")
     old = storage.load_header(mesh)
-    reload = reload and not old.from_file
+    reload, found = reload and not old.from_file, located(mesh, settings)
     new_source = reload or not reads_alike(settings, old.settings)
     new_types = reload or settings.type_picture != old.settings.type_picture
     from_file = old.from_file and (settings.heightmap, settings.image) == (old.settings.heightmap, old.settings.image)
@@ -69,8 +68,8 @@ def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> N
         hex_map, new_source, new_types = storage.load_map(mesh), False, False
     else:
         new_types |= old.from_file
-        field = read_again(mesh, settings) if new_source else stored_sources.load_heightmap(mesh)
-        type_picture = sources.read_type_picture(settings) if new_types else stored_sources.load_type_picture(mesh)
+        field = sources.read_source(found) if new_source else stored_sources.load_heightmap(mesh)
+        type_picture = sources.read_type_picture(found) if new_types else stored_sources.load_type_picture(mesh)
         hex_map = generate_map(settings, field, type_picture)
     shown = as_shown(hex_map, settings)
     built = build_mesh(shown, settings)
@@ -83,20 +82,30 @@ def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> N
     if new_source:
         stored_sources.store_heightmap(mesh, field)
     if new_types:
-        stored_sources.store_type_picture(mesh, type_picture)
+        stored_sources.store_type_picture(mesh, type_picture, sources.resolved(found.type_picture))
 
 
 def reads_alike(first: Settings, second: Settings) -> bool:
     return all(getattr(first, name) == getattr(second, name) for name in FILE_SETTINGS)
 
 
-def read_again(mesh: Any, settings: Settings) -> HeightField | None:
-    """Save As and Append do not remap our // path, so one that leads nowhere means where it last led."""
-    stored, path = stored_sources.load_summary(mesh), settings.heightmap
-    is_same = path.startswith("//") and path == storage.load_header(mesh).settings.heightmap
-    if is_same and stored and stored.reading.path and not sources.resolved(path).exists():
-        settings = replace(settings, heightmap=stored.reading.path)
-    return sources.read_source(settings)
+def located(owner: Any, settings: Settings) -> Settings:
+    """Save As and Append do not remap our // paths, so one that leads nowhere means where it last led."""
+    if not storage.is_readable(owner):
+        return settings
+    applied = storage.load_header(owner).settings
+    for name, last in stored_sources.last_read_from(owner).items():
+        path = getattr(settings, name)
+        if last and path.startswith("//") and path == getattr(applied, name) and not sources.resolved(path).exists():
+            settings = settings.changed({name: last})
+    return settings
+
+
+def source_files(owner: Any, settings: Settings) -> list[Path]:
+    """The files that a terrain, or a scene's next terrain, is made from."""
+    settings, image = located(owner, settings), bpy.data.images.get(settings.image)
+    paths = (settings.heightmap, settings.type_picture, image.filepath_from_user() if image else "")
+    return [sources.resolved(path) for path in paths if path]
 
 
 def was_edited(mesh: Any) -> bool:

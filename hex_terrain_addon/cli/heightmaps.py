@@ -26,7 +26,7 @@ def describe_inspection(result: Mapping[str, Any]) -> str:
 def convert(path: Path, values: Mapping[str, Any], outputs: Sequence[Path]) -> dict[str, Any]:
     given, options = split_values(values)
     settings = Settings().changed(given)
-    with exporting_heightmap(outputs, options, path) as write:
+    with exporting_heightmap(outputs, options, [path]) as write:
         if path.suffix.lower() == ".json":
             saved = read_map(path)
             source = rasterise(saved.hex_map, saved.settings, options)
@@ -39,13 +39,16 @@ def convert(path: Path, values: Mapping[str, Any], outputs: Sequence[Path]) -> d
         "height": heightmap.values.shape[0],
         "black": heightmap.low,
         "white": heightmap.high,
+        "sea_level": heightmap.sea_level,
         "outputs": [str(each) for each in outputs],
         "notes": [*notes_on(source.reading, source.colors is not None, settings), *heightmap.notes],
     }
 
 
 def describe_conversion(result: Mapping[str, Any]) -> str:
+    sea_level = result["sea_level"]
+    coast = f"; --sea-level {sea_level:.6g} keeps its coast" if sea_level is not None and 0 <= sea_level <= 1 else ""
     return (
         f"{', '.join(result['outputs'])}: {result['width']:,} x {result['height']:,} pixels, "
-        f"black at {result['black']:,.6g} and white at {result['white']:,.6g}"
+        f"black at {result['black']:,.6g} and white at {result['white']:,.6g}{coast}"
     )

@@ -27,8 +27,20 @@ class Heightmap:
     void: NDArray | None  # the pixels to make transparent
     low: float
     high: float
-    is_elevation: bool
+    metres_per_unit: float | None  # None unless the values are elevations
+    sea: float | None
     notes: tuple[str, ...]
+
+    @property
+    def sea_level(self) -> float | None:
+        """As the setting of that name, with which the file gives the same coast."""
+        return None if self.sea is None else (self.sea - self.low) / (self.high - self.low)
+
+    @property
+    def floats(self) -> NDArray:
+        if self.metres_per_unit is None:
+            return self.shades
+        return np.clip(self.values, self.low, self.high) * self.metres_per_unit
 
     @property
     def shades(self) -> NDArray:
@@ -64,7 +76,8 @@ def heightmap_of(field: HeightField, settings: Settings, options: ExportOptions)
         "set --write-width for square pixels."
     )
     is_stretched = not width and abs(stretch - 1) > _NOTICEABLE_STRETCH
-    return Heightmap(values, void, low, high if high > low else low + 1, field.white is None, (note,) * is_stretched)
+    unit, sea = (field.metres_per_unit, 0.0) if field.white is None else (None, field.sea)
+    return Heightmap(values, void, low, high if high > low else low + 1, unit, sea, (note,) * is_stretched)
 
 
 def _resized(values: NDArray, shape: tuple[int, int], sampling: str) -> NDArray:

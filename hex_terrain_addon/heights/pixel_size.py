@@ -52,8 +52,8 @@ class MapGrid:
         return on_globe and (self.step_y < (0.01 if at_origin else 1) or abs(self.west + 180) <= _OVERHANG)
 
     def pixel_size(self, metres_per_unit: float | None) -> PixelSize | None:
-        """`metres_per_unit` is None for degrees."""
-        if not (isfinite(self.middle_y + self.step_x) and min(self.step_x, self.step_y) > 0):
+        """`metres_per_unit` is None for degrees. Steps that no map has give no size."""
+        if not (isfinite(self.middle_y) and all(1e-12 < step < 1e9 for step in (self.step_x, self.step_y))):
             return None
         if metres_per_unit is None:
             return PixelSize(self.step_x * _METRES_PER_DEGREE, self.step_y * _METRES_PER_DEGREE, self.middle_y)

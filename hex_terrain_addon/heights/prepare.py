@@ -29,7 +29,7 @@ def prepare(source: HeightField, settings: Settings) -> HeightField:
     framing = Framing(source.values.shape, source.pixel, settings)
     colors = None if source.colors is None else framing.cropped(source.colors)
     field = replace(source, values=framing.cropped(source.values), colors=colors)
-    ends = (settings.range or field.extremes) if field.white is None else field.ends
+    ends = low, high = settings.range or field.ends
     _ = field.extremes  # refuses a crop that leaves only voids
     void, sea = np.isnan(field.values), sea_mask(field, settings)
     floods = settings.voids == "sea" and void.any()
@@ -40,10 +40,10 @@ def prepare(source: HeightField, settings: Settings) -> HeightField:
     if settings.invert:
         values = np.float32(sum(ends)) - values
     if sea is not None:
-        values = _as_land_and_sea(values / np.float32(ends[1]), sea, colors is not None, settings) * np.float32(ends[1])
+        values = low + (high - low) * _as_land_and_sea((values - low) / (high - low), sea, colors is not None, settings)
     elif settings.levels or settings.curve:
         values = _toned_above_sea(values, ends, settings)
-    if floods:
+    if floods and sea is None:
         values = np.where(void, np.float32(0), values)
     if settings.blur:
         values = gaussian_blur(fill_voids(values), settings.blur)
@@ -51,8 +51,8 @@ def prepare(source: HeightField, settings: Settings) -> HeightField:
         values = np.where(void, np.float32(np.nan), values)
 
     # Tiles with one range must also agree on their padding.
-    lowest = 0.0 if sea is not None else settings.range[0] if settings.range else float(np.nanmin(values))
-    sea_level = None if sea is None else PICTURE_SEA * ends[1]
+    lowest = low if sea is not None or settings.range else float(np.nanmin(values))
+    sea_level = source.sea if sea is None else low + PICTURE_SEA * (high - low)
     return replace(field, values=framing.arranged(values, lowest), pixel=framing.pixel, colors=None, sea=sea_level)
 
 

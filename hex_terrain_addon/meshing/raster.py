@@ -57,4 +57,5 @@ def rasterise(hex_map: HexMap, settings: Settings, options: ExportOptions) -> He
             values[batch][inside] = hex_map.height[cell]
         else:
             values[batch][inside] = between_corners(hex_map, spread, cell, x, y) + (relief.at(x, y) if relief else 0)
-    return HeightField(values, max(hex_map.full_height or 0, float(np.nanmax(values, initial=0))) or 1.0)
+    white = max(hex_map.full_height or 0, float(np.nanmax(values, initial=0))) or 1.0
+    return HeightField(values, white, sea=hex_map.sea_level)

@@ -16,10 +16,12 @@ from ..heights.field import HeightField, Reading
 from ..heights.pixel_size import MapGrid
 from ..limits import check_pixels
 from .numbers import field_of_numbers
+from .projections import FOOT, mercator_shrinkage, names_feet
 
 _CORNERS = ("xllcorner", "yllcorner", "xllcenter", "yllcenter")
 _KEYS = {"ncols", "nrows", "cellsize", "dx", "dy", "nodata_value", "nodata", *_CORNERS}
 _BATCH_CHARACTERS = 1 << 20
+_TAKEN_AS_DEGREES = "With no .prj beside it, its cell size is taken as degrees; if it is metres, set --pixel-size."
 
 
 def read_asc(file: BinaryIO, path: Path) -> HeightField:
@@ -44,12 +46,12 @@ def read_asc(file: BinaryIO, path: Path) -> HeightField:
     west = header.get("xllcorner", header.get("xllcenter", step_x / 2) - step_x / 2)
     south = header.get("yllcorner", header.get("yllcenter", step_y / 2) - step_y / 2)
     grid = MapGrid(west, south, step_x, step_y, columns, rows)
-    return replace(field, pixel=grid.pixel_size(None if _in_degrees(grid, path) else 1.0), reading=Reading("ASC"))
+    return _placed(replace(field, reading=Reading("ASC")), grid, path)
 
 
 def _words(line: str) -> list[str]:
-    """Programs set to a European language write a decimal comma."""
-    return line.replace(",", ".").split()
+    """Programs set to a European language write a decimal comma, and DOS ones end with Ctrl-Z."""
+    return line.replace(",", ".").rstrip().removesuffix("\x1a").split()
 
 
 def _header(text: io.TextIOWrapper) -> tuple[dict[str, float], int, str]:
@@ -85,7 +87,7 @@ def _batches(text: io.TextIOWrapper, first_row: str, line_number: int) -> Iterat
         except ValueError as error:
             words = ((at, word) for at, line in enumerate(lines, line_number) for word in line.split())
             at, word = next((at, word) for at, word in words if not _is_number(word.replace(",", ".")))
-            raise TerrainError(f"line {at} has '{word[:40]}' where numbers between spaces belong.") from error
+            raise TerrainError(f"line {at} has {word[:40]!r} where numbers between spaces belong.") from error
         yield numbers
         line_number += len(lines)
 
@@ -98,7 +100,14 @@ def _is_number(word: str) -> bool:
     return True
 
 
-def _in_degrees(grid: MapGrid, path: Path) -> bool:
+def _placed(field: HeightField, grid: MapGrid, path: Path) -> HeightField:
     for projection in filter(Path.is_file, (path.with_suffix(".prj"), path.with_suffix(".PRJ"))):
-        return bool(re.match(rb"(?i)\W*(GEOGC|Projection\s+GEOGRAPHIC)", projection.read_bytes()))
-    return grid.looks_like_degrees
+        text = projection.read_bytes()
+        if re.match(rb"(?i)\W*(GEOGC|Projection\s+GEOGRAPHIC)", text):
+            return replace(field, pixel=grid.pixel_size(None))
+        map_part, *height_part = re.split(rb"VERT_?CS", text)
+        linear, vertical = (FOOT if names_feet(part) else 1.0 for part in (map_part, (height_part or [map_part])[0]))
+        return replace(field, pixel=grid.pixel_size(linear * mercator_shrinkage(text, grid)), metres_per_unit=vertical)
+    if grid.looks_like_degrees and grid.step_y > 0:
+        return replace(field, pixel=grid.pixel_size(None), reading=Reading("ASC", notes=(_TAKEN_AS_DEGREES,)))
+    return replace(field, pixel=grid.pixel_size(1.0))

@@ -18,6 +18,7 @@ from ..heights.pixel_size import MapGrid
 from ..limits import check_pixels
 from .numbers import field_of_numbers
 
+_HIGHEST = 22_000  # metres, on Mars
 _UNPLACED = "Its name gives no latitude, as N43E007.hgt does, so its pixels are taken to be square."
 
 
@@ -65,7 +66,10 @@ def _tile(file: IO[bytes] | gzip.GzipFile, size: int, name: str) -> HeightField:
         raise TerrainError(
             f"it is cut short or is not an HGT tile: {size:,} bytes make no square, as 2,884,802 and 25,934,402 do."
         )
-    field = field_of_numbers(np.frombuffer(data, ">i2").reshape(side, side)[::-1].astype(np.float32), is_elevation=True)
+    metres = np.frombuffer(data, ">i2").reshape(side, side)
+    if np.count_nonzero((metres > _HIGHEST) & (metres < 32767)) > metres.size // 100:
+        raise TerrainError("its numbers are not big-endian metres, as an HGT's are; if it is a RAW, name it .raw.")
+    field = field_of_numbers(metres[::-1].astype(np.float32), is_elevation=True)
     reading = Reading("HGT", 16, "signed", "big")
     if not (place := re.search(r"(?i)([NS])([0-8]\d|90)_?[EW]\d\d\d", name)):
         return replace(field, reading=replace(reading, notes=(_UNPLACED,)))

@@ -7,8 +7,9 @@ from ..heights.field import HeightField
 
 # Elevation files mark voids with -32768 or below, whether they say so or not; no real ground comes near.
 _VOID_MAGNITUDE = 32767.0
-# These mark voids too, but they are also real depths: in a trench, other values lie close above them.
+# These mark voids too, unless other values lie near them, as in a trench.
 _DEEP_MARKS, _TRENCH = (-10000.0, -9999.0), -9000.0
+_HIGH_MARKS, _SKY = (32767.0, 65535.0), 30000.0
 # Float pictures overshoot black and white a little; past this the values are elevations.
 _PICTURE_OVERSHOOT = 0.5
 
@@ -17,13 +18,19 @@ def field_of_numbers(values: NDArray, *, is_elevation: bool, nodata: float | Non
     """It is a picture only if it stays near 0 to 1. Marks the voids of float32 `values` in place."""
     mark_nodata(values, nodata)
     values[(values <= -_VOID_MAGNITUDE) | (values > 1e30)] = np.nan
-    if nodata is None and np.isin(values[deep := values < _TRENCH], _DEEP_MARKS).all():
-        values[deep] = np.nan
+    if nodata is None:
+        _mark_if_alone(values, values < _TRENCH, _DEEP_MARKS)
+        _mark_if_alone(values, values > _SKY, _HIGH_MARKS)
     elevations = HeightField(values, None)
     low, high = elevations.extremes
     if is_elevation or low < -_PICTURE_OVERSHOOT or high > 1 + _PICTURE_OVERSHOOT:
         return elevations
     return HeightField(values, 1.0)
+
+
+def _mark_if_alone(values: NDArray, beyond: NDArray, marks: tuple[float, ...]) -> None:
+    if np.isin(values[beyond], marks).all():
+        values[beyond] = np.nan
 
 
 def mark_nodata(values: NDArray, nodata: float | None) -> None:

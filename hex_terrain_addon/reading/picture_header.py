@@ -11,6 +11,7 @@ from typing import BinaryIO
 from ..errors import TerrainError
 from ..limits import check_pixels
 from . import tiff_tags as tag
+from .exr import read_exr_header
 from .geotiff import Geography, read_geography
 
 _DAMAGE = (struct.error, ValueError, LookupError, ArithmeticError, EOFError)
@@ -119,14 +120,12 @@ def _tiff(file: BinaryIO, size: int) -> PictureHeader:
 
 
 def _exr(file: BinaryIO, size: int) -> PictureHeader:
-    start = file.read(_LONGEST_HEADER)
-    left, top, right, bottom = struct.unpack_from("<4i", start.partition(b"dataWindow\0box2i\0")[2], 4)
-    first_channel = start.partition(b"channels\0chlist\0")[2][4:]
-    is_half = first_channel.partition(b"\0")[2][0] == 1
+    exr = read_exr_header(file)
+    if not exr.is_readable:
+        names = b", ".join(exr.channels[:8]).decode(errors="replace")
+        raise TerrainError(f"the EXR has the channels {names}; save the heights alone, or as RGB.")
     problem = "is damaged or cut short, or has several layers; only one can be read"
-    return _checked(
-        PictureHeader("EXR", right - left + 1, bottom - top + 1, 16 if is_half else 32, "float", if_undecoded=problem)
-    )
+    return _checked(PictureHeader("EXR", exr.width, exr.height, exr.depth, "float", if_undecoded=problem))
 
 
 def _bmp(file: BinaryIO, size: int) -> PictureHeader:

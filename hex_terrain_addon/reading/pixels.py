@@ -22,13 +22,17 @@ _LEAST_COLOUR = 8 / 255
 
 
 def field_of_pixels(pixels: NDArray, header: PictureHeader, settings: Settings) -> HeightField:
+    geography, notes = header.geography, header.geography.notes
     if settings.encoding in _ENCODINGS:
-        field = field_of_numbers(_decoded(to_bytes(pixels), settings.encoding), is_elevation=True)
+        field = field_of_numbers(_decoded(to_bytes(pixels), settings.encoding, geography.nodata), is_elevation=True)
+        if max(map(abs, field.extremes)) > _FARTHEST_GROUND:
+            notes += (
+                f"As {settings.encoding} it has heights that no ground has; it may not be such a tile, or lossy.",
+            )
     else:
-        field = _plain(pixels, header, settings)
-    reading = Reading(header.format, header.depth, header.sample_format, header.byte_order)
-    geography = header.geography
-    return replace(field, pixel=geography.pixel, metres_per_unit=geography.metres_per_unit, reading=reading)
+        field = replace(_plain(pixels, header, settings), metres_per_unit=geography.metres_per_unit)
+    reading = Reading(header.format, header.depth, header.sample_format, header.byte_order, notes)
+    return replace(field, pixel=geography.pixel, reading=reading)
 
 
 def to_bytes(pixels: NDArray) -> NDArray:
@@ -55,10 +59,11 @@ def _plain(pixels: NDArray, header: PictureHeader, settings: Settings) -> Height
     if is_signed and header.depth == 8:
         values[values > 127] -= 256
 
-    if is_float or is_elevation:
+    if (is_float or is_elevation) and (geography.scale, geography.offset) != (1, 0):
+        mark_nodata(values, -32768 if geography.nodata is None else geography.nodata)
+        field = field_of_numbers(values * geography.scale + geography.offset, is_elevation=True, nodata=np.nan)
+    elif is_float or is_elevation:
         field = field_of_numbers(values, is_elevation=is_elevation, nodata=geography.nodata)
-        if (geography.scale, geography.offset) != (1, 0):
-            field = field_of_numbers(field.values * geography.scale + geography.offset, is_elevation=True)
     else:
         mark_nodata(values, geography.nodata)
         if header.white_is_zero and header.depth == 16:  # Blender turns only 8 bits over
@@ -86,17 +91,21 @@ def _grey(pixels: NDArray, is_float: bool, grey: str) -> tuple[NDArray, bool]:
     return pixels[..., _CHANNELS.index(grey)].copy() if grey in _CHANNELS else values, is_colour
 
 
-def _decoded(colors: NDArray, encoding: str) -> NDArray:
+def _decoded(colors: NDArray, encoding: str, nodata: float | None) -> NDArray:
     def metres(pixels: NDArray, name: str) -> NDArray:
         steps, at_black = _ENCODINGS[name]
         return np.round(pixels[..., :3] @ np.array(steps) + at_black, 8)
 
+    def is_void(pixels: NDArray) -> NDArray:
+        red, green, blue, alpha = np.moveaxis(pixels, 2, 0)
+        return (alpha == 0) | ((red == green) & (red == blue) & np.isin(red, (0, 255, nodata or 0)))
+
     values = np.empty(colors.shape[:2], np.float32)
     for rows in cache_sized(len(colors), colors.shape[1]):
-        values[rows] = np.where(colors[rows, :, 3] == 0, np.nan, metres(colors[rows], encoding))
+        values[rows] = np.where(is_void(colors[rows]), np.nan, metres(colors[rows], encoding))
 
     sample = colors[:: len(colors) // 64 + 1, :: colors.shape[1] // 64 + 1]
-    sample = sample[(sample[..., 3] > 0) & sample[..., :3].any(axis=2)]  # black is a void in both
+    sample = sample[~is_void(sample)]
     believable = {name: abs(metres(sample, name)) < _FARTHEST_GROUND for name in _ENCODINGS}
     for other in _ENCODINGS:
         if len(sample) and believable[other].all() and not believable[encoding].any():

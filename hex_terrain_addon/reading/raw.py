@@ -18,6 +18,7 @@ from . import raw_clues
 from .numbers import field_of_numbers
 
 _SAMPLE_FORMATS = {"u": "unsigned", "i": "signed", "f": "float"}
+_DEEPEST_AS_UNSIGNED = 65536 - 11_000
 _DEPTH_OF_BYTES = {1: "8", 2: "16", 4: "32"}
 
 
@@ -56,6 +57,8 @@ def read_raw(file: BinaryIO, path: Path, settings: Settings) -> HeightField:
     is_elevation = dtype.kind == "i" or settings.encoding == "metres"
     if dtype.kind == "u" and not is_elevation:
         field = HeightField(values, float(np.iinfo(dtype).max))
+        if settings.raw_depth == "auto" and dtype.itemsize == 2 and _DEEPEST_AS_UNSIGNED < values.min() < values.max():
+            notes.append("All of it is nearly white; if it holds depths below 0 m, set --raw-depth 16-signed.")
     else:
         field = field_of_numbers(values, is_elevation=is_elevation)
     byte_order = {"<": "little", ">": "big"}.get(dtype.str[0])

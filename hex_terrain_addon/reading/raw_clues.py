@@ -10,7 +10,7 @@ _SAMPLE = 1 << 20
 _CLEARLY = 3
 # Ground of fewer heights than this is as smooth in either order.
 _FEWEST_HEIGHTS = 8
-_DEEPEST, _HIGHEST, _STEEPEST_COAST = -12_000, 9_000, 2_000  # metres
+_DEEPEST, _HIGHEST, _STEEPEST_COAST = -12_000, 12_000, 2_000  # metres
 # Pixels a row apart differ by less than this share of what others up to a row apart do.
 _ROW_DIP = 0.5
 _NARROWEST = 4
@@ -33,7 +33,9 @@ def bytes_per_pixel(data: NDArray) -> int | None:
     one, two, three, four = (np.abs(signed[lag:] - signed[:-lag]).mean() for lag in (1, 2, 3, 4))
     if four < 0.9 * min(one, two) and any(_could_be_floats(part.view(order + "f4")) for order in "<>"):
         return 4
-    if three < 0.6 * min(one, two, four):
+    runs = np.diff(np.flatnonzero(np.diff(signed)))
+    is_grey_as_rgb = 3 in runs and len(runs) > 8 and not (runs % 3).any()
+    if is_grey_as_rgb or three < 0.6 * min(one, two, four):
         return 3
     if min(one, two) >= 0.8 * np.abs(signed - np.random.default_rng(0).permutation(signed)).mean():
         return None
@@ -44,7 +46,7 @@ def bytes_per_pixel(data: NDArray) -> int | None:
 def is_signed(data: NDArray, order: str) -> bool:
     """Whether 16-bit pixels are metres that cross 0 gently, where unsigned ones would leap from black to white."""
     values = _liveliest_part(data, 2).view(order + "i2").astype(np.int32)
-    ground = values[values != -32768]
+    ground = values[(values != -32768) & (values != -9999)]
     if not len(ground) or ground.min() < _DEEPEST or not 1 < ground.max() <= _HIGHEST:
         return False
     coast = np.abs(np.diff(ground))[(ground[1:] < 0) != (ground[:-1] < 0)]
@@ -79,6 +81,9 @@ def row_length(data: NDArray, dtype: np.dtype) -> int | None:
     if dip.min() > _ROW_DIP:
         return square
     if square and square < len(dip) and dip[square] <= _ROW_DIP:
+        # A download of a side of 2^n + 1 that stops at a round number of bytes leaves a square.
+        if square & (square - 1) == 0 and square + 1 < len(dip) and dip[square + 1] < 0.75 * dip[square]:
+            return square + 1
         # The square's row may be several rows of a tall picture.
         parts = [width for width in range(_NARROWEST, square) if square % width == 0 and dip[width] < dip[square]]
         return next((width for width in parts if _rows_follow_evenly(values, width, square // width)), square)
@@ -96,9 +101,10 @@ def _is_height(values: NDArray) -> NDArray:
 
 
 def _tamed(values: NDArray) -> NDArray:
-    """As float64, with a float's voids at its lowest height."""
-    if values.dtype.kind == "f":
-        known = _is_height(values) & (values > -9999)
+    """As float64, with voids at the lowest height."""
+    if values.dtype.kind != "u":
+        with np.errstate(invalid="ignore"):
+            known = _is_height(values) & (values > -9999)
         values = np.where(known, values, values[known].min() if known.any() else 0)
     return values.astype(np.float64)
 

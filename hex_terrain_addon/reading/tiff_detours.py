@@ -40,7 +40,7 @@ def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder) -> NDArr
             pixels = _block_by_block(tags, header, changes, decode_band)
         else:
             pixels = decode_band(tags.restated(changes) if changes else None)
-        if (mask := tags.following()) and mask.number(tag.SUBFILE, 0) == _MASK:
+        if mask := next((each for each in tags.following() if each.number(tag.SUBFILE, 0) == _MASK), None):
             as_grey: Changes = {tag.SUBFILE: None, tag.PHOTOMETRIC: [1], tag.BITS: [mask.number(tag.BITS)]}
             pixels[_block_by_block(mask, header, as_grey, decode)[..., 0] == 0, 3] = 0
     return pixels

@@ -2,7 +2,7 @@
 
 import io
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 SUBFILE, WIDTH, HEIGHT, BITS, COMPRESSION, PHOTOMETRIC, ORIENTATION = 254, 256, 257, 258, 259, 262, 274
 STRIP_ROWS, TILE_WIDTH, TILE_ROWS, EXTRA_SAMPLES, SAMPLE_FORMAT = 278, 322, 323, 338, 339
 STRIPS, TILES = (273, 279), (324, 325)  # offsets and sizes
-PIXEL_SCALE, TIE_POINTS, TRANSFORMATION, GEO_KEYS, GDAL_METADATA, NODATA = 33550, 33922, 34264, 34735, 42112, 42113
+PIXEL_SCALE, TIE_POINTS, TRANSFORMATION, GEO_KEYS, GEO_NAMES = 33550, 33922, 34264, 34735, 34737
+GDAL_METADATA, NODATA = 42112, 42113
 _DTYPES = {3: "u2", 4: "u4", 11: "f4", 12: "f8", 16: "u8"}  # the rest are read as bytes
-_MOST_ENTRIES = 4096
+_MOST_ENTRIES, _MOST_DIRECTORIES = 4096, 32
 
 Changes = dict[int, Sequence[int] | NDArray | None]  # None removes a tag
 
@@ -62,8 +63,13 @@ class TiffTags:
         offsets, sizes = TILES if self.is_tiled else STRIPS
         return self[offsets].astype("u8"), self[sizes].astype("u8")
 
-    def following(self) -> "TiffTags | None":
-        return TiffTags(self._file, self._next) if 0 < self._next < self._size - self._counter.size else None
+    def following(self) -> Iterator["TiffTags"]:
+        """The directories of the overviews and masks."""
+        tags = self
+        for _ in range(_MOST_DIRECTORIES):
+            if not 0 < tags._next < self._size - self._counter.size:
+                return
+            yield (tags := TiffTags(self._file, tags._next))
 
     def restated(self, changes: Changes) -> bytearray:
         """The whole file, with a changed copy of this directory as its only one."""

@@ -10,11 +10,12 @@ from dataclasses import asdict
 from typing import Any
 
 from ..blender import sources, storage, stored_sources
-from ..blender.terrain import read_again, reads_alike, rebuild_terrain, was_edited
+from ..blender.terrain import located, reads_alike, rebuild_terrain, was_edited
 from ..errors import USER_ERRORS, TerrainError, explain
 from ..grid.shapes import count_cells
 from ..heights.field import HeightField
 from ..heights.framing import Framing
+from ..heights.prepare import prepare
 from ..settings import SPECS, Settings
 from ..world.generate import count_rows, estimate_triangles, same_map
 
@@ -62,7 +63,7 @@ def source_of(owner: Any) -> HeightField | None:
     settings = settings_of(owner)
     if uses_stored_source(owner, settings):
         return stored_sources.load_heightmap(owner)
-    return read_again(owner, settings) if storage.is_readable(owner) else sources.read_source(settings)
+    return sources.read_source(located(owner, settings))
 
 
 def problem_of(owner: Any) -> str:
@@ -96,7 +97,7 @@ def starting_value(owner: Any, name: str) -> Any:
     if name == "map_width":
         return storage.load_map(owner).extent.width
     if name == "range" and (field := stored_sources.load_heightmap(owner)):
-        return list(field.ends)
+        return list(prepare(field, header.settings).ends)
     if summary := stored_sources.load_summary(owner):
         if name == "raw_size":
             return list(summary.shape[::-1])

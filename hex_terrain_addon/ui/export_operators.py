@@ -8,6 +8,7 @@ from ..blender import storage
 from ..blender.export import exporting, terrain_heightmap
 from ..blender.heightmap_export import exporting_heightmap
 from ..blender.sources import resolved
+from ..blender.terrain import source_files
 from ..errors import TerrainError
 from ..formats.heightmap import heightmap_of
 from ..heights.prepare import prepare
@@ -115,7 +116,7 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
             draft.settings_of(owner),
             ExportOptions(**actions.given(self.properties, _HEIGHTMAP_OPTIONS)),
         )
-        with exporting_heightmap([path], options, resolved(settings.heightmap)) as write:
+        with exporting_heightmap([path], options, source_files(owner, settings)) as write:
             if self.source == "PICTURE":
                 if (source := draft.source_of(owner)) is None:
                     raise TerrainError("Choose a heightmap first.")

@@ -4,9 +4,13 @@ from typing import Any
 
 import bpy
 
+from ..blender import storage
 from ..reading.files import FORMAT_OF_ENDING
+from ..settings import SPECS, names_in
 from . import actions, draft, rna
 from .operators import add_terrain, frame_in_viewport
+
+_ABOUT_ONE_FILE = (*names_in("Reading", "Prepare"), "type_picture", "type_color")
 
 
 class HEX_TERRAIN_OT_import_heightmap(bpy.types.Operator):
@@ -39,9 +43,16 @@ class HEX_TERRAIN_OT_import_heightmap(bpy.types.Operator):
             add_terrain(self, context, draft.settings_of(context.scene))
             frame_in_viewport(context)
 
-        # The file stays in the sidebar even if it is refused, which is where its reading can be put right.
-        draft.change(context.scene, "heightmap", self.filepath)
-        return actions.attempt(self, add)
+        scene = context.scene
+        if scene.hex_terrain.heightmap not in ("", self.filepath):
+            for name in _ABOUT_ONE_FILE:
+                draft.change(scene, name, SPECS[name].default)
+        draft.change(scene, "heightmap", self.filepath)
+        outcome = actions.attempt(self, add)
+        if "CANCELLED" in outcome and storage.is_terrain(context.object):
+            # The sidebar then shows the refused file, whose reading can be put right there.
+            context.view_layer.objects.active = None
+        return outcome
 
 
 class HEX_TERRAIN_FH_heightmap(bpy.types.FileHandler):

@@ -57,9 +57,7 @@ class HeightScale:
 
 def _true_height(field: HeightField, span: float, pixel_area: float, exaggeration: float) -> float:
     if field.white is not None:
-        raise TerrainError(
-            "True scale needs elevations, and this is a picture; set --encoding, or leave out --exaggeration."
-        )
+        raise TerrainError("True scale needs elevations; if this picture's values are metres, set --encoding metres.")
     if field.pixel is None:
         raise TerrainError("True scale needs the size of a pixel, which this file does not give; set --pixel-size.")
     units_per_metre = (pixel_area / (field.pixel.across * field.pixel.north)) ** 0.5

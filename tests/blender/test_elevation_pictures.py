@@ -48,6 +48,73 @@ def test_pixel_size(tmp_path, step, corner, keys, metres, unit):
         )
 
 
+@pytest.mark.parametrize(
+    ("name", "across", "unit"),
+    [
+        ("NAD83 / UTM zone 10N + NAVD88 height (ftUS)|", 10, 0.3048),
+        ("NAD83 / California zone 3 (ftUS) + NAVD88 height|", 3.048, 1),
+        ("NAD83 / California zone 3 (ftUS)|NAD83|", 3.048, 0.3048),
+        ("WGS_1984_Web_Mercator_Auxiliary_Sphere|", 5, 1),
+        ("Gauss Transverse Mercator, draft|", 10, 1),
+        ("", 10, 1),
+    ],
+)
+def test_units_that_only_the_name_gives(tmp_path, name, across, unit):
+    keys, tags = {1024: 1, 3072: 2227}, [(34737, "s", 0, name)]
+    field = read_file(save_geotiff(tmp_path / "a.tif", GROUND.astype("f4"), (10, 10), (0, 8_399_738), keys, tags))
+    assert (field.pixel.across, field.metres_per_unit) == pytest.approx((across, unit), rel=1e-3)
+    assert bool(field.reading.notes) == (not name)
+
+
+@pytest.mark.parametrize(("dtype", "mark"), [("i2", 32767), ("u2", 65535), ("f4", -9999)])
+def test_untagged_marks_are_no_spikes(tmp_path, dtype, mark):
+    path = save_geotiff(tmp_path / "a.tif", np.where(GROUND > 0, GROUND, mark).astype(dtype))
+    assert read_file(path).extremes == (1, 100)
+
+
+def exr_bytes(names):
+    """Uncompressed, with GROUND in every channel."""
+    rows, columns = GROUND.shape
+    window = struct.pack("<4i", 0, 0, columns - 1, rows - 1)
+    attributes = [
+        (b"channels\0chlist", b"".join(name + struct.pack("<xi4xii", 2, 1, 1) for name in names) + b"\0"),
+        (b"compression\0compression", b"\0"),
+        (b"dataWindow\0box2i", window),
+        (b"displayWindow\0box2i", window),
+        (b"lineOrder\0lineOrder", b"\0"),
+        (b"pixelAspectRatio\0float", struct.pack("<f", 1)),
+        (b"screenWindowCenter\0v2f", bytes(8)),
+        (b"screenWindowWidth\0float", struct.pack("<f", 1)),
+    ]
+    header = b"v/1\1\2\0\0\0" + b"".join(key + struct.pack("<xI", len(data)) + data for key, data in attributes) + b"\0"
+    lines = [row.astype("<f4").tobytes() * len(names) for row in GROUND]
+    blocks = [struct.pack("<ii", y, len(line)) + line for y, line in enumerate(lines)]
+    return (
+        header + (len(header) + 8 * rows + np.arange(rows) * len(blocks[0])).astype("<u8").tobytes() + b"".join(blocks)
+    )
+
+
+@pytest.mark.parametrize("name", [b"Y", b"R", b"Z", b"A", b"height", b"ViewLayer.Depth.Z"])
+def test_an_exr_of_one_channel(tmp_path, name):
+    (tmp_path / "a.exr").write_bytes(exr_bytes([name]))
+    assert np.array_equal(read_file(tmp_path / "a.exr").values[::-1], GROUND)
+
+
+def test_an_exr_of_unknown_channels_or_cut_anywhere(tmp_path):
+    (tmp_path / "a.exr").write_bytes(exr_bytes([b"A", b"Z"]))
+    with pytest.raises(TerrainError, match="the channels A, Z"):
+        read_file(tmp_path / "a.exr")
+    for length in (*range(5, 600, 7), -1):
+        (tmp_path / "a.exr").write_bytes(exr_bytes([b"Y"])[:length])
+        with pytest.raises(TerrainError, match="cut short"):
+            read_file(tmp_path / "a.exr")
+
+
+@pytest.mark.parametrize("step", [0, 1e300, 1e-300, np.nan])
+def test_a_senseless_pixel_size_is_passed_over(tmp_path, step):
+    assert read_file(save_geotiff(tmp_path / "a.tif", GROUND.astype("f4"), (step, 30))).pixel is None
+
+
 def test_a_raster_stored_south_first(tmp_path):
     matrix = (30, 0, 0, 5e5, 0, 20, 0, 4e6, *[0] * 7, 1)
     tifffile.imwrite(tmp_path / "a.tif", GROUND[::-1].astype("f4"), extratags=[(34264, "d", 16, matrix)])
@@ -58,10 +125,12 @@ def test_a_raster_stored_south_first(tmp_path):
 
 def test_scale_and_offset(tmp_path):
     items = (
-        '<Item name="OFFSET" sample="0" role="offset">10</Item><Item name="SCALE" sample="0" role="scale">0.5</Item>'
+        '<Item name="OFFSET" sample="0" role="offset">10</Item><Item name="SCALE" sample="0" role="scale">0.0625</Item>'
     )
-    path = save_geotiff(tmp_path / "a.tif", GROUND.astype("i2"), tags=[(42112, "s", 0, f"<GDALMetadata>{items}")])
-    assert np.array_equal(read_file(path).values[::-1], GROUND / 2 + 10)
+    path = save_geotiff(
+        tmp_path / "a.tif", GROUND.astype("i4") * 4000, tags=[(42112, "s", 0, f"<GDALMetadata>{items}")]
+    )
+    assert np.array_equal(read_file(path).values[::-1], GROUND * 250 + 10)
 
 
 @pytest.mark.parametrize("bands", [2, 3, 4])
@@ -104,6 +173,7 @@ def test_blocks_left_out_of_a_sparse_file(tmp_path, blocks, dtype, nodata):
 
 def test_a_mask_marks_voids(tmp_path):
     path = save_geotiff(tmp_path / "a.tif", GROUND.astype("f4"), metadata=None)
+    tifffile.imwrite(path, GROUND[::2, ::2].astype("f4"), append=True, subfiletype=1, metadata=None)  # an overview
     tifffile.imwrite(path, GROUND > 9, append=True, subfiletype=4, photometric="mask", tile=(16, 16), metadata=None)
     assert np.array_equal(read_file(path).values[::-1], np.where(GROUND > 9, GROUND, np.nan), equal_nan=True)
 
@@ -117,7 +187,7 @@ def encoded(metres, encoding):
 def test_elevation_tiles(tmp_path, encoding, other):
     metres = GROUND * 40.5
     colors = encoded(metres, encoding)
-    colors[0, 0, 3], colors[0, 1, :3], metres[0, :2] = 0, 0, np.nan
+    colors[0, 0, 3], colors[0, 1, :3], colors[0, 2], metres[0, :3] = 0, 0, 1, np.nan
     path = Path(save_png(tmp_path / "tile.png", colors, 8))
     field = read_file(path, Settings(encoding=encoding))
     assert np.array_equal(field.values[::-1], metres, equal_nan=True)
@@ -145,8 +215,7 @@ def test_the_limit_is_checked_before_blender_decodes(tmp_path):
         "a.png": b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + chunk + struct.pack(">I", zlib.crc32(chunk)),
         "a.jpg": b"\xff\xd8\xff\xc0\0\x0b\x08" + struct.pack(">HH", 20_000, 30_000) + bytes(4),
         "a.tif": b"II*\0" + struct.pack("<IH" + "HHII" * 2, 8, 2, 256, 4, 1, 30_000, 257, 4, 1, 20_000),
-        "a.exr": b"v/1\x01\x02\0\0\0channels\0chlist\0....Y\0\2dataWindow\0box2i\0...."
-        + struct.pack("<4i", 1, 1, 30_000, 20_000),
+        "a.exr": exr_bytes([b"Y"]).replace(struct.pack("<2i", 47, 31), struct.pack("<2i", 29_999, 19_999)),
     }
     for name, header in headers.items():
         (tmp_path / name).write_bytes(header)

@@ -122,7 +122,7 @@ def test_elevations_keep_their_metres_and_pixels_unless_resampled(run):
     ground = (SHADES * 1000 - 200).astype("f4")
     save_geotiff(Path("a.tif"), ground, (0.01, 0.01), (7, 60.2), DEGREES)
     result = run("heightmap", "a.tif", "-o", "a.exr", "-o", "a.png")
-    assert (result["black"], result["white"]) == (-200, 800)
+    assert (result["black"], result["white"], result["sea_level"]) == (-200, 800, 0.2)
     assert "0.5 times as wide" in result["stderr"]
     assert np.array_equal(read_file(Path("a.exr")).values[::-1], ground)
     assert load_png(Path("a.png")) == pytest.approx(SHADES, abs=1e-5)

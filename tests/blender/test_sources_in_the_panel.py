@@ -93,6 +93,32 @@ def test_importing_uses_the_sidebars_settings(heightmap):
     assert (header.stats.cells, header.settings.heightmap) == (20, heightmap)
 
 
+def test_a_refused_import_shows_in_the_sidebar_and_its_cure_stays_with_it(terrain, heightmap, tmp_path):
+    np.full((8, 8), 1000, ">u2").tofile(tmp_path / "a.raw")
+    with pytest.raises(RuntimeError, match="set Byte Order"):
+        bpy.ops.hex_terrain.import_heightmap(filepath=str(tmp_path / "a.raw"))
+    values = draft.owner_in(bpy.context).hex_terrain
+    assert values.heightmap.endswith("a.raw")
+    values.byte_order, values.invert, values.columns = "BIG", True, 3
+    bpy.ops.hex_terrain.import_heightmap(filepath=str(tmp_path / "a.raw"))
+    assert bpy.context.object.data.hex_terrain.invert
+    bpy.ops.hex_terrain.import_heightmap(filepath=heightmap)
+    values = bpy.context.object.data.hex_terrain
+    assert (values.byte_order, values.invert, values.columns) == ("AUTO", False, 3)
+
+
+@pytest.mark.parametrize("setting", ["heightmap", "type_picture", "image"])
+def test_no_source_is_overwritten_or_lost_after_save_as(coloured_map, tmp_path, setting):
+    reopen(tmp_path)
+    bpy.data.images.load("//map.png").use_fake_user = True
+    bpy.ops.hex_terrain.generate(columns=4, **{setting: "map.png" if setting == "image" else "//map.png"})
+    (tmp_path / "elsewhere").mkdir()
+    reopen(tmp_path / "elsewhere")
+    assert bpy.ops.hex_terrain.update(reload=True) == {"FINISHED"}
+    with pytest.raises(RuntimeError, match="the picture that is being read"):
+        bpy.ops.hex_terrain.export_heightmap(filepath=coloured_map)
+
+
 def test_a_picture_is_previewed_and_saved_before_there_is_a_terrain(coloured_map, tmp_path):
     scene, before = bpy.context.scene, snapshot()
     scene.hex_terrain.heightmap = coloured_map
@@ -111,5 +137,5 @@ def test_a_picture_is_previewed_and_saved_before_there_is_a_terrain(coloured_map
 
 def test_a_refused_setting_waits_and_is_explained_in_the_panels_words(terrain):
     terrain.data.hex_terrain.exaggeration = 2
-    assert "set Encoding, or leave out True Scale" in forms.in_panel_words(draft.problem_of(terrain.data))
+    assert "set Encoding to metres" in forms.in_panel_words(draft.problem_of(terrain.data))
     assert forms.in_panel_words("set --first-row north.") == "set First Row to north."

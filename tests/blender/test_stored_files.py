@@ -36,3 +36,19 @@ def test_version_1_blend():
     assert (settings.resolution, settings.rows, settings.sea_level) == ("HALF", 5, 0.25)
     settings.height = 60
     assert positions(obj)[:, 2].max() == pytest.approx(60, abs=3)
+
+
+def test_version_2_blend():
+    """A green ramp with a blue west quarter and a clear east one, typed by a white picture. Both files are gone."""
+    bpy.ops.wm.open_mainfile(filepath=str(STORED / "version-2.blend"))
+    (obj,) = bpy.context.scene.objects
+    stored, settings = storage.load_map(obj.data), obj.data.hex_terrain
+    assert not was_edited(obj.data)
+    assert (settings.sea_color, settings.voids, settings.type_color) == ("0000ff", "OMIT", "rock=ffffff")
+    assert (stored.full_height, stored.bounds.width / stored.extent.width) == pytest.approx((6, 0.75), abs=0.07)
+    assert {stored.types[index].name for index in stored.terrain} == {"rock"}
+    assert np.mean(stored.height <= stored.sea_level) == pytest.approx(1 / 3, abs=0.07)
+    settings.height = 60
+    rebuilt = storage.load_map(obj.data)
+    assert rebuilt.height == pytest.approx(10 * stored.height, abs=1e-3)
+    assert np.array_equal(rebuilt.terrain, stored.terrain)

@@ -120,6 +120,14 @@ def test_black_can_be_the_sea_of_a_grey_picture():
     assert prepared([[0, 0.5, 1]], sea_color="000000")[0] == pytest.approx([0, 0.65, 1])
 
 
+@pytest.mark.parametrize("values", [{"invert": True}, {"curve": (0, 0.1, 0.3, 0.6, 1)}, {"voids": "sea", "pad": True}])
+def test_a_range_is_what_black_and_white_mean(values):
+    shades = np.where(SHADES < 0.2, np.nan, SHADES)
+    low_relief = HeightField((1000 + 3000 * shades[::-1]).astype("f4"), 65535)
+    expected = 1000 + 3000 * prepared(shades, **values)
+    assert prepared(low_relief, range=(1000, 4000), **values) == pytest.approx(expected, abs=0.01, nan_ok=True)
+
+
 def test_voids_as_sea():
     assert prepared(metres([[np.nan, 20, 50]]), voids="sea", invert=True).tolist() == [[0, 50, 20]]
     assert prepared([[np.nan, 0, 1]], voids="sea")[0] == pytest.approx([0, 0.3, 1])

@@ -115,11 +115,32 @@ def test_cut_short(tmp_path, dtype, lost):
             read(path, **given)
 
 
+@pytest.mark.parametrize("side", [129, 513])
+def test_a_unity_size_cut_to_a_square(tmp_path, side):
+    (tmp_path / "a.raw").write_bytes(numbers(hills(side, side), "<u2").tobytes()[: 2 * (side - 1) ** 2])
+    with pytest.raises(TerrainError, match=f"seem to be {side} pixels.*cut short"):
+        read(tmp_path / "a.raw")
+
+
+@pytest.mark.parametrize("void", [-9999, -32768])
+def test_signed_metres_above_the_sea_with_voids(tmp_path, void):
+    metres = np.rint(hills() * 2000)
+    field = read(save(tmp_path / "a.raw", np.where(hills(seed=1) > 0.6, void, metres).astype("<i2")))
+    assert np.array_equal(field.values[::-1], np.where(hills(seed=1) > 0.6, np.nan, metres), equal_nan=True)
+
+
+def test_depths_alone_say_what_to_set(tmp_path):
+    path = save(tmp_path / "a.raw", np.rint(hills() * 3000 - 4000).astype("<i2"))
+    assert "--raw-depth 16-signed" in read(path).reading.notes[0]
+    assert read(path, raw_depth="16-signed").extremes == (-4000, -1000)
+
+
 def test_mislabelled(tmp_path):
     with pytest.raises(TerrainError, match=r"named \.r16 but seems to hold 32-bit"):
         read(save(tmp_path / "a.r16", numbers(hills(), "<f4")))
-    with pytest.raises(TerrainError, match="three colour channels"):
-        read(save(tmp_path / "a.raw", numbers(np.dstack([hills(seed=each) for each in range(3)]), "u1")))
+    for seeds in ((0, 1, 2), (0, 0, 0)):
+        with pytest.raises(TerrainError, match="three colour channels"):
+            read(save(tmp_path / "a.raw", numbers(np.dstack([hills(seed=each) for each in seeds]), "u1")))
     with pytest.raises(TerrainError, match="not floats"):
         read(save(tmp_path / "a.r32", np.random.default_rng(0).integers(0, 256, 6400, "u1")))
 

@@ -23,6 +23,7 @@ AS_SAVED = {
     "no-break spaces": CLEAN.replace(" ", "\xa0"),
     "blank lines": "\n" + CLEAN.replace("\n", "\n\n"),
     "no last newline": CLEAN.rstrip(),
+    "ctrl-z": CLEAN + "\x1a",
     "one value a line": HEADER + BODY.replace(" ", "\n"),
     "one line": HEADER + BODY.replace("\n", " "),
     "decimal commas": CLEAN.replace(".", ","),
@@ -76,6 +77,12 @@ def test_asc_in_degrees_or_metres(tmp_path, header, projection, ratio):
     if projection:
         (tmp_path / "grid.prj").write_text(projection)
     assert read_text(tmp_path, asc_text(GROUND, **header)).aspect == pytest.approx(7 / 5 * ratio)
+
+
+def test_asc_in_feet(tmp_path):
+    (tmp_path / "grid.prj").write_text('PROJCS["Zone 3",GEOGCS["NAD83"],UNIT["Foot_US",0.3048006]]')
+    field = read_text(tmp_path, CLEAN)
+    assert (field.pixel.across, field.metres_per_unit) == pytest.approx((3.048, 0.3048))
 
 
 @pytest.mark.parametrize(
@@ -158,6 +165,7 @@ def test_a_zip_without_a_tile_or_with_a_flipped_bit(tmp_path):
     ("name", "data", "message"),
     [
         ("a.hgt", b"\x89PNG\r\n\x1a\n" + bytes(24), "holds PNG data, not HGT"),
+        ("a.hgt", TILE.astype("<i2").tobytes(), "not big-endian metres"),
         ("a.r16", b"II*\0" + bytes(28), "holds TIFF data, not RAW"),
         ("a.hgt.zip", b"<!DOCTYPE html><title>Log in</title>", "web page"),
         ("a.png", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
@@ -165,6 +173,7 @@ def test_a_zip_without_a_tile_or_with_a_flipped_bit(tmp_path):
         ("a.doc", bytes(100), "not a PNG, JPEG"),
         ("a.asc", b"", "empty"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_mislabelled_file_is_named_for_what_it_is(tmp_path, name, data, message):
     (tmp_path / name).write_bytes(data)
