@@ -38,7 +38,7 @@ def exporting(paths: Sequence[Path], options: ExportOptions) -> Iterator[Callabl
 def terrain_heightmap(obj: Any, options: ExportOptions) -> Heightmap:
     saved = saved_from_terrain(obj)
     field = rasterise(saved.hex_map, saved.settings, options)
-    return heightmap_of(field, Settings(voids=saved.settings.voids), options)
+    return heightmap_of(field, Settings(voids="omit" if saved.hex_map.frame else "fill"), options)
 
 
 def _writer_for(path: Path, options: ExportOptions) -> Writer:

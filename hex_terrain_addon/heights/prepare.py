@@ -13,7 +13,7 @@ from .filters import gaussian_blur, smooth_stairs, step_of, through_curve
 from .framing import Framing
 from .voids import fill_voids
 
-# Land starts this far up, so that a cell that is half low land and half sea is near sea level.
+# Land starts well above sea level, so that a cell with some sea in it can still be dry.
 _SHORE = 0.3
 # Borders and lettering are darker than any ground, and must not set the land's levels.
 _DARKEST_SHARE = 0.02
@@ -42,7 +42,7 @@ def prepare(source: HeightField, settings: Settings) -> HeightField:
     if sea is not None:
         values = low + (high - low) * _as_land_and_sea((values - low) / (high - low), sea, colors is not None, settings)
     elif settings.levels or settings.curve:
-        values = _toned_above_sea(values, ends, settings)
+        values = _toned_above_sea(values, ends, field.white is None, settings)
     if floods and sea is None:
         values = np.where(void, np.float32(0), values)
     if settings.blur:
@@ -74,7 +74,7 @@ def sea_mask(field: HeightField, settings: Settings) -> NDArray | None:
 
 def _without_stairs(field: HeightField) -> NDArray:
     # A picture of a few far-apart shades has cliffs, not stairs.
-    step = min(step_of(field.values), max(field.white / 255, field.white >= 2) if field.white else np.inf)
+    step = min(step_of(field.values), field.white / 255 if field.white else np.inf)
     smooth = smooth_stairs(fill_voids(field.values), step)
     if field.white is None:  # a sea at exactly 0 m must not rise into land
         np.minimum(smooth, 0, out=smooth, where=field.values <= 0)
@@ -88,10 +88,10 @@ def _toned(shades: NDArray, settings: Settings) -> NDArray:
     return through_curve(shades, settings.curve) if settings.curve else shades
 
 
-def _toned_above_sea(values: NDArray, ends: tuple[float, float], settings: Settings) -> NDArray:
+def _toned_above_sea(values: NDArray, ends: tuple[float, float], is_elevation: bool, settings: Settings) -> NDArray:
     """Where elevations have both land and sea, only the land changes, so the coast stays."""
     low, high = ends
-    has_coast = low < 0 < high
+    has_coast = is_elevation and low <= 0 < high
     low = 0.0 if has_coast else low
     toned = low + _toned((values - low) / (high - low or 1), settings) * (high - low)
     return np.where(values <= 0, values, toned) if has_coast else toned

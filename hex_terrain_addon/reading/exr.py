@@ -35,7 +35,6 @@ class ExrHeader:
 
 def read_exr_header(file: BinaryIO) -> ExrHeader:
     """A damaged file raises struct.error, ValueError or LookupError."""
-    size = file.seek(0, io.SEEK_END)
     file.seek(0)
     start, at, attributes = file.read(_LONGEST_HEADER), 8, dict[bytes, slice]()
     while start[at] or (start[5] & _MULTIPART and start[(at := at + 1)]):
@@ -45,19 +44,24 @@ def read_exr_header(file: BinaryIO) -> ExrHeader:
         attributes.setdefault(found[1], slice(found.end(), at))
     left, top, right, bottom = struct.unpack("<4i", start[attributes[b"dataWindow"]])
     channels = _CHANNEL.findall(start[attributes[b"channels"]])
+    table = _table(file, start, at + 1)
+    depth, names = 16 if channels[0][1] == _HALF else 32, [name for name, _ in channels]
+    return ExrHeader(right - left + 1, bottom - top + 1, depth, names, attributes[b"channels"], table)
 
-    # The table runs up to the first block that it points at.
-    starts = np.frombuffer(start, "<u8", (len(start) - at - 1) // 8, at + 1)
-    count = int(np.flatnonzero(np.minimum.accumulate(starts) <= at + 9 + 8 * np.arange(len(starts)))[0]) + 1
-    if not at < starts[:count].min() <= starts[:count].max() < size:
+
+def _table(file: BinaryIO, start: bytes, at: int) -> slice:
+    """It runs up to the first block that it points at."""
+    size, starts = file.seek(0, io.SEEK_END), np.frombuffer(start, "<u8", (len(start) - at) // 8, at)
+    if not starts[0]:  # Blender 5 packs images with it left blank, and the decoder finds the blocks itself
+        return slice(at, at)
+    count = int(np.flatnonzero(np.minimum.accumulate(starts) <= at + 8 + 8 * np.arange(len(starts)))[0]) + 1
+    if not at <= starts[:count].min() <= starts[:count].max() < size:
         raise ValueError("blocks are missing")
     if not start[5] & _MULTIPART:
         file.seek(int(starts[:count].max()) + (16 if start[5] & _TILED else 4))  # past the last block's coordinates
         if struct.unpack("<I", file.read(4))[0] > size - file.tell():
             raise ValueError("the last block is cut short")
-    depth, names = 16 if channels[0][1] == _HALF else 32, [name for name, _ in channels]
-    table = slice(at + 1, at + 1 + 8 * count)
-    return ExrHeader(right - left + 1, bottom - top + 1, depth, names, attributes[b"channels"], table)
+    return slice(at, at + 8 * count)
 
 
 def as_grey(file: BinaryIO, header: ExrHeader) -> bytearray:

@@ -16,8 +16,10 @@ _PICTURE_OVERSHOOT = 0.5
 
 def field_of_numbers(values: NDArray, *, is_elevation: bool, nodata: float | None = None) -> HeightField:
     """It is a picture only if it stays near 0 to 1. Marks the voids of float32 `values` in place."""
+    # This also replaces signalling NaNs, which fmin and fmax would not pass over.
+    with np.errstate(invalid="ignore"):
+        values[~((values > -_VOID_MAGNITUDE) & (values <= 1e30))] = np.nan
     mark_nodata(values, nodata)
-    values[(values <= -_VOID_MAGNITUDE) | (values > 1e30)] = np.nan
     if nodata is None:
         _mark_if_alone(values, values < _TRENCH, _DEEP_MARKS)
         _mark_if_alone(values, values > _SKY, _HIGH_MARKS)

@@ -115,8 +115,15 @@ def _tiff(file: BinaryIO, size: int) -> PictureHeader:
     if depth > 32 and sample_format != "float":
         raise TerrainError(f"Blender cannot decode {depth}-bit whole numbers; save the TIFF as floats.")
     offsets, sizes = tags.blocks()
-    # Blender would read what lies past the end as zeros.
-    return _checked(header, lambda: (offsets + sizes).max() <= size)
+
+    def is_whole() -> bool:
+        """Blender would read as zeros what lies past the end, or what an unfinished download left blank."""
+        if (offsets + sizes).max() > size:
+            return False
+        file.seek(int(offsets.max()))
+        return codec not in ("LZW", "Deflate") or any(file.read(2))
+
+    return _checked(header, is_whole)
 
 
 def _exr(file: BinaryIO, size: int) -> PictureHeader:

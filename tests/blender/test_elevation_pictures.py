@@ -171,6 +171,13 @@ def test_blocks_left_out_of_a_sparse_file(tmp_path, blocks, dtype, nodata):
     assert np.array_equal(read_file(path).values[::-1], np.where(expected == -9999, np.nan, expected), equal_nan=True)
 
 
+def test_a_download_whose_end_is_still_blank(tmp_path):
+    path = save_geotiff(tmp_path / "a.tif", GROUND.astype("f4"), compression="zlib", rowsperstrip=4)
+    path.write_bytes(path.read_bytes()[:-800] + bytes(800))
+    with pytest.raises(TerrainError, match="cut short"):
+        read_file(path)
+
+
 def test_a_mask_marks_voids(tmp_path):
     path = save_geotiff(tmp_path / "a.tif", GROUND.astype("f4"), metadata=None)
     tifffile.imwrite(path, GROUND[::2, ::2].astype("f4"), append=True, subfiletype=1, metadata=None)  # an overview

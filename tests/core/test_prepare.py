@@ -87,9 +87,12 @@ def test_voids_stay_voids_and_do_not_bleed(values):
     assert 499.99 <= np.nanmin(result) < np.nanmax(result) <= 600.01
 
 
-@pytest.mark.parametrize("values", [{"curve": (0, 0.02, 0.1, 0.4, 1)}, {"levels": (0, 0.5)}, {"smooth_stairs": True}])
-def test_the_coast_of_elevations_stays(values):
-    ground = np.rint(hills(40, 40) * 30 - 10)
+@pytest.mark.parametrize(
+    "values", [{"curve": (0.01, 0.02, 0.1, 0.4, 1)}, {"levels": (0, 0.5)}, {"smooth_stairs": True}]
+)
+@pytest.mark.parametrize("deepest", [-10, 0])
+def test_the_coast_of_elevations_stays(values, deepest):
+    ground = np.rint(hills(40, 40) * 30 - 10).clip(deepest)
     result = prepared(metres(ground), **values)
     assert np.array_equal(result <= 0, ground <= 0)
     assert not np.allclose(result, ground)

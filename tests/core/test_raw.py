@@ -4,6 +4,7 @@ from support.grids import read
 from support.pictures import hills
 
 from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.heights.voids import fill_voids
 
 ENDINGS = {1: ".r8", 2: ".r16", 4: ".r32"}
 
@@ -60,8 +61,10 @@ def test_awkward_ground(tmp_path, name, order):
 def test_float_metres_with_voids(tmp_path, void, order):
     values = (100 + 900 * hills(40, 60)).astype(order + "f4")
     values[:15, :25] = void
+    values.view(order + "u4")[0, 0] = 0x7FA00000  # a signalling NaN
     field = read(save(tmp_path / "a.raw", values))
     assert (field.white, field.values.shape, np.isnan(field.values).sum()) == (None, (40, 60), 15 * 25)
+    assert np.isfinite(fill_voids(field.values)).all()
 
 
 @pytest.mark.parametrize(
