@@ -28,18 +28,17 @@ def file_pixels(file: BinaryIO, path: Path, header: PictureHeader) -> NDArray:
 
 def image_pixels(image: Any) -> tuple[NDArray, PictureHeader]:
     """Changing an image's colour space would discard unsaved painting, so the user's own is only ever read."""
-    is_painted = image.is_dirty or _is_grey_canvas(image)
+    pixels, is_canvas = None, _is_grey_canvas(image)
     with _file_of(image) as file:
         found = identify(file)
         header = read_header(file, found) if found and is_picture(found) else None
-        pixels = (
-            None if is_painted else _decoded(file, header, image.copy) if header else _read_and_remove(image.copy())
-        )
+        if not (image.is_dirty or is_canvas):
+            pixels = _decoded(file, header, image.copy) if header else _read_and_remove(image.copy())
     if pixels is not None:
         is_linear = _was_repacked(image, header)
     elif min(image.size) > 0:
         pixels = _pixels(image)
-        is_linear = _is_grey_canvas(image) or (image.is_float and image.colorspace_settings.name == "sRGB")
+        is_linear = is_canvas or (image.is_float and image.colorspace_settings.name == "sRGB")
         if header:  # paint adds colours and shades that the file could not hold
             header = replace(header, is_one_band=False, depth=max(header.depth, 8))
     else:

@@ -13,7 +13,7 @@ from ..heights.sampling import resample
 from ..heights.voids import fill_voids
 from ..limits import check_pixels
 from ..settings import ExportOptions, Settings
-from .raw_label import RAW_DEPTHS, RAW_DTYPES, UNITY_SIDES, write_label
+from .raw_label import RAW_DEPTHS, RAW_DTYPES, UNITY_SIDES, unity_side_for, write_label
 
 HEIGHTMAP_ENDINGS = (".png", ".exr", *RAW_DEPTHS)
 _NOTICEABLE_STRETCH = 0.02
@@ -58,7 +58,7 @@ def heightmap_of(field: HeightField, settings: Settings, options: ExportOptions)
         if settings.fit == "crop":
             values = padded_to_square(values, aspect, low if settings.range else least)
             void = None if void is None else padded_to_square(void, aspect, True)
-        aspect, width = 1.0, width or next((side for side in UNITY_SIDES if side >= max(values.shape)), UNITY_SIDES[-1])
+        aspect, width = 1.0, width or unity_side_for(max(values.shape))
         if width not in UNITY_SIDES:
             raise TerrainError(f"Unity takes a width of {', '.join(map(str, UNITY_SIDES))}, not {width}.")
     elif settings.pad:
@@ -81,7 +81,7 @@ def heightmap_of(field: HeightField, settings: Settings, options: ExportOptions)
 
 
 def _resized(values: NDArray, shape: tuple[int, int], sampling: str) -> NDArray:
-    """Outer pixels stay on outer pixels, as engines lay their vertices, so tiles that share an edge still do."""
+    """Outer pixels stay on outer pixels, as engines lay their vertices."""
     if values.shape == shape:
         return values
     y, x = (np.linspace(0.5, old - 0.5, new) for old, new in zip(values.shape, shape, strict=True))

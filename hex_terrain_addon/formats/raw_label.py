@@ -18,6 +18,11 @@ RAW_DTYPES = {"8": "u1", "16": "u2", "16-signed": "i2", "32": "f4"}
 UNITY_SIDES = tuple(2**power + 1 for power in range(5, 13))
 
 
+def unity_side_for(pixels: float) -> int:
+    """The smallest of Unity's sizes that holds that many, or else its largest."""
+    return next((side for side in UNITY_SIDES if side >= pixels), UNITY_SIDES[-1])
+
+
 def _label_of(path: Path) -> Path:
     return path.with_name(path.name + ".json")
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ..batches import cache_sized
 from ..errors import errors_about
-from ..formats.raw_label import UNITY_SIDES
+from ..formats.raw_label import unity_side_for
 from ..grid.cells import NO_CELL
 from ..grid.coordinates import DIRECTIONS
 from ..heights.field import HeightField
@@ -36,7 +36,7 @@ def rasterise(hex_map: HexMap, settings: Settings, options: ExportOptions) -> He
     box, cells, layout, relief = hex_map.extent, hex_map.cells, hex_map.layout, hex_map.relief
     longer = max(box.width, box.depth)
     wanted = max(longer / layout.cell_size * _PIXELS_PER_CELL_SIZE, _FEWEST_PIXELS)
-    density = next((side for side in UNITY_SIDES if side >= wanted), UNITY_SIDES[-1]) / longer
+    density = unity_side_for(wanted) / longer
     if options.write_width:  # for Unity, that of the square around it
         density = options.write_width / (longer if options.target == "unity" else box.width)
     columns, rows = max(round(box.width * density), 1), max(round(box.depth * density), 1)

@@ -73,7 +73,7 @@ def _read(owner: Any, settings: Settings, key: tuple[Any, ...]) -> Preview:
     try:
         if (source := draft.source_of(owner)) is None:
             return Preview(key)
-        facts, thumbnails = facts_of(source, Settings(grey="brightness")), Thumbnails(source)
+        facts, thumbnails = facts_of(source, Settings()), Thumbnails(source)
     except USER_ERRORS as error:
         return Preview(key, problem=explain(error))
     original = thumbnails.original()
