@@ -4,11 +4,30 @@ from typing import Any
 
 import bpy
 
-from .ui import export_operators, importing, operators, outlines, panels, preview, properties, swatches
+from .ui import (
+    export_operators,
+    importing,
+    lists,
+    operators,
+    options,
+    panels,
+    playtest_operators,
+    playtest_panels,
+    preview,
+    properties,
+    swatches,
+    type_operators,
+)
+from .ui.overlays import outlines, playtest
+from .ui.tools import dragging, toolbar
 
-_WITH_CLASSES: tuple[Any, ...] = (properties, operators, export_operators, importing, swatches, panels)
+_WITH_CLASSES: tuple[Any, ...] = (
+    *(properties, options),
+    *(operators, export_operators, importing, swatches, type_operators, playtest_operators, dragging),
+    *(lists, panels, playtest_panels),
+)
 _CLASSES = [each for module in _WITH_CLASSES for each in module.CLASSES]
-_MODULES: tuple[Any, ...] = (properties, panels, outlines, preview)
+_MODULES: tuple[Any, ...] = (properties, options, panels, outlines, playtest, preview, toolbar)
 _commands: list[Any] = []
 
 

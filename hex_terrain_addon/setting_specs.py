@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
+import numpy as np
+
 from .errors import TerrainError
 
 LOW_AND_HIGH = ("low", "high")
@@ -37,6 +39,7 @@ class Spec:
     # A setting whose default is None is optional. In the panel, a box named `switch` turns it on at `suggested`.
     suggested: Any = None
     switch: str = "Custom"
+    why_not_lower: str = ""
 
     @property
     def optional(self) -> bool:
@@ -58,6 +61,8 @@ class Spec:
             return self._check_number(name, value)
         if not isinstance(value, self.kind):
             raise TerrainError(f"{name} must be {'true or false' if self.kind is bool else 'text'}, not {value!r}.")
+        if self.unit == "color" and not re.fullmatch("#[0-9a-fA-F]{6}", str(value)):
+            raise TerrainError(f'{name} must look like "#80b050", not {value!r}.')
         return value
 
     def _check_parts(self, name: str, value: Any) -> tuple[float, ...]:
@@ -80,8 +85,10 @@ class Spec:
         return tuple(colors)
 
     def _check_number(self, name: str, value: Any) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float):
+        if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
             raise TerrainError(f"{name} must be a number, not {value!r}.")
+        if value < self.low and self.why_not_lower:
+            raise TerrainError(f"{name} cannot be {value}: {self.why_not_lower}.")
         if not self.low <= value <= self.high:
             raise TerrainError(f"{name} must be between {self.low:,.10g} and {self.high:,.10g}, not {value}.")
         if self.kind is not int:
@@ -100,7 +107,7 @@ def option_name(name: str) -> str:
 
 
 def specs_of(model: type) -> dict[str, Spec]:
-    return {each.name: each.metadata["spec"] for each in fields(model)}
+    return {each.name: each.metadata["spec"] for each in fields(model) if each.metadata}
 
 
 @dataclass(frozen=True)

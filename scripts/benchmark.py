@@ -1,12 +1,43 @@
-"""Hex Terrain beside Blender's tools, in one run: python scripts/benchmark.py [columns|presets|voids] [HEIGHTMAP]"""
+"""Hex Terrain beside Blender's tools, in one run: python scripts/benchmark.py [PART ...] [HEIGHTMAP]
 
+The parts are columns, presets, voids, paths and tools.
+"""
+
+import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender leaves a script's folder out
+from get_blender import CACHE, find_blender
+from launch import has_bpy, in_blender
+
+SCIPY = "scipy==1.15.3"  # works with numpy 1.26 and 2
+
+
+def _scipy_folder(python: str) -> Path:
+    return CACHE / f"scipy-for-python-{python}"
+
+
+def fetch_scipy() -> None:
+    """For Blender's Python, which may have no pip."""
+    asking = find_blender().script_command(Path(__file__), ["--python-version"])
+    python = re.findall(r"^Python (\S+)$", subprocess.check_output(asking, text=True), re.M)[0]
+    if not _scipy_folder(python).exists():
+        print(f"Putting {SCIPY} in {_scipy_folder(python)}.", file=sys.stderr)
+        options = ["--quiet", "--no-deps", "--only-binary=:all:", "--python-version", python]
+        subprocess.run([sys.executable, "-m", "pip", "install", *options, "--target", _scipy_folder(python), SCIPY], check=True)
+
 
 def main(arguments: list[str]) -> int:
+    python = "{}.{}".format(*sys.version_info)
+    if arguments == ["--python-version"]:
+        print("Python", python)
+        return 0
+    sys.path.append(str(_scipy_folder(python)))
     import benchmark_cases
+    import benchmark_playtest
     import bpy
     import numpy as np
     from sample_island import island, write_png
@@ -14,7 +45,8 @@ def main(arguments: list[str]) -> int:
     from hex_terrain_addon import registration
 
     registration.register()
-    parts = [part for part in benchmark_cases.PARTS if part in arguments] or list(benchmark_cases.PARTS)
+    cases = benchmark_cases.PARTS | benchmark_playtest.PARTS
+    parts = [part for part in cases if part in arguments] or list(cases)
     files = [Path(each).absolute() for each in arguments if each not in parts]
     print(f"Blender {bpy.app.version_string}, numpy {np.__version__}")
     with tempfile.TemporaryDirectory() as folder:
@@ -22,12 +54,11 @@ def main(arguments: list[str]) -> int:
         if not files:
             write_png(heightmap, island())
         for part in parts:
-            benchmark_cases.PARTS[part](str(heightmap))
+            cases[part](str(heightmap))
     return 0
 
 
 if __name__ == "__main__":
-    sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender leaves a script's folder out
-    from launch import in_blender
-
+    if not has_bpy():
+        fetch_scipy()
     in_blender(__file__, main)

@@ -18,7 +18,7 @@ from hex_terrain_addon.blender import attributes
 from hex_terrain_addon.blender.heightmap_export import write_heightmap
 from hex_terrain_addon.blender.nodes import NodeAdder
 from hex_terrain_addon.blender.sources import read_file
-from hex_terrain_addon.blender.terrain import rebuild_terrain
+from hex_terrain_addon.blender.terrain import Rebuild
 from hex_terrain_addon.formats.heightmap import Heightmap
 from hex_terrain_addon.heights.sampling import resample
 from hex_terrain_addon.heights.voids import fill_voids
@@ -28,14 +28,14 @@ context: Any = bpy.context
 ops: Any = bpy.ops
 
 
-def _seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
+def seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
     start = perf_counter()
     work(*arguments, **options)
     context.view_layer.update()
     return perf_counter() - start
 
 
-def _clear() -> None:
+def clear() -> None:
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes, *bpy.data.images])
     context.view_layer.update()
 
@@ -81,12 +81,12 @@ def columns(heightmap: str) -> None:
     for side in (100, 316, 1000):
         ours, nodes = [], []
         for _ in range(7):
-            _clear()
+            clear()
             ours.append(
-                _seconds(ops.hex_terrain.generate, heightmap=heightmap, columns=side, rows=side, style="COLUMNS")
+                seconds(ops.hex_terrain.generate, heightmap=heightmap, columns=side, rows=side, style="COLUMNS")
             )
-            _clear()
-            nodes.append(_seconds(_node_columns, heightmap, side))
+            clear()
+            nodes.append(seconds(_node_columns, heightmap, side))
             assert len(_evaluated(bpy.data.objects["Nodes"]).polygons) == 8 * side * side
         print(
             f"| {side * side:,} | {median(ours):.3f} s | {median(nodes):.3f} s | {median(ours) / median(nodes):.2f} |"
@@ -99,8 +99,12 @@ def _worst_error(obj: Any, points: NDArray) -> float:
     return max(abs(hit.z - z) for hit, z in hits if hit is not None)
 
 
+def _rebuild(mesh: Any, values: dict[str, Any]) -> None:
+    Rebuild(mesh, Settings(**values)).apply()
+
+
 def presets(heightmap: str) -> None:
-    _clear()
+    clear()
     values: dict[str, Any] = {
         "heightmap": heightmap,
         "columns": 40,
@@ -121,12 +125,12 @@ def presets(heightmap: str) -> None:
     for name, share in list(PRESET_SHARES.items())[1:]:
         ours, theirs = [], []
         for _ in range(3):
-            _seconds(rebuild_terrain, obj.data, Settings(**values))
+            seconds(_rebuild, obj.data, values)
             modifier = obj.modifiers.new("Decimate", "DECIMATE")
-            theirs.append(_seconds(setattr, modifier, "ratio", share))
+            theirs.append(seconds(setattr, modifier, "ratio", share))
             their_error = _worst_error(obj, points)
-            _seconds(obj.modifiers.clear)
-            ours.append(_seconds(rebuild_terrain, obj.data, Settings(**values, resolution=name)))
+            seconds(obj.modifiers.clear)
+            ours.append(seconds(_rebuild, obj.data, values | {"resolution": name}))
         print(
             f"| {name.title()} | {len(obj.data.polygons) / full:.5f} | {median(ours):.3f} s | {median(theirs):.2f} s "
             f"| {median(theirs) / median(ours):.0f} | {_worst_error(obj, points):.3f} | {their_error:.3f} |"
@@ -149,8 +153,8 @@ def voids(heightmap: str) -> None:
             write_heightmap(Heightmap(ground, void, *source.ends, None, None, ()), path, ExportOptions())
             values = read_file(path).values
             assert np.array_equal(np.isnan(values), void)
-            loading = median(_seconds(read_file, path) for _ in range(5))
-            filling = median(_seconds(fill_voids, values) for _ in range(5))
+            loading = median(seconds(read_file, path) for _ in range(5))
+            filling = median(seconds(fill_voids, values) for _ in range(5))
             print(f"| {name} | {ending} | {loading:.2f} s | {filling:.2f} s | {filling / loading:.1f} |")
 
 

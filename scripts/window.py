@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import bpy
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from mathutils import Vector
 
 Steps = Iterator[None]
 
@@ -73,3 +75,31 @@ def open_sidebar() -> Steps:
     region("UI").active_panel_category = "Hex Terrain"
     region("UI").tag_redraw()
     yield from (None for _ in range(3))
+
+
+def wait(ticks: int) -> Steps:
+    yield from (None for _ in range(ticks))
+
+
+def pixel_of(obj: Any, cell: tuple[int, int]) -> tuple[int, int]:
+    """Where the middle of a cell's top is in the window."""
+    view, point = region("WINDOW"), obj.matrix_world @ Vector(obj.data.hex_terrain.map.position(cell))
+    x, y = location_3d_to_region_2d(view, viewport().spaces.active.region_3d, point)[:]
+    return round(view.x + x), round(view.y + y)
+
+
+def use_tool(name: str) -> Steps:
+    context: Any = bpy.context
+    with context.temp_override(window=window(), area=viewport(), region=region("WINDOW")):
+        bpy.ops.wm.tool_set_by_id(name=f"hex_terrain.{name}_tool")
+    yield
+
+
+def drag(*pixels: tuple[int, int], release: bool = True, **modifiers: Any) -> Steps:
+    """The mouse jumps from each pixel to the next, as the fastest hand would move it."""
+    events = [("MOUSEMOVE", "NOTHING", pixels[0]), ("LEFTMOUSE", "PRESS", pixels[0])]
+    events += [("MOUSEMOVE", "NOTHING", pixel) for pixel in pixels[1:]]
+    for kind, value, (x, y) in events + [("LEFTMOUSE", "RELEASE", pixels[-1])] * release:
+        window().event_simulate(kind, value, x=x, y=y, **modifiers)
+        yield
+    yield

@@ -30,6 +30,10 @@ class Attribute:
         layer = mesh.attributes.get(self.name) or mesh.attributes.new(self.name, self.data_type, self.domain)
         layer.data.foreach_set(key, np.ascontiguousarray(values, dtype).ravel())
 
+    def remove(self, mesh: Any) -> None:
+        if self.name in mesh.attributes:
+            mesh.attributes.remove(mesh.attributes[self.name])
+
     def read(self, mesh: Any) -> NDArray | None:
         layer = mesh.attributes.get(self.name)
         if layer is None or (layer.data_type, layer.domain) != (self.data_type, self.domain):
@@ -53,9 +57,10 @@ R = Attribute("hex_r", "INT", "FACE")
 TYPE = Attribute("hex_type", "INT", "FACE")
 HEIGHT = Attribute("hex_height", "FLOAT", "FACE")
 PART = Attribute("hex_part", "INT", "FACE")
+FOG = Attribute("hex_fog", "INT", "FACE")
 GRID = Attribute("hex_grid", "FLOAT2", "POINT")
 
-OURS = {each.name for each in (POSITION, UV, SHARP, SLOT, CELL, Q, R, TYPE, HEIGHT, PART, GRID)}
+OURS = {each.name for each in (POSITION, UV, SHARP, SLOT, CELL, Q, R, TYPE, HEIGHT, PART, FOG, GRID)}
 
 
 def checksum(values: NDArray | None) -> int:

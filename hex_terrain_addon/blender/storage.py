@@ -1,7 +1,7 @@
 """A terrain's data as custom properties of its mesh, which survive undo, duplication, linking and saving."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,12 +12,15 @@ from ..grid.cells import Cells
 from ..grid.layout import Bounds, Layout
 from ..meshing.build import MeshStats
 from ..settings import Settings
-from ..world.hex_map import HexMap, Relief, Rules
-from ..world.terrain_types import TerrainType
+from ..world.edits import EDIT_ARRAYS, Edits, Fog, LayeredMap
+from ..world.hex_map import HexMap, Relief
+from ..world.rules import Rules
+from ..world.settlements import Settlement
+from ..world.terrain_types import TerrainType, type_from
 from .records import assign, grid_of, grid_record, storable
 from .slots import SlotPlan
 
-VERSION = 2
+VERSION = 3
 _MAP = "hex_terrain_map"
 
 
@@ -34,6 +37,8 @@ class Header:
     from_file: bool  # the cells came from a saved map, so the settings cannot make them again
     checksums: dict[str, int]  # of the mesh as built
     full_height: float | None
+    settlements: tuple[Settlement, ...]
+    revision: str = ""  # new at every change, so that what was worked out from the map can be kept until then
 
 
 def is_terrain(obj: Any) -> bool:
@@ -44,8 +49,8 @@ def is_readable(mesh: Any) -> bool:
     return _MAP in mesh and mesh[_MAP]["version"] <= VERSION
 
 
-def store_map(mesh: Any, header: Header, hex_map: HexMap, slots: SlotPlan) -> None:
-    cells = hex_map.cells
+def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan) -> None:
+    hex_map, cells = layers.generated, layers.generated.cells
     record: dict[str, Any] = {
         "version": VERSION,
         "header": json.dumps(asdict(header)),
@@ -57,12 +62,21 @@ def store_map(mesh: Any, header: Header, hex_map: HexMap, slots: SlotPlan) -> No
             "names": json.dumps(slots.names),
             "by_type": storable(slots.by_type, np.int32),
             "by_cell": storable(slots.by_cell, np.int32),
+            "by_look": json.dumps(slots.by_look),
         },
     }
     if hex_map.relief is not None:
         record["relief"] = {**grid_record(hex_map.relief.heights), "bounds": list(hex_map.relief.bounds)}
     if hex_map.frame is not None:
         record["frame"] = list(hex_map.frame)
+    if len(touched := layers.edits.touched):
+        record["edits"] = {"cells": storable(touched, np.int32)} | {
+            name: storable(getattr(layers.edits, name)[touched], np.float64 if name == "height" else np.int32)
+            for name in EDIT_ARRAYS
+        }
+    if fog := layers.fog:
+        observers = [(*cell, radius) for cell, radius in fog.observers.items()]
+        record["fog"] = {"observers": json.dumps(observers), "explored": storable(fog.explored, np.int32)}
     assign(mesh, _MAP, record)
 
 
@@ -78,13 +92,40 @@ def _parse_header(text: str) -> Header:
     fields["settings"] = Settings().changed(fields["settings"])
     fields["stats"], fields["layout"] = MeshStats(**fields["stats"]), Layout(**fields["layout"])
     fields["rules"] = Rules(**fields["rules"])
-    fields["types"] = tuple(TerrainType(**kind) for kind in fields["types"])
+    fields["types"] = tuple(map(type_from, fields["types"]))
+    fields["settlements"] = tuple(
+        Settlement(**each | {"buildings": tuple(map(tuple, each["buildings"]))})
+        for each in fields.get("settlements", ())  # versions 1 and 2 have none
+    )
     if "full_height" not in fields:  # version 1
         fields["full_height"] = None if fields["from_file"] else fields["settings"].height
     return Header(**fields)
 
 
 def load_map(mesh: Any) -> HexMap:
+    return load_layers(mesh).edited
+
+
+def load_layers(mesh: Any) -> LayeredMap:
+    generated, record, fog = _load_generated(mesh), mesh[_MAP], None
+    edits = replace(Edits.blank(len(generated.cells)), settlements=load_header(mesh).settlements)
+    if stored := record.get("edits"):
+        edits = edits.written(np.array(stored["cells"]), **{name: np.array(stored[name]) for name in EDIT_ARRAYS})
+    if stored := record.get("fog"):
+        observers = {(q, r): radius for q, r, radius in json.loads(stored["observers"])}
+        fog = Fog(observers, np.array(stored["explored"]).astype(bool))
+    return LayeredMap(generated, edits, fog)
+
+
+def has_blocked_cells(mesh: Any) -> bool:
+    return "edits" in mesh[_MAP] and bool(np.array(mesh[_MAP]["edits"]["blocked"]).any())
+
+
+def has_fog(mesh: Any) -> bool:
+    return is_readable(mesh) and "fog" in mesh[_MAP]
+
+
+def _load_generated(mesh: Any) -> HexMap:
     header, record = load_header(mesh), mesh[_MAP]
     # np.array copies; a view would dangle once the property is replaced.
     q, r, terrain, height = (np.array(record[name]) for name in ("q", "r", "terrain", "height"))
@@ -106,4 +147,4 @@ def load_map(mesh: Any) -> HexMap:
 def load_slots(mesh: Any) -> SlotPlan:
     record = mesh[_MAP]["slots"]
     by_type, by_cell = (np.array(record[name], np.int32).reshape(-1, 4) for name in ("by_type", "by_cell"))
-    return SlotPlan(json.loads(record["names"]), by_type, by_cell)
+    return SlotPlan(json.loads(record["names"]), by_type, by_cell, json.loads(record.get("by_look", "{}")))

@@ -1,5 +1,8 @@
 """Making and rebuilding terrain objects. Everything that can be refused is worked out before Blender's data changes."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,28 +12,41 @@ from mathutils import Matrix
 
 from ..errors import TerrainError
 from ..formats.map_json import SavedMap
-from ..meshing.build import BuiltMesh, as_shown, build_mesh
+from ..meshing.build import height_step_of
 from ..settings import FILE_SETTINGS, Settings
+from ..world.edits import LayeredMap
 from ..world.generate import generate_map, same_map
 from ..world.hex_map import HexMap
+from ..world.type_list import Types, in_place
 from . import sources, storage, stored_sources
-from .slots import SlotPlan, fresh_slots, present_slots
-from .upload import holds_other_work, upload, was_reshaped
+from .materials import is_ours
+from .showing import Staged, show_built
+from .slot_changes import with_material_names, with_types
+from .slots import followed_slots, fresh_slots, present_slots
+from .upload import holds_other_work, was_reshaped
 
 NAME = "Hex Terrain"
+
+
+class EditsOutside(TerrainError):
+    """New settings would leave hand edits off the map."""
+
+    def __init__(self, count: int) -> None:
+        self.loss = f"The hand edits on {count:,} {'cell' if count == 1 else 'cells'} lie outside the new map"
+        super().__init__(f"{self.loss}; Update asks before it drops them (in a script, pass drop_edits=True).")
 
 
 def create_terrain(settings: Settings) -> Any:
     """A new object, not yet in any scene."""
     field, type_picture = sources.read_source(settings), sources.read_type_picture(settings)
-    obj = _new_object(generate_map(settings, field, type_picture), settings, from_file=False)
+    obj = _new_object(LayeredMap.unedited(generate_map(settings, field, type_picture)), settings, from_file=False)
     stored_sources.store_heightmap(obj.data, field)
     stored_sources.store_type_picture(obj.data, type_picture, sources.resolved(settings.type_picture))
     return obj
 
 
 def terrain_from_saved(saved: SavedMap) -> Any:
-    obj = _new_object(saved.hex_map, saved.settings, from_file=True)
+    obj = _new_object(saved.layers, saved.settings, from_file=True)
     obj.matrix_world = Matrix(saved.transform.tolist())
     return obj
 
@@ -42,47 +58,85 @@ def saved_from_terrain(obj: Any) -> SavedMap:
             "The mesh was edited or had a transform applied, so the cells' positions no longer match it; "
             "undo that or rebuild it with the refresh button."
         )
-    settings = header.settings
-    return SavedMap(as_shown(storage.load_map(obj.data), settings), settings, np.array(obj.matrix_world, np.float64))
+    layers = storage.load_layers(obj.data).stepped(height_step_of(header.settings))
+    layers = replace(layers, generated=replace(layers.generated, types=types_of(obj.data)))
+    return SavedMap(layers, header.settings, np.array(obj.matrix_world, np.float64))
+
+
+def types_of(mesh: Any) -> Types:
+    types = storage.load_header(mesh).types
+    return with_material_names(mesh, types, followed_slots(mesh, types, storage.load_slots(mesh)))
 
 
 def remove_terrain(obj: Any) -> None:
     """With the materials that only it uses, whose names the next terrain's would otherwise have to avoid."""
-    bpy.data.batch_remove([obj, obj.data, *(material for material in obj.data.materials if material.users == 1)])
+    bpy.data.batch_remove([obj, obj.data, *(each for each in obj.data.materials if is_ours(each) and each.users == 1)])
 
 
-def rebuild_terrain(mesh: Any, settings: Settings, *, reload: bool = False) -> None:
-    """Apply new settings in place. A file is read again only if it or its reading has changed, or on `reload`."""
+def check_editable(mesh: Any) -> None:
     if not mesh.is_editable:
         raise TerrainError("This terrain is linked from another file; make it local to change it.")
     if mesh.is_editmode:
-        raise TerrainError("Leave Edit Mode to rebuild the terrain.")
+        raise TerrainError("Leave Edit Mode to change the terrain.")
+
+
+def check_rebuildable(mesh: Any) -> None:
+    check_editable(mesh)
     if mesh.shape_keys:
         raise TerrainError("Rebuilding would lose this terrain's shape keys; remove them first.")
-    old = storage.load_header(mesh)
-    reload, found = reload and not old.from_file, located(mesh, settings)
-    new_source = reload or not reads_alike(settings, old.settings)
-    new_types = reload or settings.type_picture != old.settings.type_picture
-    from_file = old.from_file and (settings.heightmap, settings.image) == (old.settings.heightmap, old.settings.image)
-    if from_file or (not reload and same_map(settings, old.settings)):
-        hex_map, new_source, new_types = storage.load_map(mesh), False, False
-    else:
-        new_types |= old.from_file
-        field = sources.read_source(found) if new_source else stored_sources.load_heightmap(mesh)
-        type_picture = sources.read_type_picture(found) if new_types else stored_sources.load_type_picture(mesh)
-        hex_map = generate_map(settings, field, type_picture)
-    shown = as_shown(hex_map, settings)
-    built = build_mesh(shown, settings)
 
-    if hex_map.types == old.types:
-        slots = present_slots(mesh, hex_map.types, storage.load_slots(mesh))
-    else:
-        slots = fresh_slots(mesh, hex_map.types)
-    _fill(mesh, hex_map, shown, built, settings, slots, from_file)
-    if new_source:
-        stored_sources.store_heightmap(mesh, field)
-    if new_types:
-        stored_sources.store_type_picture(mesh, type_picture, sources.resolved(found.type_picture))
+
+class Rebuild:
+    """New settings for a terrain. A file is read again only if it or its reading has changed, or on `reload`."""
+
+    def __init__(self, mesh: Any, settings: Settings, *, reload: bool = False) -> None:
+        check_rebuildable(mesh)
+        self._mesh, self._settings = mesh, settings
+        old, self._layers = storage.load_header(mesh), storage.load_layers(mesh)
+        self._from_file = old.from_file and (settings.heightmap, settings.image) == (
+            old.settings.heightmap,
+            old.settings.image,
+        )
+        self._stores: list[Callable[[], None]] = []
+        self.edits_outside = 0
+        if not self._from_file and (reload or not same_map(settings, old.settings)):
+            generated = replace(self._generate(old, reload), rules=old.rules)
+            self.edits_outside = self._layers.count_outside(generated.cells)
+            self._layers = self._layers.over(generated, _height_scale(old, settings, generated))
+
+    def _generate(self, old: storage.Header, reload: bool) -> HexMap:
+        mesh, found = self._mesh, located(self._mesh, self._settings)
+        if reload or not reads_alike(self._settings, old.settings):
+            field = sources.read_source(found)
+            self._stores.append(partial(stored_sources.store_heightmap, mesh, field))
+        else:
+            field = stored_sources.load_heightmap(mesh)
+        if reload or old.from_file or self._settings.type_picture != old.settings.type_picture:
+            picture, path = sources.read_type_picture(found), sources.resolved(found.type_picture)
+            self._stores.append(partial(stored_sources.store_type_picture, mesh, picture, path))
+        else:
+            picture = stored_sources.load_type_picture(mesh)
+        return generate_map(self._settings, field, picture, old.types)
+
+    def apply(self, *, drop_edits: bool = False) -> None:
+        if self.edits_outside and not drop_edits:
+            raise EditsOutside(self.edits_outside)
+        mesh, staged = self._mesh, Staged.of(self._layers, self._settings)
+        built, old = staged.build(), storage.load_header(mesh).types
+        slots = present_slots(mesh, old, storage.load_slots(mesh))
+        if staged.board.map.types != old:
+            slots = with_types(mesh, slots, old, in_place(old, staged.board.map.types))
+        show_built(mesh, staged, built, slots, from_file=self._from_file)
+        for store in self._stores:
+            store()
+
+
+def _height_scale(old: storage.Header, settings: Settings, generated: HexMap) -> float:
+    """Edited heights grow and shrink with the ground that they were made on."""
+    is_same_ground = reads_alike(settings, old.settings) and settings.range == old.settings.range
+    return (
+        generated.full_height / old.full_height if is_same_ground and generated.full_height and old.full_height else 1
+    )
 
 
 def reads_alike(first: Settings, second: Settings) -> bool:
@@ -113,27 +167,9 @@ def was_edited(mesh: Any) -> bool:
     return holds_other_work(mesh, storage.load_header(mesh).checksums)
 
 
-def _new_object(hex_map: HexMap, settings: Settings, *, from_file: bool) -> Any:
-    shown = as_shown(hex_map, settings)
-    built = build_mesh(shown, settings)
+def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool) -> Any:
+    staged = Staged.of(layers, settings)
+    built = staged.build()
     mesh = bpy.data.meshes.new(NAME)
-    _fill(mesh, hex_map, shown, built, settings, fresh_slots(mesh, hex_map.types), from_file)
+    show_built(mesh, staged, built, fresh_slots(mesh, layers.generated.types), from_file=from_file)
     return bpy.data.objects.new(NAME, mesh)
-
-
-def _fill(
-    mesh: Any, hex_map: HexMap, shown: HexMap, built: BuiltMesh, settings: Settings, slots: SlotPlan, from_file: bool
-) -> None:
-    checksums = upload(mesh, built, shown, settings, slots)
-    header = storage.Header(
-        settings,
-        built.stats,
-        hex_map.layout,
-        hex_map.types,
-        hex_map.sea_level,
-        hex_map.rules,
-        from_file,
-        checksums,
-        hex_map.full_height,
-    )
-    storage.store_map(mesh, header, hex_map, slots)

@@ -8,23 +8,26 @@ from numpy.typing import NDArray
 
 from ..meshing.build import BuiltMesh
 from ..meshing.mesh_data import MeshData, Part
+from ..meshing.tiles import Tiles
 from ..meshing.uvs import grid_coordinates, map_uvs, tile_uvs
 from ..settings import Settings
 from ..world.hex_map import HexMap
 from . import attributes
 from .attributes import CORNER_VERTEX, POSITION, SHARP, UV, checksum
-from .slots import PART_CODES, SlotPlan
+from .slots import PART_CODES, PARTS, SlotPlan
 
 Checksums = dict[str, int]
 
 
 def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan) -> Checksums:
-    """Replace the mesh's geometry. Each array is freed before the next is made, which keeps the peak low."""
+    """Fill an empty mesh. Each array is freed before the next is made, which keeps the peak low."""
     data = built.data
-    mesh.clear_geometry()
     corner_vertices = _joined([block.vertices for block in data.faces])
     _write_topology(mesh, data, corner_vertices)
-    uvs = map_uvs(data, corner_vertices, hex_map.extent) if settings.uv == "map" else tile_uvs(data, built.tiles)
+    if settings.uv == "map":
+        uvs = map_uvs(data, corner_vertices, hex_map.extent)
+    else:
+        uvs = tile_uvs(data, built.tiles, Tiles(hex_map.layout, hex_map.cells))
     sharp = _joined([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
     UV.write(mesh, uvs)
     SHARP.write(mesh, sharp)
@@ -42,6 +45,19 @@ def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slo
     _write_cell_attributes(mesh, built, hex_map, slots)
     mesh.update(calc_edges=not data.has_edges)
     return checksums
+
+
+def repaint(mesh: Any, hex_map: HexMap, slots: NDArray, slots_before: NDArray) -> None:
+    """Give the faces their cells' types. Only those whose slot has changed in the (N, parts) tables get a new one."""
+    cell, part, slot = (each.read(mesh) for each in (attributes.CELL, attributes.PART, attributes.SLOT))
+    if cell is None or part is None:
+        return
+    attributes.TYPE.write(mesh, hex_map.terrain.take(cell, mode="clip"))
+    slot, differs = np.zeros_like(cell) if slot is None else slot, slots != slots_before
+    faces = np.flatnonzero(differs.any(axis=1).take(cell, mode="clip") & (part < PARTS))
+    place = cell[faces] * PARTS + part[faces]
+    slot[faces] = np.where(differs.take(place, mode="clip"), slots.take(place, mode="clip"), slot[faces])
+    attributes.SLOT.write(mesh, slot)
 
 
 def was_reshaped(mesh: Any, checksums: Checksums) -> bool:
@@ -84,8 +100,9 @@ def _write_topology(mesh: Any, data: MeshData, corner_vertices: NDArray) -> None
 def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: SlotPlan) -> None:
     blocks = built.data.faces
     cell = np.concatenate([block.tiles for block in blocks], dtype=np.intp)
+    ground = slice(sum(len(block.tiles) for block in blocks if not block.look))  # roads and settlements come last
     if built.cell_of_tile is not None:
-        cell = built.cell_of_tile[cell]
+        cell[ground] = built.cell_of_tile[cell[ground]]
     part = _joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
     attributes.CELL.write(mesh, cell)
     attributes.Q.write(mesh, hex_map.cells.q.take(cell))
@@ -93,4 +110,6 @@ def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: 
     attributes.HEIGHT.write(mesh, hex_map.height.take(cell))
     attributes.TYPE.write(mesh, hex_map.terrain.take(cell))
     attributes.PART.write(mesh, part)
-    attributes.SLOT.write(mesh, slots.of_faces(hex_map, cell, part))
+    slot = slots.of_cells(hex_map).take(cell[ground] * PARTS + part[ground])
+    looks = [np.full(len(block.tiles), slots.by_look[block.look.name], np.int32) for block in blocks if block.look]
+    attributes.SLOT.write(mesh, _joined([slot, *looks]) if looks else slot)

@@ -13,7 +13,7 @@ from typing import Any
 from ..blender.sources import resolved
 from ..errors import USER_ERRORS, TerrainError, explain, file_errors
 from ..settings import EXPORT_SPECS, SPECS
-from . import heightmaps
+from . import heightmaps, tactics
 from .batch_file import read_batch
 from .jobs import Job, describe, run_job
 from .parser import build_parser
@@ -49,6 +49,8 @@ def main(arguments: Sequence[str]) -> int:
 
 def _run(call: Namespace) -> tuple[dict[str, Any], str]:
     """The result, and the same in words."""
+    if call.command in tactics.QUESTIONS:
+        return tactics.answer(call)
     values = {name: value for name, value in vars(call).items() if name in SPECS or name in EXPORT_SPECS}
     outputs = tuple(map(resolved, getattr(call, "output", ())))
     if call.command == "batch":

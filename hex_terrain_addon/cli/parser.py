@@ -7,6 +7,8 @@ from typing import Any
 
 from ..setting_specs import Spec, option_name
 from ..settings import EXPORT_SPECS, MESH_SETTINGS, SPECS, names_in
+from ..tactics.board import BUDGET, SIGHT_RADIUS
+from ..world.rules import RULE_SPECS
 
 _TERRAIN_OUTPUTS = ".obj, .json, .blend, or a heightmap (.height.png, .exr, .raw, .r8, .r16, .r32)"
 
@@ -45,7 +47,31 @@ def build_parser() -> argparse.ArgumentParser:
     heightmap.add_argument("file", metavar="FILE", help="A heightmap, or a map's .json")
     _add_output(heightmap, ".png, .exr, .raw, .r8, .r16 or .r32")
     _add_options(heightmap, ("range", "voids", "sampling", "fit", *names_in("Reading", "Prepare", "Heightmap Export")))
+
+    def add_question(name: str, summary: str, rules: str, *, starts: bool = True) -> argparse.ArgumentParser:
+        command = add_command(name, summary)
+        command.add_argument("map", metavar="MAP.json", help="A saved map; rules left out keep the values saved in it")
+        if starts:
+            _add_cell(command, "--from", "start")
+        _add_options(
+            command,
+            [each for each, spec in RULE_SPECS.items() if spec.group == rules or each == "wrap"],
+            show_defaults=False,
+        )
+        return command
+
+    _add_cell(add_question("path", "find the cheapest path between two cells", "Movement"), "--to", "goal")
+    reach = add_question("reach", "list the cells that can be reached within a budget", "Movement")
+    reach.add_argument("--budget", required=True, help=BUDGET.help, **_value_syntax(BUDGET))
+    sight = add_question("sight", "list the cells that a cell sees", "Sight")
+    sight.add_argument("--radius", required=True, help=SIGHT_RADIUS.help, **_value_syntax(SIGHT_RADIUS))
+    add_question("report", "give the land share, the regions and the settlements cut off", "Movement", starts=False)
     return parser
+
+
+def _add_cell(command: argparse.ArgumentParser, option: str, name: str) -> None:
+    text = f"The {name}, in axial coordinates"
+    command.add_argument(option, dest=name, required=True, nargs=2, type=int, metavar=("Q", "R"), help=text)
 
 
 def _add_output(command: argparse.ArgumentParser, endings: str) -> None:
@@ -56,7 +82,7 @@ def _add_output(command: argparse.ArgumentParser, endings: str) -> None:
 def _add_options(command: argparse.ArgumentParser, names: Iterable[str], *, show_defaults: bool = True) -> None:
     groups: dict[str, Any] = {}
     for name in names:
-        spec = (SPECS | EXPORT_SPECS)[name]
+        spec = (SPECS | EXPORT_SPECS | RULE_SPECS)[name]
         if spec.group not in groups:
             groups[spec.group] = command.add_argument_group(spec.group.lower())
         default = default_text(spec) if show_defaults else ""

@@ -1,5 +1,6 @@
 """A set of cells and how they touch."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError
-from ..limits import MAX_CELLS
-from .coordinates import DIRECTIONS
+from ..limits import MAX_CELLS, MAX_COORDINATE
+from .coordinates import DIRECTIONS, cells_in_range, distance
 
 NO_CELL = -1
+Cell = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,32 @@ class Cells:
         rows = self._rows
         row = np.clip(r - rows.first_r, 0, len(rows.base) - 1)
         return rows.table[rows.base[row] + np.clip(q, rows.first_q[row], rows.last_q[row])]
+
+    def find(self, cells: Iterable[Cell]) -> NDArray:
+        """`index_of` for a list of (q, r), which may come from a user."""
+        try:
+            pairs = np.array([(q, r) for q, r in cells], np.float64).reshape(-1, 2)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise TerrainError("A cell is a pair of whole numbers, (q, r).") from error
+        whole = np.where(np.abs(pairs) <= MAX_COORDINATE, pairs, 0).astype(np.int32)
+        return np.where((whole == pairs).all(axis=1), self.index_of(*whole.T), NO_CELL)
+
+    def require(self, cells: Iterable[Cell]) -> NDArray:
+        cells = list(cells)
+        index = self.find(cells)
+        for missing in np.flatnonzero(index == NO_CELL)[:1]:
+            q, r = cells[missing]
+            raise TerrainError(f"Cell ({q}, {r}) is not on the map; cells are axial (q, r), not columns and rows.")
+        return index
+
+    def listed(self, index: NDArray) -> list[Cell]:
+        return list(zip(self.q[index].tolist(), self.r[index].tolist(), strict=True))
+
+    def around(self, centre: Cell, radius: int) -> tuple[NDArray, NDArray]:
+        """The indices of the cells within `radius`, and how many steps away each is."""
+        q, r = cells_in_range(*centre, radius)
+        index = self.index_of(q, r)
+        return index[index != NO_CELL], distance(q, r, *centre)[index != NO_CELL]
 
     @cached_property
     def neighbours(self) -> NDArray:

@@ -48,6 +48,14 @@ def cube_round(q: ArrayLike, r: ArrayLike) -> Pair:
     return (rounded[0] - excess * (worst == 0)).astype(np.int32), (rounded[1] - excess * (worst == 1)).astype(np.int32)
 
 
+def sector_shares(dq: NDArray, dr: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+    """For offsets from a cell's centre: the side k that each lies under, and its shares of corners k and k + 1."""
+    reach = np.multiply.outer(DIRECTIONS[:, 0], 2 * dq + dr) + np.multiply.outer(DIRECTIONS[:, 1], dq + 2 * dr)
+    side = reach.argmax(axis=0)
+    first, second = np.take_along_axis(reach, np.stack((side + 5, side + 1)) % 6, axis=0)
+    return side, first, second
+
+
 def neighbours(q: ArrayLike, r: ArrayLike) -> Pair:
     """Arrays with a last axis of six, in the order of DIRECTIONS."""
     return np.add.outer(q, DIRECTIONS[:, 0]), np.add.outer(r, DIRECTIONS[:, 1])

@@ -10,9 +10,11 @@ from ..settings import PRESET_SHARES, Settings
 from ..world.generate import check_triangles
 from ..world.hex_map import HexMap
 from .columns import build_columns
+from .features import add_features
 from .larger_hexes import enlarge, height_error
 from .mesh_data import MeshData
 from .smooth import SmoothSurface
+from .surface import Surface
 from .tiles import Tiles
 
 # Smooth keeps its cell borders even if that overshoots a preset by this much.
@@ -35,45 +37,87 @@ class MeshStats:
 @dataclass(frozen=True, eq=False)
 class BuiltMesh:
     data: MeshData
-    tiles: Tiles
+    surface: Surface
     stats: MeshStats
     cell_of_tile: NDArray | None = None  # None when tiles are the map's own cells
+
+    @property
+    def tiles(self) -> Tiles:
+        return self.surface.tiles
+
+
+def height_step_of(settings: Settings) -> float:
+    return settings.height_step if settings.style == "columns" else 0.0
 
 
 def as_shown(hex_map: HexMap, settings: Settings) -> HexMap:
     """The map with the heights that the Full mesh has."""
-    return hex_map.stepped(settings.height_step) if settings.style == "columns" else hex_map
+    return hex_map.stepped(height_step_of(settings))
 
 
 def build_mesh(hex_map: HexMap, settings: Settings) -> BuiltMesh:
-    """`hex_map` comes from `as_shown`."""
-    cells = len(hex_map.cells)
-    check_triangles(cells, settings)
-    tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
+    """`hex_map` comes from `as_shown`. Roads and settlements are never thinned, but a face budget includes them."""
+    check_triangles(len(hex_map.cells), settings)
+    built = _ground(hex_map, settings, _feature_triangles(hex_map, settings) if settings.face_budget else 0)
+    data, stats, has_edges, blocks = built.data, built.stats, built.data.has_edges, len(built.data.faces)
+    add_features(data, hex_map, built.surface, solid=settings.solid)
+    if has_edges:
+        data.supply_edges(blocks)
+    full = stats.full_triangles + data.triangles - stats.triangles
+    return replace(built, stats=replace(stats, triangles=data.triangles, full_triangles=full))
+
+
+def surface_of(hex_map: HexMap, settings: Settings, stats: MeshStats) -> Surface:
+    """That of a mesh that was built before."""
+    if settings.style == "columns" and stats.hex_scale == 1:
+        return _column_tops(hex_map, settings)
+    return build_mesh(hex_map, settings).surface
+
+
+def _feature_triangles(hex_map: HexMap, settings: Settings) -> int:
+    features = MeshData()
+    add_features(features, hex_map, _column_tops(hex_map, settings), solid=settings.solid)
+    return features.triangles
+
+
+def _ground(hex_map: HexMap, settings: Settings, reserved: int) -> BuiltMesh:
+    """`reserved` triangles of a face budget are not for the ground."""
+    error = 0.0
     if settings.style == "smooth":
-        surface = SmoothSurface(hex_map, settings)
-        full = surface.full_triangles
-        target = _target(full, settings)
-        data, error = (surface.full(), 0.0) if target >= full else surface.thinned(target)
+        smooth = SmoothSurface(hex_map, settings)
+        full = smooth.full_triangles
+        target = _target(full, settings, reserved)
+        data, surface, error = (*smooth.full(), error) if target >= full else smooth.thinned(target)
     else:
-        data, error = _full_mesh(hex_map, settings), 0.0
+        data, surface = _full_mesh(hex_map, settings)
         full = data.triangles
-        target = _target(full, settings)
-    built = BuiltMesh(data, tiles, MeshStats(cells, data.triangles, full, error))
-    if data.triangles <= target * (1 if settings.face_budget else _OVERSHOOT):
-        return built
-    return _from_larger_hexes(hex_map, replace(settings, detail=1), target, built)
+        target = _target(full, settings, reserved)
+    built = BuiltMesh(data, surface, MeshStats(len(hex_map.cells), data.triangles, full, error))
+    if data.triangles > target * (1 if settings.face_budget else _OVERSHOOT):
+        built = _from_larger_hexes(hex_map, replace(settings, detail=1), target, built)
+    if settings.face_budget and (needed := built.stats.triangles + reserved) > settings.face_budget:
+        features = f", {reserved:,} of them for roads and settlements" if reserved else ""
+        raise TerrainError(
+            f"A face budget of {settings.face_budget:,} is too small: this terrain needs {needed:,}{features}."
+        )
+    return built
 
 
-def _target(full: int, settings: Settings) -> int:
-    return settings.face_budget or max(round(full * PRESET_SHARES[settings.resolution]), 1)
+def _target(full: int, settings: Settings, reserved: int) -> int:
+    budget = settings.face_budget
+    return max(budget - reserved if budget else round(full * PRESET_SHARES[settings.resolution]), 1)
 
 
-def _full_mesh(hex_map: HexMap, settings: Settings) -> MeshData:
+def _column_tops(hex_map: HexMap, settings: Settings) -> Surface:
+    tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
+    return Surface.of(tiles, hex_map.height[None], None, hex_map.sea_level, settings)
+
+
+def _full_mesh(hex_map: HexMap, settings: Settings) -> tuple[MeshData, Surface]:
     if settings.style == "smooth":
         return SmoothSurface(hex_map, settings).full()
-    tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
-    return build_columns(tiles, hex_map.height, hex_map.sea_level, settings)
+    tops = _column_tops(hex_map, settings)
+    return build_columns(tops.tiles, hex_map.height, hex_map.sea_level, settings), tops
 
 
 def _from_larger_hexes(hex_map: HexMap, settings: Settings, target: int, smallest: BuiltMesh) -> BuiltMesh:
@@ -82,27 +126,24 @@ def _from_larger_hexes(hex_map: HexMap, settings: Settings, target: int, smalles
     def miss(triangles: int) -> tuple[bool, float]:
         return bool(settings.face_budget and triangles > target), abs(triangles / target - 1)
 
-    best, best_data = None, smallest.data
+    best, best_data, best_surface = None, smallest.data, smallest.surface
     scale = (smallest.stats.triangles / target) ** 0.5
     widest = max(hex_map.bounds.width, hex_map.bounds.depth) / hex_map.layout.cell_size
     for attempt in range(_TRIES):
         larger = enlarge(hex_map, min(max(scale, 1.001), 2 * widest), _SHIFTS[attempt % len(_SHIFTS)])
-        data = _full_mesh(larger.hex_map, settings)
+        data, surface = _full_mesh(larger.hex_map, settings)
         if miss(data.triangles) < miss(best_data.triangles):
-            best, best_data = larger, data
+            best, best_data, best_surface = larger, data, surface
         if miss(best_data.triangles) <= (False, _CLOSE_ENOUGH):
             break
         aim = target * (1 - _CLOSE_ENOUGH / 2) if settings.face_budget else target
         scale *= float(np.sqrt(data.triangles / aim))
-    if miss(best_data.triangles)[0]:
-        raise TerrainError(f"A face budget of {target:,} is too small: this terrain needs {best_data.triangles:,}.")
     if best is None:
         return smallest
-    coarse = best.hex_map
     stats = replace(
         smallest.stats,
         triangles=best_data.triangles,
         height_error=height_error(hex_map, best, smooth=settings.style == "smooth"),
-        hex_scale=coarse.layout.cell_size / hex_map.layout.cell_size,
+        hex_scale=best.hex_map.layout.cell_size / hex_map.layout.cell_size,
     )
-    return BuiltMesh(best_data, Tiles(coarse.layout, coarse.cells, settings.gap), stats, best.stands_for)
+    return BuiltMesh(best_data, best_surface, stats, best.stands_for)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,16 +15,31 @@ class Part(Enum):
     BASE = auto()  # the underside, and the floors of grooves
     WATER = auto()
     WATER_WALL = auto()
+    ROAD = auto()
+    BUILDING = auto()
+    BORDER = auto()
+
+
+class Look(NamedTuple):
+    """What a material is made from."""
+
+    name: str
+    color: str
+    outlined: bool = True
 
 
 @dataclass(frozen=True, eq=False)
 class Faces:
-    """Faces with the same number of corners: `vertices` and `edges` are int32 (F, k), `tiles` is (F,)."""
+    """Faces with the same number of corners: `vertices` and `edges` are int32 (F, k), `tiles` is (F,).
+
+    Roads and settlements have a `look` of their own, and their tiles are the map's cells at every resolution.
+    """
 
     part: Part
     vertices: NDArray
     tiles: NDArray
     edges: NDArray | None
+    look: Look | None = None
 
 
 class MeshData:
@@ -66,6 +82,25 @@ class MeshData:
         if len(vertices):
             self.faces.append(Faces(part, vertices.astype(np.int32, copy=False), tiles, edges))
 
+    def add_feature(self, part: Part, look: Look, vertices: NDArray, cells: NDArray) -> None:
+        if len(vertices):
+            self.faces.append(Faces(part, vertices, cells, None, look))
+
+    def supply_edges(self, first_block: int) -> None:
+        """Work out the edges of the blocks from this one on, which must share none with those before."""
+        blocks = self.faces[first_block:]
+        if not blocks:
+            return
+        start = np.concatenate([block.vertices.ravel() for block in blocks]).astype(np.int64)
+        end = np.concatenate([np.roll(block.vertices, -1, axis=1).ravel() for block in blocks])
+        keys, edge = np.unique(np.minimum(start, end) << 32 | np.maximum(start, end), return_inverse=True)
+        edge = self.add_edges(np.column_stack(np.divmod(keys, 1 << 32)).astype(np.int32))[edge]
+        ends = np.cumsum([block.vertices.size for block in blocks])
+        self.faces[first_block:] = [
+            replace(block, edges=own.reshape(block.vertices.shape))
+            for block, own in zip(blocks, np.split(edge, ends[:-1]), strict=True)
+        ]
+
     def positions_of(self, vertices: NDArray) -> NDArray:
         result = np.empty((*vertices.shape, 3), np.float32)
         start = 0
@@ -84,6 +119,10 @@ class MeshData:
     @property
     def has_edges(self) -> bool:
         return all(block.edges is not None for block in self.faces)
+
+    @property
+    def looks(self) -> list[Look]:
+        return list(dict.fromkeys(block.look for block in self.faces if block.look))
 
     @property
     def triangles(self) -> int:

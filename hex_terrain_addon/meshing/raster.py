@@ -1,5 +1,8 @@
 """A map's ground as heights at any point, and as a picture."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +10,7 @@ from ..batches import cache_sized
 from ..errors import errors_about
 from ..formats.raw_label import unity_side_for
 from ..grid.cells import NO_CELL
-from ..grid.coordinates import DIRECTIONS
+from ..grid.coordinates import sector_shares
 from ..heights.field import HeightField
 from ..limits import check_pixels
 from ..settings import ExportOptions, Settings
@@ -21,19 +24,32 @@ _PIXELS_PER_CELL_SIZE = 4
 def between_corners(hex_map: HexMap, spread: NDArray, cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
     """Interpolate values from `spread_to_corners` at points that lie in the cells given."""
     q, r = hex_map.layout.to_fractional(x, y)
-    q, r = q - hex_map.cells.q[cell], r - hex_map.cells.r[cell]
-    # In the triangle under side k, these are the shares of corner k and corner k + 1.
-    dq, dr = DIRECTIONS.T[:, :, None]
-    reach = dq * (2 * q + r) + dr * (q + 2 * r)
-    side, point, centre = reach.argmax(axis=0), np.arange(len(cell)), spread[6, cell]
-    behind, ahead = side - 1, (side + 1) % 6
-    first, second = spread[side, cell] - centre, spread[ahead, cell] - centre
-    return centre + reach[behind, point] * first + reach[ahead, point] * second
+    side, first, second = sector_shares(q - hex_map.cells.q[cell], r - hex_map.cells.r[cell])
+    centre = spread[6, cell]
+    return centre + first * (spread[side, cell] - centre) + second * (spread[(side + 1) % 6, cell] - centre)
+
+
+def _smooth_ground(hex_map: HexMap) -> Callable[[NDArray, NDArray, NDArray], NDArray]:
+    """The Smooth surface's height at (cell, x, y)."""
+    cells, relief = hex_map.cells, hex_map.relief
+    plain = spread_to_corners(cells, hex_map.height)
+    if relief is None:
+        return partial(between_corners, hex_map, plain)
+    lift = spread_to_corners(cells, hex_map.height - relief.at(*hex_map.layout.to_world(cells.q, cells.r)))
+    levelled = spread_to_corners(cells, hex_map.levelled.astype(np.float32)) if hex_map.levelled.any() else None
+
+    def ground(cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
+        z = between_corners(hex_map, lift, cell, x, y) + relief.at(x, y)
+        if levelled is not None:
+            z += between_corners(hex_map, levelled, cell, x, y) * (between_corners(hex_map, plain, cell, x, y) - z)
+        return z
+
+    return ground
 
 
 def rasterise(hex_map: HexMap, settings: Settings, options: ExportOptions) -> HeightField:
     """The ground over the map's frame, void outside its cells. White is the terrain's full height."""
-    box, cells, layout, relief = hex_map.extent, hex_map.cells, hex_map.layout, hex_map.relief
+    box, cells, layout = hex_map.extent, hex_map.cells, hex_map.layout
     longer = max(box.width, box.depth)
     wanted = max(longer / layout.cell_size * _PIXELS_PER_CELL_SIZE, _FEWEST_PIXELS)
     density = unity_side_for(wanted) / longer
@@ -43,8 +59,7 @@ def rasterise(hex_map: HexMap, settings: Settings, options: ExportOptions) -> He
     with errors_about("Cannot make the heightmap"):
         check_pixels(columns, rows)
 
-    lift = hex_map.height - (relief.at(*layout.to_world(cells.q, cells.r)) if relief else 0)
-    spread = spread_to_corners(cells, lift) if settings.style == "smooth" else None
+    smooth = _smooth_ground(hex_map) if settings.style == "smooth" else None
     values = np.full((rows, columns), np.nan, np.float32)
     along_x = box.west + (np.arange(columns) + 0.5) * (box.width / columns)
     along_y = box.south + (np.arange(rows) + 0.5) * (box.depth / rows)
@@ -53,9 +68,6 @@ def rasterise(hex_map: HexMap, settings: Settings, options: ExportOptions) -> He
         cell = cells.index_of(*layout.to_cell(x, y))
         inside = cell != NO_CELL
         x, y, cell = x[inside], y[inside], cell[inside]
-        if spread is None:
-            values[batch][inside] = hex_map.height[cell]
-        else:
-            values[batch][inside] = between_corners(hex_map, spread, cell, x, y) + (relief.at(x, y) if relief else 0)
+        values[batch][inside] = smooth(cell, x, y) if smooth else hex_map.height[cell]
     white = max(hex_map.full_height or 0, float(np.nanmax(values, initial=0))) or 1.0
     return HeightField(values, white, sea=hex_map.sea_level)

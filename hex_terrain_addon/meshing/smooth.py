@@ -12,6 +12,7 @@ from ..world.hex_map import HexMap
 from .bisection import CENTRE, bisect_hexagon
 from .mesh_data import MeshData, Part
 from .solid import Rim, add_sheet, add_welded_corners, close_solid
+from .surface import Surface
 from .thinning import CENTRELESS, Thinning
 from .tiles import Tiles
 
@@ -55,8 +56,14 @@ class SmoothSurface:
             x, y = (axis.ravel() for axis in self._world(np.arange(len(z))[:, None], np.arange(len(cells)), 1.0))
             for batch in cache_sized(z.size):
                 z.ravel()[batch] = relief.at(x[batch], y[batch])
+        weights = self.pattern.weights.astype(np.float32)
         if lift.any():
-            z += self.pattern.weights.astype(np.float32) @ spread_to_corners(cells, lift)
+            z += weights @ spread_to_corners(cells, lift)
+        if relief is not None and hex_map.levelled.any():
+            levelled = spread_to_corners(cells, hex_map.levelled.astype(np.float32))
+            near = np.flatnonzero(levelled.any(axis=0))
+            share, plain = weights @ levelled[:, near], weights @ spread_to_corners(cells, hex_map.height)[:, near]
+            z[:, near] = (1 - share) * z[:, near] + share * plain
         z[CENTRE] = hex_map.height
         return z
 
@@ -80,10 +87,10 @@ class SmoothSurface:
         refining = int(self.thinning.costs(self.rim_cost).sum(where=self._full, dtype=np.int64))
         return self._unrefined_triangles + refining + 4 * len(self.wet)
 
-    def full(self) -> MeshData:
-        return self._mesh(self._full, one_water_sheet=False)
+    def full(self) -> tuple[MeshData, Surface]:
+        return self._mesh(self._full, one_water_sheet=False), self._surface(self._full_z)
 
-    def thinned(self, triangles: int) -> tuple[MeshData, float]:
+    def thinned(self, triangles: int) -> tuple[MeshData, Surface, float]:
         """The mesh of at most that many triangles, or else the smallest there is, and its worst height error."""
         spare, water = triangles - self._unrefined_triangles, 4 * len(self.wet)
         # When water tiles would crowd out the ground, one sheet under the whole map does their work.
@@ -93,9 +100,15 @@ class SmoothSurface:
             self._add_water_sheet(sheet)
             one_sheet, water = sheet.triangles < water, min(sheet.triangles, water)
         kept = self.thinning.keep(spare - water, self.rim_cost) & self._full
-        full_z = self.thinning.z if self._full.all() else self.thinning.surface(self._full)
-        error = float(np.abs(self.thinning.surface(kept) - full_z).max())
-        return self._mesh(kept, one_water_sheet=one_sheet), error
+        z = self.thinning.surface(kept)
+        return self._mesh(kept, one_water_sheet=one_sheet), self._surface(z), float(np.abs(z - self._full_z).max())
+
+    @property
+    def _full_z(self) -> NDArray:
+        return self.thinning.z if self._full.all() else self.thinning.surface(self._full)
+
+    def _surface(self, z: NDArray) -> Surface:
+        return Surface.of(self.tiles, z, self.pattern, self.sea_level, self.settings)
 
     def _mesh(self, kept: NDArray, *, one_water_sheet: bool) -> MeshData:
         mesh, pattern = MeshData(), self.pattern

@@ -33,9 +33,9 @@ def map_uvs(mesh: MeshData, corner_vertices: NDArray, bounds: Bounds) -> NDArray
     return result.view(np.float32).reshape(-1, 2)
 
 
-def tile_uvs(mesh: MeshData, tiles: Tiles) -> NDArray:
+def tile_uvs(mesh: MeshData, tiles: Tiles, cells: Tiles) -> NDArray:
     """float32 (corners, 2). A top lies corner to corner in the unit square; walls repeat at the same scale."""
-    return np.concatenate([_block_uvs(mesh, tiles, block).reshape(-1, 2) for block in mesh.faces])
+    return np.concatenate([_block_uvs(mesh, cells if each.look else tiles, each).reshape(-1, 2) for each in mesh.faces])
 
 
 def _block_uvs(mesh: MeshData, tiles: Tiles, block: Faces) -> NDArray:

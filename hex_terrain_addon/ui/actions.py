@@ -1,6 +1,6 @@
 """What the operators have in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +47,40 @@ def has_terrain(operator: Any, context: Any) -> bool:
 def in_object_mode(operator: Any, context: Any) -> bool:
     operator.poll_message_set("Switch to Object Mode")
     return context.mode == "OBJECT"
+
+
+class OnTerrain:
+    """For an operator whose `run` changes the active terrain."""
+
+    bl_options: Any = {"UNDO", "INTERNAL"}
+    run: Callable[[Any], None]
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return has_terrain(cls, context)
+
+    def execute(self, context: Any) -> set[Any]:
+        return attempt(self, lambda: self.run(context))
+
+
+def open_properties(endings: Iterable[str]) -> dict[str, Any]:
+    props: Any = bpy.props
+    return {
+        "filepath": props.StringProperty(
+            name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE", *rna.PATH_OPTIONS}
+        ),
+        "filter_glob": props.StringProperty(default=";".join(f"*{each}" for each in endings), options={"HIDDEN"}),
+    }
+
+
+class OpensFile:
+    """For an operator with `open_properties`. A file that was dropped needs no asking for."""
+
+    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        if self.filepath:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
 
 
 def save_properties(formats: Mapping[str, tuple[str, str]]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..blender import sources, storage, stored_sources
-from ..blender.terrain import located, reads_alike, rebuild_terrain, was_edited
+from ..blender.terrain import Rebuild, located, reads_alike, was_edited
 from ..errors import USER_ERRORS, TerrainError, explain
 from ..grid.shapes import count_cells
 from ..heights.field import HeightField
@@ -106,8 +106,8 @@ def starting_value(owner: Any, name: str) -> Any:
     return SPECS[name].suggested
 
 
-def apply_changes(mesh: Any, *, reload: bool = False) -> None:
-    rebuild_terrain(mesh, settings_of(mesh), reload=reload)
+def apply(mesh: Any, rebuild: Rebuild, *, drop_edits: bool = False) -> None:
+    rebuild.apply(drop_edits=drop_edits)
     _forget(mesh)
 
 
@@ -117,7 +117,7 @@ def apply_if_quick(owner: Any) -> None:
         return
     try:
         if _is_quick(owner, settings_of(owner)) and not was_edited(owner):
-            apply_changes(owner)
+            apply(owner, Rebuild(owner, settings_of(owner)))
     except USER_ERRORS as error:
         owner[_PROBLEM] = explain(error)
 

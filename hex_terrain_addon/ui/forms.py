@@ -7,10 +7,11 @@ from typing import Any
 import bpy
 
 from ..settings import EXPORT_SPECS, SPECS
+from ..world.rules import RULE_SPECS
 from .rna import switch_name
 
 _AS_BUTTONS = ("style", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
-_ALL_SPECS = SPECS | EXPORT_SPECS
+_ALL_SPECS = SPECS | EXPORT_SPECS | RULE_SPECS
 
 
 def applies(name: str, values: Any) -> bool:
@@ -36,7 +37,7 @@ def applies(name: str, values: Any) -> bool:
 def draw_group(layout: Any, values: Any, group: str, *, skip: tuple[str, ...] = ()) -> None:
     layout.use_property_split, layout.use_property_decorate = True, False
     column = layout.column()
-    for name, spec in SPECS.items():
+    for name, spec in _ALL_SPECS.items():
         if spec.group == group and name not in skip and applies(name, values):
             draw_setting(column, values, name)
 

@@ -5,38 +5,28 @@ from typing import Any
 import bpy
 
 from ..blender import storage
+from ..blender.sources import resolved
+from ..blender.terrain import terrain_from_saved
+from ..formats.map_json import read_map
 from ..reading.files import FORMAT_OF_ENDING
 from ..settings import SPECS, names_in
-from . import actions, draft, rna
-from .operators import add_terrain, frame_in_viewport
+from . import actions, draft
+from .operators import add_as_active, add_terrain, frame_in_viewport
 
 _ABOUT_ONE_FILE = (*names_in("Reading", "Prepare"), "type_picture", "type_color")
 
 
-class HEX_TERRAIN_OT_import_heightmap(bpy.types.Operator):
+class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
     """Add hex terrain from a heightmap file, with the sidebar's settings for the next terrain"""
 
     bl_idname = "hex_terrain.import_heightmap"
     bl_label = "Import as Hex Terrain"
     bl_options = {"UNDO"}
-    __annotations__ = {
-        "filepath": bpy.props.StringProperty(
-            name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE", *rna.PATH_OPTIONS}
-        ),
-        "filter_glob": bpy.props.StringProperty(
-            default=";".join(f"*{ending}" for ending in FORMAT_OF_ENDING), options={"HIDDEN"}
-        ),
-    }
+    __annotations__ = actions.open_properties(FORMAT_OF_ENDING)
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         return actions.in_object_mode(cls, context)
-
-    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
-        if self.filepath:
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def execute(self: Any, context: Any) -> set[Any]:
         def add() -> None:
@@ -55,14 +45,42 @@ class HEX_TERRAIN_OT_import_heightmap(bpy.types.Operator):
         return outcome
 
 
-class HEX_TERRAIN_FH_heightmap(bpy.types.FileHandler):
-    bl_label = "Hex Terrain"
-    bl_import_operator = HEX_TERRAIN_OT_import_heightmap.bl_idname
-    bl_file_extensions = ";".join(FORMAT_OF_ENDING)
+class HEX_TERRAIN_OT_import_map(actions.OpensFile, bpy.types.Operator):
+    """Add hex terrain from map JSON, with its types, rules, roads, settlements and hand edits"""
 
+    bl_idname = "hex_terrain.import_map"
+    bl_label = "Import Hex Terrain Map"
+    bl_options = {"UNDO"}
+    __annotations__ = actions.open_properties([".json"])
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return actions.in_object_mode(cls, context)
+
+    def execute(self: Any, context: Any) -> set[Any]:
+        def add() -> None:
+            add_as_active(context, terrain_from_saved(read_map(resolved(self.filepath))))
+            frame_in_viewport(context)
+
+        return actions.attempt(self, add)
+
+
+class _DroppedOnViewport:
     @classmethod
     def poll_drop(cls, context: Any) -> bool:
         return context.area is not None and context.area.type == "VIEW_3D"
 
 
-CLASSES = (HEX_TERRAIN_OT_import_heightmap, HEX_TERRAIN_FH_heightmap)
+class HEX_TERRAIN_FH_heightmap(_DroppedOnViewport, bpy.types.FileHandler):
+    bl_label = "Hex Terrain"
+    bl_import_operator = HEX_TERRAIN_OT_import_heightmap.bl_idname
+    bl_file_extensions = ";".join(FORMAT_OF_ENDING)
+
+
+class HEX_TERRAIN_FH_map(_DroppedOnViewport, bpy.types.FileHandler):
+    bl_label = "Hex Terrain Map"
+    bl_import_operator = HEX_TERRAIN_OT_import_map.bl_idname
+    bl_file_extensions = ".json"
+
+
+CLASSES = (HEX_TERRAIN_OT_import_heightmap, HEX_TERRAIN_OT_import_map, HEX_TERRAIN_FH_heightmap, HEX_TERRAIN_FH_map)

@@ -6,19 +6,27 @@ from typing import Any
 import bpy
 
 from ..blender.stored_sources import notes_of
-from ..blender.terrain import create_terrain, was_edited
+from ..blender.terrain import EditsOutside, Rebuild, create_terrain, was_edited
 from ..settings import SPECS, Settings
 from . import actions, draft, forms, rna
+
+
+def add_as_active(context: Any, obj: Any) -> None:
+    context.collection.objects.link(obj)
+    make_active(context, obj)
+
+
+def make_active(context: Any, obj: Any) -> None:
+    for other in context.selected_objects:
+        other.select_set(False)
+    obj.select_set(True)
+    context.view_layer.objects.active = obj
 
 
 def add_terrain(operator: Any, context: Any, settings: Settings) -> None:
     obj = create_terrain(settings)
     obj.location = context.scene.cursor.location
-    context.collection.objects.link(obj)
-    for other in context.selected_objects:
-        other.select_set(False)
-    obj.select_set(True)
-    context.view_layer.objects.active = obj
+    add_as_active(context, obj)
     for note in notes_of(obj.data, settings):
         operator.report({"WARNING"}, forms.in_panel_words(note))
 
@@ -79,7 +87,10 @@ class HEX_TERRAIN_OT_update(bpy.types.Operator):
     bl_label = "Update Hex Terrain"
     bl_options = {"UNDO"}
     __annotations__ = {
-        "reload": bpy.props.BoolProperty(name="Reload", description="Read the heightmap again", options={"SKIP_SAVE"})
+        "reload": bpy.props.BoolProperty(name="Reload", description="Read the heightmap again", options={"SKIP_SAVE"}),
+        "drop_edits": bpy.props.BoolProperty(
+            name="Drop Edits", description="Drop the hand edits that lie outside the new map", options={"SKIP_SAVE"}
+        ),
     }
 
     @classmethod
@@ -90,14 +101,28 @@ class HEX_TERRAIN_OT_update(bpy.types.Operator):
     def description(cls, context: Any, properties: Any) -> str:
         return "Read the heightmap or image again, and rebuild the terrain" if properties.reload else ""
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        if was_edited(context.object.data):
-            message = "The mesh was changed after it was built. Rebuilding discards those changes."
-            return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Rebuild")
-        return self.execute(context)
+    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        mesh = context.object.data
+        losses = ["The mesh was changed after it was built."] if was_edited(mesh) else []
+
+        def rebuild_if_harmless() -> None:
+            rebuild = Rebuild(mesh, draft.settings_of(mesh), reload=self.reload)
+            if rebuild.edits_outside:
+                losses.append(f"{EditsOutside(rebuild.edits_outside).loss}.")
+            if not losses:
+                draft.apply(mesh, rebuild)
+
+        if (outcome := actions.attempt(self, rebuild_if_harmless)) != {"FINISHED"} or not losses:
+            return outcome
+        self.drop_edits, message = True, " ".join([*losses, "Rebuilding discards that work."])
+        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Rebuild")
 
     def execute(self: Any, context: Any) -> set[Any]:
-        return actions.attempt(self, lambda: draft.apply_changes(context.object.data, reload=self.reload))
+        def update() -> None:
+            mesh = context.object.data
+            draft.apply(mesh, Rebuild(mesh, draft.settings_of(mesh), reload=self.reload), drop_edits=self.drop_edits)
+
+        return actions.attempt(self, update)
 
 
 CLASSES = (HEX_TERRAIN_OT_generate, HEX_TERRAIN_OT_update)

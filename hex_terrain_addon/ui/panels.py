@@ -7,7 +7,7 @@ import bpy
 from ..blender.stored_sources import notes_of
 from ..errors import TerrainError
 from ..settings import PRESET_SHARES
-from . import draft, forms, swatches
+from . import draft, forms, lists, swatches
 from .heightmap_panels import HEX_TERRAIN_PT_prepare, HEX_TERRAIN_PT_reading
 from .sidebar import Group, Sidebar, header_in
 
@@ -69,9 +69,15 @@ class HEX_TERRAIN_PT_orientation(Group, bpy.types.Panel):
 
 class HEX_TERRAIN_PT_types(Group, bpy.types.Panel):
     bl_label = "Terrain Types"
+    makes_cells = False
 
     def draw(self, context: Any) -> None:
         owner = draft.owner_in(context)
+        if header := header_in(context):
+            lists.draw_types(self.layout, context, owner)
+            if header.from_file:
+                return
+            self.layout.separator(type="LINE")
         forms.draw_group(self.layout, owner.hex_terrain, self.bl_label, skip=("type_color",))
         if owner.hex_terrain.type_picture:
             swatches.draw_type_colors(self.layout, owner)
@@ -116,8 +122,9 @@ def _export_menu_entries(menu: Any, context: Any) -> None:
     menu.layout.operator("hex_terrain.export_heightmap", text="Hex Terrain Heightmap (.png, .exr, .raw)")
 
 
-def _import_menu_entry(menu: Any, context: Any) -> None:
+def _import_menu_entries(menu: Any, context: Any) -> None:
     menu.layout.operator("hex_terrain.import_heightmap", text="Heightmap as Hex Terrain")
+    menu.layout.operator("hex_terrain.import_map", text="Hex Terrain Map (.json)")
 
 
 CLASSES = (
@@ -137,10 +144,10 @@ CLASSES = (
 def register() -> None:
     bpy.types.VIEW3D_MT_mesh_add.append(_add_menu_entry)
     bpy.types.TOPBAR_MT_file_export.append(_export_menu_entries)
-    bpy.types.TOPBAR_MT_file_import.append(_import_menu_entry)
+    bpy.types.TOPBAR_MT_file_import.append(_import_menu_entries)
 
 
 def unregister() -> None:
-    bpy.types.TOPBAR_MT_file_import.remove(_import_menu_entry)
+    bpy.types.TOPBAR_MT_file_import.remove(_import_menu_entries)
     bpy.types.TOPBAR_MT_file_export.remove(_export_menu_entries)
     bpy.types.VIEW3D_MT_mesh_add.remove(_add_menu_entry)

@@ -1,12 +1,15 @@
 """`Mesh.hex_terrain` and `Scene.hex_terrain`: views of the draft that store nothing themselves."""
 
+from functools import partial
 from typing import Any
 
 import bpy
 
+from ..blender import storage
+from ..blender.api import TerrainMap
 from ..setting_specs import Spec
 from ..settings import SPECS
-from . import draft, rna, swatches
+from . import draft, map_properties, rna, swatches
 
 
 def _changed(self: Any, context: Any) -> None:
@@ -14,34 +17,22 @@ def _changed(self: Any, context: Any) -> None:
 
 
 def _properties(name: str, spec: Spec) -> dict[str, Any]:
-    choices = list(spec.choices)
+    def write(owner: Any, value: Any) -> None:
+        draft.change(owner, name, value)
 
-    def get(self: Any) -> Any:
-        value = draft.value_of(self.id_data, name)
-        return choices.index(value) if choices else rna.to_rna(spec, value)
-
-    def put(self: Any, value: Any) -> None:
-        value = choices[value] if choices else rna.from_rna(spec, value)
-        draft.change(self.id_data, name, value)
-
-    def is_on(self: Any) -> bool:
-        return draft.value_of(self.id_data, name) is not None
-
-    def switch(self: Any, on: bool) -> None:
-        if on != is_on(self):
-            draft.change(self.id_data, name, draft.starting_value(self.id_data, name) if on else None)
-
-    properties = {name: rna.value_property(spec, clamp=True, options=set(), get=get, set=put, update=_changed)}
-    if spec.optional:
-        properties[rna.switch_name(name)] = rna.switch_property(
-            spec, options=set(), get=is_on, set=switch, update=_changed
-        )
-    return properties
+    read, starting_value = partial(draft.value_of, name=name), partial(draft.starting_value, name=name)
+    return rna.views_of(name, spec, read, write, starting_value, update=_changed)
 
 
 class HexTerrainSettings(bpy.types.PropertyGroup):
     __annotations__ = {key: each for name, spec in SPECS.items() for key, each in _properties(name, spec).items()}
-    __annotations__ |= swatches.PROPERTIES
+    __annotations__ |= swatches.PROPERTIES | map_properties.PROPERTIES
+
+    @property
+    def map(self) -> TerrainMap:
+        if not storage.is_readable(self.id_data):
+            raise AttributeError("Only the mesh of a hex terrain has a map.")
+        return TerrainMap(self.id_data)
 
 
 CLASSES = (HexTerrainSettings,)

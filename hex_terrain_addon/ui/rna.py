@@ -1,5 +1,6 @@
 """Settings as Blender properties. Choices are upper case there, and an optional setting gains a `use_` switch."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -19,13 +20,21 @@ def _identifier(choice: str) -> str:
     return choice.upper().replace("-", "_")
 
 
+def _is_color(spec: Spec) -> bool:
+    return spec.kind is str and spec.unit == "color"
+
+
 def to_rna(spec: Spec, value: Any) -> Any:
+    if _is_color(spec):
+        return [byte / 255 for byte in bytes.fromhex(value[1:])]
     if spec.kind is list:
         return value if isinstance(value, str) else ", ".join(value)
     return _identifier(value) if spec.choices else spec.suggested if value is None else value
 
 
 def from_rna(spec: Spec, value: Any) -> Any:
+    if _is_color(spec):
+        return "#" + bytes(round(255 * each) for each in value).hex()
     # Blender holds floats in 32 bits; seven digits give back the number that was typed.
     if spec.parts:
         return [float(f"{each:.7g}") if spec.kind is float else each for each in value]
@@ -45,6 +54,8 @@ def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) 
             for number, (key, text) in enumerate(spec.choices.items())
         ]
         return props.EnumProperty(items=items, **common)
+    if _is_color(spec):
+        return props.FloatVectorProperty(subtype="COLOR_GAMMA", min=0, max=1, **common)
     if spec.kind is bool:
         return props.BoolProperty(**common)
     common["subtype"] = "NONE" if spec.parts else _SUBTYPES.get(spec.unit, "NONE")
@@ -63,3 +74,34 @@ def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) 
 def switch_property(spec: Spec, *, options: set[str], **hooks: Any) -> Any:
     props: Any = bpy.props
     return props.BoolProperty(name=f"Set {spec.label}", description=spec.help, options=options, **hooks)
+
+
+def views_of(
+    name: str,
+    spec: Spec,
+    read: Callable[[Any], Any],
+    write: Callable[[Any, Any], None],
+    starting_value: Callable[[Any], Any] | None = None,
+    **hooks: Any,
+) -> dict[str, Any]:
+    """A property, and its switch if it has one, that store nothing. The functions take the mesh or scene first."""
+    choices = list(spec.choices)
+
+    def get(self: Any) -> Any:
+        value = read(self.id_data)
+        return choices.index(value) if choices else to_rna(spec, value)
+
+    def put(self: Any, value: Any) -> None:
+        write(self.id_data, choices[value] if choices else from_rna(spec, value))
+
+    def is_on(self: Any) -> bool:
+        return read(self.id_data) is not None
+
+    def switch(self: Any, on: bool) -> None:
+        if on != is_on(self):
+            write(self.id_data, (starting_value(self.id_data) if starting_value else spec.suggested) if on else None)
+
+    properties = {name: value_property(spec, clamp=True, options=set(), get=get, set=put, **hooks)}
+    if spec.optional:
+        properties[switch_name(name)] = switch_property(spec, options=set(), get=is_on, set=switch, **hooks)
+    return properties

@@ -1,26 +1,29 @@
 """The settings that are lists of colours, as swatches with Blender's picker and eyedropper."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import bpy
 import numpy as np
 
+from ..blender import storage
 from ..errors import TerrainError
 from ..heights.colors import commonest_color, from_hex
 from ..heights.prepare import colors_of, sea_mask
 from ..world.terrain_types import DEFAULT_TYPES
-from ..world.type_picture import palette_of
+from ..world.type_list import Types
+from ..world.type_picture import color_entry, palette_of
 from . import actions, draft, preview
 
-_MOST_SEA_SWATCHES = 16
+_MOST_SEA_SWATCHES, _MOST_TYPE_SWATCHES = 16, 64
 
 
 def _swatch(name: str, read: Callable[[Any], str], write: Callable[[Any, str], None]) -> Any:
     def get(self: Any) -> list[float]:
         try:
             return [each / 255 for each in from_hex(read(self.id_data))]
-        except (TerrainError, IndexError):
+        except (TerrainError, LookupError):
             return [0.0, 0.0, 0.0]
 
     def put(self: Any, color: Any) -> None:
@@ -43,21 +46,32 @@ def _sea_swatch(index: int) -> Any:
     return _swatch("Sea Colour", lambda owner: draft.colors_of(owner, "sea_color")[index], write)
 
 
+def _types(owner: Any) -> Types:
+    return storage.load_header(owner).types if storage.is_readable(owner) else DEFAULT_TYPES
+
+
+def _palette(owner: Any) -> list[tuple[int, str]]:
+    with suppress(TerrainError):
+        return palette_of(_types(owner), draft.colors_of(owner, "type_color"))
+    return palette_of(_types(owner), ())
+
+
 def _type_swatch(index: int) -> Any:
     def read(owner: Any) -> str:
-        return dict(reversed(palette_of(DEFAULT_TYPES, draft.colors_of(owner, "type_color"))))[index]
+        return dict(reversed(_palette(owner)))[index]
 
     def write(owner: Any, color: str) -> None:
-        entries, shown = list(draft.colors_of(owner, "type_color")), f"{name}={read(owner)}"
-        draft.change(owner, "type_color", [f"{name}={color}", *(entry for entry in entries if entry != shown)])
+        types, palette = _types(owner), _palette(owner)
+        given, shown = palette[: len(draft.colors_of(owner, "type_color"))], (index, dict(reversed(palette)).get(index))
+        entries = [(index, color), *(each for each in given if each != shown)]
+        draft.change(owner, "type_color", [color_entry(types[kind], each) for kind, each in entries])
 
-    name = DEFAULT_TYPES[index].name
-    return _swatch(name.title(), read, write)
+    return _swatch("Colour in the Picture", read, write)
 
 
 PROPERTIES = {
     **{f"sea_swatch_{index}": _sea_swatch(index) for index in range(_MOST_SEA_SWATCHES)},
-    **{f"type_swatch_{index}": _type_swatch(index) for index in range(len(DEFAULT_TYPES))},
+    **{f"type_swatch_{index}": _type_swatch(index) for index in range(_MOST_TYPE_SWATCHES)},
 }
 
 
@@ -75,8 +89,11 @@ def draw_sea_colors(layout: Any, owner: Any) -> None:
 
 def draw_type_colors(layout: Any, owner: Any) -> None:
     column = layout.column(align=True)
-    for index in range(len(DEFAULT_TYPES)):
-        column.prop(owner.hex_terrain, f"type_swatch_{index}")
+    in_picture = dict(_palette(owner))
+    for index, kind in enumerate(_types(owner)[:_MOST_TYPE_SWATCHES]):
+        row = column.row(align=True)
+        row.active = index in in_picture
+        row.prop(owner.hex_terrain, f"type_swatch_{index}", text=kind.name, translate=False)
 
 
 def _set_sea_colors(owner: Any, colors: list[str]) -> None:

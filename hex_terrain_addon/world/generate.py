@@ -18,12 +18,18 @@ from ..settings import MESH_SETTINGS, SPECS, Settings
 from .height_scale import HeightScale
 from .hex_map import HexMap, Relief
 from .placement import Placement
-from .terrain_types import DEFAULT_TYPES, GRASS, classify
-from .type_picture import UNPAINTED, type_labels
+from .terrain_types import DEFAULT_TYPES, GRASS, UNPAINTED, classify, stand_ins
+from .type_list import Types, completed
+from .type_picture import palette_of, type_labels
 
 
-def generate_map(settings: Settings, source: HeightField | None, type_picture: NDArray | None = None) -> HexMap:
-    """`source` is the heightmap as it was read; `type_picture` is uint8 (rows, columns, 4) over the same ground."""
+def generate_map(
+    settings: Settings, source: HeightField | None, type_picture: NDArray | None = None, types: Types = DEFAULT_TYPES
+) -> HexMap:
+    """`source` is the heightmap as it was read; `type_picture` is uint8 (rows, columns, 4) over the same ground.
+
+    The map's types are `types`, followed by any default ones that none of them stands for.
+    """
     framing = None
     if source is not None:
         framing = Framing(source.values.shape, source.pixel, settings)
@@ -42,10 +48,18 @@ def generate_map(settings: Settings, source: HeightField | None, type_picture: N
         hex_map = HexMap(layout, cells, height, terrain, DEFAULT_TYPES, -settings.height, full_height=settings.height)
     else:
         hex_map = _with_heights(layout, cells, prepare(source, settings), placement, settings)
+    if (types := completed(types)) != DEFAULT_TYPES:
+        hex_map = replace(hex_map, types=types, terrain=stand_ins(types).take(hex_map.terrain))
     if framing is None or type_picture is None:
         return hex_map
-    labels = type_labels(framing.cropped(type_picture), hex_map.types, settings.type_color)
-    painted = placement.commonest(framing.arranged(labels, UNPAINTED), hex_map.cells)
+    labels = type_labels(framing.cropped(type_picture), types, settings.type_color)
+    # Ties must not depend on the order of the list, which the user can change.
+    precedence = [
+        UNPAINTED,
+        *stand_ins(types).tolist(),
+        *(index for index, _ in palette_of(types, settings.type_color)),
+    ]
+    painted = placement.commonest(framing.arranged(labels, UNPAINTED), hex_map.cells, precedence)
     return replace(hex_map, terrain=np.where(painted == UNPAINTED, hex_map.terrain, painted))
 
 

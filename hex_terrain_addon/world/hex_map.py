@@ -2,21 +2,20 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cells import Cells
 from ..grid.layout import Bounds, Layout
+from ..grid.wrap import WrappedCells
 from ..heights.sampling import interpolate
+from .rules import Rules
+from .settlements import Settlement
 from .terrain_types import TerrainType
 
-
-@dataclass(frozen=True)
-class Rules:
-    """How a game should price a step, beyond the cost of the cell entered."""
-
-    climb_cost: float = 0.0
+_UNSET: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +50,30 @@ class HexMap:
     rules: Rules = field(default_factory=Rules)
     full_height: float | None = None  # the height of white
     frame: Bounds | None = None  # where cells were left out, the box that all of them filled
+    # The rest comes from hand edits. The arrays are (N,).
+    levelled: NDArray = _UNSET  # bool: the surface ignores the relief here
+    blocked: NDArray = _UNSET  # bool
+    roads: NDArray = _UNSET  # uint8: bit k is set where a road leaves through side k
+    settlements: tuple[Settlement, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name, zero in (("levelled", np.False_), ("blocked", np.False_), ("roads", np.uint8(0))):
+            if getattr(self, name) is _UNSET:
+                object.__setattr__(self, name, np.broadcast_to(zero, len(self.cells)))
+
+    @cached_property
+    def joined(self) -> Cells | WrappedCells:
+        """The cells as the rules join them."""
+        return WrappedCells(self.cells, self.layout, self.frame) if self.rules.wrap else self.cells
+
+    @property
+    def is_water(self) -> NDArray:
+        return np.array([kind.water for kind in self.types]).take(self.terrain)
+
+    @cached_property
+    def footing(self) -> NDArray:
+        """float64 (N,): the height that one stands at, which on water is not the sea floor."""
+        return np.where(self.is_water, np.maximum(self.height, self.sea_level), self.height).astype(np.float64)
 
     @cached_property
     def bounds(self) -> Bounds:

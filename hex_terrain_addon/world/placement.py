@@ -34,10 +34,10 @@ class Placement:
         """How much of each cell lies on True."""
         return self.over_cells(mask.astype(np.float32), cells, "average")
 
-    def commonest(self, labels: NDArray, cells: Cells) -> NDArray:
-        """The label, an integer from -1 up, that covers most of each cell."""
+    def commonest(self, labels: NDArray, cells: Cells, precedence: list[int]) -> NDArray:
+        """The label that covers most of each cell; on a tie, the earlier in `precedence`."""
         winner, most = np.empty(len(cells), np.int32), np.full(len(cells), -1, np.float32)
-        for label in np.unique(labels):
+        for label in sorted(np.unique(labels).tolist(), key=precedence.index):
             share = self.share_of_cells(labels == label, cells)
             winner[share > most] = label
             np.maximum(most, share, out=most)

@@ -1,38 +1,84 @@
 """Kinds of ground, and which cell gets which."""
 
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import TerrainError
 from ..grid.cells import NO_CELL, Cells
 from ..grid.layout import Layout
+from ..setting_specs import Checked, setting, specs_of
 from ..settings import Settings
+from .rules import COST_RANGE
+
+UNPAINTED = -1
 
 
+# fmt: off
 @dataclass(frozen=True)
-class TerrainType:
-    name: str
-    color: str  # "#rrggbb", sRGB
-    cost: float = 1.0
-    passable: bool = True
-    blocks_sight: bool = False
+class TerrainType(Checked):
+    name: str = setting(str, "", "Name", "What the type is called, here and in exported files", "")
+    color: str = setting(str, "#808080", "Colour", "Of its cells, unless it has a material", "", unit="color")
+    cost: float = setting(float, 1.0, "Cost", "What it costs to walk into a cell of this type", "", **COST_RANGE)
+    passable: bool = setting(bool, True, "Passable", "Whether a path can enter it, off a road", "")
+    blocks_sight: bool = setting(bool, False, "Blocks Sight", "Whether it hides the cells behind it", "")
+    water: bool = setting(bool, False, "Water", "It is not land, and what is on it floats at sea level", "")
+    material: str = setting(str, "", "Material", "A material of your own, to use instead of the colour", "")
+    stands_for: tuple[str, ...] = ()  # the default types whose cells it gets when a map is generated
+# fmt: on
+
+
+TYPE_SPECS = specs_of(TerrainType)
+
+
+def _default(name: str, color: str, **values: Any) -> TerrainType:
+    return TerrainType(name, color, stands_for=(name,), **values)
 
 
 DEFAULT_TYPES = (
-    TerrainType("deep water", "#255f94", passable=False),
-    TerrainType("water", "#55b0c0", passable=False),
-    TerrainType("sand", "#e0cc96"),
-    TerrainType("grass", "#8db255"),
-    TerrainType("forest", "#4d8348", cost=2.0, blocks_sight=True),
-    TerrainType("rock", "#9a9388", cost=3.0),
-    TerrainType("snow", "#f1f4f6", cost=3.0),
+    _default("deep water", "#255f94", passable=False, water=True),
+    _default("water", "#55b0c0", passable=False, water=True),
+    _default("sand", "#e0cc96"),
+    _default("grass", "#8db255"),
+    _default("forest", "#4d8348", cost=2.0, blocks_sight=True),
+    _default("rock", "#9a9388", cost=3.0),
+    _default("snow", "#f1f4f6", cost=3.0),
 )
 DEEP_WATER, WATER, SAND, GRASS, FOREST, ROCK, SNOW = range(len(DEFAULT_TYPES))
 
 # Shares of the way from the sea to the summit, or down to the deepest point.
 _BEACH_TOP = 0.06
 _SHALLOWS = 0.25
+
+
+def type_from(fields: Mapping[str, Any]) -> TerrainType:
+    """From stored fields. One that has a default type's name stands for it, and is water like it, unless it says."""
+    like = next((kind for kind in DEFAULT_TYPES if kind.name == plain_name(fields["name"])), TerrainType())
+    return TerrainType(
+        **{"water": like.water, **fields, "stands_for": tuple(fields.get("stands_for", like.stands_for))}
+    )
+
+
+def plain_name(name: str) -> str:
+    """The form in which names are compared."""
+    return re.sub(r"[\s_,=-]+", " ", name.lower()).strip()
+
+
+def index_of_type(types: Sequence[TerrainType], name: str) -> int:
+    names = [plain_name(kind.name) for kind in types]
+    if (name := plain_name(str(name))) not in names:
+        raise TerrainError(f"There is no terrain type '{name}'; there are {', '.join(names)}.")
+    return names.index(name)
+
+
+def stand_ins(types: Sequence[TerrainType]) -> NDArray:
+    """For each default type, the index of the type that stands for it, or UNPAINTED."""
+    index = {name: index for index, kind in reversed(list(enumerate(types))) for name in kind.stands_for}
+    return np.array([index.get(kind.name, UNPAINTED) for kind in DEFAULT_TYPES], np.int32)
 
 
 def classify(

@@ -5,23 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError
 from ..heights.colors import nearest_color
-from .terrain_types import TerrainType
-
-UNPAINTED = -1
+from .terrain_types import DEFAULT_TYPES, UNPAINTED, TerrainType, index_of_type, plain_name, stand_ins
+from .type_list import TypeChange
 
 
 def palette_of(types: Sequence[TerrainType], type_color: Sequence[str]) -> list[tuple[int, str]]:
-    """Pairs of a type's index and a colour that stands for it. Those given come first, to win a tie."""
-    names, palette = [kind.name.lower() for kind in types], []
-    for entry in type_color:
-        name, color = entry.split("=")
-        if (name := name.replace("_", " ").replace("-", " ")) not in names:
-            raise TerrainError(f"There is no terrain type '{name}'; there are {', '.join(names)}.")
-        palette.append((names.index(name), color))
-    given = {index for index, _ in palette}
-    return palette + [(index, kind.color[1:]) for index, kind in enumerate(types) if index not in given]
+    """Pairs of a type's index and a colour that stands for it. Those given come first, to win a tie.
+
+    The others are the default types' colours, so recolouring a type does not change how the picture is read.
+    """
+    palette = [(index_of_type(types, name), color) for name, color in (entry.split("=") for entry in type_color)]
+    taken = {UNPAINTED, *(index for index, _ in palette)}
+    defaults = zip(stand_ins(types).tolist(), DEFAULT_TYPES, strict=True)
+    return palette + [(index, kind.color[1:]) for index, kind in defaults if index not in taken]
+
+
+def color_entry(kind: TerrainType, color: str) -> str:
+    return f"{plain_name(kind.name).replace(' ', '_')}={color}"
+
+
+def carried_colors(types: Sequence[TerrainType], type_color: Sequence[str], change: TypeChange) -> list[str]:
+    """The setting with which every colour still gives the type that it gave before the change."""
+    given = {change.becomes[index] for index, _ in palette_of(types, type_color)[: len(type_color)]}
+    palette = ((change.becomes[index], color) for index, color in palette_of(types, type_color))
+    return [color_entry(change.types[index], color) for index, color in palette if index in given]
 
 
 def type_labels(colors: NDArray, types: Sequence[TerrainType], type_color: Sequence[str]) -> NDArray:

@@ -61,7 +61,7 @@ def test_rules_edited_by_hand_are_kept(run):
     run("generate --columns 2 -o a.json")
     Path("a.json").write_text(json.dumps(json.loads(Path("a.json").read_text()) | {"rules": {"climb_cost": 2}}))
     run("export a.json -o a.json")
-    assert json.loads(Path("a.json").read_text())["rules"] == {"climb_cost": 2}
+    assert json.loads(Path("a.json").read_text())["rules"]["climb_cost"] == 2
 
 
 def test_type_names_cannot_add_statements_to_an_obj(run):

@@ -10,13 +10,16 @@ from hex_terrain_addon.errors import TerrainError
 from hex_terrain_addon.formats.map_json import SavedMap, read_map, write_map
 from hex_terrain_addon.meshing.build import build_mesh
 from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.world.edits import LayeredMap
 from hex_terrain_addon.world.terrain_types import TerrainType
 
 
 def save(path, transform=None, **values):
     values = {"columns": 6, "rows": 5, **values}
     hex_map, built = build(picture(hills()), **values)
-    write_map(SavedMap(hex_map, Settings(**values), np.eye(4) if transform is None else transform), path)
+    write_map(
+        SavedMap(LayeredMap.unedited(hex_map), Settings(**values), np.eye(4) if transform is None else transform), path
+    )
     return hex_map, built
 
 
@@ -86,7 +89,7 @@ def test_the_least_a_person_could_type(path):
 def test_names_stay_text(path):
     saved = read_map(path)
     types = (TerrainType('沼泽 "wet",\n\\', "#102030"), *saved.hex_map.types[1:])
-    write_map(replace(saved, hex_map=replace(saved.hex_map, types=types)), path)
+    write_map(replace(saved, layers=LayeredMap.unedited(replace(saved.hex_map, types=types))), path)
     assert read_map(path).hex_map.types == types
 
 

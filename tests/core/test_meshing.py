@@ -39,7 +39,7 @@ def test_any_settings_give_a_sound_mesh(seed):
     assert np.linalg.norm(areas, axis=1).min() > 1e-7
     assert len(np.unique(triangles)) == data.vertex_count
     assert len(triangles) == built.stats.triangles
-    assert np.isfinite(tile_uvs(data, tiles)).all()
+    assert np.isfinite(tile_uvs(data, tiles, tiles)).all()
 
     cell_area = HEX_AREA * tiles.layout.cell_size**2 * values["stretch_x"]
     up = area_vectors(data.positions, triangles_of(data, (Part.SURFACE, Part.FLAT, Part.BASE)))[:, 2]
@@ -134,7 +134,9 @@ def test_uvs():
     assert across * (box.width, box.depth) + box[:2] == pytest.approx(built.data.positions[tops.ravel(), :2], abs=1e-5)
     angles = np.radians(np.arange(6) * 60 - 30)
     hexagon = 0.5 + 0.5 * np.column_stack((np.cos(angles), np.sin(angles)))
-    assert tile_uvs(built.data, built.tiles)[: tops.size] == pytest.approx(np.tile(hexagon, (len(tops), 1)), abs=1e-5)
+    assert tile_uvs(built.data, built.tiles, built.tiles)[: tops.size] == pytest.approx(
+        np.tile(hexagon, (len(tops), 1)), abs=1e-5
+    )
 
 
 @pytest.mark.parametrize("orientation", ["pointy", "flat"])

@@ -6,24 +6,30 @@ import bpy
 import gpu
 from gpu_extras.batch import batch_for_shader
 
-from ..blender import attributes, storage
-from ..meshing.uvs import border_edges
+from ...blender import attributes, storage
+from ...meshing.uvs import border_edges
+from .pen import nearer, on_top_of_surfaces
 
 _COLOR = (0.03, 0.05, 0.04, 0.3)
 # Beyond this the lines would only be a grey haze.
-_MOST_CELLS = 40_000
+MOST_OUTLINED_CELLS = 40_000
 
 _batches: dict[int, Any] = {}
 _draw_handles: list[Any] = []
 
 
-def _batch(mesh: Any, shader: Any) -> Any:
+def border_lines(mesh: Any) -> Any:
+    """(2 * lines, 3) ends."""
     grid, edges, positions = (
         each.read(mesh) for each in (attributes.GRID, attributes.EDGE_VERTICES, attributes.POSITION)
     )
     if grid is None or edges is None or positions is None:
-        return None
-    lines: Any = positions[border_edges(grid, edges).ravel()]
+        return ()
+    return positions[border_edges(grid, edges).ravel()]
+
+
+def _batch(mesh: Any, shader: Any) -> Any:
+    lines = border_lines(mesh)
     return batch_for_shader(shader, "LINES", {"pos": lines}) if len(lines) else None
 
 
@@ -33,7 +39,7 @@ def _shows_outlines(obj: Any) -> bool:
         and obj.mode == "OBJECT"
         and obj.display_type in ("SOLID", "TEXTURED")
         and storage.is_readable(obj.data)
-        and storage.load_header(obj.data).stats.cells <= _MOST_CELLS
+        and storage.load_header(obj.data).stats.cells <= MOST_OUTLINED_CELLS
     )
 
 
@@ -50,25 +56,15 @@ def _draw() -> None:
 
 
 def _draw_lines(batch: Any, shader: Any, matrix: Any, context: Any) -> None:
-    # Drawn a little nearer than they are, the lines do not flicker through the surface that they lie on.
-    view = context.region_data
-    projection = view.window_matrix.copy()
-    projection[2][3] += (
-        projection[2][3] * 0.004 if view.is_perspective else projection[2][2] * view.view_distance * 0.004
-    )
     matrices: Any = gpu.matrix
     state: Any = gpu.state
-    state.blend_set("ALPHA")
-    state.depth_test_set("LESS_EQUAL")
-    with matrices.push_pop(), matrices.push_pop_projection():
+    with on_top_of_surfaces("ALPHA"), matrices.push_pop(), matrices.push_pop_projection():
         matrices.multiply_matrix(matrix)
-        matrices.load_projection_matrix(projection)
+        matrices.load_projection_matrix(nearer(context.region_data, 0.004))
         shader.uniform_float("viewportSize", state.viewport_get()[2:])
         shader.uniform_float("lineWidth", context.preferences.system.pixel_size)
         shader.uniform_float("color", _COLOR)
         batch.draw(shader)
-    state.depth_test_set("NONE")
-    state.blend_set("NONE")
 
 
 @bpy.app.handlers.persistent

@@ -1,0 +1,110 @@
+"""What scripts get from `mesh.hex_terrain.map`. docs/python-api.md describes it."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import Cell
+from ..limits import MAX_LENGTH
+from ..setting_specs import Spec
+from ..tactics import fog
+from ..tactics.board import SIGHT_RADIUS, Board, CellFacts, Report, Route
+from ..world import brushes, type_list
+from ..world.rules import Rules
+from ..world.settlements import Settlement
+from ..world.terrain_types import TerrainType, index_of_type
+from .editing import edit, edit_rules, edit_types
+from .live import live_map
+from .terrain import types_of
+
+_HEIGHT = Spec(float, 0.0, "", "", "", low=-MAX_LENGTH, high=MAX_LENGTH)
+
+
+class TerrainMap:
+    """Always answers for the terrain as it is now. Cells are axial (q, r); lengths are in the terrain's own space."""
+
+    def __init__(self, mesh: Any) -> None:
+        self._mesh = mesh
+
+    @property
+    def _board(self) -> Board:
+        return live_map(self._mesh).board
+
+    def _indices(self, cells: Iterable[Cell]) -> NDArray:
+        return np.unique(self._board.map.cells.require(cells))
+
+    @property
+    def cells(self) -> list[Cell]:
+        cells = self._board.map.cells
+        return cells.listed(np.arange(len(cells)))
+
+    @property
+    def types(self) -> tuple[TerrainType, ...]:
+        return types_of(self._mesh)
+
+    @property
+    def rules(self) -> Rules:
+        return self._board.map.rules
+
+    @property
+    def settlements(self) -> tuple[Settlement, ...]:
+        return self._board.map.settlements
+
+    def cell(self, cell: Cell) -> CellFacts:
+        return self._board.cell(cell)
+
+    def position(self, cell: Cell) -> tuple[float, float, float]:
+        facts = self.cell(cell)
+        x, y = self._board.map.layout.to_world(*facts.cube[:2])
+        return float(x), float(y), facts.height
+
+    def path(self, start: Cell, goal: Cell, **rules: Any) -> Route:
+        return self._board.with_rules(**rules).path(start, goal)
+
+    def reach(self, start: Cell, budget: float, **rules: Any) -> dict[Cell, float]:
+        return self._board.with_rules(**rules).reach(start, budget)
+
+    def sight(self, start: Cell, radius: int, **rules: Any) -> list[Cell]:
+        return self._board.with_rules(**rules).sight(start, radius)
+
+    def report(self, **rules: Any) -> Report:
+        return self._board.with_rules(**rules).report
+
+    def set_rules(self, **rules: Any) -> None:
+        edit_rules(self._mesh, rules)
+
+    def add_type(self, name: str, **values: Any) -> None:
+        edit_types(self._mesh, partial(type_list.added, name=name, **values))
+
+    def set_type(self, type_name: str, /, **values: Any) -> None:
+        edit_types(self._mesh, lambda types: type_list.changed(types, index_of_type(types, type_name), values))
+
+    def paint(self, cells: Iterable[Cell], type_name: str) -> None:
+        edit(self._mesh, partial(brushes.paint, cells=self._indices(cells), kind=index_of_type(self.types, type_name)))
+
+    def lift(self, cells: Iterable[Cell], amount: float) -> None:
+        edit(self._mesh, partial(brushes.lift, cells=self._indices(cells), amount=_HEIGHT.check("amount", amount)))
+
+    def flatten(self, cells: Iterable[Cell], height: float) -> None:
+        edit(self._mesh, partial(brushes.flatten, cells=self._indices(cells), height=_HEIGHT.check("height", height)))
+
+    def block(self, cells: Iterable[Cell], blocked: bool = True) -> None:
+        edit(self._mesh, partial(brushes.block, cells=self._indices(cells), blocked=blocked))
+
+    def restore(self, cells: Iterable[Cell]) -> None:
+        edit(self._mesh, partial(brushes.restore, cells=self._indices(cells)))
+
+    def add_road(self, cells: Iterable[Cell]) -> None:
+        edit(self._mesh, partial(brushes.lay_road, chain=self._board.map.cells.require(cells)))
+
+    def add_settlement(self, centre: Cell, buildings: Iterable[Cell] = (), **values: Any) -> None:
+        cells = self._board.map.cells
+        centre, *built = cells.listed(cells.require([centre, *buildings]))
+        edit(self._mesh, partial(brushes.found_settlement, centre=centre, buildings=tuple(built), **values))
+
+    def add_observer(self, cell: Cell, radius: int) -> None:
+        trail, radius = self._board.map.cells.listed(self._indices([cell])), SIGHT_RADIUS.check("radius", radius)
+        edit(self._mesh, partial(fog.with_observer, sight=self._board.lines_of_sight, trail=trail, radius=radius))

@@ -1,0 +1,96 @@
+"""Changing a terrain's hand edits, types and rules. Each commit leaves the mesh and its stored map in agreement."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..errors import TerrainError
+from ..world.edits import LayeredMap
+from ..world.hex_map import HexMap
+from ..world.type_list import TypeChange, Types
+from ..world.type_picture import carried_colors
+from . import storage
+from .live import LiveMap, keep, live_map
+from .showing import Staged, show_built, show_colors
+from .slot_changes import with_material_names, with_types, without_spare
+from .slots import present_slots
+from .terrain import check_editable, check_rebuildable, was_edited
+
+
+class Editor:
+    """For a run of commits between which nothing else changes the mesh. It keeps no reference to the mesh."""
+
+    def __init__(self, mesh: Any) -> None:
+        check_editable(mesh)
+        self.live = live_map(mesh)
+        self._slots = present_slots(mesh, self.live.header.types, storage.load_slots(mesh))
+        self._may_rebuild = False
+
+    def commit(self, mesh: Any, layers: LayeredMap) -> None:
+        """Geometry is rebuilt only if it differs."""
+        header, before, surface = self.live.header, self.live.board.map, self.live.known_surface
+        staged = Staged.of(layers, header.settings)
+        if _same_geometry(staged.board.map, before):
+            show_colors(mesh, staged, self._slots, before, self._slots)
+        else:
+            self._check_rebuildable(mesh)
+            built = staged.build()
+            self._slots, surface = (
+                show_built(mesh, staged, built, self._slots, from_file=header.from_file),
+                built.surface,
+            )
+        self.live = keep(mesh, LiveMap(storage.load_header(mesh), staged.layers, staged.board, surface))
+
+    def change_types(self, mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:
+        settings, slots = self.live.header.settings, self._slots
+        types = with_material_names(mesh, self.live.header.types, slots)
+        change = make_change(types)
+        with suppress(TerrainError):  # with no type picture, nothing has checked the names in the setting
+            settings = replace(settings, type_color=tuple(carried_colors(types, settings.type_color, change)))
+        staged = Staged.of(change.applied_to(self.live.layers), settings)
+        self._slots = with_types(mesh, slots, types, change)
+        show_colors(mesh, staged, self._slots, self.live.board.map, slots)
+        self._slots = without_spare(mesh, self._slots, slots)
+        header = storage.load_header(mesh)
+        storage.store_layers(mesh, header, staged.layers, self._slots)
+        self.live = keep(mesh, LiveMap(header, staged.layers, staged.board, self.live.known_surface))
+
+    def _check_rebuildable(self, mesh: Any) -> None:
+        if not self._may_rebuild:
+            check_rebuildable(mesh)
+            if was_edited(mesh):
+                raise TerrainError(
+                    "This edit would rebuild the mesh over your changes to it; the refresh button discards them."
+                )
+            self._may_rebuild = True
+
+
+def edit(mesh: Any, change: Callable[[LayeredMap], LayeredMap]) -> None:
+    editor = Editor(mesh)
+    editor.commit(mesh, change(editor.live.layers))
+
+
+def edit_types(mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:
+    Editor(mesh).change_types(mesh, make_change)
+
+
+def edit_rules(mesh: Any, values: dict[str, Any]) -> None:
+    def change(layers: LayeredMap) -> LayeredMap:
+        generated = replace(layers.generated, rules=layers.generated.rules.changed(values))
+        _ = generated.joined  # refuses a map that cannot wrap
+        return replace(layers, generated=generated)
+
+    edit(mesh, change)
+
+
+def _same_geometry(first: HexMap, second: HexMap) -> bool:
+    def unnamed(hex_map: HexMap) -> list[tuple]:
+        return [(each.centre, each.radius, each.color, each.buildings) for each in hex_map.settlements]
+
+    arrays = ("height", "roads", *(("levelled",) if first.relief else ()))
+    return unnamed(first) == unnamed(second) and all(
+        np.array_equal(getattr(first, name), getattr(second, name)) for name in arrays
+    )

@@ -1,0 +1,83 @@
+"""Putting a map on a mesh: all of it, or only its colours."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..meshing.build import BuiltMesh, MeshStats, as_shown, build_mesh
+from ..settings import Settings
+from ..tactics.board import Board
+from ..tactics.fog import VISIBLE, fog_states
+from ..world.edits import LayeredMap
+from ..world.hex_map import HexMap
+from . import attributes, storage
+from .materials import show_fog
+from .slot_changes import with_looks
+from .slots import SlotPlan
+from .upload import Checksums, repaint, upload
+
+
+@dataclass(frozen=True, eq=False)
+class Staged:
+    """All that can be refused, worked out before Blender's data changes."""
+
+    layers: LayeredMap
+    settings: Settings
+    board: Board
+    fog: NDArray | None
+
+    @classmethod
+    def of(cls, layers: LayeredMap, settings: Settings) -> "Staged":
+        board = Board(as_shown(layers.edited, settings))
+        if layers.fog is None:
+            return cls(layers, settings, board, None)
+        states = fog_states(layers.fog, board.lines_of_sight)
+        fog = replace(layers.fog, explored=layers.fog.explored | (states == VISIBLE))
+        return cls(replace(layers, fog=fog), settings, board, states)
+
+    def build(self) -> BuiltMesh:
+        return build_mesh(self.board.map, self.settings)
+
+
+def show_built(mesh: Any, staged: Staged, built: BuiltMesh, slots: SlotPlan, *, from_file: bool) -> SlotPlan:
+    mesh.clear_geometry()
+    slots = with_looks(mesh, slots, built.data.looks)
+    checksums = upload(mesh, built, staged.board.map, staged.settings, slots)
+    _finish(mesh, staged, slots, built.stats, checksums, from_file)
+    return slots
+
+
+def show_colors(mesh: Any, staged: Staged, slots: SlotPlan, before: HexMap, slots_before: SlotPlan) -> None:
+    """For a map with the same geometry as the one before."""
+    header = storage.load_header(mesh)
+    repaint(mesh, staged.board.map, slots.of_cells(staged.board.map), slots_before.of_cells(before))
+    _finish(mesh, staged, slots, header.stats, header.checksums, header.from_file)
+    mesh.update()
+
+
+def _finish(
+    mesh: Any, staged: Staged, slots: SlotPlan, stats: MeshStats, checksums: Checksums, from_file: bool
+) -> None:
+    if staged.fog is None:
+        attributes.FOG.remove(mesh)
+    elif (cell := attributes.CELL.read(mesh)) is not None:
+        attributes.FOG.write(mesh, np.take(staged.fog, cell, mode="clip"))
+        show_fog()
+    hex_map = staged.board.map
+    header = storage.Header(
+        staged.settings,
+        stats,
+        hex_map.layout,
+        hex_map.types,
+        hex_map.sea_level,
+        hex_map.rules,
+        from_file,
+        checksums,
+        hex_map.full_height,
+        hex_map.settlements,
+        uuid4().hex,
+    )
+    storage.store_layers(mesh, header, staged.layers, slots)

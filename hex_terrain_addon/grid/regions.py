@@ -1,0 +1,22 @@
+"""Which cells hang together."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def label_regions(neighbours: NDArray, joined: NDArray) -> NDArray:
+    """For each cell, the lowest index in its region. `joined` (3, N) says which of the first three sides connect.
+
+    Each round hangs every region on the lowest one that it touches, so few rounds are needed even for a maze.
+    """
+    label: NDArray = np.arange(neighbours.shape[1], dtype=np.int32)
+    side, first = np.nonzero(joined)
+    second = neighbours[side, first]
+    while len(first):
+        np.minimum.at(label, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(label, above := label.take(label)):
+            label = above
+        first, second = label.take(first), label.take(second)
+        apart = first != second
+        first, second = first[apart], second[apart]
+    return label

@@ -1,0 +1,66 @@
+"""Where a ray meets the terrain. It walks the grid, so it needs no search tree and no time for the rest of the map."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .surface import Surface
+
+_TILES_AT_A_TIME = 24
+# Shares of the way between two crossings of the grid's lines. Those at the ends catch a column's wall and top.
+_SAMPLES = np.array([1e-4, 0.25, 0.5, 0.75, 1 - 1e-4])
+
+
+def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> NDArray | None:
+    """A point just inside the first tile that the ray meets, all in the terrain's own space."""
+    origin, direction = np.asarray(origin, np.float64), np.asarray(direction, np.float64)
+    near, far = _within_box(surface, origin, direction)
+    if not near <= far:
+        return None
+    start, ahead = (_across_lines(surface, origin + t * direction) for t in (0, 1))
+    rate = ahead - start
+    stride = _TILES_AT_A_TIME * 2 / max(np.abs(rate).max(), 1e-300)
+    while near < far:
+        end = min(near + stride, far)
+        stops = np.unique(np.concatenate([(near, end), *map(_crossings, start, rate, [near] * 3, [end] * 3)]))
+        along = (stops[:-1, None] + np.diff(stops)[:, None] * _SAMPLES).ravel()
+        points = origin + along[:, None] * direction
+        if (hit := _entry(surface, points)) is not None:
+            return hit
+        # Overlapping a little leaves no stretch between two samples unchecked.
+        near = end if end == far else end - stride / 100
+    return None
+
+
+def _within_box(surface: Surface, origin: NDArray, direction: NDArray) -> tuple[float, float]:
+    box, (bottom, top), margin = surface.bounds, surface.height_range, surface.tiles.layout.cell_size / 10
+    corners = np.array([(box.west, box.south, bottom - margin), (box.east, box.north, top + margin)])
+    times = (corners - origin) / np.where(np.abs(direction) < 1e-30, 1e-30, direction)
+    return max(float(times.min(axis=0).max()), 0.0), float(times.max(axis=0).min())
+
+
+def _across_lines(surface: Surface, point: NDArray) -> NDArray:
+    """Three coordinates, one of which is a whole number on every cell border and every line to a cell's corner."""
+    q, r = surface.tiles.layout.to_fractional(point[0], point[1])
+    return np.array([2 * q + r, q + 2 * r, q - r])
+
+
+def _crossings(start: float, rate: float, near: float, far: float) -> NDArray:
+    low, high = sorted((start + rate * near, start + rate * far))
+    return (np.arange(np.floor(low) + 1, high) - start) / (rate or 1)
+
+
+def _entry(surface: Surface, points: NDArray) -> NDArray | None:
+    depth = surface.heights_at(points[:, 0], points[:, 1]) - points[:, 2]  # NaN off the mesh
+    entering = np.zeros(len(points), bool)
+    if surface.has_walls:
+        above_foot = points[:, 2] - surface.height_range[0]
+        entering = (depth >= 0) & (above_foot >= 0)
+        # A flat grid has no thickness for a sample to lie in.
+        entering[1:] |= (above_foot[:-1] * above_foot[1:] <= 0) & ~np.isnan(depth[1:])
+    crossing = np.append(False, depth[:-1] * depth[1:] <= 0)
+    for index in np.flatnonzero(entering | crossing)[:1]:
+        if surface.pattern is None or not crossing[index]:
+            return points[index]
+        share = depth[index - 1] / (depth[index - 1] - depth[index] or 1)
+        return points[index - 1] + share * (points[index] - points[index - 1])
+    return None

@@ -1,0 +1,1 @@
+"""How a map plays: paths, reach, sight and fog of war."""

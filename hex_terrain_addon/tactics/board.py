@@ -1,0 +1,146 @@
+"""A map's answers to a game's questions, with cells as axial (q, r)."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import Cell
+from ..grid.coordinates import axial_to_offset
+from ..grid.regions import label_regions
+from ..limits import MAX_COORDINATE
+from ..setting_specs import Spec
+from ..world.hex_map import HexMap
+from ..world.settlements import UNCLAIMED, claims
+from .moves import Moves
+from .search import Search
+from .sight import Sight
+
+BUDGET = Spec(float, 6.0, "Budget", "The most that the steps may cost in all", "", low=0, high=np.inf, slider_high=50)
+SIGHT_RADIUS = Spec(int, 6, "Radius", "How many cells away it sees", "", low=0, high=4 * MAX_COORDINATE, slider_high=30)
+# Three steps of 0.1 come to a hair over 0.3.
+_SUM_NOISE = 1e-12
+# A longer route is a maze's, which has no choices to make and would be slow to walk again.
+_LONGEST_TO_STRAIGHTEN = 3000
+
+
+@dataclass(frozen=True)
+class Route:
+    cost: float | None  # None, with no cells, when there is no path
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class CellFacts:
+    cube: tuple[int, int, int]
+    offset: tuple[int, int]
+    height: float
+    type: str
+    cost: float | None  # of walking into it off any road; None if that cannot be done
+    blocked: bool
+    road: bool
+    settlement: str | None
+
+
+@dataclass(frozen=True)
+class Report:
+    cells: int
+    land_share: float
+    regions: list[int]  # the number of cells in each, largest first
+    settlement_groups: list[list[str]]  # those in one group reach each other, and no others
+
+
+class Board:
+    def __init__(self, hex_map: HexMap) -> None:
+        self.map = hex_map
+
+    def with_rules(self, **rules: Any) -> "Board":
+        return Board(replace(self.map, rules=self.map.rules.changed(rules))) if rules else self
+
+    @cached_property
+    def moves(self) -> Moves:
+        return Moves(self.map)
+
+    @cached_property
+    def lines_of_sight(self) -> Sight:
+        return Sight(self.map)
+
+    @cached_property
+    def claims(self) -> NDArray:
+        return claims(self.map.settlements, self.map.cells)
+
+    def cell(self, cell: Cell) -> CellFacts:
+        hex_map, layout = self.map, self.map.layout
+        (index,) = hex_map.cells.require([cell])
+        q, r = hex_map.cells.listed(np.array([index]))[0]
+        col, row = axial_to_offset(q, r, layout.orientation, layout.offset)
+        kind, blocked = hex_map.types[hex_map.terrain[index]], bool(hex_map.blocked[index])
+        owner = self.claims[index] if hex_map.settlements else UNCLAIMED
+        return CellFacts(
+            (q, r, -q - r),
+            (int(col), int(row)),
+            float(hex_map.height[index]),
+            kind.name,
+            kind.cost if kind.passable and not blocked else None,
+            blocked,
+            bool(hex_map.roads[index]),
+            None if owner == UNCLAIMED else hex_map.settlements[owner].name,
+        )
+
+    def path(self, start: Cell, goal: Cell) -> Route:
+        cells = self.map.cells
+        first, last = cells.require([start, goal]).tolist()
+        if first != last and not self.moves.standable[last]:
+            return Route(None, [])
+        search = Search(self.moves, first, last)
+        if np.isinf(search.cost[last]):
+            return Route(None, [])
+        route = search.route_to(last)
+        if len(route) <= _LONGEST_TO_STRAIGHTEN:
+            dq, dr = float(goal[0] - start[0]), float(goal[1] - start[1])
+            route = search.straightest_route_to(last, np.abs((cells.q - start[0]) * dr - (cells.r - start[1]) * dq))
+        return Route(float(search.cost[last]), cells.listed(route))
+
+    def reach(self, start: Cell, budget: float) -> dict[Cell, float]:
+        """The cost of getting to each cell within the budget, cheapest first."""
+        within, costs = self.within_budget(start, budget)
+        return dict(zip(self.map.cells.listed(within), costs.tolist(), strict=True))
+
+    def within_budget(self, start: Cell, budget: float) -> tuple[NDArray, NDArray]:
+        """`reach` as the cells' indices and their costs."""
+        most = min(BUDGET.check("budget", budget) * (1 + _SUM_NOISE), np.finfo(float).max)
+        cost = Search(self.moves, int(self.map.cells.require([start])[0]), budget=most).cost
+        within = np.flatnonzero(cost <= most)
+        within = within[np.argsort(cost[within], kind="stable")]
+        return within, cost[within]
+
+    def sight(self, start: Cell, radius: int) -> list[Cell]:
+        (start,) = self.map.cells.listed(self.map.cells.require([start]))
+        return self.map.cells.listed(self.lines_of_sight.seen_from(start, SIGHT_RADIUS.check("radius", radius)))
+
+    @cached_property
+    def report(self) -> Report:
+        hex_map, moves = self.map, self.moves
+        region = label_regions(moves.links.T, np.isfinite(moves.costs[:, :3].T) & moves.standable)
+        sizes = np.bincount(region[moves.standable])
+        groups: dict[int, list[str]] = {}
+        for each in hex_map.settlements:
+            groups.setdefault(region[hex_map.cells.require([each.centre])[0]], []).append(each.name)
+        return Report(
+            len(hex_map.cells),
+            float(np.mean(~hex_map.is_water)),
+            np.sort(sizes[sizes > 0])[::-1].tolist(),
+            sorted(groups.values(), key=len, reverse=True),
+        )
+
+
+def describe_report(report: Report) -> list[str]:
+    regions, groups = report.regions, report.settlement_groups
+    lines = [f"Land: {report.land_share:.1%} of {report.cells:,} cells"]
+    sizes = ", ".join(f"{size:,}" for size in regions[:5]) + (", ..." if len(regions) > 5 else "")
+    lines.append(f"Connected regions: {len(regions):,}" + (f" (cells in each: {sizes})" if regions else ""))
+    if len(groups) == 1 and len(groups[0]) > 1:
+        lines.append(f"All {len(groups[0]):,} settlements can reach one another")
+    return lines + [f"Cut off from {groups[0][0]}: {', '.join(group)}" for group in groups[1:]]

@@ -1,0 +1,41 @@
+"""Fog of war."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import Cell
+from ..world.edits import Fog, LayeredMap
+from .sight import Sight
+
+# The values of the `hex_fog` attribute. A shader reads a missing attribute as 0.
+VISIBLE, EXPLORED, UNSEEN = range(3)
+
+
+def fog_states(fog: Fog, sight: Sight) -> NDArray:
+    states = np.where(fog.explored, EXPLORED, UNSEEN).astype(np.int32)
+    for cell, radius in fog.observers.items():
+        states[sight.seen_from(cell, radius)] = VISIBLE
+    return states
+
+
+def with_observer(layers: LayeredMap, sight: Sight, trail: list[Cell], radius: int) -> LayeredMap:
+    """An observer walks the trail, exploring as it goes. One that stood at its start is the one that walks."""
+    fog = layers.fog or Fog({}, np.zeros(len(layers.generated.cells), bool))
+    observers, explored = dict(fog.observers), fog.explored.copy()
+    observers.pop(trail[0], None)
+    for cell in trail:
+        explored[sight.seen_from(cell, radius)] = True
+    return replace(layers, fog=Fog(observers | {trail[-1]: radius}, explored))
+
+
+def without_observer(layers: LayeredMap, cell: Cell) -> LayeredMap:
+    if layers.fog is None:
+        return layers
+    observers = {place: radius for place, radius in layers.fog.observers.items() if place != cell}
+    return replace(layers, fog=replace(layers.fog, observers=observers))
+
+
+def unexplored(layers: LayeredMap) -> LayeredMap:
+    return replace(layers, fog=layers.fog and replace(layers.fog, explored=np.zeros_like(layers.fog.explored)))

@@ -1,0 +1,48 @@
+"""What every step on a map costs."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import NO_CELL
+from ..world.hex_map import HexMap
+
+# Heights are float32, so a step of exactly the highest allowed can measure a hair more.
+_HEIGHT_NOISE = 1e-6
+
+
+def entry_costs(hex_map: HexMap) -> NDArray:
+    """float64 (N,): the cost of walking into each cell off any road, or infinity."""
+    costs = np.array([kind.cost if kind.passable else np.inf for kind in hex_map.types]).take(hex_map.terrain)
+    costs[hex_map.blocked] = np.inf
+    return costs
+
+
+class Moves:
+    """`links` and `costs` are (N, 6): where each side leads, and what that step costs, or infinity.
+
+    Between cells that can be stood on, a step is possible both ways or neither.
+    """
+
+    def __init__(self, hex_map: HexMap) -> None:
+        rules, entry = hex_map.rules, entry_costs(hex_map)
+        self.links = np.ascontiguousarray(hex_map.joined.neighbours.T)
+        self.costs = np.append(entry, np.inf).take(self.links, mode="wrap")  # the last answers for NO_CELL
+        self.standable = np.isfinite(entry)
+        self._add_roads(hex_map)
+        if rules.climb_cost or rules.highest_step is not None:
+            height = hex_map.footing
+            rise = height.take(self.links) - height[:, None]
+            if rules.highest_step is not None:
+                self.costs[np.abs(rise) > rules.highest_step + _HEIGHT_NOISE * np.abs(height).max()] = np.inf
+            self.costs += rules.climb_cost * np.maximum(rise, 0, out=rise)
+
+    def _add_roads(self, hex_map: HexMap) -> None:
+        """A road over an impassable type is a bridge, which is entered and left only along it."""
+        cells = np.flatnonzero(hex_map.roads)
+        links, side = self.links[cells], np.arange(6)
+        along = (hex_map.roads[cells, None] >> side & hex_map.roads[links] >> (side + 3) % 6 & 1).astype(bool)
+        along &= (links != NO_CELL) & ~hex_map.blocked[links]
+        is_bridge = ~self.standable[cells] & ~hex_map.blocked[cells]
+        off_road = np.where(is_bridge[:, None], np.inf, self.costs[cells])
+        self.costs[cells] = np.where(along, np.minimum(self.costs[cells], hex_map.rules.road_cost), off_road)
+        self.standable[cells[is_bridge]] = True

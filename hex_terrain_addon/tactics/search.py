@@ -1,0 +1,101 @@
+"""Cheapest costs from one cell."""
+
+import heapq
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import NO_CELL
+from .moves import Moves
+
+# A round of array steps takes as long as this many cells taken one by one.
+_WORTH_ARRAYS = 32
+_FEWEST_BY_HEAP = 512
+
+
+class Search:
+    """Dijkstra's search, in whole bands of similar cost while those are broad, and by a heap while they are not.
+
+    A cell is taken up again whenever its cost falls, so the order affects only the speed. `cost` is exact for the
+    goal and for every cell that is cheaper than the goal or within the budget.
+    """
+
+    def __init__(self, moves: Moves, start: int, goal: int = NO_CELL, budget: float = np.inf) -> None:
+        self._moves, self._goal, self._budget = moves, goal, budget
+        count = len(moves.links)
+        self.cost = np.full(count + 1, np.inf)  # the last answers for NO_CELL
+        self.came_from = np.full(count, NO_CELL, np.int32)
+        self._is_waiting = np.zeros(count, bool)
+        self.cost[start] = 0
+        band, waiting = _typical_step(moves.costs) * 1.5, np.array([start], np.int32)
+        while len(waiting):
+            known = self.cost.take(waiting)
+            least = known.min()
+            if least > budget or least >= self.cost[goal]:
+                break
+            in_band = known <= least + band
+            if np.count_nonzero(in_band) >= _WORTH_ARRAYS + len(waiting) // 100:
+                waiting = np.concatenate((waiting[~in_band], self._all_at_once(waiting[in_band], known[in_band])))
+            else:
+                waiting = self._one_by_one(waiting, known)
+
+    def _all_at_once(self, cells: NDArray, known: NDArray) -> NDArray:
+        """Step out of these cells, and return those that now wait and did not before."""
+        self._is_waiting[cells] = False
+        targets = self._moves.links.take(cells, axis=0).ravel()
+        offers = (self._moves.costs.take(cells, axis=0) + known[:, None]).ravel()
+        better = np.flatnonzero(offers < self.cost.take(targets))
+        targets, offers = targets.take(better), offers.take(better)
+        np.minimum.at(self.cost, targets, offers)
+        best = np.flatnonzero(offers == self.cost.take(targets))
+        targets, sources = targets.take(best), cells.take(better.take(best) // 6)
+        self.came_from[targets] = sources
+        # Of several equal offers one was written last, which lists each target once.
+        fresh = targets[(self.came_from.take(targets) == sources) & ~self._is_waiting.take(targets)]
+        self._is_waiting[fresh] = True
+        return fresh
+
+    def _one_by_one(self, waiting: NDArray, known: NDArray) -> NDArray:
+        """Take enough cells to repay making the heap, and return all that still wait."""
+        heap = sorted(zip(known.tolist(), waiting.tolist(), strict=True))
+        links, costs = self._moves.links.ravel().data, self._moves.costs.ravel().data
+        cost, came_from, goal, budget = self.cost.data, self.came_from.data, self._goal, self._budget
+        pop, push = heapq.heappop, heapq.heappush
+        for _ in range(max(_FEWEST_BY_HEAP, 4 * len(heap))):
+            if not heap or heap[0][0] > budget or heap[0][0] >= cost[goal]:
+                break
+            so_far, cell = pop(heap)
+            if so_far == cost[cell]:
+                for step in range(6 * cell, 6 * cell + 6):
+                    if (offer := so_far + costs[step]) < cost[target := links[step]]:
+                        cost[target], came_from[target] = offer, cell
+                        push(heap, (offer, target))
+        self._is_waiting[waiting] = False
+        waiting = np.array([cell for so_far, cell in heap if so_far == cost[cell]], np.int32)
+        self._is_waiting[waiting] = True
+        return waiting
+
+    def route_to(self, cell: int) -> NDArray:
+        """From the start to a cell that was reached."""
+        route, came_from = [cell], self.came_from.data
+        while (cell := came_from[cell]) != NO_CELL:
+            route.append(cell)
+        return np.array(route[::-1])
+
+    def straightest_route_to(self, cell: int, off_course: NDArray) -> NDArray:
+        """Of the cheapest routes, one that keeps to cells with a low `off_course`, instead of making a dog-leg."""
+        route, back = [cell], (np.arange(6) + 3) % 6
+        while self.came_from[cell] != NO_CELL:
+            before = self._moves.links[cell]
+            known = self.cost[before]
+            # Steps that cost nothing could lead round in a circle, so there the search's own choice stands.
+            tight = before[(known + self._moves.costs[before, back] == self.cost[cell]) & (known < self.cost[cell])]
+            cell = tight[off_course[tight].argmin()] if len(tight) else self.came_from[cell]
+            route.append(cell)
+        return np.array(route[::-1])
+
+
+def _typical_step(costs: NDArray) -> float:
+    sample = costs[:: max(len(costs) // 500, 1) | 1]
+    possible = sample[np.isfinite(sample)]
+    return float(np.median(possible)) if len(possible) else 0.0

@@ -1,0 +1,65 @@
+"""What a cell sees."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TerrainError
+from ..grid.cells import NO_CELL, Cell
+from ..grid.coordinates import Pair, cells_in_range, distance
+from ..grid.wrap import WrappedCells
+from ..limits import MAX_BRUSH_RADIUS, MAX_SIGHT_STEPS
+from ..world.hex_map import HexMap
+
+
+class Sight:
+    """Two cells see each other if no cell on the line between them rises above the line between their eyes.
+
+    Where a line runs along cell borders, it is enough that one side is clear. Rounding is in whole numbers and by
+    compass direction, so a line holds the same cells from either end, and sight is symmetric.
+    """
+
+    def __init__(self, hex_map: HexMap) -> None:
+        self._map, rules = hex_map, hex_map.rules
+        self._eyes = hex_map.footing + rules.eye_height
+        cover = np.inf if rules.cover_height is None else rules.cover_height
+        covers = np.array([cover if kind.blocks_sight else 0.0 for kind in hex_map.types])
+        self._tops = np.append(hex_map.footing + covers.take(hex_map.terrain), -np.inf)  # the last is NO_CELL's
+
+    def seen_from(self, cell: Cell, radius: int) -> NDArray:
+        """The indices of the cells in view, its own among them, in order."""
+        dq, dr = self._offsets(cell, radius)
+        targets = self._map.joined.index_of(cell[0] + dq, cell[1] + dr)
+        dq, dr, targets = (each[targets != NO_CELL] for each in (dq, dr, targets))
+        if distance(dq, dr, 0, 0).sum(dtype=np.int64) > MAX_SIGHT_STEPS:
+            raise TerrainError(f"Sight over {len(targets):,} cells would take too long; lower the radius.")
+        are_clear = partial(self._are_clear, cell, self._eyes[self._map.cells.require([cell])[0]])
+        seen = are_clear(dq, dr, self._eyes[targets], 0)
+        seen[~seen] = are_clear(dq[~seen], dr[~seen], self._eyes[targets[~seen]], 1)
+        return np.unique(targets[seen])
+
+    def _offsets(self, cell: Cell, radius: int) -> Pair:
+        if radius <= MAX_BRUSH_RADIUS:
+            return cells_in_range(np.int64(0), np.int64(0), radius)
+        dq, dr = self._map.cells.q.astype(np.int64) - cell[0], self._map.cells.r.astype(np.int64) - cell[1]
+        if isinstance(joined := self._map.joined, WrappedCells):
+            dq, dr = (
+                np.add.outer((-turn, 0, turn), d).ravel() for d, turn in zip((dq, dr), joined.period, strict=True)
+            )
+        near = distance(dq, dr, 0, 0) <= radius
+        return dq[near], dr[near]
+
+    def _are_clear(self, cell: Cell, eye: float, dq: NDArray, dr: NDArray, far_eyes: NDArray, side: int) -> NDArray:
+        """All lines advance together, a cell at a time. `side` picks which way halves are rounded."""
+        length = distance(dq, dr, 0, 0)
+        clear, going = np.ones(len(dq), bool), np.flatnonzero(length > 1)
+        for step in range(1, int(length.max(initial=0))):
+            whole = length[going]
+            q = (2 * step * dq[going] + whole - side) // (2 * whole)
+            r = (2 * step * dr[going] + whole - 1 + side) // (2 * whole)
+            tops = self._tops[self._map.joined.index_of(cell[0] + q, cell[1] + r)]
+            hidden = tops * whole > eye * (whole - step) + far_eyes[going] * step
+            clear[going[hidden]] = False
+            going = going[~hidden & (whole > step + 1)]
+        return clear

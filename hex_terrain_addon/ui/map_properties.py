@@ -1,0 +1,86 @@
+"""The rules, the chosen type and the chosen settlement as properties of `Mesh.hex_terrain`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ..blender import storage
+from ..blender.editing import edit, edit_rules, edit_types
+from ..blender.terrain import types_of
+from ..errors import USER_ERRORS, explain
+from ..setting_specs import Spec
+from ..world import brushes, type_list
+from ..world.rules import RULE_SPECS, Rules
+from ..world.settlements import SETTLEMENT_SPECS, Settlement
+from ..world.terrain_types import TYPE_SPECS, TerrainType
+from . import forms, rna
+from .options import chosen, redraw
+
+# A property's callback cannot report an error, so its panel does, until the terrain next changes.
+_problems: dict[str, tuple[int, str, str]] = {}
+
+
+@dataclass(frozen=True)
+class Record:
+    """Fields of something in the terrain, as properties named with `prefix`."""
+
+    prefix: str
+    specs: Mapping[str, Spec]
+    read: Callable[[Any], Any]
+    write: Callable[[Any, dict[str, Any]], None]
+    blank: Any
+
+    def properties(self) -> dict[str, Any]:
+        result: dict[str, Any] = {}
+        for name, spec in self.specs.items():
+            result |= rna.views_of(self.prefix + name, spec, partial(self._get, name), partial(self._put, name))
+        return result
+
+    def _get(self, name: str, owner: Any) -> Any:
+        return getattr((storage.is_readable(owner) and self.read(owner)) or self.blank, name)
+
+    def _put(self, name: str, owner: Any, value: Any) -> None:
+        if not storage.is_readable(owner) or not self.read(owner) or value == self._get(name, owner):
+            return
+        try:
+            self.write(owner, {name: value})
+        except USER_ERRORS as error:
+            _problems[self.prefix] = owner.session_uid, storage.load_header(owner).revision, explain(error)
+        redraw()
+
+    def draw_problem(self, layout: Any, context: Any, mesh: Any) -> None:
+        *about, text = _problems.get(self.prefix, ("",))
+        if about == [mesh.session_uid, storage.load_header(mesh).revision]:
+            forms.draw_message(layout, context, text, "ERROR")
+
+
+def _chosen_type(mesh: Any) -> TerrainType:
+    types = types_of(mesh)
+    return types[chosen("type_index", types)]
+
+
+def _change_type(mesh: Any, values: dict[str, Any]) -> None:
+    edit_types(mesh, lambda types: type_list.changed(types, chosen("type_index", types), values))
+
+
+def _chosen_settlement(mesh: Any) -> Settlement | None:
+    settlements = storage.load_header(mesh).settlements
+    return settlements[chosen("settlement_index", settlements)] if settlements else None
+
+
+def _change_settlement(mesh: Any, values: dict[str, Any]) -> None:
+    number = chosen("settlement_index", storage.load_header(mesh).settlements)
+    edit(mesh, partial(brushes.change_settlement, number=number, **values))
+
+
+RULES = Record("", RULE_SPECS, lambda mesh: storage.load_header(mesh).rules, edit_rules, Rules())
+TYPE = Record("chosen_type_", TYPE_SPECS, _chosen_type, _change_type, TerrainType())
+SETTLEMENT = Record(
+    "settlement_",
+    {name: SETTLEMENT_SPECS[name] for name in ("name", "color", "radius")},
+    _chosen_settlement,
+    _change_settlement,
+    Settlement(),
+)
+PROPERTIES = RULES.properties() | TYPE.properties() | SETTLEMENT.properties()

@@ -1,0 +1,1 @@
+"""What is drawn over terrains in the viewport."""

@@ -1,0 +1,119 @@
+"""Lines and text in a region's pixels."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import blf
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+from numpy.typing import NDArray
+
+from ...blender.live import LiveMap
+
+Color = tuple[float, ...]
+_FONT, _POINTS = 0, 11
+_TEXT, _BACKING = (1.0, 1.0, 1.0, 1.0), (0.08, 0.08, 0.09, 0.8)
+_state: Any = gpu.state
+
+
+def on_surface(live: LiveMap, x: NDArray, y: NDArray) -> NDArray:
+    """(..., 3) points of the terrain's own space. Where larger hexes leave a cell bare, its own height serves."""
+    hex_map, z = live.board.map, live.surface.heights_at(x, y)
+    own = hex_map.height[hex_map.cells.index_of(*hex_map.layout.to_cell(x, y))]
+    return np.stack((x, y, np.where(np.isnan(z), np.maximum(own, live.surface.water_level), z)), axis=-1)
+
+
+def centres(live: LiveMap, cells: NDArray) -> NDArray:
+    hex_map = live.board.map
+    return on_surface(live, *hex_map.layout.to_world(hex_map.cells.q[cells], hex_map.cells.r[cells]))
+
+
+def to_pixels(context: Any, obj: Any, points: NDArray) -> NDArray:
+    """(..., 2), with NaN for what lies behind the eye."""
+    matrix = np.array(context.region_data.perspective_matrix @ obj.matrix_world)
+    clip = points @ matrix[:, :3].T + matrix[:, 3]
+    depth = np.where(clip[..., 3:] > 1e-6, clip[..., 3:], np.nan)
+    return (clip[..., :2] / depth + 1) / 2 * (context.region.width, context.region.height)
+
+
+def nearer(view: Any, share: float) -> Any:
+    """The view's projection, drawing things nearer by a share of their distance, so they do not flicker in a surface."""
+    projection = view.window_matrix.copy()
+    projection[2][3] += (projection[2][3] if view.is_perspective else projection[2][2] * view.view_distance) * share
+    return projection
+
+
+@contextmanager
+def on_top_of_surfaces(blend: str) -> Iterator[None]:
+    _state.blend_set(blend)
+    _state.depth_test_set("LESS_EQUAL")
+    yield
+    _state.depth_test_set("NONE")
+    _state.blend_set("NONE")
+
+
+def stroke(context: Any, ends: NDArray) -> None:
+    """White with a dark edge, which shows on any ground. `ends` is (segments, 2, 2)."""
+    points = ends[~np.isnan(ends).any(axis=(1, 2))].reshape(-1, 2)
+    if not len(points):
+        return
+    shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader.uniform_float("viewportSize", _state.viewport_get()[2:])
+    for color, width in ((_BACKING, 4), (_TEXT, 2)):
+        shader.uniform_float("lineWidth", width * context.preferences.system.ui_scale)
+        _draw(shader, "LINES", np.pad(points, ((0, 0), (0, 1))), color)
+
+
+def label(context: Any, centre: Sequence[float], text: str, *, backed: bool = False) -> None:
+    if np.isnan(centre).any():
+        return
+    line = _set_font(context)
+    left, bottom = centre[0] - _width(text) / 2, centre[1] - line / 2
+    if backed:
+        box(left - line / 3, bottom, 2 * centre[0] - left + line / 3, bottom + line)
+    else:
+        _write(left + 1, bottom + line * 0.28 - 1, text, _BACKING)
+    _write(left, bottom + line * 0.28, text, _TEXT)
+
+
+def note(context: Any, mouse: Sequence[float], lines: list[str]) -> None:
+    """Beside the mouse, and inside the region."""
+    line = _set_font(context)
+    width, height = max(map(_width, lines)) + line, (len(lines) + 0.5) * line
+    left, top = min(mouse[0] + 1.6 * line, context.region.width - width), max(mouse[1] - 1.6 * line, height)
+    box(left, top - height, left + width, top)
+    for number, text in enumerate(lines, start=1):
+        _write(left + line / 2, top - number * line, text, _TEXT)
+
+
+def _set_font(context: Any) -> float:
+    """Return the height of a line."""
+    size = _POINTS * context.preferences.system.ui_scale
+    blf.size(_FONT, size)
+    return size * 1.45
+
+
+def _width(text: str) -> float:
+    size: Any = blf.dimensions(_FONT, text)
+    return size[0]
+
+
+def _write(x: float, y: float, text: str, color: Color) -> None:
+    blf.position(_FONT, round(x), round(y), 0)
+    blf.color(_FONT, *color)
+    blf.draw(_FONT, text)
+
+
+def box(left: float, bottom: float, right: float, top: float, color: Color = _BACKING) -> None:
+    corners = np.array([(left, bottom), (right, bottom), (left, top), (right, top)])
+    _draw(gpu.shader.from_builtin("UNIFORM_COLOR"), "TRI_STRIP", corners, color)
+
+
+def _draw(shader: Any, primitive: Any, points: NDArray, color: Color) -> None:
+    positions: Any = points.astype(np.float32)
+    shader.uniform_float("color", color)
+    _state.blend_set("ALPHA")
+    batch_for_shader(shader, primitive, {"pos": positions}).draw(shader)
+    _state.blend_set("NONE")

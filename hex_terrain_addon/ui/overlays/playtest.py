@@ -1,0 +1,97 @@
+"""Drawing the overlays of the active terrain."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+
+from ...blender import live, storage
+from .. import probe
+from ..options import options
+from ..tools.pointer import is_workable
+from . import labels, skin
+from .tints import Tints
+
+_draw_handles: list[Any] = []
+_latest: dict[str, tuple[Any, Any]] = {}
+
+
+def _kept(name: str, key: Any, make: Callable[[], Any]) -> Any:
+    if name not in _latest or _latest[name][0] != key:
+        _latest[name] = key, make()
+    return _latest[name][1]
+
+
+def _terrain_shown(context: Any) -> Any:
+    obj = context.object
+    is_shown = (
+        context.space_data.overlay.show_overlays and is_workable(obj) and obj.visible_get(viewport=context.space_data)
+    )
+    return obj if is_shown and live.lies_on_its_cells(obj.data) else None
+
+
+def _draw_on_surface() -> None:
+    context: Any = bpy.context
+    chosen = options()
+    if (obj := _terrain_shown(context)) is None:
+        return
+    mesh, space = obj.data, context.space_data
+    layers = {
+        "cost": chosen.show_cost,
+        "blocked": chosen.show_blocked and storage.has_blocked_cells(mesh),
+        # Other kinds of shading run the materials, which draw the fog themselves.
+        "fog": storage.has_fog(mesh) and space.shading.type == "SOLID",
+    }
+    answer = probe.answer_for(mesh)
+    if not (answer or chosen.show_grid or any(layers.values())):
+        _latest.clear()
+        return
+    current = live.live_map(mesh)
+    key = mesh.session_uid, current.header.checksums, layers["fog"]
+    faces = _kept("skin", key, lambda: skin.skin_of(mesh, current, features=layers["fog"]))
+    tints = _kept(
+        "tints",
+        (current, answer, layers),
+        lambda: skin.TintTexture(current.board.map.cells, Tints(current, answer, **layers)),
+    )
+    if faces:
+        skin.draw_skin(context, obj, current.header.layout, faces, tints, grid=chosen.show_grid)
+
+
+def _draw_in_pixels() -> None:
+    context: Any = bpy.context
+    chosen = options()
+    if (obj := _terrain_shown(context)) is None:
+        return
+    mesh = obj.data
+    if chosen.labels != "NONE":
+        labels.draw_coordinates(context, obj, live.live_map(mesh), chosen.labels)
+    if chosen.show_names and storage.load_header(mesh).settlements:
+        labels.draw_names(context, obj, live.live_map(mesh))
+    if storage.has_fog(mesh):
+        labels.draw_observers(context, obj, live.live_map(mesh))
+    if answer := probe.answer_for(mesh):
+        labels.draw_answer(context, obj, live.live_map(mesh), answer)
+    if chosen.show_cost:
+        labels.draw_legend(context, live.live_map(mesh))
+
+
+@bpy.app.handlers.persistent
+def _forget(*_: Any) -> None:
+    _latest.clear()
+    live.forget_all()
+    probe.ask(None)
+
+
+def register() -> None:
+    for draw, when in ((_draw_on_surface, "POST_VIEW"), (_draw_in_pixels, "POST_PIXEL")):
+        _draw_handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", when))
+    bpy.app.handlers.load_pre.append(_forget)
+
+
+def unregister() -> None:
+    bpy.app.handlers.load_pre.remove(_forget)
+    while _draw_handles:
+        bpy.types.SpaceView3D.draw_handler_remove(_draw_handles.pop(), "WINDOW")
+    _forget()
+    skin.forget_shader()

@@ -1,0 +1,68 @@
+"""The colour that the overlays give each cell."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...blender.live import LiveMap
+from ...blender.materials import FOG_COLOR, FOG_SHARES
+from ...tactics.fog import fog_states
+from ...tactics.moves import entry_costs
+from ...world.hex_map import HexMap
+from ..probe import Answer
+
+# Colours are linear. The ramp gets darker as it gets dearer, so it reads without telling red from green.
+_HEAT = np.array([(1.0, 0.95, 0.45), (1.0, 0.36, 0.03), (0.45, 0.01, 0.04)])
+IMPASSABLE = (0.015, 0.015, 0.03)
+_REACH_NEAR, _REACH_FAR = np.array((0.45, 0.85, 1.0)), np.array((0.02, 0.22, 1.0))
+_SIGHT, _PATH, _NO_PATH = (1.0, 0.85, 0.25), (1.0, 0.45, 0.05), (0.9, 0.03, 0.03)
+
+
+class Tints:
+    """`rgba` is (N, 4), premultiplied. `outlined` cells get a line round them all, and `hatched` ones stripes."""
+
+    def __init__(self, live: LiveMap, answer: Answer | None, *, cost: bool, fog: bool, blocked: bool) -> None:
+        hex_map = live.board.map
+        self.rgba = np.zeros((len(hex_map.cells), 4), np.float32)
+        self.outlined, self.hatched = np.zeros(len(hex_map.cells), bool), hex_map.blocked & blocked
+        if cost:
+            self._add(slice(None), heat_colors(*_cheapest_entries(hex_map)), 0.85)
+        if fog and live.layers.fog:
+            states = fog_states(live.layers.fog, live.board.lines_of_sight)
+            for state, share in FOG_SHARES.items():
+                self._add(states == state, FOG_COLOR, share * 0.96)
+        if answer:
+            self._add_answer(answer)
+
+    def _add_answer(self, answer: Answer) -> None:
+        self.outlined[answer.cells] = answer.probe.kind != "path"
+        if answer.shares is not None:
+            self._add(answer.cells, _REACH_NEAR + answer.shares[:, None] * (_REACH_FAR - _REACH_NEAR), 0.42)
+        elif answer.probe.kind == "sight":
+            self._add(answer.cells, _SIGHT, 0.35)
+        else:
+            self._add(answer.cells, _NO_PATH if answer.probe.goal and answer.cost is None else _PATH, 0.4)
+
+    def _add(self, cells: NDArray | slice, color: NDArray | tuple, alpha: float) -> None:
+        self.rgba[cells] *= 1 - alpha
+        self.rgba[cells, :3] += np.multiply(color, alpha)
+        self.rgba[cells, 3] += alpha
+
+
+def cost_levels(hex_map: HexMap) -> NDArray:
+    """The costs that a cell can have, in order."""
+    roads = [hex_map.rules.road_cost] if hex_map.roads.any() else []
+    return np.unique([kind.cost for kind in hex_map.types if kind.passable] + roads)
+
+
+def heat_colors(costs: NDArray, levels: NDArray) -> NDArray:
+    """By rank, so that one very dear type does not make all the others look alike."""
+    place = np.searchsorted(levels, costs) / max(len(levels) - 1, 1)
+    colors = np.column_stack([np.interp(place, (0, 0.5, 1), channel) for channel in _HEAT.T])
+    colors[np.isinf(costs)] = IMPASSABLE
+    return colors
+
+
+def _cheapest_entries(hex_map: HexMap) -> tuple[NDArray, NDArray]:
+    costs = entry_costs(hex_map)
+    np.minimum(costs, hex_map.rules.road_cost, out=costs, where=(hex_map.roads > 0) & ~hex_map.blocked)
+    return costs, cost_levels(hex_map)

@@ -1,0 +1,73 @@
+"""The question that the Path, Reach or Sight tool last asked. Its answer follows the map until it is cleared."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..blender.live import LiveMap, live_map
+from ..errors import USER_ERRORS, explain
+from ..grid.cells import Cell
+from .options import options, redraw
+
+
+@dataclass(frozen=True)
+class Probe:
+    mesh_uid: int
+    kind: str  # path, reach or sight
+    start: Cell
+    goal: Cell | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    probe: Probe
+    text: str
+    cells: NDArray = field(default_factory=lambda: np.zeros(0, np.intp))
+    shares: NDArray | None = None  # of a reach's budget
+    cost: float | None = None  # of a path
+
+
+class _State:
+    probe: Probe | None = None
+
+
+def ask(probe: Probe | None) -> None:
+    _State.probe = probe
+    if probe is None:
+        _answer.cache_clear()
+    redraw()
+
+
+def asked_of(mesh: Any) -> Probe | None:
+    return _State.probe if _State.probe and _State.probe.mesh_uid == mesh.session_uid else None
+
+
+def answer_for(mesh: Any) -> Answer | None:
+    probe = asked_of(mesh)
+    return _answer(probe, live_map(mesh), options().budget, options().sight_radius) if probe else None
+
+
+@lru_cache(maxsize=1)
+def _answer(probe: Probe, live: LiveMap, budget: float, radius: int) -> Answer:
+    board, cells = live.board, live.board.map.cells
+    try:
+        start = cells.require([probe.start])
+        if probe.kind == "sight":
+            seen = board.lines_of_sight.seen_from(probe.start, radius)
+            return Answer(probe, f"Sees {len(seen):,} cells", seen)
+        if probe.kind == "reach":
+            budget = float(f"{budget:.7g}")  # the number that was typed
+            within, costs = board.within_budget(probe.start, budget)
+            return Answer(probe, f"{len(within):,} cells within {budget:g}", within, costs / (budget or 1))
+        if probe.goal is None:
+            return Answer(probe, "Click the goal", start)
+        route = board.path(probe.start, probe.goal)
+    except USER_ERRORS as error:
+        return Answer(probe, explain(error))
+    if route.cost is None:
+        return Answer(probe, "No path", cells.find([probe.start, probe.goal]))
+    text = f"Cost {route.cost:,.6g} in {len(route.cells) - 1:,} steps"
+    return Answer(probe, text, cells.find(route.cells), cost=route.cost)

@@ -1,0 +1,116 @@
+"""What a drag means to each tool that edits the map: the layers that it leads to, from those at its start."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...blender.live import LiveMap
+from ...meshing.build import height_step_of
+from ...tactics import fog
+from ...world import brushes
+from ...world.edits import LayeredMap
+from ...world.settlements import UNCLAIMED
+from ...world.strokes import Stroke, without_wobbles
+from ..options import chosen, options
+
+
+@dataclass(frozen=True)
+class Drag:
+    start: LiveMap
+    stroke: Stroke
+    ctrl: bool
+    shift: bool
+
+    @property
+    def layers(self) -> LayeredMap:
+        return self.start.layers
+
+    @property
+    def first_index(self) -> int:
+        return int(self.layers.generated.cells.find([self.stroke.first])[0])
+
+    @property
+    def weight(self) -> Any:
+        return self.stroke.falloff if options().soft else 1.0
+
+
+def _paint_type(drag: Drag) -> int:
+    """Ctrl picks it from the map."""
+    if drag.ctrl:
+        options().type_index = int(drag.start.board.map.terrain[drag.first_index])
+    return chosen("type_index", drag.layers.generated.types)
+
+
+def paint(drag: Drag) -> LayeredMap:
+    kind = _paint_type(drag)
+    return drag.layers if drag.ctrl else brushes.paint(drag.layers, drag.stroke.covered, kind)
+
+
+def fill(drag: Drag) -> LayeredMap:
+    kind = _paint_type(drag)
+    return drag.layers if drag.ctrl else brushes.fill(drag.layers, drag.first_index, kind)
+
+
+def lift(drag: Drag, upwards: bool) -> LayeredMap:
+    header = drag.start.header
+    amount = options().amount * header.layout.cell_size * drag.weight
+    if step := height_step_of(header.settings):  # less than a step would not show
+        amount = np.ceil(amount / step - 1e-6) * step
+    return brushes.lift(drag.layers, drag.stroke.covered, amount if upwards != drag.ctrl else -amount)
+
+
+def flatten(drag: Drag) -> LayeredMap:
+    return brushes.flatten(drag.layers, drag.stroke.covered, drag.layers.edited.height[drag.first_index])
+
+
+def smooth(drag: Drag) -> LayeredMap:
+    return brushes.smooth(drag.layers, drag.stroke.covered, drag.weight)
+
+
+def block(drag: Drag) -> LayeredMap:
+    return brushes.block(drag.layers, drag.stroke.covered, not drag.ctrl)
+
+
+def restore(drag: Drag) -> LayeredMap:
+    return brushes.restore(drag.layers, drag.stroke.covered)
+
+
+def road(drag: Drag) -> LayeredMap:
+    layers, stroke = drag.layers, drag.stroke
+    if drag.ctrl:
+        return brushes.erase_roads(layers, stroke.covered)
+    chains = [without_wobbles(trail) for trail in stroke.trails]
+    if drag.shift != (options().road_mode == "CHEAPEST"):
+        chains = [drag.start.board.path(stroke.first, stroke.last).cells]
+    for chain in chains:
+        layers = brushes.lay_road(layers, layers.generated.cells.find(chain))
+    return layers
+
+
+def settle(drag: Drag) -> LayeredMap:
+    layers, stroke, settlements = drag.layers, drag.stroke, drag.layers.edits.settlements
+    number = next((n for n, each in enumerate(settlements) if stroke.first in (each.centre, *each.buildings)), None)
+    is_centre = number is not None and settlements[number].centre == stroke.first
+    if number is not None:
+        options().settlement_index = number
+        if drag.ctrl and is_centre:
+            return brushes.remove_settlement(layers, number)
+        if drag.ctrl or (drag.shift and not is_centre):
+            return brushes.toggle_building(layers, stroke.first)
+        return brushes.move_settlement(layers, number, stroke.last) if is_centre else layers
+    if drag.ctrl:
+        return layers
+    if drag.shift:
+        if (owner := drag.start.board.claims[drag.first_index]) != UNCLAIMED:
+            options().settlement_index = int(owner)
+        return brushes.toggle_building(layers, stroke.first)
+    options().settlement_index = len(settlements)
+    return brushes.move_settlement(brushes.found_settlement(layers, stroke.first), len(settlements), stroke.last)
+
+
+def observe(drag: Drag) -> LayeredMap:
+    if drag.ctrl:
+        return fog.without_observer(drag.layers, drag.stroke.first)
+    trail = [cell for each in drag.stroke.trails for cell in each]
+    return fog.with_observer(drag.layers, drag.start.board.lines_of_sight, trail, options().sight_radius)

@@ -1,0 +1,62 @@
+"""The outline and the facts of the cell under the mouse. They are drawn as a cursor, so the scene is not redrawn."""
+
+from typing import Any
+
+import bpy
+import gpu
+import numpy as np
+from numpy.typing import NDArray
+
+from ...blender.live import LiveMap, lies_on_its_cells, live_map
+from ...grid.cells import NO_CELL, Cell
+from ...grid.coordinates import DIRECTIONS, distance, ring
+from ...tactics.board import CellFacts
+from ..options import options
+from ..overlays import pen
+from .catalogue import TOOLS
+from .dragging import MOVED_MESH
+from .pointer import cell_under, is_workable
+
+
+def describe_cell(facts: CellFacts) -> list[str]:
+    cost = "blocked" if facts.blocked else "impassable" if facts.cost is None else f"cost {facts.cost:g}"
+    lines = [f"{facts.type}, {cost}" + (", road" if facts.road else ""), f"Height {facts.height:,.5g}"]
+    lines += ["Cube {}, {}, {}".format(*facts.cube), "Column {}, row {}".format(*facts.offset)]
+    return lines + ([facts.settlement] if facts.settlement else [])
+
+
+def rim_of(live: LiveMap, centre: Cell, radius: int) -> NDArray:
+    """(segments, 2, 3): the border of the cells within `radius`, on the surface."""
+    hex_map, (q, r) = live.board.map, ring(*centre, radius)
+    on_map = hex_map.cells.index_of(q, r) != NO_CELL
+    q, r = q[on_map], r[on_map]
+    cell, side = np.nonzero(distance(q[:, None] + DIRECTIONS[:, 0], r[:, None] + DIRECTIONS[:, 1], *centre) > radius)
+    corner_u, corner_v = hex_map.layout.corner_lattice
+    u, v = hex_map.layout.to_lattice(q[cell], r[cell])
+    along = np.array([(0, 0.5), (0.5, 1)])[:, None]
+    # A little inside the border, each point has its own cell's height.
+    u, v = (
+        middle[:, None] + 0.98 * (corner[side, None] * (1 - along) + corner[(side + 1) % 6, None] * along)
+        for middle, corner in ((u, corner_u), (v, corner_v))
+    )
+    return pen.on_surface(live, *hex_map.layout.lattice_to_world(u, v)).reshape(-1, 2, 3)
+
+
+def draw_hover(context: Any, active: Any, mouse: tuple[int, int]) -> None:
+    # Blender keeps a tool's cursor in a workspace that is not on show, even after the add-on is disabled.
+    if not hasattr(bpy.types.WindowManager, "hex_terrain") or context.region_data is None or context.mode != "OBJECT":
+        return
+    region, obj = context.region, context.object
+    pixel = mouse[0] - region.x, mouse[1] - region.y
+    matrices: Any = gpu.matrix
+    with matrices.push_pop():
+        matrices.translate((region.x, region.y))
+        if not is_workable(obj):
+            pen.note(context, pixel, ["Click a hex terrain to work on it"])
+        elif not lies_on_its_cells(obj.data):
+            pen.note(context, pixel, MOVED_MESH.split("; "))
+        elif cell := cell_under(context, obj, live := live_map(obj.data), pixel):
+            radius = options().radius if "radius" in TOOLS[active.idname].settings else 0
+            for each in {0, radius}:
+                pen.stroke(context, pen.to_pixels(context, obj, rim_of(live, cell, each)))
+            pen.note(context, pixel, describe_cell(live.board.cell(cell)))

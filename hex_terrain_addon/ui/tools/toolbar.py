@@ -1,0 +1,123 @@
+"""The tools in Blender's toolbar, with their settings in the header and their keys in the status bar."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...blender import storage
+from ..options import chosen, options, redraw
+from .catalogue import GROUPS, TOOLS, Tool
+from .hover import draw_hover
+from .pointer import is_workable
+
+_ICONS = Path(__file__).parent / "icons"
+_MODIFIERS = ("", "ctrl", "shift")
+_RADII = {"radius", "sight_radius"}
+_registered: list[Any] = []
+
+
+def _keymap(tool: Tool) -> tuple:
+    """Alt is left free, for those who navigate with it."""
+    click = {"type": "LEFTMOUSE", "value": "PRESS"}
+    items: list[Any] = [
+        (tool.idname, click | ({key: True} if key else {}), None) for key in _MODIFIERS[: len(tool.hints)]
+    ]
+    items.append(("hex_terrain.clear_probe", {"type": "ESC", "value": "PRESS"}, None))
+    for name in _RADII.intersection(tool.settings):
+        for key, reverse in (("LEFT_BRACKET", True), ("RIGHT_BRACKET", False)):
+            values = [("data_path", f"window_manager.hex_terrain.{name}"), ("reverse", reverse)]
+            items.append(
+                ("wm.context_cycle_int", {"type": key, "value": "PRESS", "repeat": True}, {"properties": values})
+            )
+    return tuple(items)
+
+
+def draw_settings(context: Any, layout: Any, tool: Tool) -> None:
+    for name in tool.settings:
+        if name != "type_index":
+            layout.prop(options(), name)
+        elif is_workable(context.object):
+            types = storage.load_header(context.object.data).types
+            layout.popover("HEX_TERRAIN_PT_type_popover", text=types[chosen(name, types)].name, translate=False)
+    if tool.name == "path":
+        layout.operator("hex_terrain.keep_path", icon="CURVE_DATA")
+        layout.operator("hex_terrain.lay_road")
+    elif tool.name == "fog":
+        layout.operator("hex_terrain.reset_fog", text="Forget Explored").remove = False
+        layout.operator("hex_terrain.reset_fog", text="Remove Fog").remove = True
+    elif tool.name == "settlement":
+        layout.popover("HEX_TERRAIN_PT_settlement_popover", text="Settlements")
+
+
+def active_tool(context: Any) -> Tool | None:
+    active = context.workspace.tools.from_space_view3d_mode("OBJECT") if context.mode == "OBJECT" else None
+    return TOOLS.get(active.idname) if active else None
+
+
+def _draw_hints(header: Any, context: Any) -> None:
+    """Blender's own hints name only the plain click."""
+    if (tool := active_tool(context)) is None:
+        return
+    hints = [f"{key.title()}: {text}" for key, text in zip(_MODIFIERS[1:], tool.hints[1:], strict=False)]
+    hints += ["[ ]: Radius"] * len(_RADII.intersection(tool.settings))
+    if tool.name != "inspect":
+        hints.append("Esc: Cancel Stroke" if tool.edit else "Esc: Clear")
+    header.layout.label(text="      ".join([tool.hints[0], *hints]), icon="MOUSE_LMB")
+
+
+def _tool_class(tool: Tool) -> type:
+    fields = {
+        "bl_space_type": "VIEW_3D",
+        "bl_context_mode": "OBJECT",
+        "bl_idname": tool.idname,
+        "bl_label": tool.label,
+        "bl_description": tool.description,
+        "bl_icon": str(_ICONS / tool.name),
+        "bl_cursor": "CROSSHAIR",
+        "bl_keymap": _keymap(tool),
+        "draw_settings": lambda context, layout, _: draw_settings(context, layout, tool),
+        "draw_cursor": draw_hover,
+    }
+    return type(f"HexTerrain{tool.name.title()}Tool", (bpy.types.WorkSpaceTool,), fields)
+
+
+@bpy.app.handlers.persistent
+def _watch_tool_changes(*_: Any) -> None:
+    """The sidebar and the status bar show the tool too. Loading a file ends the subscription."""
+    bpy.msgbus.subscribe_rna(key=(bpy.types.WorkSpace, "tools"), owner=_registered, args=(), notify=redraw)
+
+
+def register() -> None:
+    if bpy.app.background:
+        return
+    for group in GROUPS:
+        for place, tool in enumerate(group):
+            _registered.append(_tool_class(tool))
+            after: Any = {group[place - 1].idname} if place else None
+            starts_group = len(group) > 1 and not place
+            bpy.utils.register_tool(_registered[-1], after=after, separator=len(_registered) == 1, group=starts_group)
+    bpy.types.STATUSBAR_HT_header.prepend(_draw_hints)
+    bpy.app.handlers.load_post.append(_watch_tool_changes)
+    _watch_tool_changes()
+
+
+def unregister() -> None:
+    if not _registered:
+        return
+    bpy.msgbus.clear_by_owner(_registered)
+    bpy.app.handlers.load_post.remove(_watch_tool_changes)
+    bpy.types.STATUSBAR_HT_header.remove(_draw_hints)
+    _put_tools_down()
+    while _registered:
+        bpy.utils.unregister_tool(_registered.pop())
+
+
+def _put_tools_down() -> None:
+    """Otherwise the viewport would be left with a tool that has no keys, and with our cursor."""
+    context: Any = bpy.context
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            with context.temp_override(window=window, area=area):
+                if area.type == "VIEW_3D" and active_tool(context):
+                    bpy.ops.wm.tool_set_by_id(name="builtin.select_box")

@@ -1,0 +1,152 @@
+"""Hand edits: a layer over the generated map, which can be laid over another one."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import NO_CELL, Cell, Cells
+from .hex_map import HexMap
+from .settlements import Settlement, on_cells
+from .terrain_types import GRASS, SAND, UNPAINTED, WATER, stand_ins
+
+# Each array of the layer, its dtype, and its value on an untouched cell.
+EDIT_ARRAYS: dict[str, tuple[type, float]] = {
+    "height": (np.float64, 0),
+    "levelled": (np.bool_, 0),
+    "painted": (np.int32, UNPAINTED),
+    "blocked": (np.bool_, 0),
+    "roads": (np.uint8, 0),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    """Arrays are (N,). `height` is added to the generated one, or replaces it where a cell is `levelled`.
+
+    It is float64, in which the difference of two float32 heights gives either back exactly.
+    """
+
+    height: NDArray
+    levelled: NDArray
+    painted: NDArray
+    blocked: NDArray
+    roads: NDArray
+    settlements: tuple[Settlement, ...] = ()
+
+    @classmethod
+    def blank(cls, count: int) -> "Edits":
+        """Read-only views of one value each, so that a map without edits pays nothing for them."""
+        arrays: Any = {name: np.broadcast_to(dtype(value), count) for name, (dtype, value) in EDIT_ARRAYS.items()}
+        return cls(**arrays)
+
+    def written(self, cells: NDArray, **values: NDArray | float) -> "Edits":
+        arrays = {name: getattr(self, name).copy() for name in values}
+        for name, array in arrays.items():
+            array[cells] = values[name]
+        return replace(self, **arrays)
+
+    @cached_property
+    def touched(self) -> NDArray:
+        """The indices of the cells that hold any edit."""
+        changed = [getattr(self, name) != value for name, (_, value) in EDIT_ARRAYS.items() if self.holds(name)]
+        return np.flatnonzero(np.logical_or.reduce(changed))
+
+    def holds(self, name: str) -> bool:
+        """False for an array that is still blank."""
+        return getattr(self, name).strides != (0,)
+
+
+@dataclass(frozen=True, eq=False)
+class Fog:
+    observers: dict[Cell, int]  # the radius that each sees
+    explored: NDArray  # bool (N,): seen at any time
+
+
+@dataclass(frozen=True, eq=False)
+class LayeredMap:
+    generated: HexMap
+    edits: Edits
+    fog: Fog | None = None
+
+    @classmethod
+    def unedited(cls, hex_map: HexMap) -> "LayeredMap":
+        return cls(hex_map, Edits.blank(len(hex_map.cells)))
+
+    @classmethod
+    def arriving_at(cls, result: HexMap, generated: HexMap, is_painted: NDArray) -> "LayeredMap":
+        """The layers whose `edited` is `result`."""
+        height = result.height.astype(np.float64) - np.where(result.levelled, 0, generated.height)
+        is_painted = is_painted | (result.terrain != _types_at(generated, result.height))
+        painted = np.where(is_painted, result.terrain, np.int32(UNPAINTED))
+        return cls(generated, Edits(height, result.levelled, painted, result.blocked, result.roads, result.settlements))
+
+    def with_edits(self, cells: NDArray, **values: NDArray | float) -> "LayeredMap":
+        return replace(self, edits=self.edits.written(cells, **values))
+
+    def with_settlements(self, settlements: tuple[Settlement, ...]) -> "LayeredMap":
+        return replace(self, edits=replace(self.edits, settlements=settlements))
+
+    @cached_property
+    def edited(self) -> HexMap:
+        base, edits = self.generated, self.edits
+        height, terrain = base.height, base.terrain
+        if edits.holds("height"):
+            height = (np.where(edits.levelled, 0, base.height) + edits.height).astype(np.float32)
+            terrain = _types_at(base, height)
+        if edits.holds("painted"):
+            terrain = np.where(edits.painted == UNPAINTED, terrain, edits.painted)
+        marks = {name: getattr(edits, name) for name in ("levelled", "blocked", "roads", "settlements")}
+        return replace(base, height=height, terrain=terrain, **marks)
+
+    def stepped(self, step: float) -> "LayeredMap":
+        if not step:
+            return self
+        return self.arriving_at(self.edited.stepped(step), self.generated.stepped(step), self.edits.painted >= 0)
+
+    def over(self, generated: HexMap, height_scale: float = 1.0) -> "LayeredMap":
+        """The same edits and fog on another map, by their coordinates. Those that fall off it are left behind."""
+        old, new, touched = self.generated.cells, generated.cells, self.edits.touched
+        edits = replace(Edits.blank(len(new)), settlements=on_cells(self.edits.settlements, new))
+        if len(touched):
+            source, target = _in_both(old, touched, new)
+            values = {name: getattr(self.edits, name)[source] for name in EDIT_ARRAYS}
+            values["height"] *= height_scale
+            if len(old) != len(new) or len(source) != len(touched):
+                # A road that now ends at the edge, or ended there before, has lost its other half.
+                inland = (old.neighbours[:, source] != NO_CELL) & (new.neighbours[:, target] != NO_CELL)
+                values["roads"] &= np.packbits(inland, axis=0, bitorder="little")[0]
+            edits = edits.written(target, **values)
+        if self.fog is None:
+            return LayeredMap(generated, edits)
+        explored = np.zeros(len(new), bool)
+        explored[_in_both(old, np.flatnonzero(self.fog.explored), new)[1]] = True
+        observers = {cell: radius for cell, radius in self.fog.observers.items() if new.find([cell])[0] != NO_CELL}
+        return LayeredMap(generated, edits, Fog(observers, explored))
+
+    def count_outside(self, cells: Cells) -> int:
+        """How many edited or built-on cells are not among these."""
+        own = self.generated.cells
+        built = own.find([cell for each in self.edits.settlements for cell in (each.centre, *each.buildings)])
+        marked = np.union1d(self.edits.touched, built)
+        return len(marked) - len(_in_both(own, marked, cells)[0])
+
+
+def _in_both(old: Cells, index: NDArray, new: Cells) -> tuple[NDArray, NDArray]:
+    found = new.index_of(old.q[index], old.r[index])
+    return index[found != NO_CELL], found[found != NO_CELL]
+
+
+def _types_at(generated: HexMap, height: NDArray) -> NDArray:
+    """The generated types, but land that sinks becomes water, and sea floor that rises becomes beach or grass."""
+    wet = height <= generated.sea_level
+    crossed = np.flatnonzero(wet != (generated.height <= generated.sea_level))
+    if not len(crossed):
+        return generated.terrain
+    by_water = np.append(wet, False)[generated.cells.neighbours[:, crossed]].any(axis=0)
+    becomes = stand_ins(generated.types)[np.where(wet[crossed], WATER, np.where(by_water, SAND, GRASS))]
+    terrain = generated.terrain.copy()
+    terrain[crossed] = np.where(becomes == UNPAINTED, terrain[crossed], becomes)
+    return terrain

@@ -1,0 +1,39 @@
+"""How a map plays, beyond what its terrain types say."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..limits import MAX_COST, MAX_LENGTH
+from ..setting_specs import Checked, setting, specs_of
+
+COST_RANGE: dict[str, Any] = {
+    "low": 0,
+    "high": MAX_COST,
+    "slider_high": 10,
+    "why_not_lower": "a negative cost would make walking in circles ever cheaper",
+}
+
+
+# fmt: off
+@dataclass(frozen=True)
+class Rules(Checked):
+    climb_cost: float = setting(
+        float, 0.0, "Climb Cost", "Added to a step for each unit of height that it climbs", "Movement", **COST_RANGE)
+    highest_step: float | None = setting(
+        float, None, "Highest Step", "No step goes up or down by more than this", "Movement",
+        low=0, high=MAX_LENGTH, slider_high=10, unit="length", suggested=1.0, switch="Limit")
+    road_cost: float = setting(
+        float, 0.5, "Road Cost", "What a step along a road costs, unless the cell is cheaper still", "Movement",
+        **COST_RANGE)
+    wrap: bool = setting(bool, False, "Wrap East-West", "Join the map's east edge to its west edge", "Movement")
+
+    eye_height: float = setting(
+        float, 1.0, "Eye Height", "How far above the ground a cell sees from, and is seen at", "Sight",
+        low=0, high=MAX_LENGTH, slider_high=10, unit="length")
+    cover_height: float | None = setting(
+        float, None, "Cover Height", "How tall the types that block sight are; left out, nothing sees over them",
+        "Sight", low=0, high=MAX_LENGTH, slider_high=10, unit="length", suggested=2.0, switch="Limit")
+# fmt: on
+
+
+RULE_SPECS = specs_of(Rules)

@@ -1,0 +1,65 @@
+"""The cells that a dragged brush has passed over."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import NO_CELL, Cell, Cells
+from ..grid.coordinates import distance, line
+
+
+class Stroke:
+    """What it covers depends only on where it has been, so its effect is the same however fast it is dragged."""
+
+    def __init__(self, cells: Cells, radius: int) -> None:
+        self._cells, self._radius = cells, radius
+        self._nearness = np.zeros(len(cells), np.float32)
+        self.trails: list[list[Cell]] = []  # each a chain of neighbours; leaving the map starts another
+        self._is_on_map = False
+
+    @property
+    def first(self) -> Cell:
+        return self.trails[0][0]
+
+    @property
+    def last(self) -> Cell:
+        return self.trails[-1][-1]
+
+    def move_to(self, cell: Cell | None) -> bool:
+        """Whether it came to a new cell."""
+        if cell is None or (self._is_on_map and cell == self.last):
+            self._is_on_map = cell is not None
+            return False
+        q, r = (axis[int(self._is_on_map) :] for axis in line(*(self.last if self._is_on_map else cell), *cell))
+        for step, index in zip(zip(q.tolist(), r.tolist(), strict=True), self._cells.index_of(q, r), strict=True):
+            if index != NO_CELL:
+                self._enter(step)
+            self._is_on_map = index != NO_CELL
+        return True
+
+    def _enter(self, cell: Cell) -> None:
+        if not self._is_on_map:
+            self.trails.append([])
+        self.trails[-1].append(cell)
+        index, steps = self._cells.around(cell, self._radius)
+        self._nearness[index] = np.maximum(self._nearness[index], 1 - steps / (self._radius + 1))
+
+    @property
+    def covered(self) -> NDArray:
+        return np.flatnonzero(self._nearness)
+
+    @property
+    def falloff(self) -> NDArray:
+        """For the covered cells: 1 along the trail, easing towards 0 past the radius."""
+        nearness = self._nearness[self.covered].astype(np.float64)
+        return nearness * nearness * (3 - 2 * nearness)
+
+
+def without_wobbles(trail: list[Cell]) -> list[Cell]:
+    """A hand that runs along a border dips into the cells beside it, which as a road would make little triangles."""
+    chain: list[Cell] = []
+    for cell in trail:
+        while len(chain) > 1 and distance(*chain[-2], *cell) <= 1:
+            chain.pop()
+        if chain[-1:] != [cell]:
+            chain.append(cell)
+    return chain

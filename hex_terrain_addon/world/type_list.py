@@ -1,0 +1,94 @@
+"""Changing a map's list of terrain types so that every cell keeps its own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from ..errors import TerrainError
+from ..limits import MAX_TYPES
+from .edits import LayeredMap
+from .terrain_types import DEFAULT_TYPES, UNPAINTED, TerrainType, plain_name, stand_ins
+
+Types = tuple[TerrainType, ...]
+
+
+@dataclass(frozen=True)
+class TypeChange:
+    types: Types
+    becomes: tuple[int, ...]  # for each old type, the new one that its cells get
+    was: tuple[int | None, ...]  # for each new type, the old one whose material it keeps
+
+    def __post_init__(self) -> None:
+        if len(self.types) > MAX_TYPES:
+            raise TerrainError(f"A map holds at most {MAX_TYPES:,} terrain types.")
+
+    def applied_to(self, layers: LayeredMap) -> LayeredMap:
+        becomes, edits = np.array([*self.becomes, UNPAINTED], np.int32), layers.edits
+        generated = replace(layers.generated, types=self.types, terrain=becomes[layers.generated.terrain])
+        if edits.holds("painted"):
+            edits = replace(edits, painted=becomes[edits.painted])
+        return replace(layers, generated=generated, edits=edits)
+
+
+def in_place(old: Types, new: Types) -> TypeChange:
+    """For a list that starts with the old one's types, altered or not."""
+    kept = tuple(range(len(old)))
+    return TypeChange(new, kept, kept + (None,) * (len(new) - len(old)))
+
+
+def added(types: Types, **values: Any) -> TypeChange:
+    names = {plain_name(kind.name) for kind in types}
+    name = next(name for number in count(len(types) + 1) if (name := f"type {number}") not in names)
+    return in_place(types, changed((*types, TerrainType(name)), len(types), values).types)
+
+
+def changed(types: Types, index: int, values: Mapping[str, Any]) -> TypeChange:
+    kind, others = types[index].changed(values), types[:index] + types[index + 1 :]
+    if "name" in values and not plain_name(kind.name):
+        raise TerrainError("A terrain type needs a name.")
+    if "name" in values and plain_name(kind.name) in {plain_name(other.name) for other in others}:
+        raise TerrainError(f"There is already a terrain type '{kind.name}'.")
+    return in_place(types, (*types[:index], kind, *types[index + 1 :]))
+
+
+def moved(types: Types, index: int, place: int) -> TypeChange:
+    order = [each for each in range(len(types)) if each != index]
+    order.insert(max(place, 0), index)
+    return TypeChange(tuple(types[each] for each in order), tuple(np.argsort(order).tolist()), tuple(order))
+
+
+def removed(types: Types, index: int, heir: int) -> TypeChange:
+    """`heir` takes the type's cells, and those that it would get in later maps."""
+    if heir == index:
+        raise TerrainError(f"Another type must take the place of '{types[index].name}'.")
+    kept = [each for each in range(len(types)) if each != index]
+    heirs = replace(types[heir], stands_for=types[heir].stands_for + types[index].stands_for)
+    becomes = tuple(kept.index(heir if each == index else each) for each in range(len(types)))
+    return TypeChange(tuple(heirs if each == heir else types[each] for each in kept), becomes, tuple(kept))
+
+
+def merged(types: Types, loaded: Sequence[TerrainType]) -> TypeChange:
+    """The loaded types, then the old ones that have no match among them by name or by what they stand for."""
+    result, becomes = list(loaded), []
+    by_name = {plain_name(kind.name): index for index, kind in reversed(list(enumerate(loaded)))}
+    by_role = {role: index for index, kind in reversed(list(enumerate(loaded))) for role in kind.stands_for}
+    for kind in types:
+        matches = [by_name.get(plain_name(kind.name)), *(by_role.get(role) for role in kind.stands_for[:1])]
+        index = next((each for each in matches if each is not None), len(result))
+        if index == len(result):
+            result.append(replace(kind, stands_for=()))
+        unclaimed = tuple(role for role in kind.stands_for if role not in by_role)
+        result[index] = replace(result[index], stands_for=result[index].stands_for + unclaimed)
+        becomes.append(index)
+    was = {index: old for old, index in reversed(list(enumerate(becomes)))}
+    was |= {index: old for old, index in enumerate(becomes) if types[old].name == result[index].name}
+    return TypeChange(tuple(result), tuple(becomes), tuple(map(was.get, range(len(result)))))
+
+
+def completed(types: Types) -> Types:
+    """With a type for everything that generating a map needs, which a list from a file may lack."""
+    missing = [kind for kind, index in zip(DEFAULT_TYPES, stand_ins(types), strict=True) if index == UNPAINTED]
+    return types + tuple(missing)

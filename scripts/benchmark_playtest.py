@@ -1,0 +1,152 @@
+"""What the benchmark times of paths and tools."""
+
+import heapq
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+import bpy
+import numpy as np
+from benchmark_cases import clear, seconds
+from numpy.typing import NDArray
+
+from hex_terrain_addon.blender.editing import Editor
+from hex_terrain_addon.blender.live import lies_on_its_cells, live_map
+from hex_terrain_addon.grid.cells import NO_CELL, Cells
+from hex_terrain_addon.grid.coordinates import DIRECTIONS
+from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.tactics.board import Board
+from hex_terrain_addon.ui.overlays.outlines import MOST_OUTLINED_CELLS, border_lines
+from hex_terrain_addon.ui.tools.catalogue import TOOLS
+from hex_terrain_addon.ui.tools.gestures import Drag
+from hex_terrain_addon.ui.tools.hover import describe_cell, rim_of
+from hex_terrain_addon.world.generate import generate_map
+from hex_terrain_addon.world.hex_map import HexMap
+from hex_terrain_addon.world.strokes import Stroke
+from hex_terrain_addon.world.terrain_types import TerrainType
+
+context: Any = bpy.context
+ops: Any = bpy.ops
+SIDE = 1000
+TYPES = (TerrainType("wall", passable=False), *(TerrainType(f"cost {cost}", cost=cost) for cost in range(1, 6)))
+
+
+def _map_of(terrain: NDArray) -> HexMap:
+    """A type's index is its cost, and 0 is a wall."""
+    flat = generate_map(Settings(columns=SIDE, rows=SIDE, style="columns"), None)
+    return replace(flat, types=TYPES, terrain=terrain.ravel().astype(np.int32))
+
+
+def _ours(hex_map: HexMap, goal: int) -> Any:
+    cells = Cells(hex_map.cells.q, hex_map.cells.r)  # with no neighbours worked out yet
+    return Board(replace(hex_map, cells=cells)).path(*cells.listed(np.array([0, goal]))).cost
+
+
+def _scipy_dijkstra(hex_map: HexMap, goal: int) -> Any:
+    """The graph is made directly in compressed rows, which is faster than from a list of edges."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    targets = np.ascontiguousarray(Cells(hex_map.cells.q, hex_map.cells.r).neighbours.T)
+    costs = hex_map.terrain.take(targets)
+    is_open = (targets != NO_CELL) & (costs > 0)
+    starts = np.append(0, np.cumsum(is_open.sum(axis=1))).astype(np.int32)
+    graph = csr_array((costs[is_open].astype(np.float64), targets[is_open], starts), shape=(len(targets),) * 2)
+    return dijkstra(graph, indices=0, return_predecessors=True)[0][goal]
+
+
+def _heap_a_star(hex_map: HexMap, goal: int) -> Any:
+    """On plain lists, over a padded grid in which neighbours lie at fixed offsets."""
+    q, r = hex_map.cells.q - hex_map.cells.q.min() + 1, hex_map.cells.r + 1
+    width = int(q.max()) + 2
+    grid = np.zeros((SIDE + 2) * width, np.int32)
+    grid[r * width + q] = hex_map.terrain
+    costs, offsets = grid.tolist(), (DIRECTIONS @ (1, width)).tolist()
+    start, end = (r * width + q)[[0, goal]].tolist()
+    end_r, end_q = divmod(end, width)
+    best, came_from, heap = [np.inf] * len(costs), [-1] * len(costs), [(0, 0, start)]
+    best[start] = 0
+    while heap:
+        _, so_far, cell = heapq.heappop(heap)
+        if cell == end:
+            break
+        for offset in offsets if so_far == best[cell] else ():
+            if (cost := costs[cell + offset]) and so_far + cost < best[near := cell + offset]:
+                best[near], came_from[near] = so_far + cost, cell
+                dr, dq = near // width - end_r, near % width - end_q
+                heapq.heappush(heap, (so_far + cost + max(abs(dq), abs(dr), abs(dq + dr)), so_far + cost, near))
+    route = [end]
+    while came_from[route[-1]] >= 0:
+        route.append(came_from[route[-1]])
+    return best[end]
+
+
+def paths(heightmap: str) -> None:
+    rng = np.random.default_rng(0)
+    field = rng.integers(1, 6, (SIDE, SIDE)) * (rng.random((SIDE, SIDE)) >= 0.15)
+    field[:3, :3] = field[-3:, -3:] = 1
+    maze = np.ones((SIDE, SIDE))
+    maze[1::2] = 0
+    maze[1::4, -1] = maze[3::4, 0] = 1
+    cases = (
+        ("costs 1 to 5, 15% blocked", field, SIDE**2 - 1, "scipy's Dijkstra", _scipy_dijkstra),
+        ("a maze one cell wide", maze, SIDE * (SIDE - 1), "heap A*", _heap_a_star),
+    )
+    print("\n| 1000 x 1000 cells | Hex Terrain | beside | its time | ratio |\n|---|---|---|---|---|")
+    for name, terrain, goal, other_name, other in cases:
+        hex_map = _map_of(terrain)
+        assert _ours(hex_map, goal) == other(hex_map, goal)
+        runs = [(seconds(_ours, hex_map, goal), seconds(other, hex_map, goal)) for _ in range(5)]
+        ours, theirs = np.median(runs, axis=0)
+        print(f"| {name} | {ours:.3f} s | {other_name} | {theirs:.3f} s | {ours / theirs:.2f} |")
+
+
+def _hover(obj: Any, target: NDArray) -> None:
+    """All but the drawing itself."""
+    live, direction = live_map(obj.data), np.array((0.3, 0.6, -0.74))
+    assert lies_on_its_cells(obj.data)
+    cell = live.pick(obj.matrix_world, target - 60 * direction, direction)
+    assert cell
+    rim_of(live, cell, 0)
+    describe_cell(live.board.cell(cell))
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    start = perf_counter()
+    work()
+    return 1000 * (perf_counter() - start)
+
+
+def _brush_steps(obj: Any, name: str, side: int) -> list[float]:
+    """A step moves the brush by a cell, and ends with an evaluated mesh and the lines for Solid view's outlines."""
+    editor = Editor(obj.data)
+    drag = Drag(editor.live, Stroke(editor.live.board.map.cells, 3), ctrl=False, shift=False)
+    edit = TOOLS[f"hex_terrain.{name}_tool"].edit
+    assert edit
+
+    def step(q: int) -> None:
+        drag.stroke.move_to((q, side // 2))
+        editor.commit(obj.data, edit(drag))
+        mesh = obj.evaluated_get(context.evaluated_depsgraph_get()).data
+        if name != "paint" and side * side <= MOST_OUTLINED_CELLS:
+            border_lines(mesh)
+
+    return [_milliseconds(partial(step, q)) for q in range(min(side // 2, 30))]
+
+
+def tools(heightmap: str) -> None:
+    print("\n| terrain | first hover | hover | Paint step | Raise step |\n|---|---|---|---|---|")
+    for style, side in (("COLUMNS", 32), ("COLUMNS", 128), ("COLUMNS", 1000), ("SMOOTH", 48), ("SMOOTH", 128)):
+        clear()
+        ops.hex_terrain.generate(heightmap=heightmap, columns=side, rows=side, style=style)
+        obj = context.object
+        targets = np.random.default_rng(0).uniform(-0.4 * side, 0.4 * side, (300, 3)) * (1, 1, 0)
+        first, *hovers = (_milliseconds(partial(_hover, obj, target)) for target in targets)
+        paint, lift = (median(_brush_steps(obj, name, side)) for name in ("paint", "raise"))
+        print(f"| {side} x {side} {style.title()} | {first:.0f} ms | {median(hovers):.2f} ms | {paint:.1f} ms | {lift:.1f} ms |")
+
+
+PARTS = {"paths": paths, "tools": tools}
