@@ -27,7 +27,9 @@ def fetch_scipy() -> None:
     if not _scipy_folder(python).exists():
         print(f"Putting {SCIPY} in {_scipy_folder(python)}.", file=sys.stderr)
         options = ["--quiet", "--no-deps", "--only-binary=:all:", "--python-version", python]
-        subprocess.run([sys.executable, "-m", "pip", "install", *options, "--target", _scipy_folder(python), SCIPY], check=True)
+        subprocess.run(
+            [sys.executable, "-m", "pip", "install", *options, "--target", _scipy_folder(python), SCIPY], check=True
+        )
 
 
 def main(arguments: list[str]) -> int:

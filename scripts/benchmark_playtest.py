@@ -146,7 +146,8 @@ def tools(heightmap: str) -> None:
         targets = np.random.default_rng(0).uniform(-0.4 * side, 0.4 * side, (300, 3)) * (1, 1, 0)
         first, *hovers = (_milliseconds(partial(_hover, obj, target)) for target in targets)
         paint, lift = (median(_brush_steps(obj, name, side)) for name in ("paint", "raise"))
-        print(f"| {side} x {side} {style.title()} | {first:.0f} ms | {median(hovers):.2f} ms | {paint:.1f} ms | {lift:.1f} ms |")
+        times = f"{first:.0f} ms | {median(hovers):.2f} ms | {paint:.1f} ms | {lift:.1f} ms"
+        print(f"| {side} x {side} {style.title()} | {times} |")
 
 
 PARTS = {"paths": paths, "tools": tools}

@@ -1,7 +1,7 @@
 """A terrain's data as custom properties of its mesh, which survive undo, duplication, linking and saving."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -53,7 +53,7 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
     hex_map, cells = layers.generated, layers.generated.cells
     record: dict[str, Any] = {
         "version": VERSION,
-        "header": json.dumps(asdict(header)),
+        "header": json.dumps(header, default=vars),
         "q": storable(cells.q, np.int32),
         "r": storable(cells.r, np.int32),
         "terrain": storable(hex_map.terrain, np.int32),
@@ -89,7 +89,7 @@ def load_header(mesh: Any) -> Header:
 @lru_cache(maxsize=16)
 def _parse_header(text: str) -> Header:
     fields = json.loads(text)
-    fields["settings"] = Settings().changed(fields["settings"])
+    fields["settings"] = _parse_settings(json.dumps(fields["settings"]))
     fields["stats"], fields["layout"] = MeshStats(**fields["stats"]), Layout(**fields["layout"])
     fields["rules"] = Rules(**fields["rules"])
     fields["types"] = tuple(map(type_from, fields["types"]))
@@ -100,6 +100,12 @@ def _parse_header(text: str) -> Header:
     if "full_height" not in fields:  # version 1
         fields["full_height"] = None if fields["from_file"] else fields["settings"].height
     return Header(**fields)
+
+
+@lru_cache(maxsize=16)
+def _parse_settings(text: str) -> Settings:
+    """Every step of a brush makes a new header, with the same settings."""
+    return Settings().changed(json.loads(text))
 
 
 def load_map(mesh: Any) -> HexMap:

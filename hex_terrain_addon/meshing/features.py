@@ -19,7 +19,7 @@ ROAD, HOUSE_WALLS = Look("road", "#8a6844", outlined=False), Look("building", "#
 _FACING = np.exp(1j * np.pi / 3 * np.arange(6))
 _CORNERS = _FACING * np.exp(-1j * np.pi / 6)
 _ROAD_WIDTH, _BORDER_INSETS = 0.34, (0.8, 0.95)
-_ALONG = np.linspace(0, 1, 5)
+_ALONG, _HALF_SECTION = np.linspace(0, 1, 5), 0.11
 # Each kind lies at its own height over the ground, in cell sizes, so that none flickers through another.
 _ROAD_LIFT, _BORDER_LIFT, _SINK = 0.05, 0.08, 0.1
 # Position, heading, then length, width and height of the walls.
@@ -60,12 +60,21 @@ class _Drawing:
 
     def add_ribbons(self, part: Part, look: Look, cells: NDArray, edges: NDArray, lift: float) -> None:
         """`edges` is (ribbons, along, 2): the left and right one."""
-        z = self.ground(cells, edges * 0.999)
+        middle = edges.mean(axis=2, keepdims=True)
+        stride = np.gradient(middle, axis=1)
+        stride *= _HALF_SECTION / np.abs(stride)
+
+        def ahead(strides: int) -> NDArray:
+            return self.ground(cells, middle * 0.99 + strides * stride)
+
         if self.surface.pattern is None:
-            # It must clear a step, so each section lies as high as the ground halfway to the next.
-            middle = edges.mean(axis=2)
-            stride = np.gradient(middle, axis=1) * (0.5 if part is Part.ROAD else 0)
-            z = np.maximum(self.ground(cells, middle - stride), self.ground(cells, middle + stride))[..., None]
+            # A road ramps up to a step; a border only keeps to its own cell's top.
+            z = np.maximum(ahead(-1), ahead(1)) if part is Part.ROAD else ahead(0)
+        else:
+            # A ridge under the middle or between two sections would show through, so they rise by its height.
+            z, here = self.ground(cells, edges), ahead(0)
+            z += np.maximum(here - z.mean(axis=2, keepdims=True), 0)
+            z += np.maximum(*(ahead(way) - (here + ahead(2 * way)) / 2 for way in (-1, 1))).clip(0)
         sections = np.stack(np.broadcast_arrays(*self.world(cells, edges), z + lift * self.size), axis=-1)
         if self.solid:
             sections = np.concatenate((sections, sections[:, :, ::-1] - (0, 0, (lift + _SINK) * self.size)), axis=2)

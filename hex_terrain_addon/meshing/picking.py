@@ -11,7 +11,7 @@ _SAMPLES = np.array([1e-4, 0.25, 0.5, 0.75, 1 - 1e-4])
 
 
 def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> NDArray | None:
-    """A point just inside the first tile that the ray meets, all in the terrain's own space."""
+    """All in the terrain's own space. On a wall, the point lies just inside its tile."""
     origin, direction = np.asarray(origin, np.float64), np.asarray(direction, np.float64)
     near, far = _within_box(surface, origin, direction)
     if not near <= far:
@@ -59,7 +59,7 @@ def _entry(surface: Surface, points: NDArray) -> NDArray | None:
         entering[1:] |= (above_foot[:-1] * above_foot[1:] <= 0) & ~np.isnan(depth[1:])
     crossing = np.append(False, depth[:-1] * depth[1:] <= 0)
     for index in np.flatnonzero(entering | crossing)[:1]:
-        if surface.pattern is None or not crossing[index]:
+        if not crossing[index] or np.ptp(surface.tile_at(*points[index - 1 : index + 1, :2].T)):  # a wall
             return points[index]
         share = depth[index - 1] / (depth[index - 1] - depth[index] or 1)
         return points[index - 1] + share * (points[index] - points[index - 1])

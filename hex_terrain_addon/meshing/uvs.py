@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..batches import cache_sized
-from ..grid.coordinates import cube_round
 from ..grid.layout import Bounds, Layout
 from .mesh_data import Faces, MeshData, Part
 from .tiles import Tiles
@@ -59,13 +58,17 @@ def grid_coordinates(mesh: MeshData, layout: Layout) -> NDArray:
 
 def border_edges(grid: NDArray, edges: NDArray) -> NDArray:
     """Those of the (E, 2) edges that run along a cell border, given the vertices' grid coordinates."""
+    points = np.ascontiguousarray(grid, np.float32).view(np.complex64).ravel()
+    is_along = np.empty(len(edges), bool)
+    for batch in cache_sized(len(edges), values_each=2):
+        start, end = points.take(edges[batch, 0], mode="clip"), points.take(edges[batch, 1], mode="clip")
+        # No edge leaves its hexagon, and a hexagon is convex, so one whose middle is on the border lies along it.
+        is_along[batch] = (_distance_from_centre((start + end) * np.float32(0.5)) > 0.999) & (start != end)
+    return edges.compress(is_along, axis=0)
 
-    def on_border(points: NDArray) -> NDArray:
-        q, r = Layout().to_fractional(*points.T)
-        cell_q, cell_r = cube_round(q, r)
-        q, r = q - cell_q, r - cell_r
-        return np.abs([2 * q + r, q + 2 * r, q - r]).max(axis=0) > 0.999
 
-    edges = edges[on_border(grid)[edges].all(axis=1)]
-    start, end = grid[edges.T]
-    return edges[on_border((start + end) / 2) & (start != end).any(axis=1)]
+def _distance_from_centre(points: NDArray) -> NDArray:
+    """0 at a cell's centre and 1 on its border. The centres form two rectangular grids; the nearer one counts."""
+    x, y = points.real * np.float32(3**-0.5), points.imag * np.float32(1 / 3)
+    x, y = np.abs(x - np.rint(x)), 3 * np.abs(y - np.rint(y))
+    return np.minimum(np.maximum(2 * x, x + y), np.maximum(1 - 2 * x, 2 - x - y))

@@ -1,5 +1,7 @@
 """What every step on a map costs."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,7 +28,7 @@ class Moves:
     def __init__(self, hex_map: HexMap) -> None:
         rules, entry = hex_map.rules, entry_costs(hex_map)
         self.links = np.ascontiguousarray(hex_map.joined.neighbours.T)
-        self.costs = np.append(entry, np.inf).take(self.links, mode="wrap")  # the last answers for NO_CELL
+        self.costs = np.append(entry, np.inf)[self.links]  # the last answers for NO_CELL
         self.standable = np.isfinite(entry)
         self._add_roads(hex_map)
         if rules.climb_cost or rules.highest_step is not None:
@@ -35,6 +37,11 @@ class Moves:
             if rules.highest_step is not None:
                 self.costs[np.abs(rise) > rules.highest_step + _HEIGHT_NOISE * np.abs(height).max()] = np.inf
             self.costs += rules.climb_cost * np.maximum(rise, 0, out=rise)
+
+    @cached_property
+    def open_sides(self) -> NDArray:
+        """uint8 (N,): bit k is set where a step through side k is possible."""
+        return np.isfinite(self.costs).view(np.uint8) @ (1 << np.arange(6, dtype=np.uint8))
 
     def _add_roads(self, hex_map: HexMap) -> None:
         """A road over an impassable type is a bridge, which is entered and left only along it."""

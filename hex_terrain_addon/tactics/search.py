@@ -11,6 +11,7 @@ from .moves import Moves
 # A round of array steps takes as long as this many cells taken one by one.
 _WORTH_ARRAYS = 32
 _FEWEST_BY_HEAP = 512
+_SIDES = [tuple(side for side in range(6) if bits >> side & 1) for bits in range(64)]
 
 
 class Search:
@@ -27,7 +28,7 @@ class Search:
         self.came_from = np.full(count, NO_CELL, np.int32)
         self._is_waiting = np.zeros(count, bool)
         self.cost[start] = 0
-        band, waiting = _typical_step(moves.costs) * 1.5, np.array([start], np.int32)
+        band, waiting = _typical_step(moves.costs) * 2, np.array([start], np.intp)
         while len(waiting):
             known = self.cost.take(waiting)
             least = known.min()
@@ -42,7 +43,7 @@ class Search:
     def _all_at_once(self, cells: NDArray, known: NDArray) -> NDArray:
         """Step out of these cells, and return those that now wait and did not before."""
         self._is_waiting[cells] = False
-        targets = self._moves.links.take(cells, axis=0).ravel()
+        targets = self._moves.links.take(cells, axis=0).ravel().astype(np.intp)
         offers = (self._moves.costs.take(cells, axis=0) + known[:, None]).ravel()
         better = np.flatnonzero(offers < self.cost.take(targets))
         targets, offers = targets.take(better), offers.take(better)
@@ -56,22 +57,26 @@ class Search:
         return fresh
 
     def _one_by_one(self, waiting: NDArray, known: NDArray) -> NDArray:
-        """Take enough cells to repay making the heap, and return all that still wait."""
+        """Take enough cells to repay making the heap, and return all that still need taking."""
         heap = sorted(zip(known.tolist(), waiting.tolist(), strict=True))
         links, costs = self._moves.links.ravel().data, self._moves.costs.ravel().data
         cost, came_from, goal, budget = self.cost.data, self.came_from.data, self._goal, self._budget
-        pop, push = heapq.heappop, heapq.heappush
+        open_sides, pop, push = self._moves.open_sides.data, heapq.heappop, heapq.heappush
         for _ in range(max(_FEWEST_BY_HEAP, 4 * len(heap))):
-            if not heap or heap[0][0] > budget or heap[0][0] >= cost[goal]:
+            if not heap:
                 break
             so_far, cell = pop(heap)
+            if so_far > budget or cell == goal:
+                return waiting[:0]
             if so_far == cost[cell]:
-                for step in range(6 * cell, 6 * cell + 6):
+                first = 6 * cell
+                for side in _SIDES[open_sides[cell]]:
+                    step = first + side
                     if (offer := so_far + costs[step]) < cost[target := links[step]]:
                         cost[target], came_from[target] = offer, cell
                         push(heap, (offer, target))
         self._is_waiting[waiting] = False
-        waiting = np.array([cell for so_far, cell in heap if so_far == cost[cell]], np.int32)
+        waiting = np.array([cell for so_far, cell in heap if so_far == cost[cell]], np.intp)
         self._is_waiting[waiting] = True
         return waiting
 

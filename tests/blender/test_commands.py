@@ -167,3 +167,46 @@ def test_a_batch_expands_globs_and_lists_and_carries_on(capsys):
 def test_batch_mistakes_are_named(capsys, text, message):
     assert main(write_batch(text)) == 1
     assert message in capsys.readouterr().err
+
+
+class TestTactics:
+    @pytest.fixture(autouse=True)
+    def strip(self, run):
+        """Five cells in a row: grass, forest, grass on a hill, water, grass."""
+        run("generate --columns 5 --rows 1 -o a.json")
+        document = json.loads(Path("a.json").read_text())
+        document["cells"] |= {"q": [-2, -1, 0, 1, 2], "terrain": [3, 4, 3, 1, 3], "z": [0, 0, 2, 0, 0]}
+        Path("a.json").write_text(json.dumps(document))
+
+    @pytest.mark.parametrize(
+        ("line", "expected"),
+        [
+            ("path a.json --from -2 0 --to 0 0", {"cost": 3, "cells": [[-2, 0], [-1, 0], [0, 0]]}),
+            ("path a.json --from -1 0 --to 0 0 --climb-cost 0.25", {"cost": 1.5, "cells": [[-1, 0], [0, 0]]}),
+            ("path a.json --from 0 0 --to 0 0", {"cost": 0, "cells": [[0, 0]]}),
+            ("path a.json --from -2 0 --to 2 0", {"cost": None, "cells": []}),
+            ("path a.json --from -2 0 --to 2 0 --wrap", {"cost": 1, "cells": [[-2, 0], [2, 0]]}),
+            ("reach a.json --from 0 0 --budget 2.5", {"cells": [[0, 0], [-1, 0]], "costs": [0, 2]}),
+            ("reach a.json --from 0 0 --budget 9 --highest-step 1", {"cells": [[0, 0]], "costs": [0]}),
+            ("sight a.json --from 0 0 --radius 2", {"cells": [[-1, 0], [0, 0], [1, 0], [2, 0]]}),
+            ("report a.json", {"cells": 5, "land_share": 0.8, "regions": [3, 1], "settlement_groups": []}),
+        ],
+    )
+    def test_answers(self, run, capsys, line, expected):
+        assert run(line)[:2] == (0, expected)
+        assert main(line.split()) == 0
+        assert ("No path" in capsys.readouterr().out) == (expected["cells"] == [])
+
+    @pytest.mark.parametrize(
+        ("line", "status", "message"),
+        [
+            ("path a.json --from 0 0 --to 9 0", 1, "(9, 0) is not on the map"),
+            ("reach a.json --from 0 0 --budget -1", 1, "budget"),
+            ("path a.json --from 0 0 --to 1 0 --road-cost -1", 1, "ever cheaper"),
+            ("sight b.json --from 0 0 --radius 1", 1, "b.json"),
+            ("path a.json --from 0 0", 2, "--to"),
+        ],
+    )
+    def test_refusals(self, run, line, status, message):
+        outcome = run(line)
+        assert (outcome[0], message in outcome[2]) == (status, True)

@@ -33,3 +33,13 @@ def test_solid_view_has_a_colour_for_each_type(terrain):
     colours = {material.name: tuple(material.diffuse_color) for material in terrain.data.materials}
     assert len(set(colours.values())) == 8
     assert [int(np.argmax(colours[name][:3])) for name in ("sand", "grass", "deep water")] == [0, 1, 2]
+
+
+def test_fog_of_war_renders(tmp_path):
+    bpy.ops.hex_terrain.generate(columns=3, rows=1, style="COLUMNS")
+    board = bpy.context.object.data.hex_terrain.map
+    board.add_observer((0, 0), 1)
+    board.add_observer((0, 0), 0)
+    visible, explored, unseen = top_view(tmp_path / "top.png", 3 * 3**0.5)[55:65, 20::40, 1].mean(axis=0)
+    assert visible == pytest.approx(0xB2, abs=16)
+    assert 1.5 * unseen < explored < visible / 1.5

@@ -1,7 +1,9 @@
 """These tests start the Blender program afresh, with preferences of their own."""
 
+import json
 import os
 import subprocess
+import sys
 
 import bpy
 import pytest
@@ -35,3 +37,18 @@ def built_zip(blender, tmp_path):
 @pytest.fixture
 def install(blender):
     return lambda path: blender("--command", "extension", "install-file", "--repo", "user_default", "--enable", path)
+
+
+@pytest.fixture
+def drive(blender, built_zip, install, tmp_path):
+    """Runs a script beside this file in the real window, with the extension installed, and returns what it printed."""
+    if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "CI"}:
+        pytest.skip("needs a screen or Xvfb")
+    install(built_zip)
+    flags = "--enable-event-simulate", "--window-geometry", 0, 0, 1600, 1000
+
+    def drive(script):
+        done = blender(*flags, "--python", ROOT / "tests" / "program" / script, "--", tmp_path)
+        return json.loads(done.stdout.splitlines()[-1])
+
+    return drive

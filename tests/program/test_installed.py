@@ -1,12 +1,8 @@
 import json
-import os
-import sys
 import zipfile
 
 import pytest
 from support.pictures import ROOT, hills, save_png
-
-DRIVER = ROOT / "tests" / "program" / "drive_window.py"
 
 
 def check_command_line(run, tmp_path):
@@ -58,17 +54,16 @@ def test_the_demo(blender, tmp_path):
     assert len(set(json.loads((tmp_path / "out" / "island.json").read_text())["cells"]["terrain"])) == 7
 
 
-@pytest.mark.skipif(
-    sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "CI"}, reason="needs a screen or Xvfb"
-)
-def test_the_main_job_in_the_real_window(blender, built_zip, install, tmp_path):
-    install(built_zip)
+def test_the_main_job_in_the_real_window(drive, tmp_path):
     save_png(tmp_path / "hills.png", hills())
     (hills() * 65535).astype("<u2").tofile(tmp_path / "山 1.R16")
-    done = blender("--enable-event-simulate", "--window-geometry", 0, 0, 1600, 1000, "--python", DRIVER, "--", tmp_path)
-    seen = json.loads(done.stdout.splitlines()[-1])
+    seen = drive("drive_window.py")
     assert seen["quarter"] == pytest.approx(seen["full"] / 4, rel=0.02)
     assert seen["undone"] == seen["full"]
     assert seen["redone"] == seen["quarter"] == (tmp_path / "hills.obj").read_text().count("\nf ")
-    assert seen["panels drawn"] == 10
+    assert seen["panels drawn"] == 11
     assert (seen["dropped"], seen["previewed"]) == ("山 1.R16", ["RAW", ["prepared"]])
+
+
+def test_the_tools_in_the_real_window(drive):
+    assert len(drive("drive_tools.py")) == 9

@@ -14,23 +14,35 @@ _COLOR = (0.03, 0.05, 0.04, 0.3)
 # Beyond this the lines would only be a grey haze.
 MOST_OUTLINED_CELLS = 40_000
 
-_batches: dict[int, Any] = {}
+_batches: dict[int, tuple[Any, Any]] = {}
+_suspect: set[int] = set()
 _draw_handles: list[Any] = []
 
 
 def border_lines(mesh: Any) -> Any:
-    """(2 * lines, 3) ends."""
+    """The vertices' positions and the (lines, 2) pairs of them, or None."""
     grid, edges, positions = (
         each.read(mesh) for each in (attributes.GRID, attributes.EDGE_VERTICES, attributes.POSITION)
     )
-    if grid is None or edges is None or positions is None:
-        return ()
-    return positions[border_edges(grid, edges).ravel()]
+    return None if grid is None or edges is None else (positions, border_edges(grid, edges))
 
 
-def _batch(mesh: Any, shader: Any) -> Any:
-    lines = border_lines(mesh)
-    return batch_for_shader(shader, "LINES", {"pos": lines}) if len(lines) else None
+def _batch(obj: Any, shader: Any) -> Any:
+    """Painting reports a change of geometry too, but leaves the lines as they are."""
+    uid = obj.session_uid
+    if uid in _suspect or uid not in _batches:
+        _suspect.discard(uid)
+        mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+        shape = (
+            attributes.checksum(attributes.POSITION.read(mesh)),
+            len(mesh.edges),
+            attributes.GRID.name in mesh.attributes,
+        )
+        if uid not in _batches or _batches[uid][0] != shape:
+            positions, lines = border_lines(mesh) or (None, ())
+            batch = batch_for_shader(shader, "LINES", {"pos": positions}, indices=lines) if len(lines) else None
+            _batches[uid] = shape, batch
+    return _batches[uid][1]
 
 
 def _shows_outlines(obj: Any) -> bool:
@@ -49,9 +61,7 @@ def _draw() -> None:
         return
     for obj in filter(_shows_outlines, context.visible_objects):
         shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-        if obj.session_uid not in _batches:
-            _batches[obj.session_uid] = _batch(obj.evaluated_get(context.evaluated_depsgraph_get()).data, shader)
-        if batch := _batches[obj.session_uid]:
+        if batch := _batch(obj, shader):
             _draw_lines(batch, shader, obj.matrix_world, context)
 
 
@@ -70,8 +80,9 @@ def _draw_lines(batch: Any, shader: Any, matrix: Any, context: Any) -> None:
 @bpy.app.handlers.persistent
 def _forget_changed(scene: Any, depsgraph: Any) -> None:
     if _batches:
-        changed = {update.id.original.session_uid for update in depsgraph.updates if update.is_updated_geometry}
-        for uid in _batches.keys() - ({obj.session_uid for obj in scene.objects} - changed):
+        _suspect.update(update.id.original.session_uid for update in depsgraph.updates if update.is_updated_geometry)
+        _suspect.intersection_update(_batches)
+        for uid in _batches.keys() - {obj.session_uid for obj in scene.objects}:
             del _batches[uid]
 
 

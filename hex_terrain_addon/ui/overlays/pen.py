@@ -39,7 +39,7 @@ def to_pixels(context: Any, obj: Any, points: NDArray) -> NDArray:
 
 
 def nearer(view: Any, share: float) -> Any:
-    """The view's projection, drawing things nearer by a share of their distance, so they do not flicker in a surface."""
+    """The view's projection, bringing things nearer by a share of their distance so that they do not flicker."""
     projection = view.window_matrix.copy()
     projection[2][3] += (projection[2][3] if view.is_perspective else projection[2][2] * view.view_distance) * share
     return projection
