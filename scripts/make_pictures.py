@@ -1,4 +1,4 @@
-"""Remake the README's pictures from the sample island: python scripts/make_pictures.py
+"""Remake the manual's pictures from the sample island: python scripts/make_pictures.py
 
 Needs the Blender program and, for the screenshot, Linux with Xvfb and ImageMagick.
 """
@@ -44,12 +44,37 @@ def pose(folder: Path) -> Iterator[None]:
     yield from window.click_sidebar(0.5, 100)
     context.view_layer.objects.active.data.hex_terrain.resolution = "QUARTER"
     view = window.viewport().spaces.active.region_3d
-    yield from (None for _ in range(5))
+    yield from window.wait(5)
     view.view_distance *= 0.75
     yield from window.press_in_viewport("A", alt=True)
-    yield from (None for _ in range(10))
-    print(READY, flush=True)
+    yield from window.wait(10)
+    screenshot("panel")
+    yield from playtest(context.view_layer.objects.active)
+    screenshot("playtest")
+
+
+def screenshot(name: str) -> None:
+    print(READY, name, flush=True)
     sys.stdin.readline()
+
+
+def playtest(terrain: Any) -> Iterator[None]:
+    import window
+    from mathutils import Euler
+
+    terrain.data.hex_terrain.resolution, terrain.data.hex_terrain.height = "FULL", 8
+    board, view = terrain.data.hex_terrain.map, window.viewport().spaces.active.region_3d
+    towns = {"Saltmere": (22, 10), "Fernby": (4, 16), "Highford": (25, 21)}
+    for name, (q, r) in towns.items():
+        board.add_settlement((q, r), [(q + 1, r), (q - 1, r + 1)], name=name)
+    board.add_road(board.path(towns["Saltmere"], towns["Highford"]).cells)
+    view.view_rotation, view.view_location, view.view_distance = Euler((0.8, 0, 0.1)).to_quaternion(), (6, -18, 2), 72
+    yield from window.click_sidebar(0.4, 211)  # closes Layout
+    yield from window.use_tool("path")
+    yield from window.drag(*(window.pixel_of(terrain, towns[name]) for name in ("Saltmere", "Fernby")))
+    x, y = window.pixel_of(terrain, (17, 18))
+    window.window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
+    yield from window.wait(10)
 
 
 def main() -> None:
@@ -58,10 +83,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         command = [*find_blender().command, *flags, "--python", __file__, "--", folder]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as blender:
-            if not any(READY in line for line in blender.stdout or ()):
-                sys.exit("Blender stopped before the screenshot.")
-            subprocess.run(["import", "-window", "root", "-quality", "88", IMAGES / "panel.jpg"], check=True)
-            blender.communicate("\n")
+            assert blender.stdin and blender.stdout
+            for line in blender.stdout:
+                if line.startswith(READY):
+                    picture = IMAGES / f"{line.split()[-1]}.jpg"
+                    subprocess.run(["import", "-window", "root", "-quality", "88", picture], check=True)
+                    print(file=blender.stdin, flush=True)
+        if blender.returncode:
+            sys.exit("Blender stopped before the screenshots were made.")
         smaller = ["-resize", "1400x", "-quality", "88", "-strip"]
         subprocess.run(["convert", f"{folder}/render.png", *smaller, IMAGES / "render.jpg"], check=True)
 

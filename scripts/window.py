@@ -71,10 +71,10 @@ def click_sidebar(across: float, down: int) -> Steps:
 def open_sidebar() -> Steps:
     yield from press_in_viewport("ESC")  # the splash screen
     viewport().spaces.active.show_region_ui = True
-    yield from (None for _ in range(5))
+    yield from wait(5)
     region("UI").active_panel_category = "Hex Terrain"
     region("UI").tag_redraw()
-    yield from (None for _ in range(3))
+    yield from wait(3)
 
 
 def wait(ticks: int) -> Steps:

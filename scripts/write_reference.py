@@ -9,16 +9,18 @@ sys.path.insert(0, str(ROOT))
 from hex_terrain_addon.cli.parser import default_text  # noqa: E402
 from hex_terrain_addon.setting_specs import Spec, option_name  # noqa: E402
 from hex_terrain_addon.settings import EXPORT_SPECS, SPECS  # noqa: E402
+from hex_terrain_addon.world.rules import RULE_SPECS  # noqa: E402
 
 PAGE = ROOT / "docs" / "settings.md"
 INTRODUCTION = """# Settings
 
-<!-- Made by scripts/write_reference.py from hex_terrain_addon/settings.py. -->
+<!-- Made by scripts/write_reference.py from settings.py and world/rules.py. -->
 
 A setting has one name everywhere: `--cell-size 2` on the command line, `cell_size = 2` in a batch file and
 `cell_size=2` in `bpy.ops.hex_terrain.generate`. In operators, choices are upper case (`encoding="TERRAIN_RGB"`) and
 colours are one text (`sea_color="3a7bd5, 1f4f8f"`). An on/off option has a `--no-` form. Lengths are in Blender units.
-Style and Resolution settings also apply to a saved map.
+Style and Resolution settings also apply to a saved map. Movement and Sight are a map's [rules](playtesting.md#rules),
+and options of `path`, `reach`, `sight` and `report` instead of `generate`.
 """
 
 
@@ -37,7 +39,7 @@ def _row(name: str, spec: Spec) -> str:
 
 def reference() -> str:
     lines = [INTRODUCTION]
-    for group, specs in groupby((SPECS | EXPORT_SPECS).items(), key=lambda item: item[1].group):
+    for group, specs in groupby((SPECS | EXPORT_SPECS | RULE_SPECS).items(), key=lambda item: item[1].group):
         lines += [f"## {group}", "", "| In the panel | Option | Default | Values | Meaning |", "|---" * 5 + "|"]
         lines += [*(_row(name, spec) for name, spec in specs), ""]
     return "\n".join(lines)

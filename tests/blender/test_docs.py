@@ -27,12 +27,13 @@ def test_the_examples_run(tmp_path, monkeypatch):
     Path("jobs.toml").write_text(examples("toml")[0])
     Path("least.json").write_text(examples("json")[0])
     commands = re.findall(r"^blender --command hex_terrain (.*)", "".join(examples("sh")), re.M)
-    assert len(commands) == 9
+    assert len(commands) == 13
     for command in (*commands, "export least.json -o least.obj"):
         assert main(shlex.split(command)) == 0, command
     assert Path("terrain/island_quarter.obj").exists()
     Path("island.obj").unlink()
-    exec(examples("python")[0])
+    for script in examples("python"):
+        exec(script)
     assert Path("island.obj").exists()
 
 

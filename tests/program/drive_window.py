@@ -31,19 +31,19 @@ def draw_every_panel():
 def export():
     yield from window.click_sidebar(0.3, 100)
     windows = bpy.data.window_managers[0].windows
-    yield from (None for _ in range(10))
+    yield from window.wait(10)
     browser, area = next((each, area) for each in windows for area in each.screen.areas if area.type == "FILE_BROWSER")
     area.spaces.active.params.directory = bytes(FOLDER)
     area.spaces.active.params.filename = "hills.obj"
     with bpy.context.temp_override(window=browser, area=area):
         bpy.ops.file.execute()
-    yield from (None for _ in range(10))
+    yield from window.wait(10)
 
 
 def drop(name):
     with bpy.context.temp_override(window=window.window(), area=window.viewport(), region=window.region("WINDOW")):
         bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=str(FOLDER), files=[{"name": name}])
-    yield from (None for _ in range(10))
+    yield from window.wait(10)
 
 
 def steps():
