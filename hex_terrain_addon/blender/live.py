@@ -10,9 +10,11 @@ from ..meshing.picking import first_hit
 from ..meshing.surface import Surface
 from ..tactics.board import Board
 from ..world.edits import LayeredMap
-from . import storage
+from . import attributes, storage
+from .slots import TOP
 
 _MOST_KEPT = 4
+_SAMPLED_SHARES = (0, 0.01, 0.03, 0.05, 0.08, 0.11, 0.14, 0.17, 0.2, 0.3, 0.45, 0.6, 0.75)
 _kept: dict[int, "LiveMap"] = {}
 
 
@@ -64,15 +66,26 @@ def forget_all() -> None:
 
 
 def lies_on_its_cells(mesh: Any) -> bool:
-    """False once the whole mesh has moved in its own space, as it does when a transform is applied."""
-    header, count = storage.load_header(mesh), len(mesh.polygons)
-    q, r = mesh.attributes.get("hex_q"), mesh.attributes.get("hex_r")
-    if not count or q is None or r is None:
+    """False once most of the mesh has moved in its own space, as it does when a transform is applied.
+
+    It looks at only a few faces, so that it can be asked at every event.
+    """
+    layers = [mesh.attributes.get(each.name) for each in (attributes.Q, attributes.R, attributes.PART)]
+    if not mesh.polygons or not all(layers):
         return False
-    faces = range(0, count, count // 9 + 1)
-    x, y = header.layout.to_world([q.data[face].value for face in faces], [r.data[face].value for face in faces])
-    centres = np.array([mesh.polygons[face].center for face in faces])
-    size = header.layout.cell_size * max(header.layout.stretch_x, header.layout.stretch_y)
-    most = size * (1 if header.stats.hex_scale == 1 else 2 * header.stats.hex_scale)
-    # A solid's base and a water sheet have faces far from their cells, so only most must agree.
-    return bool(np.median(np.hypot(centres[:, 0] - x, centres[:, 1] - y)) <= most)
+    live, (q, r, part) = live_map(mesh), (layer.data for layer in layers)
+    header, layout = live.header, live.header.layout
+    # Tops come first in a mesh, so these are mostly tops however much else there is.
+    faces = sorted({int((len(mesh.polygons) - 1) * share) for share in _SAMPLED_SHARES})
+    faces = [face for face in faces if part[face].value == TOP] or faces
+    x, y, z = np.array([mesh.polygons[face].center for face in faces]).T
+    cell_x, cell_y = layout.to_world([q[face].value for face in faces], [r[face].value for face in faces])
+    size = layout.cell_size * max(layout.stretch_x, layout.stretch_y)
+    is_near = np.hypot(x - cell_x, y - cell_y) <= size * (
+        1 if header.stats.hex_scale == 1 else 2 * header.stats.hex_scale
+    )
+    off_surface = np.abs(np.maximum(z, live.surface.water_level) - live.surface.heights_at(x, y))
+    is_level = (
+        off_surface <= header.settings.bevel + header.stats.height_error * (header.stats.hex_scale == 1) + size / 20
+    )
+    return bool(np.mean(is_near & is_level) >= 0.5)

@@ -40,7 +40,7 @@ def redraw(self: Any = None, context: Any = None) -> None:
     for manager in bpy.data.window_managers:
         for window in manager.windows:
             for area in window.screen.areas:
-                if area.type in ("VIEW_3D", "STATUSBAR"):
+                if area.type == "VIEW_3D":
                     area.tag_redraw()
 
 

@@ -10,6 +10,7 @@ from support.pictures import hills, save_png
 from support.scenes import face_materials, face_values, positions, snapshot
 
 from hex_terrain_addon.blender import editing, showing, storage
+from hex_terrain_addon.blender.live import lies_on_its_cells
 from hex_terrain_addon.blender.terrain import create_terrain, was_edited
 from hex_terrain_addon.errors import TerrainError
 from hex_terrain_addon.settings import Settings
@@ -44,7 +45,7 @@ def test_blender_finds_nothing_wrong_with_any_edited_mesh(heightmap):
         editing.edit(mesh, lambda layers, seed=seed: with_every_edit(layers, seed))
         assert not mesh.validate(), seed
         assert not any(edge.is_loose for edge in mesh.edges), seed
-        assert not was_edited(mesh)
+        assert lies_on_its_cells(mesh) and not was_edited(mesh), seed
 
 
 @pytest.mark.parametrize(

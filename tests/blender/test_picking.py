@@ -52,8 +52,13 @@ def test_straight_down_and_level_rays(terrain):
     assert live.pick(Matrix(), Vector((-99, 0, 99)), Vector((1, 0, 0))) is None
 
 
-def test_an_applied_transform_is_noticed(terrain):
+@pytest.mark.parametrize("style", ["SMOOTH", "COLUMNS"])
+@pytest.mark.parametrize(
+    "matrix", [Matrix.Rotation(np.pi, 4, "Z"), Matrix.Scale(1.5, 4, (0, 0, 1)), Matrix.Translation((0, 0, 1))]
+)
+def test_an_applied_transform_is_noticed(terrain, style, matrix):
+    terrain.data.hex_terrain.style = style
     terrain.data.vertices[0].co.x += 50
     assert lies_on_its_cells(terrain.data)
-    terrain.data.transform(Matrix.Rotation(np.pi, 4, "Z"))
+    terrain.data.transform(matrix)
     assert not lies_on_its_cells(terrain.data)

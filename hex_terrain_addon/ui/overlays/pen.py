@@ -49,6 +49,7 @@ def nearer(view: Any, share: float) -> Any:
 def on_top_of_surfaces(blend: str) -> Iterator[None]:
     _state.blend_set(blend)
     _state.depth_test_set("LESS_EQUAL")
+    _state.depth_mask_set(False)
     yield
     _state.depth_test_set("NONE")
     _state.blend_set("NONE")

@@ -23,11 +23,13 @@ def _kept(name: str, key: Any, make: Callable[[], Any]) -> Any:
 
 
 def _terrain_shown(context: Any) -> Any:
-    obj = context.object
-    is_shown = (
-        context.space_data.overlay.show_overlays and is_workable(obj) and obj.visible_get(viewport=context.space_data)
-    )
-    return obj if is_shown and live.lies_on_its_cells(obj.data) else None
+    """None also when there is nothing to draw, so that a terrain's map is not read for nothing."""
+    obj, space, chosen = context.object, context.space_data, options()
+    if not (space.overlay.show_overlays and is_workable(obj) and obj.visible_get(viewport=space)):
+        return None
+    mesh, is_switched_on = obj.data, chosen.show_grid or chosen.show_cost or chosen.labels != "NONE"
+    is_marked = storage.has_fog(mesh) or storage.has_blocked_cells(mesh) or storage.load_header(mesh).settlements
+    return obj if (is_switched_on or is_marked or probe.asked_of(mesh)) and live.lies_on_its_cells(mesh) else None
 
 
 def _draw_on_surface() -> None:

@@ -82,10 +82,18 @@ def _tool_class(tool: Tool) -> type:
     return type(f"HexTerrain{tool.name.title()}Tool", (bpy.types.WorkSpaceTool,), fields)
 
 
+def _show_new_tool() -> None:
+    context: Any = bpy.context
+    redraw()
+    for window in context.window_manager.windows:
+        with context.temp_override(window=window):
+            window.workspace.status_text_set(None)  # the only way to have the status bar drawn again
+
+
 @bpy.app.handlers.persistent
 def _watch_tool_changes(*_: Any) -> None:
     """The sidebar and the status bar show the tool too. Loading a file ends the subscription."""
-    bpy.msgbus.subscribe_rna(key=(bpy.types.WorkSpace, "tools"), owner=_registered, args=(), notify=redraw)
+    bpy.msgbus.subscribe_rna(key=(bpy.types.WorkSpace, "tools"), owner=_registered, args=(), notify=_show_new_tool)
 
 
 def register() -> None:
