@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -107,7 +106,6 @@ def option_name(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-@cache
 def specs_of(model: type) -> dict[str, Spec]:
     return {each.name: each.metadata["spec"] for each in fields(model) if each.metadata}
 

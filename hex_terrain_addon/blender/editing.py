@@ -16,8 +16,8 @@ from . import storage
 from .live import LiveMap, keep, live_map
 from .showing import Staged, show_built, show_colors
 from .slot_changes import with_material_names, with_types, without_spare
-from .slots import present_slots
 from .terrain import check_editable, check_rebuildable, was_edited
+from .user_slots import present_slots
 
 
 class Editor:
@@ -79,9 +79,7 @@ def edit_types(mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:
 
 def edit_rules(mesh: Any, values: dict[str, Any]) -> None:
     def change(layers: LayeredMap) -> LayeredMap:
-        generated = replace(layers.generated, rules=layers.generated.rules.changed(values))
-        _ = generated.joined  # refuses a map that cannot wrap
-        return replace(layers, generated=generated)
+        return replace(layers, generated=replace(layers.generated, rules=layers.generated.rules.changed(values)))
 
     edit(mesh, change)
 

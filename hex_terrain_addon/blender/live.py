@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL, Cell
 from ..meshing.build import as_shown, surface_of
@@ -30,10 +31,13 @@ class LiveMap:
             self.known_surface = surface_of(self.board.map, self.header.settings, self.header.stats)
         return self.known_surface
 
+    def hit(self, matrix_world: Any, origin: Any, direction: Any) -> NDArray | None:
+        """Where a ray in the world first meets the terrain, in the terrain's own space."""
+        inverse = np.array(matrix_world.inverted_safe())
+        return first_hit(self.surface, inverse[:3] @ (*origin, 1), inverse[:3, :3] @ direction[:])
+
     def pick(self, matrix_world: Any, origin: Any, direction: Any) -> Cell | None:
-        """The cell that a ray in the world meets first."""
-        inverse, hex_map = np.array(matrix_world.inverted_safe()), self.board.map
-        hit = first_hit(self.surface, inverse[:3] @ (*origin, 1), inverse[:3, :3] @ direction[:])
+        hit, hex_map = self.hit(matrix_world, origin, direction), self.board.map
         if hit is None:
             return None
         q, r = hex_map.layout.to_cell(hit[0], hit[1])

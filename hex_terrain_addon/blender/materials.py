@@ -38,19 +38,25 @@ def material_of_type(kind: TerrainType) -> Any:
 
 
 def material_for(look: Look) -> Any:
-    if (material := _existing(look)) is None:
-        material = bpy.data.materials.new(_material_name(look))
-        material[_TAG] = look.name + look.color
+    if (material := _existing(look)) is not None:
+        return material
+    # One that was left unused in another colour would otherwise hold on to the name.
+    materials: Any = bpy.data.materials
+    material = materials.get(_material_name(look))
+    if not is_ours(material) or material.users or material.library:
+        material = materials.new(_material_name(look))
         _add_nodes(material, look)
-        _set_color(material, look)
+    material[_TAG] = look.name + look.color
+    _set_color(material, look)
     return material
 
 
 def restyled(material: Any, old: Look, new: Look, *, in_place: bool) -> Any:
     """With the user's other changes to it kept, and its other users left alone."""
-    if (existing := _existing(new)) is not None:
+    is_shared = not in_place or material.users - material.use_fake_user > 1 or material.library
+    if (is_shared or new.name != old.name) and (existing := _existing(new)) is not None:
         return existing
-    if not in_place or material.users > 1 or material.library:
+    if is_shared:
         material = material.copy()
     material[_TAG] = new.name + new.color
     if new.name != old.name:

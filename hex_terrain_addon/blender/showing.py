@@ -32,6 +32,7 @@ class Staged:
     @classmethod
     def of(cls, layers: LayeredMap, settings: Settings) -> "Staged":
         board = Board(as_shown(layers.edited, settings))
+        _ = board.map.joined  # refuses a map that should wrap and cannot
         if layers.fog is None:
             return cls(layers, settings, board, None)
         states = fog_states(layers.fog, board.lines_of_sight)
@@ -44,7 +45,7 @@ class Staged:
 
 def show_built(mesh: Any, staged: Staged, built: BuiltMesh, slots: SlotPlan, *, from_file: bool) -> SlotPlan:
     mesh.clear_geometry()
-    slots = with_looks(mesh, slots, built.data.looks)
+    slots = with_looks(mesh, slots, built.data.look_runs)
     checksums = upload(mesh, built, staged.board.map, staged.settings, slots)
     _finish(mesh, staged, slots, built.stats, checksums, from_file)
     return slots

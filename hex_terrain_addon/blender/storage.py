@@ -11,6 +11,7 @@ from ..errors import TerrainError
 from ..grid.cells import Cells
 from ..grid.layout import Bounds, Layout
 from ..meshing.build import MeshStats
+from ..meshing.mesh_data import Look
 from ..settings import Settings
 from ..world.edits import EDIT_ARRAYS, Edits, Fog, LayeredMap
 from ..world.hex_map import HexMap, Relief
@@ -63,6 +64,7 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
             "by_type": storable(slots.by_type, np.int32),
             "by_cell": storable(slots.by_cell, np.int32),
             "by_look": json.dumps(slots.by_look),
+            "runs": json.dumps(slots.runs),
         },
     }
     if hex_map.relief is not None:
@@ -153,4 +155,5 @@ def _load_generated(mesh: Any) -> HexMap:
 def load_slots(mesh: Any) -> SlotPlan:
     record = mesh[_MAP]["slots"]
     by_type, by_cell = (np.array(record[name], np.int32).reshape(-1, 4) for name in ("by_type", "by_cell"))
-    return SlotPlan(json.loads(record["names"]), by_type, by_cell, json.loads(record.get("by_look", "{}")))
+    runs = tuple((Look(*look), count) for look, count in json.loads(record.get("runs", "[]")))
+    return SlotPlan(json.loads(record["names"]), by_type, by_cell, json.loads(record.get("by_look", "{}")), runs)

@@ -22,17 +22,18 @@ from . import sources, storage, stored_sources
 from .materials import is_ours
 from .showing import Staged, show_built
 from .slot_changes import with_material_names, with_types
-from .slots import followed_slots, fresh_slots, present_slots
+from .slots import fresh_slots
 from .upload import holds_other_work, was_reshaped
+from .user_slots import followed_slots, has_mixed_features, present_slots
 
 NAME = "Hex Terrain"
 
 
-class EditsOutside(TerrainError):
-    """New settings would leave hand edits off the map."""
+class EditsLost(TerrainError):
+    """New settings would drop hand edits."""
 
     def __init__(self, count: int) -> None:
-        self.loss = f"The hand edits on {count:,} {'cell' if count == 1 else 'cells'} lie outside the new map"
+        self.loss = f"The hand edits on {count:,} {'cell' if count == 1 else 'cells'} do not fit the new map"
         super().__init__(f"{self.loss}; Update asks before it drops them (in a script, pass drop_edits=True).")
 
 
@@ -65,7 +66,7 @@ def saved_from_terrain(obj: Any) -> SavedMap:
 
 def types_of(mesh: Any) -> Types:
     types = storage.load_header(mesh).types
-    return with_material_names(mesh, types, followed_slots(mesh, types, storage.load_slots(mesh)))
+    return with_material_names(mesh, types, followed_slots(mesh, storage.load_slots(mesh)))
 
 
 def remove_terrain(obj: Any) -> None:
@@ -98,10 +99,10 @@ class Rebuild:
             old.settings.image,
         )
         self._stores: list[Callable[[], None]] = []
-        self.edits_outside = 0
+        self.edits_lost = 0
         if not self._from_file and (reload or not same_map(settings, old.settings)):
             generated = replace(self._generate(old, reload), rules=old.rules)
-            self.edits_outside = self._layers.count_outside(generated.cells)
+            self.edits_lost = self._layers.count_lost(generated)
             self._layers = self._layers.over(generated, _height_scale(old, settings, generated))
 
     def _generate(self, old: storage.Header, reload: bool) -> HexMap:
@@ -119,8 +120,8 @@ class Rebuild:
         return generate_map(self._settings, field, picture, old.types)
 
     def apply(self, *, drop_edits: bool = False) -> None:
-        if self.edits_outside and not drop_edits:
-            raise EditsOutside(self.edits_outside)
+        if self.edits_lost and not drop_edits:
+            raise EditsLost(self.edits_lost)
         mesh, staged = self._mesh, Staged.of(self._layers, self._settings)
         built, old = staged.build(), storage.load_header(mesh).types
         slots = present_slots(mesh, old, storage.load_slots(mesh))
@@ -164,7 +165,9 @@ def source_files(owner: Any, settings: Settings) -> list[Path]:
 
 def was_edited(mesh: Any) -> bool:
     """Whether a rebuild would discard someone's work on the mesh."""
-    return holds_other_work(mesh, storage.load_header(mesh).checksums)
+    return holds_other_work(mesh, storage.load_header(mesh).checksums) or has_mixed_features(
+        mesh, storage.load_slots(mesh)
+    )
 
 
 def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool) -> Any:

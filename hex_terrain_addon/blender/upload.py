@@ -111,5 +111,4 @@ def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: 
     attributes.TYPE.write(mesh, hex_map.terrain.take(cell))
     attributes.PART.write(mesh, part)
     slot = slots.of_cells(hex_map).take(cell[ground] * PARTS + part[ground])
-    looks = [np.full(len(block.tiles), slots.by_look[block.look.name], np.int32) for block in blocks if block.look]
-    attributes.SLOT.write(mesh, _joined([slot, *looks]) if looks else slot)
+    attributes.SLOT.write(mesh, _joined([slot, slots.of_features()]) if slots.runs else slot)

@@ -7,6 +7,7 @@ from typing import Any
 from ..blender.sources import resolved
 from ..formats.map_json import read_map
 from ..grid.cells import Cell
+from ..meshing.build import as_shown
 from ..tactics.board import Board, describe_report
 from ..world.rules import RULE_SPECS
 
@@ -43,4 +44,5 @@ QUESTIONS = {"path": _path, "reach": _reach, "sight": _sight, "report": _report}
 
 def answer(call: Namespace) -> Answer:
     rules = {name: value for name, value in vars(call).items() if name in RULE_SPECS}
-    return QUESTIONS[call.command](Board(read_map(resolved(call.map)).hex_map).with_rules(**rules), call)
+    saved = read_map(resolved(call.map))
+    return QUESTIONS[call.command](Board(as_shown(saved.hex_map, saved.settings)).with_rules(**rules), call)

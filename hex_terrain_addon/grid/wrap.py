@@ -25,7 +25,9 @@ class WrappedCells:
             width = max(width, steps // 2 if layout.pointy else steps // 3)
         is_staggered = not layout.pointy and not self._leans
         if is_staggered and width % 2:
-            raise TerrainError(f"A flat-topped map wraps only with an even number of columns, and this has {width}.")
+            raise TerrainError(
+                f"With --wrap on, a flat-topped map needs an even number of columns, and this has {width}."
+            )
         self.period = width, -width // 2 if is_staggered else 0
 
     def _column(self, q: NDArray, r: NDArray) -> NDArray:

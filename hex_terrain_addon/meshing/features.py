@@ -15,6 +15,7 @@ from .surface import Surface
 from .tubes import add_tubes
 
 ROAD, HOUSE_WALLS = Look("road", "#8a6844", outlined=False), Look("building", "#efe4cc", outlined=False)
+OWNER = "owner "
 
 _FACING = np.exp(1j * np.pi / 3 * np.arange(6))
 _CORNERS = _FACING * np.exp(-1j * np.pi / 6)
@@ -31,6 +32,10 @@ _HOUSES = (
 _KEEP = ((-0.14, 1, 0.9, 0.56, 0.45), (0.4, 1j, 0.44, 0.4, 1.0))
 
 
+def owner_look(color: str) -> Look:
+    return Look(f"{OWNER}{color[1:]}", color, outlined=False)
+
+
 def add_features(mesh: MeshData, hex_map: HexMap, surface: Surface, *, solid: bool) -> None:
     if not (hex_map.settlements or hex_map.roads.any()):
         return
@@ -38,6 +43,7 @@ def add_features(mesh: MeshData, hex_map: HexMap, surface: Surface, *, solid: bo
     _add_roads(drawing, hex_map.roads)
     if hex_map.settlements:
         _add_settlements(drawing, hex_map)
+    mesh.group_features()
 
 
 class _Drawing:
@@ -129,7 +135,7 @@ def _add_settlements(drawing: _Drawing, hex_map: HexMap) -> None:
     edges = _border_edges(side, foreign[side - 1, row], foreign[(side + 1) % 6, row])
     colors = np.array([each.color.lower() for each in hex_map.settlements])
     for color in dict.fromkeys(colors.tolist()):
-        look, own = Look(f"owner {color[1:]}", color, outlined=False), colors[owner[claimed[row]]] == color
+        look, own = owner_look(color), colors[owner[claimed[row]]] == color
         drawing.add_ribbons(Part.BORDER, look, claimed[row[own]], edges[own], _BORDER_LIFT)
         towns = [each for each in hex_map.settlements if each.color.lower() == color]
         centres, buildings = [each.centre for each in towns], [cell for each in towns for cell in each.buildings]

@@ -1,5 +1,6 @@
 """Plain mesh arrays, collected a block at a time."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
@@ -121,8 +122,17 @@ class MeshData:
         return all(block.edges is not None for block in self.faces)
 
     @property
-    def looks(self) -> list[Look]:
-        return list(dict.fromkeys(block.look for block in self.faces if block.look))
+    def look_runs(self) -> tuple[tuple[Look, int], ...]:
+        """Each look and its number of faces. `group_features` puts them last, in this order."""
+        counts: Counter[Look] = Counter()
+        for block in self.faces:
+            if block.look:
+                counts[block.look] += len(block.vertices)
+        return tuple(counts.items())
+
+    def group_features(self) -> None:
+        order = [None, *(look for look, _ in self.look_runs)]
+        self.faces.sort(key=lambda block: order.index(block.look))
 
     @property
     def triangles(self) -> int:

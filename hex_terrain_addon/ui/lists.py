@@ -28,8 +28,8 @@ class _List(bpy.types.UIList):
         icon: Any,
         active_data: Any,
         active_property: Any,
-        index: Any,
-        flt_flag: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
     ) -> None:
         entry = getattr(storage.load_header(context.object.data), self.field)[index]
         row = layout.row(align=True)

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ..blender.stored_sources import notes_of
-from ..blender.terrain import EditsOutside, Rebuild, create_terrain, was_edited
+from ..blender.terrain import EditsLost, Rebuild, create_terrain, was_edited
 from ..settings import SPECS, Settings
 from . import actions, draft, forms, rna
 
@@ -89,7 +89,7 @@ class HEX_TERRAIN_OT_update(bpy.types.Operator):
     __annotations__ = {
         "reload": bpy.props.BoolProperty(name="Reload", description="Read the heightmap again", options={"SKIP_SAVE"}),
         "drop_edits": bpy.props.BoolProperty(
-            name="Drop Edits", description="Drop the hand edits that lie outside the new map", options={"SKIP_SAVE"}
+            name="Drop Edits", description="Drop the hand edits that do not fit the new map", options={"SKIP_SAVE"}
         ),
     }
 
@@ -107,8 +107,8 @@ class HEX_TERRAIN_OT_update(bpy.types.Operator):
 
         def rebuild_if_harmless() -> None:
             rebuild = Rebuild(mesh, draft.settings_of(mesh), reload=self.reload)
-            if rebuild.edits_outside:
-                losses.append(f"{EditsOutside(rebuild.edits_outside).loss}.")
+            if rebuild.edits_lost:
+                losses.append(f"{EditsLost(rebuild.edits_lost).loss}.")
             if not losses:
                 draft.apply(mesh, rebuild)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..blender.live import LiveMap, live_map
 from ..errors import USER_ERRORS, explain
-from ..grid.cells import Cell
+from ..grid.cells import NO_CELL, Cell
 from .options import options, redraw
 
 
@@ -47,14 +47,15 @@ def asked_of(mesh: Any) -> Probe | None:
 
 def answer_for(mesh: Any) -> Answer | None:
     probe = asked_of(mesh)
-    return _answer(probe, live_map(mesh), options().budget, options().sight_radius) if probe else None
+    if probe is None or NO_CELL in live_map(mesh).board.map.cells.find([probe.start, probe.goal or probe.start]):
+        return None
+    return _answer(probe, live_map(mesh), options().budget, options().sight_radius)
 
 
 @lru_cache(maxsize=1)
 def _answer(probe: Probe, live: LiveMap, budget: float, radius: int) -> Answer:
     board, cells = live.board, live.board.map.cells
     try:
-        start = cells.require([probe.start])
         if probe.kind == "sight":
             seen = board.lines_of_sight.seen_from(probe.start, radius)
             return Answer(probe, f"Sees {len(seen):,} cells", seen)
@@ -63,7 +64,7 @@ def _answer(probe: Probe, live: LiveMap, budget: float, radius: int) -> Answer:
             within, costs = board.within_budget(probe.start, budget)
             return Answer(probe, f"{len(within):,} cells within {budget:g}", within, costs / (budget or 1))
         if probe.goal is None:
-            return Answer(probe, "Click the goal", start)
+            return Answer(probe, "Click the goal", cells.find([probe.start]))
         route = board.path(probe.start, probe.goal)
     except USER_ERRORS as error:
         return Answer(probe, explain(error))

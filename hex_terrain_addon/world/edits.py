@@ -114,10 +114,7 @@ class LayeredMap:
             source, target = _in_both(old, touched, new)
             values = {name: getattr(self.edits, name)[source] for name in EDIT_ARRAYS}
             values["height"] *= height_scale
-            if len(old) != len(new) or len(source) != len(touched):
-                # A road that now ends at the edge, or ended there before, has lost its other half.
-                inland = (old.neighbours[:, source] != NO_CELL) & (new.neighbours[:, target] != NO_CELL)
-                values["roads"] &= np.packbits(inland, axis=0, bitorder="little")[0]
+            values["roads"] &= ~_changed_sides(self.generated, source, generated, target)
             edits = edits.written(target, **values)
         if self.fog is None:
             return LayeredMap(generated, edits)
@@ -126,12 +123,28 @@ class LayeredMap:
         observers = {cell: radius for cell, radius in self.fog.observers.items() if new.find([cell])[0] != NO_CELL}
         return LayeredMap(generated, edits, Fog(observers, explored))
 
-    def count_outside(self, cells: Cells) -> int:
-        """How many edited or built-on cells are not among these."""
+    def count_lost(self, generated: HexMap) -> int:
+        """How many cells' edits `over` would drop: those off the other map, and roads across a seam that has moved."""
         own = self.generated.cells
         built = own.find([cell for each in self.edits.settlements for cell in (each.centre, *each.buildings)])
         marked = np.union1d(self.edits.touched, built)
-        return len(marked) - len(_in_both(own, marked, cells)[0])
+        if not len(marked):
+            return 0
+        source, target = _in_both(own, marked, generated.cells)
+        cut = self.edits.roads[source] & _changed_sides(self.generated, source, generated, target)
+        over_seam = cut & _side_bits(own.neighbours[:, source] == NO_CELL)
+        return len(marked) - len(source) + int(np.count_nonzero(over_seam))
+
+
+def _changed_sides(old: HexMap, source: NDArray, new: HexMap, target: NDArray) -> NDArray:
+    """For cells that are in both maps, the bits of the sides that now lead somewhere else."""
+    before, after = old.joined.neighbours[:, source], new.joined.neighbours[:, target]
+    expected = new.cells.index_of(old.cells.q[before], old.cells.r[before])
+    return _side_bits(np.where(before == NO_CELL, after != NO_CELL, (after != expected) | (after == NO_CELL)))
+
+
+def _side_bits(sides: NDArray) -> NDArray:
+    return np.packbits(sides, axis=0, bitorder="little")[0]
 
 
 def _in_both(old: Cells, index: NDArray, new: Cells) -> tuple[NDArray, NDArray]:

@@ -1,5 +1,6 @@
 """Changing a map's list of terrain types so that every cell keeps its own."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -72,19 +73,26 @@ def removed(types: Types, index: int, heir: int) -> TypeChange:
 
 def merged(types: Types, loaded: Sequence[TerrainType]) -> TypeChange:
     """The loaded types, then the old ones that have no match among them by name or by what they stand for."""
-    result, becomes = list(loaded), []
-    by_name = {plain_name(kind.name): index for index, kind in reversed(list(enumerate(loaded)))}
+    result, becomes, earlier_names = list(loaded), [], Counter[str]()
+    by_name = defaultdict(list)
+    for index, kind in enumerate(loaded):
+        by_name[plain_name(kind.name)].append(index)
     by_role = {role: index for index, kind in reversed(list(enumerate(loaded))) for role in kind.stands_for}
     for kind in types:
-        matches = [by_name.get(plain_name(kind.name)), *(by_role.get(role) for role in kind.stands_for[:1])]
-        index = next((each for each in matches if each is not None), len(result))
+        # A file edited by hand can repeat a name; then each is matched with the one in its place.
+        repeats = earlier_names[name := plain_name(kind.name)]
+        earlier_names[name] += 1
+        roles = [by_role[role] for role in kind.stands_for[:1] if role in by_role and not repeats]
+        index = (*by_name[name][repeats:], *roles, len(result))[0]
         if index == len(result):
             result.append(replace(kind, stands_for=()))
-        unclaimed = tuple(role for role in kind.stands_for if role not in by_role)
-        result[index] = replace(result[index], stands_for=result[index].stands_for + unclaimed)
+        match, unclaimed = result[index], tuple(role for role in kind.stands_for if role not in by_role)
+        result[index] = replace(match, stands_for=match.stands_for + unclaimed)
         becomes.append(index)
     was = {index: old for old, index in reversed(list(enumerate(becomes)))}
     was |= {index: old for old, index in enumerate(becomes) if types[old].name == result[index].name}
+    for index, old in was.items():
+        result[index] = replace(result[index], material=result[index].material or types[old].material)
     return TypeChange(tuple(result), tuple(becomes), tuple(map(was.get, range(len(result)))))
 
 

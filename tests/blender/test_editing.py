@@ -4,6 +4,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 from support.maps import with_every_edit
 from support.meshes import random_settings
 from support.pictures import hills, save_png
@@ -12,6 +13,7 @@ from support.scenes import face_materials, face_values, positions, snapshot
 from hex_terrain_addon.blender import editing, showing, storage
 from hex_terrain_addon.blender.live import lies_on_its_cells
 from hex_terrain_addon.blender.terrain import create_terrain, was_edited
+from hex_terrain_addon.cli.main import main
 from hex_terrain_addon.errors import TerrainError
 from hex_terrain_addon.settings import Settings
 from hex_terrain_addon.ui import draft
@@ -69,7 +71,7 @@ def test_edited_heights_grow_with_the_terrain(edited):
 def test_a_change_that_would_drop_edits_waits_for_consent(edited):
     before = positions(edited)
     edited.data.hex_terrain.columns = 8
-    assert "edits on 1 cell lie outside" in draft.problem_of(edited.data)
+    assert "edits on 1 cell do not fit" in draft.problem_of(edited.data)
     with pytest.raises(RuntimeError, match="drop_edits=True"):
         bpy.ops.hex_terrain.update()
     assert np.array_equal(positions(edited), before)
@@ -115,23 +117,89 @@ def test_undo_and_duplicates_have_maps_of_their_own(edited):
     assert_has_the_edits(original)
 
 
-def test_roads_and_settlements_take_their_materials_with_them(terrain):
-    before, settings = snapshot(), terrain.data.hex_terrain
+def test_an_owners_slot_follows_the_colour_and_goes_with_the_settlement(terrain):
+    settings = terrain.data.hex_terrain
     settings.map.add_settlement((2, 4))
     settings.map.add_road([(4, 2), (5, 2)])
     for shade in (0.2, 0.4, 0.6):
         settings.settlement_color = (shade, 0, 0)
-    assert [name for name in bpy.data.materials.keys() if "owner" in name] == ["owner 990000"]  # noqa: SIM118
+    assert [each.name for each in bpy.data.materials if "owner" in each.name] == ["owner 990000"]
     bpy.ops.hex_terrain.remove_settlement()
+    assert "owner 990000" not in terrain.material_slots
     assert set(face_materials(terrain)[face_values(terrain, "hex_part") == 4]) == {"road"}
-    settings.map.restore([(4, 2)])
-    assert snapshot() == before
 
 
-def test_a_users_road_material_is_kept(edited):
-    edited.material_slots["road"].material = bpy.data.materials.new("cobbles")
+def assign(obj, material, faces):
+    obj.data.materials.append(bpy.data.materials.new(material))
+    for face in np.flatnonzero(faces):
+        obj.data.polygons[face].material_index = len(obj.data.materials) - 1
+
+
+@pytest.mark.parametrize(
+    "customise",
+    [
+        lambda obj: setattr(bpy.data.materials["road"], "name", "cobbles"),
+        lambda obj: setattr(obj.material_slots["road"], "material", bpy.data.materials.new("cobbles")),
+        lambda obj: assign(obj, "cobbles", face_values(obj, "hex_part") == 4),
+    ],
+)
+def test_a_users_road_material_outlasts_the_roads(edited, customise):
+    customise(edited)
+    edited.data.hex_terrain.map.restore([(5, 2)])
     edited.data.hex_terrain.map.add_road([(0, 0), (1, 0)])
     assert set(face_materials(edited)[face_values(edited, "hex_part") == 4]) == {"cobbles"}
+
+
+def test_a_material_on_only_some_buildings_counts_as_work_on_the_mesh(edited):
+    assign(edited, "gold", (face_values(edited, "hex_part") == 5) & (face_values(edited, "hex_q") == 2))
+    with pytest.raises(TerrainError, match="over your changes"):
+        edited.data.hex_terrain.map.lift([(0, 0)], 1)
+
+
+def test_painting_shows_after_unused_slots_were_removed():
+    bpy.ops.hex_terrain.generate(columns=3, rows=1, style="COLUMNS")
+    bpy.ops.object.material_slot_remove_unused()
+    board = bpy.context.object.data.hex_terrain.map
+    assert not any(kind.material for kind in board.types)
+    board.paint([(1, 0)], "snow")
+    assert face_materials(bpy.context.object).tolist() == ["grass", "snow", "grass"]
+
+
+def test_cleared_slots_come_back_at_the_next_edit(edited):
+    before = face_materials(edited)
+    edited.data.materials.clear()
+    edited.data.hex_terrain.map.block([(0, 0)])
+    assert np.array_equal(face_materials(edited), before)
+
+
+@pytest.mark.parametrize(
+    ("faces", "expected"), [([1, 0, 0, 0], "mine grass snow rock"), ([0, 1, 1, 1], "rock mine snow rock")]
+)
+def test_a_material_on_a_lone_cell_or_a_lone_type_spreads_no_further(faces, expected):
+    bpy.ops.hex_terrain.generate(columns=4, rows=1, style="COLUMNS")
+    obj, board = bpy.context.object, bpy.context.object.data.hex_terrain.map
+    board.paint([(0, 0)], "rock")
+    assign(obj, "mine", faces)
+    board.paint([(3, 0)], "rock")
+    board.paint([(2, 0)], "snow")
+    assert " ".join(face_materials(obj)) == expected
+
+
+def test_a_size_that_cannot_wrap_is_refused():
+    bpy.ops.hex_terrain.generate(columns=4, orientation="FLAT")
+    mesh = bpy.context.object.data
+    mesh.hex_terrain.map.set_rules(wrap=True)
+    mesh.hex_terrain.columns = 5
+    assert ("even number of columns" in draft.problem_of(mesh), len(mesh.hex_terrain.map.cells)) == (True, 16)
+
+
+def test_commands_agree_with_the_viewport_on_a_terrain_far_away_on_its_side(terrain, tmp_path, capsys):
+    settings = terrain.data.hex_terrain
+    settings.style, settings.height, settings.height_step, settings.highest_step = "COLUMNS", 2, 0.3, 0.3
+    terrain.matrix_world = Matrix.Translation((0, 500, 0)) @ Matrix.Rotation(np.pi / 2, 4, "X")
+    bpy.ops.hex_terrain.export(filepath=str(tmp_path / "map.json"))
+    main(["report", str(tmp_path / "map.json"), "--json"])
+    assert json.loads(capsys.readouterr().out.splitlines()[-1])["regions"] == settings.map.report().regions
 
 
 def test_fog_is_an_attribute_that_follows_the_map():

@@ -1,14 +1,17 @@
-"""Files from each released format version, made from a ramp that rises to the east."""
+"""Files from each released format version. The early ones are of a ramp that rises to the east."""
 
 import bpy
 import numpy as np
 import pytest
 from support.pictures import ROOT
-from support.scenes import positions
+from support.scenes import face_values, positions
 
 from hex_terrain_addon.blender import storage
 from hex_terrain_addon.blender.terrain import was_edited
 from hex_terrain_addon.formats.map_json import read_map
+from hex_terrain_addon.world.rules import Rules
+from hex_terrain_addon.world.settlements import Settlement
+from hex_terrain_addon.world.terrain_types import DEFAULT_TYPES
 
 STORED = ROOT / "tests" / "stored"
 
@@ -52,3 +55,41 @@ def test_version_2_blend():
     rebuilt = storage.load_map(obj.data)
     assert rebuilt.height == pytest.approx(10 * stored.height, abs=1e-3)
     assert np.array_equal(rebuilt.terrain, stored.terrain)
+
+
+def test_a_terrain_from_before_edits_takes_them():
+    bpy.ops.wm.open_mainfile(filepath=str(STORED / "version-1.blend"))
+    (obj,) = bpy.context.scene.objects
+    board = obj.data.hex_terrain.map
+    assert board.types == DEFAULT_TYPES
+    board.add_road([(3, 0), (4, 0)])
+    board.add_observer((3, 0), 1)
+    assert "hex_fog" in bpy.data.node_groups["Hex Terrain Shading"].nodes
+    assert board.path((3, 0), (4, 0)).cost == 0.5
+
+
+def assert_has_every_edit(obj):
+    board = obj.data.hex_terrain.map
+    assert [(kind.name, kind.passable, kind.water) for kind in board.types[5::2]] == [
+        ("cliff", False, False),
+        ("marsh", True, True),
+    ]
+    assert (board.cell((6, 0)).type, board.cell((6, 0)).cost, board.cell((1, 4)).blocked) == ("marsh", 2.5, True)
+    assert (board.cell((5, 1)).height, board.cell((4, 2)).height) == (1.5, -2)
+    assert board.settlements == (Settlement("Ash 城", 2, 4, 1, "#2040c0", ((3, 4),)),)
+    assert board.rules == Rules(road_cost=0.25, highest_step=1, wrap=True, cover_height=3)
+    assert board.path((7, 0), (1, 1)).cost == 1.5
+    board.restore([(6, 0), (4, 2)])
+    assert (board.cell((6, 0)).type, board.cell((4, 2)).height) == ("grass", 0)
+
+
+def test_version_3_blend():
+    bpy.ops.wm.open_mainfile(filepath=str(STORED / "version-3.blend"))
+    (obj,) = bpy.context.scene.objects
+    assert_has_every_edit(obj)
+    assert np.bincount(face_values(obj, "hex_fog")[face_values(obj, "hex_part") == 0]).tolist() == [5, 7, 36]
+
+
+def test_version_1_map_with_edits():
+    bpy.ops.hex_terrain.import_map(filepath=str(STORED / "version-1-edited.json"))
+    assert_has_every_edit(bpy.context.object)

@@ -1,7 +1,7 @@
 import bpy
 import numpy as np
 import pytest
-from support.scenes import face_materials, face_values, snapshot
+from support.scenes import face_materials, face_values
 
 from hex_terrain_addon.ui.options import options
 
@@ -40,17 +40,26 @@ def test_removing_a_type_in_use_needs_an_heir(terrain):
     with pytest.raises(RuntimeError, match="Say which type takes the cells of 'rock'"):
         bpy.ops.hex_terrain.remove_type()
     bpy.ops.hex_terrain.remove_type(heir="sand")
-    assert "rock" not in bpy.data.materials
+    assert "rock" not in terrain.material_slots
     for _ in range(2):
         assert np.array_equal(face_materials(terrain), np.where(materials == "rock", "sand", materials))
         rebuilt(terrain)
 
 
-def test_an_unused_type_goes_without_a_trace(terrain):
-    before = snapshot()
+def test_an_unused_type_needs_no_heir(terrain):
     bpy.ops.hex_terrain.add_type()
     bpy.ops.hex_terrain.remove_type()
-    assert (snapshot(), len(terrain.material_slots)) == (before, 8)
+    assert (len(terrain.data.hex_terrain.map.types), len(terrain.material_slots)) == (7, 8)
+
+
+def test_changes_to_a_types_material_outlast_another_in_its_place(terrain, tmp_path):
+    bpy.data.materials["rock"].metallic = 1
+    bpy.ops.hex_terrain.save_types(filepath=str(tmp_path / "set.json"))
+    terrain.data.hex_terrain.chosen_type_material = "Material"
+    bpy.ops.hex_terrain.load_types(filepath=str(tmp_path / "set.json"))
+    assert terrain.data.hex_terrain.chosen_type_material == "Material"
+    terrain.data.hex_terrain.chosen_type_material = ""
+    assert terrain.data.materials[ROCK].metallic == 1
 
 
 def test_a_dragged_colour_changes_one_material_and_keeps_its_other_settings(terrain):

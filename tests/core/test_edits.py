@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -94,7 +95,7 @@ def test_edits_lie_on_the_same_cells_of_a_larger_map_of_other_ground():
     layers, other = with_every_edit(hilly()), hilly(columns=20, rows=15, invert=True).generated
     before, after = layers.edited, layers.over(other).edited
     same = other.cells.index_of(before.cells.q, before.cells.r)
-    assert layers.count_outside(other.cells) == 0
+    assert layers.count_lost(other) == 0
     assert after.settlements == before.settlements
     assert np.array_equal(after.roads[same], before.roads)
     assert np.array_equal(after.blocked[same], before.blocked)
@@ -109,10 +110,21 @@ def test_a_smaller_map_counts_what_it_leaves_out_and_keeps_no_loose_ends():
     layers = brushes.lay_road(flat(9, 1), np.arange(2, 7))
     layers = brushes.found_settlement(brushes.found_settlement(layers, (1, 0), ((8, 0), (2, 0))), (7, 0))
     smaller = flat(5, 1).generated
-    assert layers.count_outside(smaller.cells) == 4
+    assert layers.count_lost(smaller) == 4
     edits = layers.over(smaller).edits
     assert edits.roads.tolist() == [0, 0, 1, 9, 8]
     assert [(each.centre, each.buildings) for each in edits.settlements] == [((1, 0), ((2, 0),))]
+
+
+@pytest.mark.parametrize("wrap", [True, False])
+@pytest.mark.parametrize(("columns", "rows", "lost"), [(10, 9, False), (16, 5, True)])
+def test_a_road_over_the_seam_stays_while_its_cells_meet(wrap, columns, rows, lost):
+    layers = flat(10, 8, {"wrap": True})
+    layers = brushes.lay_road(layers, at(layers, (9, 0), (0, 0)))
+    layers = replace(layers, generated=flat(10, 8, {"wrap": wrap}).generated)
+    other = flat(columns, rows, {"wrap": wrap}).generated
+    assert bool(layers.count_lost(other)) == lost
+    assert layers.over(other).edits.roads[9] == (0 if lost else 1)
 
 
 class TestSettlements:

@@ -66,6 +66,12 @@ def test_names_must_tell_types_apart(name, message):
         type_list.changed(DEFAULT_TYPES, GRASS, {"name": name})
 
 
+def test_loading_a_list_over_itself_changes_nothing_even_if_names_repeat():
+    types = (*DEFAULT_TYPES, TerrainType("grass", cost=9, stands_for=("grass",)))
+    change = type_list.merged(types, types)
+    assert (change.types, change.becomes) == (types, tuple(range(8)))
+
+
 def test_a_set_comes_back_the_same(tmp_path):
     types = type_list.added(type_list.removed(DEFAULT_TYPES, SNOW, ROCK).types, name="沼", cost=0.1, material="m").types
     write_types(types, tmp_path / "set.json")

@@ -225,10 +225,28 @@ def disabling_with_overlays_on_mid_stroke():
     assert ROW[8] in rocks()
 
 
+def other_views_and_other_terrains():
+    scene, view = bpy.context.scene, window.viewport().spaces.active.region_3d
+    scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    scene.collection.objects.link(scene.camera)
+    scene.camera.location, scene.camera.rotation_euler = (7, -17, 21), (0.785, 0, 0)
+    scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", 40
+    for cell, perspective in ((ROW[2], "ORTHO"), (ROW[3], "CAMERA")):
+        view.view_perspective = perspective
+        yield from window.wait(2)
+        yield from drag("paint", cell)
+    view.view_perspective = "PERSP"
+    in_viewport(bpy.ops.hex_terrain.generate, columns=30)
+    above, bpy.context.view_layer.objects.active = bpy.context.view_layer.objects.active, terrain()
+    above.location.z = 6
+    yield from drag("paint", ROW[4])
+    assert (rocks(), bpy.context.view_layer.objects.active) == (ROW[2:4], above)
+
+
 def steps():
     checks = (
         *(paint_undo_and_paint_again, escape_cancels_and_the_wheel_still_zooms, height_brushes, roads_and_settlements),
-        *(playtesting, hover_and_every_panel, it_asks_before_losing_work),
+        *(playtesting, hover_and_every_panel, it_asks_before_losing_work, other_views_and_other_terrains),
         *(the_object_or_the_file_goes_mid_stroke, disabling_with_overlays_on_mid_stroke),
     )
     yield from window.open_sidebar()

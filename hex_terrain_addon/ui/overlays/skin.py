@@ -28,7 +28,8 @@ vec4 tint_of(ivec2 cell) {
   return inside ? texelFetch(tints, texel, 0) : vec4(0.0);
 }
 bool is_outlined(vec4 tint) { return mod(tint.a, 4.0) >= 2.0; }
-vec4 over(vec4 below, vec3 color, float alpha) { return below * (1.0 - alpha) + vec4(color, 1.0) * alpha; }
+vec4 over(vec4 below, vec3 above, float alpha) { return below * (1.0 - alpha) + vec4(above, 1.0) * alpha; }
+vec3 towards_sides(vec2 at) { return vec3(2.0 * at.x + at.y, at.x + 2.0 * at.y, at.x - at.y); }
 
 void main() {
   /* A step further along the line of sight puts a wall inside its own column. */
@@ -40,9 +41,8 @@ void main() {
   else if (moved.y > moved.z) { whole.y = -whole.x - whole.z; }
   ivec2 cell = ivec2(whole.xy);
 
-  mat2x3 towards_sides = mat2x3(2.0, 1.0, 1.0, 1.0, 2.0, -1.0);
-  vec3 reach = towards_sides * (place.xy - whole.xy);
-  vec3 pixels = (1.0 - abs(reach)) / (fwidth(towards_sides * place.xy) * style.y + 1e-6);
+  vec3 reach = towards_sides(place.xy - whole.xy);
+  vec3 pixels = (1.0 - abs(reach)) / (fwidth(towards_sides(place.xy)) * style.y + 1e-6);
   float upness = abs(normalize(cross(dFdx(place), dFdy(place))).z);
   float is_top = step(0.02, upness);
   float stripe = abs(fract(1.5 * (place.x + place.y) + 0.5 * place.x) - 0.5);

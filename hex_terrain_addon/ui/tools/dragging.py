@@ -129,6 +129,8 @@ class Editing(Dragging):
         return storage.load_header(mesh).revision == self._editor.live.header.revision
 
     def finish(self) -> set[Any]:
+        if self._drag.warning:
+            self.report({"WARNING"}, self._drag.warning)
         return {"FINISHED"} if self._has_changed else {"CANCELLED"}
 
 

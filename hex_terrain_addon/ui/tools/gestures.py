@@ -15,12 +15,13 @@ from ...world.strokes import Stroke, without_wobbles
 from ..options import chosen, options
 
 
-@dataclass(frozen=True)
+@dataclass
 class Drag:
     start: LiveMap
     stroke: Stroke
     ctrl: bool
     shift: bool
+    warning: str = ""  # for when the drag ends like this
 
     @property
     def layers(self) -> LayeredMap:
@@ -83,7 +84,8 @@ def road(drag: Drag) -> LayeredMap:
     chains = [without_wobbles(trail) for trail in stroke.trails]
     if drag.shift != (options().road_mode == "CHEAPEST"):
         chains = [drag.start.board.path(stroke.first, stroke.last).cells]
-    for chain in chains:
+        drag.warning = "" if chains[0] else "There is no path between those cells."
+    for chain in (each for each in chains if len(each) > 1):
         layers = brushes.lay_road(layers, layers.generated.cells.find(chain))
     return layers
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
+import numpy as np
+from numpy.typing import NDArray
 
 from ...blender import storage
 from ...blender.live import LiveMap, live_map
@@ -12,9 +13,16 @@ from ..operators import make_active
 Pixel = tuple[float, float]
 
 
+def _ray(context: Any, pixel: Pixel) -> tuple[NDArray, NDArray]:
+    """From the near clipping plane. Blender's own helper starts an orthographic camera's ray past the scene."""
+    view, (x, y) = context.region_data, 2 * np.divide(pixel, (context.region.width, context.region.height)) - 1
+    to_world = np.linalg.inv(np.array(view.window_matrix, np.float64) @ np.array(view.view_matrix, np.float64))
+    near, further = (point[:3] / point[3] for point in (to_world @ (x, y, depth, 1) for depth in (-1, 0)))
+    return near, (further - near) / np.linalg.norm(further - near)
+
+
 def cell_under(context: Any, obj: Any, live: LiveMap, pixel: Pixel) -> Cell | None:
-    view = context.region, context.region_data, pixel
-    return live.pick(obj.matrix_world, region_2d_to_origin_3d(*view), region_2d_to_vector_3d(*view))
+    return live.pick(obj.matrix_world, *_ray(context, pixel))
 
 
 def is_workable(obj: Any) -> bool:
@@ -22,12 +30,17 @@ def is_workable(obj: Any) -> bool:
 
 
 def activate_terrain_under(context: Any, pixel: Pixel) -> bool:
-    """Whether a click off the active terrain has made another one active."""
-    for obj in sorted(filter(is_workable, context.visible_objects), key=lambda each: each != context.object):
-        if cell_under(context, obj, live_map(obj.data), pixel) is None:
-            continue
-        if obj == context.object:
-            return False
-        make_active(context, obj)
-        return True
-    return False
+    """Whether the click was on another terrain than the active one, which is active now."""
+    origin, direction = _ray(context, pixel)
+
+    def distance_to(obj: Any) -> float:
+        hit = live_map(obj.data).hit(obj.matrix_world, origin, direction)
+        away = np.inf if hit is None else float((np.array(obj.matrix_world)[:3] @ (*hit, 1) - origin) @ direction)
+        return away * (1 - 1e-6 * (obj == context.object))  # a copy in the same place does not take over
+
+    distances = {obj: distance_to(obj) for obj in context.visible_objects if is_workable(obj)}
+    nearest = min(distances, key=distances.__getitem__, default=None)
+    if nearest in (None, context.object) or distances[nearest] == np.inf:
+        return False
+    make_active(context, nearest)
+    return True
