@@ -94,7 +94,7 @@ def _parse_header(text: str) -> Header:
     fields["settings"] = _parse_settings(json.dumps(fields["settings"]))
     fields["stats"], fields["layout"] = MeshStats(**fields["stats"]), Layout(**fields["layout"])
     fields["rules"] = Rules(**fields["rules"])
-    fields["types"] = tuple(map(type_from, fields["types"]))
+    fields["types"] = _parse_types(json.dumps(fields["types"]))
     fields["settlements"] = tuple(
         Settlement(**each | {"buildings": tuple(map(tuple, each["buildings"]))})
         for each in fields.get("settlements", ())  # versions 1 and 2 have none
@@ -106,8 +106,13 @@ def _parse_header(text: str) -> Header:
 
 @lru_cache(maxsize=16)
 def _parse_settings(text: str) -> Settings:
-    """Every step of a brush makes a new header, with the same settings."""
+    """Every step of a brush makes a new header, with the same settings and types."""
     return Settings().changed(json.loads(text))
+
+
+@lru_cache(maxsize=16)
+def _parse_types(text: str) -> tuple[TerrainType, ...]:
+    return tuple(map(type_from, json.loads(text)))
 
 
 def load_map(mesh: Any) -> HexMap:

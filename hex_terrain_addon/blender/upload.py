@@ -105,10 +105,10 @@ def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: 
         cell[ground] = built.cell_of_tile[cell[ground]]
     part = _joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
     attributes.CELL.write(mesh, cell)
-    attributes.Q.write(mesh, hex_map.cells.q.take(cell))
-    attributes.R.write(mesh, hex_map.cells.r.take(cell))
-    attributes.HEIGHT.write(mesh, hex_map.height.take(cell))
-    attributes.TYPE.write(mesh, hex_map.terrain.take(cell))
+    attributes.Q.write(mesh, hex_map.cells.q[cell])
+    attributes.R.write(mesh, hex_map.cells.r[cell])
+    attributes.HEIGHT.write(mesh, hex_map.height[cell])
+    attributes.TYPE.write(mesh, hex_map.terrain[cell])
     attributes.PART.write(mesh, part)
-    slot = slots.of_cells(hex_map).take(cell[ground] * PARTS + part[ground])
+    slot = slots.of_cells(hex_map).ravel()[cell[ground] * PARTS + part[ground]]
     attributes.SLOT.write(mesh, _joined([slot, slots.of_features()]) if slots.runs else slot)

@@ -12,9 +12,12 @@ from .tiles import Tiles
 def _pairs(positions: NDArray, origin: tuple[float, float], size: tuple[float, float]) -> NDArray:
     """float32 (V, 2): x and y measured from `origin` in units of `size`."""
     result = np.empty((len(positions), 2), np.float32)
+    # Viewed as one complex number, a pair is moved in a single step.
+    source, target = positions[:, :2].view(np.complex64)[:, 0], result.view(np.complex64)[:, 0]
     for batch in cache_sized(len(positions)):
+        np.subtract(source[batch], np.complex64(complex(*origin)), out=target[batch])
         for axis in (0, 1):
-            np.multiply(positions[batch, axis] - origin[axis], 1 / size[axis], out=result[batch, axis])
+            result[batch, axis] *= 1 / size[axis]
     return result
 
 
@@ -28,7 +31,7 @@ def map_uvs(mesh: MeshData, corner_vertices: NDArray, bounds: Bounds) -> NDArray
     # Viewed as one 64-bit value, a pair is gathered in a single step.
     source, result = by_vertex.view(np.int64).ravel(), np.empty(len(corner_vertices), np.int64)
     for batch in cache_sized(len(result)):
-        source.take(corner_vertices[batch], out=result[batch], mode="clip")
+        result[batch] = source[corner_vertices[batch].astype(np.intp)]
     return result.view(np.float32).reshape(-1, 2)
 
 
@@ -61,7 +64,7 @@ def border_edges(grid: NDArray, edges: NDArray) -> NDArray:
     points = np.ascontiguousarray(grid, np.float32).view(np.complex64).ravel()
     is_along = np.empty(len(edges), bool)
     for batch in cache_sized(len(edges), values_each=2):
-        start, end = points.take(edges[batch, 0], mode="clip"), points.take(edges[batch, 1], mode="clip")
+        start, end = (points[edges[batch, end].astype(np.intp)] for end in (0, 1))
         # No edge leaves its hexagon, and a hexagon is convex, so one whose middle is on the border lies along it.
         is_along[batch] = (_distance_from_centre((start + end) * np.float32(0.5)) > 0.999) & (start != end)
     return edges.compress(is_along, axis=0)

@@ -181,6 +181,10 @@ def hover_and_every_panel():
 
 def it_asks_before_losing_work():
     terrain().data.vertices[0].co.z = 9
+    terrain().shape_key_add()
+    yield from drag("raise", ROW[3])  # refused with a message
+    yield from key("ESC")
+    terrain().shape_key_clear()
     yield from drag("raise", ROW[3])
     yield from key("ESC")
     assert (terrain().data.vertices[0].co.z, board().cell(ROW[3]).height) == (9, 0)

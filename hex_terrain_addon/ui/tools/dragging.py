@@ -42,13 +42,19 @@ class Dragging:
         if not is_workable(obj := context.object):
             return {"CANCELLED"}
         if self.tool.rebuilds and was_edited(obj.data):
-            operators: Any = bpy.ops
-            operators.hex_terrain.update("INVOKE_DEFAULT")  # which asks first
+            self._offer_rebuild()
             return {"CANCELLED"}
         if actions.attempt(self, lambda: self._start(context, event)) != {"FINISHED"}:
             return {"CANCELLED"}
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
+
+    def _offer_rebuild(self) -> None:
+        operators: Any = bpy.ops
+        try:
+            operators.hex_terrain.update("INVOKE_DEFAULT")
+        except RuntimeError as error:  # how another operator's report reaches us
+            self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
 
     def _start(self, context: Any, event: Any) -> None:
         mesh = context.object.data
