@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from hex_terrain_addon.blender import attributes
 from hex_terrain_addon.blender.heightmap_export import write_heightmap
 from hex_terrain_addon.blender.nodes import NodeAdder
+from hex_terrain_addon.blender.rebuilding import Rebuild
 from hex_terrain_addon.blender.sources import read_file
-from hex_terrain_addon.blender.terrain import Rebuild
 from hex_terrain_addon.formats.heightmap import Heightmap
 from hex_terrain_addon.heights.sampling import resample
 from hex_terrain_addon.heights.voids import fill_voids

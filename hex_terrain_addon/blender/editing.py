@@ -14,9 +14,9 @@ from ..world.type_list import TypeChange, Types
 from ..world.type_picture import carried_colors
 from . import storage
 from .live import LiveMap, keep, live_map
+from .rebuilding import check_editable, check_rebuildable, was_edited
 from .showing import Staged, show_built, show_colors
 from .slot_changes import with_material_names, with_types, without_spare
-from .terrain import check_editable, check_rebuildable, was_edited
 from .user_slots import present_slots
 
 
@@ -38,10 +38,8 @@ class Editor:
         else:
             self._check_rebuildable(mesh)
             built = staged.build()
-            self._slots, surface = (
-                show_built(mesh, staged, built, self._slots, from_file=header.from_file),
-                built.surface,
-            )
+            self._slots = show_built(mesh, staged, built, self._slots, from_file=header.from_file)
+            surface = built.surface
         self.live = keep(mesh, LiveMap(storage.load_header(mesh), staged.layers, staged.board, surface))
 
     def change_types(self, mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:

@@ -85,11 +85,8 @@ def lies_on_its_cells(mesh: Any) -> bool:
     x, y, z = np.array([mesh.polygons[face].center for face in faces]).T
     cell_x, cell_y = layout.to_world([q[face].value for face in faces], [r[face].value for face in faces])
     size = layout.cell_size * max(layout.stretch_x, layout.stretch_y)
-    is_near = np.hypot(x - cell_x, y - cell_y) <= size * (
-        1 if header.stats.hex_scale == 1 else 2 * header.stats.hex_scale
-    )
+    farthest, leeway = 2 * header.stats.hex_scale * size, header.settings.bevel + size / 20
+    if header.stats.hex_scale == 1:
+        farthest, leeway = size, leeway + header.stats.height_error
     off_surface = np.abs(np.maximum(z, live.surface.water_level) - live.surface.heights_at(x, y))
-    is_level = (
-        off_surface <= header.settings.bevel + header.stats.height_error * (header.stats.hex_scale == 1) + size / 20
-    )
-    return bool(np.mean(is_near & is_level) >= 0.5)
+    return bool(np.mean((np.hypot(x - cell_x, y - cell_y) <= farthest) & (off_surface <= leeway)) >= 0.5)

@@ -10,7 +10,8 @@ from dataclasses import asdict
 from typing import Any
 
 from ..blender import sources, storage, stored_sources
-from ..blender.terrain import Rebuild, located, reads_alike, was_edited
+from ..blender.rebuilding import Rebuild, reads_alike, was_edited
+from ..blender.terrain import located
 from ..errors import USER_ERRORS, TerrainError, explain
 from ..grid.shapes import count_cells
 from ..heights.field import HeightField

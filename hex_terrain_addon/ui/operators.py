@@ -5,8 +5,9 @@ from typing import Any
 
 import bpy
 
+from ..blender.rebuilding import EditsLost, Rebuild, was_edited
 from ..blender.stored_sources import notes_of
-from ..blender.terrain import EditsLost, Rebuild, create_terrain, was_edited
+from ..blender.terrain import create_terrain
 from ..settings import SPECS, Settings
 from . import actions, draft, forms, rna
 

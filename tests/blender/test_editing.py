@@ -12,7 +12,8 @@ from support.scenes import face_materials, face_values, positions, snapshot
 
 from hex_terrain_addon.blender import editing, showing, storage
 from hex_terrain_addon.blender.live import lies_on_its_cells
-from hex_terrain_addon.blender.terrain import create_terrain, was_edited
+from hex_terrain_addon.blender.rebuilding import was_edited
+from hex_terrain_addon.blender.terrain import create_terrain
 from hex_terrain_addon.cli.main import main
 from hex_terrain_addon.errors import TerrainError
 from hex_terrain_addon.settings import Settings
@@ -232,6 +233,13 @@ def test_export_and_import_give_the_same_terrain(edited, tmp_path, values):
     for obj in (edited, imported):
         obj.data.hex_terrain.map.restore([(3, 3), (8, 1)])
     assert np.array_equal(positions(imported), positions(edited))
+
+
+def test_roads_and_settlements_are_in_the_obj(edited, tmp_path):
+    bpy.ops.hex_terrain.export(filepath=str(tmp_path / "map.obj"))
+    text = (tmp_path / "map.obj").read_text()
+    assert text.count("\nf ") == storage.load_header(edited.data).stats.triangles
+    assert all(f"usemtl {name}\n" in text for name in ("road", "building", "owner_d1392e"))
 
 
 def test_an_imported_map_keeps_its_edits_over_a_new_heightmap(edited, heightmap, tmp_path):

@@ -4,6 +4,7 @@ import bmesh
 import bpy
 import numpy as np
 import pytest
+from bl_ui.space_toolsystem_toolbar import VIEW3D_PT_tools_active
 from support.meshes import random_settings
 from support.scenes import face_materials, face_values, positions, snapshot, triangle_count
 
@@ -281,16 +282,17 @@ def test_a_linked_or_newer_terrain_is_refused(terrain, tmp_path):
 def test_disabling_leaves_nothing_behind():
     def traces():
         handlers = [each for name in dir(bpy.app.handlers) if isinstance(each := getattr(bpy.app.handlers, name), list)]
-        menus = (bpy.types.VIEW3D_MT_mesh_add, bpy.types.TOPBAR_MT_file_export)
+        menus = (bpy.types.VIEW3D_MT_mesh_add, bpy.types.TOPBAR_MT_file_export, bpy.types.STATUSBAR_HT_header)
         functions = [each for group in (*handlers, *(menu._dyn_ui_initialize() for menu in menus)) for each in group]
         owners = [owner for owner in (bpy.types.Mesh, bpy.types.Scene) if "hex_terrain" in owner.bl_rna.properties]
         classes = [name for name in dir(bpy.types) if name.startswith("HEX_TERRAIN")]
-        return len([each for each in functions if "hex_terrain" in each.__module__]), len(owners), len(classes)
+        tools = repr(VIEW3D_PT_tools_active._tools["OBJECT"]).count("idname='hex_terrain")
+        return len([each for each in functions if "hex_terrain" in each.__module__]), len(owners), len(classes), tools
 
     enabled = traces()
     assert all(enabled)
     for _ in range(3):
         registration.unregister()
-        assert traces() == (0, 0, 0)
+        assert traces() == (0, 0, 0, 0)
         registration.register()
         assert traces() == enabled

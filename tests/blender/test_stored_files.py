@@ -7,7 +7,7 @@ from support.pictures import ROOT
 from support.scenes import face_values, positions
 
 from hex_terrain_addon.blender import storage
-from hex_terrain_addon.blender.terrain import was_edited
+from hex_terrain_addon.blender.rebuilding import was_edited
 from hex_terrain_addon.formats.map_json import read_map
 from hex_terrain_addon.world.rules import Rules
 from hex_terrain_addon.world.settlements import Settlement

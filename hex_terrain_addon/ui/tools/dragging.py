@@ -10,7 +10,7 @@ import numpy as np
 from ...blender import storage
 from ...blender.editing import Editor
 from ...blender.live import lies_on_its_cells, live_map
-from ...blender.terrain import was_edited
+from ...blender.rebuilding import was_edited
 from ...errors import TerrainError
 from ...world.strokes import Stroke
 from .. import actions, probe
@@ -28,7 +28,6 @@ class Dragging:
     """It holds no reference to Blender's data, which a script, an undo or a file load can take away meanwhile."""
 
     tool: Tool
-    bl_idname: str
     report: Any
 
     @classmethod

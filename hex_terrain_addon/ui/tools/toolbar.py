@@ -97,8 +97,6 @@ def _watch_tool_changes(*_: Any) -> None:
 
 
 def register() -> None:
-    if bpy.app.background:
-        return
     for group in GROUPS:
         for place, tool in enumerate(group):
             _registered.append(_tool_class(tool))
@@ -111,8 +109,6 @@ def register() -> None:
 
 
 def unregister() -> None:
-    if not _registered:
-        return
     bpy.msgbus.clear_by_owner(_registered)
     bpy.app.handlers.load_post.remove(_watch_tool_changes)
     bpy.types.STATUSBAR_HT_header.remove(_draw_hints)
