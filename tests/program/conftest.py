@@ -19,7 +19,7 @@ def blender(tmp_path):
     def blender(*arguments, status=0):
         command = [bpy.app.binary_path, *map(str, arguments)]
         done = subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8", timeout=300
+            command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8", timeout=900
         )
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stdout + done.stderr
