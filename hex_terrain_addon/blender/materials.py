@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..heights.colors import shades_of
 from ..meshing.mesh_data import Look
 from ..tactics.fog import EXPLORED, UNSEEN
 from ..world.terrain_types import TerrainType
@@ -67,8 +68,7 @@ def restyled(material: Any, old: Look, new: Look, *, in_place: bool) -> Any:
 
 
 def _linear(color: str) -> tuple[float, ...]:
-    channels = (byte / 255 for byte in bytes.fromhex(color[1:]))
-    return tuple(each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in channels)
+    return tuple(each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in shades_of(color))
 
 
 def _existing(look: Look) -> Any:

@@ -1,6 +1,6 @@
-"""Matching a picture's pixels to picked colours."""
+"""Colours as text, and matching a picture's pixels to them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,15 @@ _AXES = np.array([[0.1495, 0.2935, 0.057], [-0.1687, -0.3313, 0.5], [0.5, -0.418
 
 def from_hex(color: str) -> tuple[int, ...]:
     return tuple(bytes.fromhex(color.removeprefix("#")))
+
+
+def shades_of(color: str) -> list[float]:
+    """The channels from 0 to 1, still in sRGB."""
+    return [byte / 255 for byte in from_hex(color)]
+
+
+def hex_of(shades: Iterable[float]) -> str:
+    return bytes(round(255 * each) for each in shades).hex()
 
 
 def nearest_color(pixels: NDArray, palette: Sequence[str]) -> tuple[NDArray, NDArray]:

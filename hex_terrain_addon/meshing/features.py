@@ -60,9 +60,7 @@ class _Drawing:
         return (shape.real.T * layout.stretch_x + x).T, (shape.imag.T * layout.stretch_y + y).T
 
     def ground(self, cells: NDArray, shape: NDArray) -> NDArray:
-        z = self.surface.heights_at(*self.world(cells, shape))
-        # Larger hexes do not cover every cell at the edge.
-        return np.where(np.isnan(z.T), np.maximum(self.map.height[cells], self.surface.water_level), z.T).T
+        return self.surface.heights_at(*self.world(cells, shape), off_mesh=self.map.height[cells, None, None])
 
     def add_ribbons(self, part: Part, look: Look, cells: NDArray, edges: NDArray, lift: float) -> None:
         """`edges` is (ribbons, along, 2): the left and right one."""

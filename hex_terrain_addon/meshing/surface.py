@@ -44,11 +44,14 @@ class Surface:
     def tile_at(self, x: NDArray, y: NDArray) -> NDArray:
         return self.tiles.cells.index_of(*self.tiles.layout.to_cell(x, y))
 
-    def heights_at(self, x: NDArray, y: NDArray) -> NDArray:
-        """Of the ground or the water over it; NaN off the mesh. A gap has the height of the tile's edge."""
+    def heights_at(self, x: NDArray, y: NDArray, off_mesh: NDArray | float = np.nan) -> NDArray:
+        """Of the ground or the water over it. A gap has the height of the tile's edge.
+
+        Larger hexes do not cover every cell at the map's edge; `off_mesh` is the ground there.
+        """
         tile = self.tile_at(x, y)
         z = self.z[0, tile] if self.pattern is None else self._interpolated(self.pattern, x, y, tile)
-        return np.where(tile == NO_CELL, np.nan, np.maximum(z, self.water_level))
+        return np.maximum(np.where(tile == NO_CELL, off_mesh, z), self.water_level)
 
     def _interpolated(self, pattern: Bisection, x: NDArray, y: NDArray, tile: NDArray) -> NDArray:
         q, r = self.tiles.layout.to_fractional(x, y)

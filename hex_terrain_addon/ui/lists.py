@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ..blender import storage
+from ..heights.colors import shades_of
 from .map_properties import SETTLEMENT, TYPE
 from .options import options
 
@@ -35,7 +36,7 @@ class _List(bpy.types.UIList):
         row = layout.row(align=True)
         swatch = row.row()
         swatch.ui_units_x = 0.9
-        swatch.template_node_socket(color=(*(byte / 255 for byte in bytes.fromhex(entry.color[1:])), 1))
+        swatch.template_node_socket(color=(*shades_of(entry.color), 1))
         row.label(text=entry.name, translate=False)
         if self.field == "types":
             facts = row.row(align=True)

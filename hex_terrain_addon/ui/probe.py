@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from ..blender.live import LiveMap, live_map
 from ..errors import USER_ERRORS, explain
 from ..grid.cells import NO_CELL, Cell
+from ..tactics.board import BUDGET
+from . import rna
 from .options import options, redraw
 
 
@@ -49,7 +51,7 @@ def answer_for(mesh: Any) -> Answer | None:
     probe = asked_of(mesh)
     if probe is None or NO_CELL in live_map(mesh).board.map.cells.find([probe.start, probe.goal or probe.start]):
         return None
-    return _answer(probe, live_map(mesh), options().budget, options().sight_radius)
+    return _answer(probe, live_map(mesh), rna.from_rna(BUDGET, options().budget), options().sight_radius)
 
 
 @lru_cache(maxsize=1)
@@ -60,7 +62,6 @@ def _answer(probe: Probe, live: LiveMap, budget: float, radius: int) -> Answer:
             seen = board.lines_of_sight.seen_from(probe.start, radius)
             return Answer(probe, f"Sees {len(seen):,} cells", seen)
         if probe.kind == "reach":
-            budget = float(f"{budget:.7g}")  # the number that was typed
             within, costs = board.within_budget(probe.start, budget)
             return Answer(probe, f"{len(within):,} cells within {budget:g}", within, costs / (budget or 1))
         if probe.goal is None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..heights.colors import hex_of, shades_of
 from ..setting_specs import Spec
 
 # From 4.5, a path property must declare that it takes // paths.
@@ -26,7 +27,7 @@ def _is_color(spec: Spec) -> bool:
 
 def to_rna(spec: Spec, value: Any) -> Any:
     if _is_color(spec):
-        return [byte / 255 for byte in bytes.fromhex(value[1:])]
+        return shades_of(value)
     if spec.kind is list:
         return value if isinstance(value, str) else ", ".join(value)
     return _identifier(value) if spec.choices else spec.suggested if value is None else value
@@ -34,7 +35,7 @@ def to_rna(spec: Spec, value: Any) -> Any:
 
 def from_rna(spec: Spec, value: Any) -> Any:
     if _is_color(spec):
-        return "#" + bytes(round(255 * each) for each in value).hex()
+        return "#" + hex_of(value)
     # Blender holds floats in 32 bits; seven digits give back the number that was typed.
     if spec.parts:
         return [float(f"{each:.7g}") if spec.kind is float else each for each in value]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..blender import storage
 from ..errors import TerrainError
-from ..heights.colors import commonest_color, from_hex
+from ..heights.colors import commonest_color, hex_of, shades_of
 from ..heights.prepare import colors_of, sea_mask
 from ..world.terrain_types import DEFAULT_TYPES
 from ..world.type_list import Types
@@ -22,12 +22,12 @@ _MOST_SEA_SWATCHES, _MOST_TYPE_SWATCHES = 16, 64
 def _swatch(name: str, read: Callable[[Any], str], write: Callable[[Any, str], None]) -> Any:
     def get(self: Any) -> list[float]:
         try:
-            return [each / 255 for each in from_hex(read(self.id_data))]
+            return shades_of(read(self.id_data))
         except (TerrainError, LookupError):
             return [0.0, 0.0, 0.0]
 
     def put(self: Any, color: Any) -> None:
-        write(self.id_data, bytes(round(255 * each) for each in color).hex())
+        write(self.id_data, hex_of(color))
 
     def changed(self: Any, context: Any) -> None:
         draft.apply_if_quick(self.id_data)

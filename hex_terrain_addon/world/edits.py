@@ -126,7 +126,7 @@ class LayeredMap:
     def count_lost(self, generated: HexMap) -> int:
         """How many cells' edits `over` would drop: those off the other map, and roads across a seam that has moved."""
         own = self.generated.cells
-        built = own.find([cell for each in self.edits.settlements for cell in (each.centre, *each.buildings)])
+        built = own.find([cell for each in self.edits.settlements for cell in each.built_on])
         marked = np.union1d(self.edits.touched, built)
         if not len(marked):
             return 0

@@ -32,6 +32,10 @@ class Settlement(Checked):
     def centre(self) -> Cell:
         return self.q, self.r
 
+    @property
+    def built_on(self) -> tuple[Cell, ...]:
+        return self.centre, *self.buildings
+
 
 SETTLEMENT_SPECS = specs_of(Settlement)
 
@@ -46,7 +50,7 @@ def next_settlement(others: Sequence[Settlement], centre: Cell) -> Settlement:
 def check_settlements(settlements: Sequence[Settlement], cells: Cells) -> None:
     if len(settlements) > MAX_SETTLEMENTS:
         raise TerrainError(f"A map holds at most {MAX_SETTLEMENTS:,} settlements.")
-    places = [(each, cell) for each in settlements for cell in (each.centre, *each.buildings)]
+    places = [(each, cell) for each in settlements for cell in each.built_on]
     taken: dict[Cell, str] = {}
     for (settlement, cell), index in zip(places, cells.find([cell for _, cell in places]).tolist(), strict=True):
         if index == NO_CELL:
@@ -60,7 +64,7 @@ def on_cells(settlements: Sequence[Settlement], cells: Cells) -> tuple[Settlemen
     """Without the centres and buildings that lie off the map."""
     kept = []
     for each in settlements:
-        has_centre, *present = cells.find([each.centre, *each.buildings]) != NO_CELL
+        has_centre, *present = cells.find(each.built_on) != NO_CELL
         if has_centre:
             kept.append(replace(each, buildings=tuple(c for c, on in zip(each.buildings, present, strict=True) if on)))
     return tuple(kept)

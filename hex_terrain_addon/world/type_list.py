@@ -57,7 +57,7 @@ def changed(types: Types, index: int, values: Mapping[str, Any]) -> TypeChange:
 
 def moved(types: Types, index: int, place: int) -> TypeChange:
     order = [each for each in range(len(types)) if each != index]
-    order.insert(max(place, 0), index)
+    order.insert(place, index)
     return TypeChange(tuple(types[each] for each in order), tuple(np.argsort(order).tolist()), tuple(order))
 
 

@@ -27,8 +27,8 @@ def color_entry(kind: TerrainType, color: str) -> str:
 
 def carried_colors(types: Sequence[TerrainType], type_color: Sequence[str], change: TypeChange) -> list[str]:
     """The setting with which every colour still gives the type that it gave before the change."""
-    given = {change.becomes[index] for index, _ in palette_of(types, type_color)[: len(type_color)]}
-    palette = ((change.becomes[index], color) for index, color in palette_of(types, type_color))
+    palette = [(change.becomes[index], color) for index, color in palette_of(types, type_color)]
+    given = {index for index, _ in palette[: len(type_color)]}
     return [color_entry(change.types[index], color) for index, color in palette if index in given]
 
 

@@ -19,10 +19,10 @@ _state: Any = gpu.state
 
 
 def on_surface(live: LiveMap, x: NDArray, y: NDArray) -> NDArray:
-    """(..., 3) points of the terrain's own space. Where larger hexes leave a cell bare, its own height serves."""
-    hex_map, z = live.board.map, live.surface.heights_at(x, y)
+    """(..., 3) points of the terrain's own space."""
+    hex_map = live.board.map
     own = hex_map.height[hex_map.cells.index_of(*hex_map.layout.to_cell(x, y))]
-    return np.stack((x, y, np.where(np.isnan(z), np.maximum(own, live.surface.water_level), z)), axis=-1)
+    return np.stack((x, y, live.surface.heights_at(x, y, off_mesh=own)), axis=-1)
 
 
 def centres(live: LiveMap, cells: NDArray) -> NDArray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ...world.edits import LayeredMap
+from ..options import options
 from . import gestures
 
 
@@ -23,6 +24,10 @@ class Tool:
     def idname(self) -> str:
         """Of the tool and of its operator."""
         return f"hex_terrain.{self.name}_tool"
+
+    @property
+    def radius(self) -> int:
+        return options().radius if "radius" in self.settings else 0
 
     @property
     def label(self) -> str:

@@ -14,7 +14,7 @@ from ...blender.rebuilding import was_edited
 from ...errors import TerrainError
 from ...world.strokes import Stroke
 from .. import actions, probe
-from ..options import options, redraw
+from ..options import redraw
 from .catalogue import TOOLS, Tool
 from .gestures import Drag
 from .pointer import Pixel, activate_terrain_under, cell_under, is_workable
@@ -60,8 +60,7 @@ class Dragging:
         if not lies_on_its_cells(mesh):
             raise TerrainError(MOVED_MESH)
         self._uid, self._is_behind, live = mesh.session_uid, False, live_map(mesh)
-        radius = options().radius if "radius" in self.tool.settings else 0
-        self._drag = Drag(live, Stroke(live.board.map.cells, radius), event.ctrl, event.shift)
+        self._drag = Drag(live, Stroke(live.board.map.cells, self.tool.radius), event.ctrl, event.shift)
         self.begin(mesh)
         self._follow(context, self._pixel, catch_up=True)
 

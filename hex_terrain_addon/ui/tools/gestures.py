@@ -92,7 +92,7 @@ def road(drag: Drag) -> LayeredMap:
 
 def settle(drag: Drag) -> LayeredMap:
     layers, stroke, settlements = drag.layers, drag.stroke, drag.layers.edits.settlements
-    number = next((n for n, each in enumerate(settlements) if stroke.first in (each.centre, *each.buildings)), None)
+    number = next((n for n, each in enumerate(settlements) if stroke.first in each.built_on), None)
     is_centre = number is not None and settlements[number].centre == stroke.first
     if number is not None:
         options().settlement_index = number

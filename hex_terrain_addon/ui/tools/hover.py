@@ -11,7 +11,6 @@ from ...blender.live import LiveMap, lies_on_its_cells, live_map
 from ...grid.cells import NO_CELL, Cell
 from ...grid.coordinates import DIRECTIONS, distance, ring
 from ...tactics.board import CellFacts
-from ..options import options
 from ..overlays import pen
 from .catalogue import TOOLS
 from .dragging import MOVED_MESH
@@ -56,7 +55,6 @@ def draw_hover(context: Any, active: Any, mouse: tuple[int, int]) -> None:
         elif not lies_on_its_cells(obj.data):
             pen.note(context, pixel, MOVED_MESH.split("; "))
         elif cell := cell_under(context, obj, live := live_map(obj.data), pixel):
-            radius = options().radius if "radius" in TOOLS[active.idname].settings else 0
-            for each in {0, radius}:
+            for each in {0, TOOLS[active.idname].radius}:
                 pen.stroke(context, pen.to_pixels(context, obj, rim_of(live, cell, each)))
             pen.note(context, pixel, describe_cell(live.board.cell(cell)))
