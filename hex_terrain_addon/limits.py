@@ -6,6 +6,7 @@ MAX_SIDE = 10_000
 MAX_CELLS = 4_000_000
 MAX_TRIANGLES = 50_000_000
 MAX_COORDINATE = 100_000
+MAX_WINDOW = 30_000  # further out, a mesh's float32 positions are too coarse for small faces
 MAX_LENGTH = 1_000_000.0
 MAX_BATCH_JOBS = 100_000
 MAX_TYPES = 1000
@@ -13,6 +14,9 @@ MAX_COST = 1e12
 MAX_SETTLEMENTS = 1000
 MAX_BRUSH_RADIUS = 100
 MAX_SIGHT_STEPS = 60_000_000  # along all the lines from one cell; a radius of 300 has 54 million
+MAX_SEED = 2**31 - 1
+MAX_EROSION_SIZE = 4096
+MAX_INSTANCES = 4_000_000
 MAX_PIXELS = 20_000 * 20_000
 
 

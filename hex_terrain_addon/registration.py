@@ -6,6 +6,7 @@ import bpy
 
 from .ui import (
     export_operators,
+    graph_watch,
     importing,
     lists,
     operators,
@@ -17,17 +18,19 @@ from .ui import (
     properties,
     swatches,
     type_operators,
+    world_operators,
 )
 from .ui.overlays import outlines, playtest
 from .ui.tools import dragging, toolbar
 
 _WITH_CLASSES: tuple[Any, ...] = (
     *(properties, options),
-    *(operators, export_operators, importing, swatches, type_operators, playtest_operators, dragging),
+    *(operators, world_operators, export_operators, importing),
+    *(swatches, type_operators, playtest_operators, dragging),
     *(lists, panels, playtest_panels),
 )
 _CLASSES = [each for module in _WITH_CLASSES for each in module.CLASSES]
-_MODULES: tuple[Any, ...] = (properties, options, panels, outlines, playtest, preview, toolbar)
+_MODULES: tuple[Any, ...] = (properties, options, panels, outlines, playtest, preview, graph_watch, toolbar)
 _commands: list[Any] = []
 
 

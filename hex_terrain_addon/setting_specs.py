@@ -3,7 +3,8 @@
 import difflib
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
@@ -17,12 +18,14 @@ _COLOR_FORMS = {
     "color": ("()#?([0-9a-f]{6})", "3a7bd5"),
     "named color": (r"([^=]*[^=\s]\s*=)\s*#?([0-9a-f]{6})", "grass=3ad57b"),
 }
+BIOME_NAMES = ("plains", "steppe", "desert", "forest", "jungle", "swamp", "tundra", "snow", "grass", "sand", "rock")
+_LARGEST_INPUT = 2**31 - 1
 _BETWEEN_COLORS = r"\s*,\s*|(?<=[0-9a-f]{6})\s+"
 
 
 @dataclass(frozen=True)
 class Spec:
-    """`kind` is bool, int, float, str, or list for colours. With `parts`, the value is one number for each part."""
+    """`kind` is bool, int, float, str, or list for texts. With `parts`, the value is one number for each part."""
 
     kind: type
     default: Any
@@ -49,6 +52,10 @@ class Spec:
         """Return `value` in its canonical form, or say what is wrong with it."""
         if value is None and self.optional:
             return None
+        if self.unit == "biomes":
+            return self._check_biomes(name, value)
+        if self.unit == "inputs":
+            return self._check_inputs(name, value)
         if self.choices:
             if (choice := str(value).lower().replace("_", "-")) in self.choices:
                 return choice
@@ -84,6 +91,19 @@ class Spec:
             colors.append(re.sub(r"\s*=", "=", match[1]) + match[2])
         return tuple(colors)
 
+    def _check_biomes(self, name: str, value: Any) -> tuple[str, ...]:
+        words = tuple(re.findall(r"\w+", str(value).lower()))
+        for word in (each for each in words if each not in BIOME_NAMES):
+            raise TerrainError(f"{name} takes {', '.join(BIOME_NAMES)}, not {word!r}.")
+        if len(words) != len(self.default):
+            raise TerrainError(f"{name} needs {len(self.default)} biomes, not {len(words)}.")
+        return words
+
+    def _check_inputs(self, name: str, value: Any) -> tuple[str, ...]:
+        entries = value if isinstance(value, list | tuple) else str(value).split(";")
+        inputs = dict(parse_input(name, entry) for entry in map(str, entries) if entry.strip())
+        return tuple(spell_input(*each) for each in inputs.items())
+
     def _check_number(self, name: str, value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
             raise TerrainError(f"{name} must be a number, not {value!r}.")
@@ -96,6 +116,20 @@ class Spec:
         if value != int(value):
             raise TerrainError(f"{name} must be a whole number, not {value}.")
         return int(value)
+
+
+def parse_input(name: str, entry: str) -> tuple[str, tuple[float, ...]]:
+    """A node group's input and its numbers, from "Scale=2", "Offset=1,0,0" or "Steps=true"."""
+    socket, _, text = entry.rpartition("=")
+    with suppress(ValueError):
+        numbers = tuple(float({"true": "1", "false": "0"}.get(each.strip(), each)) for each in text.lower().split(","))
+        if socket.strip() and all(abs(each) <= _LARGEST_INPUT for each in numbers):
+            return socket.strip(), numbers
+    raise TerrainError(f"{name} takes entries like Scale=2 or Offset=1,0,0, not {entry!r}.")
+
+
+def spell_input(socket: str, numbers: Iterable[float]) -> str:
+    return f"{socket}={','.join(f'{each:.10g}' for each in numbers)}"
 
 
 def setting(kind: type, default: Any, label: str, help: str, group: str, **details: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .limits import MAX_LENGTH, MAX_PIXELS, MAX_SIDE, MAX_TRIANGLES
+from .limits import MAX_EROSION_SIZE, MAX_LENGTH, MAX_PIXELS, MAX_SEED, MAX_SIDE, MAX_TRIANGLES, MAX_WINDOW
 from .setting_specs import LOW_AND_HIGH, Checked, setting, specs_of
 
 PRESET_SHARES = {"full": 1.0, "half": 1 / 2, "quarter": 1 / 4, "eighth": 1 / 8, "sixteenth": 1 / 16}
@@ -13,6 +13,16 @@ _BYTE_ORDERS = {"little": "Low byte first, as on Windows", "big": "High byte fir
 
 
 # fmt: off
+# From cold to hot, each row from dry to wet.
+BIOME_TABLE = (
+    ("tundra", "snow",   "snow",   "snow"),
+    ("tundra", "tundra", "forest", "forest"),
+    ("steppe", "plains", "forest", "forest"),
+    ("steppe", "plains", "forest", "swamp"),
+    ("desert", "steppe", "jungle", "jungle"),
+)
+
+
 @dataclass(frozen=True)
 class Settings(Checked):
     """What a terrain is made from."""
@@ -42,6 +52,61 @@ class Settings(Checked):
     fit: str = setting(
         str, "crop", "Fit", "What to do when the picture and the map differ in aspect", "Source",
         choices={"crop": "Crop the picture about its centre", "stretch": "Stretch the whole picture over the map"})
+
+    preset: str = setting(
+        str, "none", "Preset", "A world to make from the seed, instead of a heightmap", "World",
+        choices={"none": "No world", "island": "One island with a mountainous heart",
+                 "archipelago": "Many islands in shallow seas", "continents": "Large lands from pole to pole",
+                 "mountains": "High ranges and their valleys", "canyons": "A dry plateau cut by gorges",
+                 "endless": "Plains, ranges, mesas and seas without an edge"})
+    node_group: str = setting(
+        str, "", "Node Group", "Name of a Geometry Nodes group with a Height output, to use instead of a preset",
+        "World")
+    seed: int = setting(
+        int, 0, "Seed", "Picks one of the possible worlds, and the chance in erosion, climate and rivers", "World",
+        low=0, high=MAX_SEED, slider_high=9999)
+    node_input: tuple[str, ...] = setting(
+        list, (), "Node Inputs", "Values for the inputs of the preset or node group", "World", unit="inputs")
+    land_share: float | None = setting(
+        float, None, "Land Share", "Set the sea level so that this share of the cells is land", "World",
+        low=0, high=1, unit="factor", suggested=0.5)
+    window: tuple[int, int] | None = setting(
+        int, None, "Window", "Build the part of an endless world that starts at this column and row", "World",
+        parts=("col", "row"), low=-MAX_WINDOW, high=MAX_WINDOW, suggested=(0, 0))
+
+    erosion: bool = setting(bool, False, "Erosion", "Let water carve valleys and steep ground crumble", "Erosion")
+    hydraulic: float = setting(
+        float, 0.5, "Hydraulic", "How deep running water cuts", "Erosion", low=0, high=1, unit="factor")
+    thermal: float = setting(
+        float, 0.4, "Thermal", "How readily steep ground crumbles", "Erosion", low=0, high=1, unit="factor")
+    erosion_size: int = setting(
+        int, 512, "Grid Size", "The most pixels along the longer side of the grid that is eroded", "Erosion",
+        low=16, high=MAX_EROSION_SIZE, slider_high=1024)
+
+    rivers: bool = setting(bool, False, "Rivers", "Let rivers run to the sea, and hollows fill as lakes", "Rivers")
+    river_share: float = setting(
+        float, 0.08, "River Share", "About this share of the land's cells carry a river", "Rivers",
+        low=0, high=1, slider_high=0.3, unit="factor")
+    lake_depth: float = setting(
+        float, 0.15, "Lake Depth", "Hollows shallower than this many cell sizes silt up instead of holding a lake",
+        "Rivers", low=0, high=MAX_LENGTH, slider_high=2)
+
+    biomes: bool = setting(bool, False, "Biomes", "Choose the land's types by its climate", "Climate")
+    latitude: tuple[float, float] = setting(
+        float, (15.0, 62.0), "Latitude (°)", "Of the map's south and north edges", "Climate",
+        parts=("south", "north"), low=-90, high=90)
+    warmth: float = setting(
+        float, 0.0, "Warmth", "Added to the temperature, which runs from 0 to 1", "Climate",
+        low=-1, high=1, unit="factor")
+    rainfall: float = setting(
+        float, 0.0, "Rainfall", "Added to the moisture, which runs from 0 to 1", "Climate",
+        low=-1, high=1, unit="factor")
+    wind: float = setting(
+        float, 270.0, "Wind From (°)", "The compass bearing that the wind comes from; 270 is west", "Climate",
+        low=0, high=360)
+    biome_table: tuple[str, ...] = setting(
+        list, sum(BIOME_TABLE, ()), "Biome Table", "Five rows from cold to hot, each of four biomes from dry to wet",
+        "Climate", unit="biomes")
 
     encoding: str = setting(
         str, "plain", "Encoding", "How a pixel holds its height", "Reading",
@@ -166,16 +231,26 @@ class Settings(Checked):
 
     style: str = setting(
         str, "smooth", "Style", "How cells become geometry", "Style",
-        choices={"smooth": "One displaced surface", "columns": "A flat-topped column for each cell"})
+        choices={"smooth": "One displaced surface", "columns": "A flat-topped column for each cell",
+                 "terraced": "Flat tops joined by slopes, steps and cliffs"})
     detail: int = setting(
         int, 4, "Detail", "Smooth: a cell has 6 times this number squared triangles at Full", "Style",
         low=1, high=64, slider_high=16)
     height_step: float = setting(
-        float, 0.0, "Height Step", "Columns: round heights to multiples of this; 0 leaves them as they are", "Style",
+        float, 0.0, "Height Step", "Columns and Terraced: round heights to multiples of this, unless it is 0", "Style",
         low=0, high=MAX_LENGTH, slider_high=5, unit="length")
     bevel: float = setting(
         float, 0.0, "Bevel", "Columns: width of the chamfer around each top", "Style",
         low=0, high=MAX_LENGTH, slider_high=0.5, unit="length")
+    joins: str = setting(
+        str, "steps", "Joins", "Terraced: what lies between tops that are too near in height for a cliff", "Style",
+        choices={"steps": "Steps, or a slope where the tops are nearly level", "slopes": "Always a slope"})
+    cliff_height: float = setting(
+        float, 0.9, "Cliff Height", "Terraced: tops further apart than this many cell sizes meet in a cliff", "Style",
+        low=0, high=MAX_LENGTH, slider_high=5)
+    irregularity: float = setting(
+        float, 0.0, "Irregularity", "Terraced: how far the corners of the cells stray", "Style",
+        low=0, high=1, unit="factor")
     gap: float = setting(
         float, 0.0, "Gap", "Space between tiles; they shrink and their centres stay", "Style",
         low=0, high=MAX_LENGTH, slider_high=0.5, unit="length")
@@ -192,6 +267,17 @@ class Settings(Checked):
         str, "map", "UVs", "How a texture is laid on the terrain", "Style",
         choices={"map": "Once across the whole map", "tile": "Once on each tile"})
 
+    scenery: bool = setting(bool, False, "Scenery", "Scatter each terrain type's trees, rocks and houses", "Scenery")
+    scenery_density: float = setting(
+        float, 1.0, "Density", "Multiplies every type's own density", "Scenery", low=0, high=10, slider_high=3)
+    scenery_seed: int = setting(
+        int, 0, "Scenery Seed", "Picks where scenery stands, and each tile's variant and turn", "Scenery",
+        low=0, high=MAX_SEED, slider_high=9999)
+    tile_kit: str = setting(
+        str, "", "Tile Kit", "Name of a collection of hex models, named after the types whose tiles they replace",
+        "Scenery")
+    turn_tiles: bool = setting(bool, True, "Turn Tiles", "Turn the kit's tiles by random multiples of 60°", "Scenery")
+
     resolution: str = setting(
         str, "full", "Resolution", "Share of Full's triangles to keep", "Resolution",
         choices={name: f"{share * 100:g}% of the triangles" for name, share in PRESET_SHARES.items()})
@@ -199,16 +285,31 @@ class Settings(Checked):
         int, None, "Face Budget", "Keep at most this many triangles, instead of a preset", "Resolution",
         low=1, high=MAX_TRIANGLES, slider_high=1_000_000, suggested=50_000, switch="Limit")
 
+    @property
+    def is_thinned(self) -> bool:
+        return self.resolution != "full" or self.face_budget is not None
+
+    @property
+    def has_graph(self) -> bool:
+        return self.preset != "none" or bool(self.node_group)
+
 
 @dataclass(frozen=True)
 class ExportOptions(Checked):
-    """How a terrain is written to a mesh file or a heightmap."""
+    """How a terrain is written to a mesh file, a picture or a heightmap."""
 
     faces: str = setting(
         str, "triangles", "Faces", "Kind of faces in the file", "Export",
         choices={"triangles": "Triangles only", "polygons": "Hexagons and quads stay whole"})
     write_uvs: bool = setting(bool, True, "UVs", "Write texture coordinates", "Export")
     write_normals: bool = setting(bool, True, "Normals", "Write normals", "Export")
+    write_scenery: bool = setting(
+        bool, False, "Scenery", "Write scattered scenery too; OBJ has no instances, so each tree is a copy", "Export")
+
+    render_size: tuple[int, int] = setting(
+        int, (1280, 800), "Size", "Of a rendered .png, in pixels", "Render",
+        parts=("width", "height"), low=16, high=8192)
+    samples: int = setting(int, 32, "Samples", "For each pixel of a rendered .png", "Render", low=1, high=4096)
 
     target: str = setting(
         str, "blender", "Target", "The program that the heightmap is for", "Heightmap Export",
@@ -238,6 +339,7 @@ def split_values(values: Mapping[str, Any]) -> tuple[dict[str, Any], ExportOptio
 
 
 # Those that only shape the mesh, and so also apply to a saved map.
-MESH_SETTINGS = names_in("Style", "Resolution")
+MESH_SETTINGS = names_in("Style", "Scenery", "Resolution")
+SOURCE_SETTINGS = ("heightmap", "image", "preset", "node_group")
 # Those that the stored copy of a heightmap cannot answer for, so that its file is read again.
 FILE_SETTINGS = ("heightmap", "image", *(name for name in names_in("Reading") if name != "pixel_size"))

@@ -22,6 +22,7 @@ from hex_terrain_addon.blender.sources import read_file
 from hex_terrain_addon.formats.heightmap import Heightmap
 from hex_terrain_addon.heights.sampling import resample
 from hex_terrain_addon.heights.voids import fill_voids
+from hex_terrain_addon.progress import finish
 from hex_terrain_addon.settings import PRESET_SHARES, ExportOptions, Settings
 
 context: Any = bpy.context
@@ -100,7 +101,7 @@ def _worst_error(obj: Any, points: NDArray) -> float:
 
 
 def _rebuild(mesh: Any, values: dict[str, Any]) -> None:
-    Rebuild(mesh, Settings(**values)).apply()
+    finish(Rebuild(mesh, Settings(**values)).preparing()).apply(mesh)
 
 
 def presets(heightmap: str) -> None:

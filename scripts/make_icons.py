@@ -80,6 +80,7 @@ ICONS = {
     "flatten": columns(0.05, 0.05, 0.05) + line(BLUE, -0.7 + 0.34j, 0.7 + 0.34j, width=0.16),
     "smooth": columns(-0.4, -0.15, 0.1) + line(BLUE, -0.7 - 0.08j, -0.35, 0.2j, 0.35 + 0.4j, 0.7 + 0.48j, width=0.16),
     "road": hexagon(GREY) + line(YELLOW, -0.32 - 0.56j, -0.24 - 0.2j, 0.24 + 0.2j, 0.32 + 0.56j, width=0.28),
+    "river": hexagon(GREY) + line(BLUE, -0.3 + 0.56j, 0.12 + 0.26j, -0.14 - 0.2j, 0.3 - 0.56j, width=0.26),
     "settlement": polygon(LIGHT, -0.5 - 0.66j, 0.5 - 0.66j, 0.5, -0.5)
     + polygon(RED, -0.76 + 0.04j, 0.76 + 0.04j, 0.72j)
     + polygon(DARK, -0.14 - 0.66j, 0.14 - 0.66j, 0.14 - 0.24j, -0.14 - 0.24j),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
-from hex_terrain_addon.cli.parser import default_text  # noqa: E402
+from hex_terrain_addon.cli.parser import LIST_ENTRIES, default_text  # noqa: E402
 from hex_terrain_addon.setting_specs import Spec, option_name  # noqa: E402
 from hex_terrain_addon.settings import EXPORT_SPECS, SPECS  # noqa: E402
 from hex_terrain_addon.world.rules import RULE_SPECS  # noqa: E402
@@ -19,8 +19,9 @@ INTRODUCTION = """# Settings
 A setting has one name everywhere: `--cell-size 2` on the command line, `cell_size = 2` in a batch file and
 `cell_size=2` in `bpy.ops.hex_terrain.generate`. In operators, choices are upper case (`encoding="TERRAIN_RGB"`) and
 colours are one text (`sea_color="3a7bd5, 1f4f8f"`). An on/off option has a `--no-` form. Lengths are in Blender units.
-Style and Resolution settings also apply to a saved map. Movement and Sight are a map's [rules](playtesting.md#rules),
-and options of `path`, `reach`, `sight` and `report` instead of `generate`.
+Style, Scenery and Resolution settings also apply to a saved map. Movement and Sight are a map's
+[rules](playtesting.md#rules), and options of `path`, `reach`, `sight` and `report` instead of `generate`. A preset or
+node group brings [defaults of its own](worlds.md#presets).
 """
 
 
@@ -31,7 +32,7 @@ def _row(name: str, spec: Spec) -> str:
         values = f"{spec.low:,.10g} to {spec.high:,.10g}"
         values = f"{', '.join(spec.parts)}: each {values}" if spec.parts else values
     elif spec.kind is list:
-        values = "one or more of `RRGGBB`" if spec.unit == "color" else "one or more of `TYPE=RRGGBB`"
+        values = f"{len(spec.default) or 'one or more'} of `{LIST_ENTRIES[spec.unit]}`"
     else:
         values = "on or off" if spec.kind is bool else "text"
     return f"| {spec.label} | `{option_name(name)}` | {default_text(spec)} | {values} | {spec.help}. |"

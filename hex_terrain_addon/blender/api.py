@@ -100,6 +100,12 @@ class TerrainMap:
     def add_road(self, cells: Iterable[Cell]) -> None:
         edit(self._mesh, partial(brushes.lay_road, chain=self._board.map.cells.require(cells)))
 
+    def add_river(self, cells: Iterable[Cell]) -> None:
+        edit(self._mesh, partial(brushes.draw_river, chain=self._board.map.cells.require(cells)))
+
+    def erase_rivers(self, cells: Iterable[Cell]) -> None:
+        edit(self._mesh, partial(brushes.erase_rivers, cells=self._indices(cells)))
+
     def add_settlement(self, centre: Cell, buildings: Iterable[Cell] = (), **values: Any) -> None:
         cells = self._board.map.cells
         centre, *built = cells.listed(cells.require([centre, *buildings]))

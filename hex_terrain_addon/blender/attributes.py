@@ -15,6 +15,7 @@ _LAYOUTS: dict[str, tuple[str, type, int]] = {
     "BOOLEAN": ("value", np.bool_, 1),
     "FLOAT2": ("vector", np.float32, 2),
     "FLOAT_VECTOR": ("vector", np.float32, 3),
+    "FLOAT4X4": ("value", np.float32, 16),
 }
 _CHECKSUM_WIDTH = 1021
 
@@ -59,8 +60,10 @@ HEIGHT = Attribute("hex_height", "FLOAT", "FACE")
 PART = Attribute("hex_part", "INT", "FACE")
 FOG = Attribute("hex_fog", "INT", "FACE")
 GRID = Attribute("hex_grid", "FLOAT2", "POINT")
+COAST = Attribute("hex_coast", "FLOAT2", "POINT")
+SINK = Attribute("hex_sink", "FLOAT", "POINT")
 
-OURS = {each.name for each in (POSITION, UV, SHARP, SLOT, CELL, Q, R, TYPE, HEIGHT, PART, FOG, GRID)}
+OURS = {each.name for each in (POSITION, UV, SHARP, SLOT, CELL, Q, R, TYPE, HEIGHT, PART, FOG, GRID, COAST, SINK)}
 
 
 def checksum(values: NDArray | None) -> int:

@@ -31,15 +31,18 @@ class Editor:
 
     def commit(self, mesh: Any, layers: LayeredMap) -> None:
         """Geometry is rebuilt only if it differs."""
-        header, before, surface = self.live.header, self.live.board.map, self.live.known_surface
+        header, before = self.live.header, self.live.board.map
         staged = Staged.of(layers, header.settings)
         if _same_geometry(staged.board.map, before):
-            show_colors(mesh, staged, self._slots, before, self._slots)
+            show_colors(
+                mesh, staged, staged.dressing(mesh, lambda: self.live.surface), self._slots, before, self._slots
+            )
+            surface = self.live.known_surface
         else:
             self._check_rebuildable(mesh)
             built = staged.build()
-            self._slots = show_built(mesh, staged, built, self._slots, from_file=header.from_file)
-            surface = built.surface
+            dressing, surface = staged.dressing(mesh, lambda: built.surface), built.surface
+            self._slots = show_built(mesh, staged, built, dressing, self._slots, from_file=header.from_file)
         self.live = keep(mesh, LiveMap(storage.load_header(mesh), staged.layers, staged.board, surface))
 
     def change_types(self, mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:
@@ -49,8 +52,9 @@ class Editor:
         with suppress(TerrainError):  # with no type picture, nothing has checked the names in the setting
             settings = replace(settings, type_color=tuple(carried_colors(types, settings.type_color, change)))
         staged = Staged.of(change.applied_to(self.live.layers), settings)
+        dressing = staged.dressing(mesh, lambda: self.live.surface)
         self._slots = with_types(mesh, slots, types, change)
-        show_colors(mesh, staged, self._slots, self.live.board.map, slots)
+        show_colors(mesh, staged, dressing, self._slots, self.live.board.map, slots)
         self._slots = without_spare(mesh, self._slots, slots)
         header = storage.load_header(mesh)
         storage.store_layers(mesh, header, staged.layers, self._slots)
@@ -86,7 +90,7 @@ def _same_geometry(first: HexMap, second: HexMap) -> bool:
     def unnamed(hex_map: HexMap) -> list[tuple]:
         return [(each.centre, each.radius, each.color, each.buildings) for each in hex_map.settlements]
 
-    arrays = ("height", "roads", *(("levelled",) if first.relief else ()))
+    arrays = ("height", "roads", "rivers", *(("levelled",) if first.relief else ()))
     return unnamed(first) == unnamed(second) and all(
         np.array_equal(getattr(first, name), getattr(second, name)) for name in arrays
     )

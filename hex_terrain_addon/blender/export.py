@@ -13,7 +13,9 @@ from ..formats.map_json import write_map
 from ..formats.staging import staged, writing
 from ..meshing.raster import rasterise
 from ..settings import ExportOptions, Settings
+from . import studio
 from .heightmap_export import refuse_to_overwrite, write_heightmap
+from .instancing import SCENERY, modifiers_of
 from .storage import load_header
 from .terrain import NAME, saved_from_terrain, source_files
 
@@ -57,23 +59,36 @@ def _alone_in_a_scene(obj: Any) -> Iterator[Any]:
     """A scene of our own spares the user's selection, and exports a hidden terrain like any other."""
     scene: Any = bpy.data.scenes.new(NAME)
     context: Any = bpy.context
-    was_disabled = obj.hide_viewport
     try:
         scene.frame_current = context.scene.frame_current
         scene.collection.objects.link(obj)
-        if was_disabled:
-            obj.hide_viewport = False
-        yield scene
+        with _meanwhile([obj], "hide_viewport", False):
+            yield scene
     finally:
-        if was_disabled:
-            obj.hide_viewport = True
         bpy.data.scenes.remove(scene)
 
 
+@contextmanager
+def _meanwhile(owners: Sequence[Any], switch: str, state: bool) -> Iterator[None]:
+    others = [each for each in owners if getattr(each, switch) != state]
+    try:
+        for each in others:
+            setattr(each, switch, state)
+        yield
+    finally:
+        for each in others:
+            setattr(each, switch, not state)
+
+
 def _write_obj(obj: Any, path: Path, options: ExportOptions) -> None:
-    may_have_polygons = len(obj.data.loops) != 3 * len(obj.data.polygons) or len(obj.modifiers) > 0
+    scenery = [] if options.write_scenery else modifiers_of(obj, SCENERY)
+    may_have_polygons = len(obj.data.loops) != 3 * len(obj.data.polygons) or len(obj.modifiers) > len(scenery)
     context: Any = bpy.context
-    with _alone_in_a_scene(obj) as scene, context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+    with (
+        _meanwhile(scenery, "show_viewport", False),
+        _alone_in_a_scene(obj) as scene,
+        context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
+    ):
         bpy.ops.wm.obj_export(
             filepath=str(path),
             export_triangulated_mesh=options.faces == "triangles" and may_have_polygons,
@@ -97,6 +112,11 @@ def _write_blend(obj: Any, path: Path, options: ExportOptions) -> None:
         bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE", compress=True)
 
 
+def _write_picture(obj: Any, path: Path, options: ExportOptions) -> None:
+    with _alone_in_a_scene(obj) as scene, _meanwhile([obj], "hide_render", False):
+        studio.render(scene, obj, path, options)
+
+
 def _write_heightmap(obj: Any, path: Path, options: ExportOptions) -> None:
     write_heightmap(terrain_heightmap(obj, options), path, options)
 
@@ -105,6 +125,6 @@ _WRITERS: dict[str, Writer] = {
     ".obj": _write_obj,
     ".json": _write_json,
     ".blend": _write_blend,
-    # A plain .png could as well mean a picture of the terrain.
     **{ending.replace(".png", ".height.png"): _write_heightmap for ending in HEIGHTMAP_ENDINGS},
+    ".png": _write_picture,  # after .height.png, which also ends so
 }

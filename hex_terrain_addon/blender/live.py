@@ -40,7 +40,7 @@ class LiveMap:
         hit, hex_map = self.hit(matrix_world, origin, direction), self.board.map
         if hit is None:
             return None
-        q, r = hex_map.layout.to_cell(hit[0], hit[1])
+        q, r = hex_map.layout.to_cell(*self.surface.tiles.straightened(hit[0], hit[1]))
         if hex_map.cells.index_of(q, r) != NO_CELL:
             return int(q), int(r)
         # A larger hex can overhang the map's edge.
@@ -88,5 +88,7 @@ def lies_on_its_cells(mesh: Any) -> bool:
     farthest, leeway = 2 * header.stats.hex_scale * size, header.settings.bevel + size / 20
     if header.stats.hex_scale == 1:
         farthest, leeway = size, leeway + header.stats.height_error
-    off_surface = np.abs(np.maximum(z, live.surface.water_level) - live.surface.heights_at(x, y))
+    off_surface = np.abs(
+        np.maximum(z, live.surface.water_on(live.surface.tile_at(x, y))) - live.surface.heights_at(x, y)
+    )
     return bool(np.mean((np.hypot(x - cell_x, y - cell_y) <= farthest) & (off_surface <= leeway)) >= 0.5)

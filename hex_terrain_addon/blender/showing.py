@@ -1,5 +1,6 @@
 """Putting a map on a mesh: all of it, or only its colours."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
@@ -8,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..meshing.build import BuiltMesh, MeshStats, as_shown, build_mesh
+from ..meshing.surface import Surface
 from ..settings import Settings
 from ..tactics.board import Board
 from ..tactics.fog import VISIBLE, fog_states
 from ..world.edits import LayeredMap
 from ..world.hex_map import HexMap
 from . import attributes, storage
-from .materials import show_fog
+from .dressing import Dressing
+from .shading import show_fog
 from .slot_changes import with_looks
 from .slots import SlotPlan
 from .upload import Checksums, repaint, upload
@@ -42,20 +45,29 @@ class Staged:
     def build(self) -> BuiltMesh:
         return build_mesh(self.board.map, self.settings)
 
+    def dressing(self, mesh: Any, surface: Callable[[], Surface]) -> Dressing:
+        return Dressing.of(mesh, self.board.map, self.settings, self.fog, surface)
 
-def show_built(mesh: Any, staged: Staged, built: BuiltMesh, slots: SlotPlan, *, from_file: bool) -> SlotPlan:
+
+def show_built(
+    mesh: Any, staged: Staged, built: BuiltMesh, dressing: Dressing, slots: SlotPlan, *, from_file: bool
+) -> SlotPlan:
     mesh.clear_geometry()
     slots = with_looks(mesh, slots, built.data.look_runs)
     checksums = upload(mesh, built, staged.board.map, staged.settings, slots)
     _finish(mesh, staged, slots, built.stats, checksums, from_file)
+    dressing.show(mesh)
     return slots
 
 
-def show_colors(mesh: Any, staged: Staged, slots: SlotPlan, before: HexMap, slots_before: SlotPlan) -> None:
+def show_colors(
+    mesh: Any, staged: Staged, dressing: Dressing, slots: SlotPlan, before: HexMap, slots_before: SlotPlan
+) -> None:
     """For a map with the same geometry as the one before."""
     header = storage.load_header(mesh)
     repaint(mesh, staged.board.map, slots.of_cells(staged.board.map), slots_before.of_cells(before))
     _finish(mesh, staged, slots, header.stats, header.checksums, header.from_file)
+    dressing.show(mesh)
     mesh.update()
 
 

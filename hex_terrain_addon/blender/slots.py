@@ -13,7 +13,7 @@ from ..world.terrain_types import TerrainType
 from .materials import WATER_SURFACE, material_for, material_of_type
 
 # The values of the `hex_part` attribute.
-TOP, WALL, BASE, WATER, ROAD, BUILDING, BORDER = range(7)
+TOP, WALL, BASE, WATER, ROAD, BUILDING, BORDER, RIVER = range(8)
 PART_CODES = {
     Part.SURFACE: TOP,
     Part.FLAT: TOP,
@@ -24,6 +24,7 @@ PART_CODES = {
     Part.ROAD: ROAD,
     Part.BUILDING: BUILDING,
     Part.BORDER: BORDER,
+    Part.RIVER: RIVER,
 }
 PARTS = WATER + 1  # those whose material follows the terrain type
 GONE = -1
@@ -36,7 +37,7 @@ class SlotPlan:
     names: list[str]  # of the slots' materials, by which the numbers below follow slots that move
     by_type: NDArray  # (types, parts)
     by_cell: NDArray = field(default_factory=lambda: np.zeros((0, 4), np.int32))  # exceptions: q, r, part, slot
-    by_look: dict[str, int] = field(default_factory=dict)  # for roads and settlements
+    by_look: dict[str, int] = field(default_factory=dict)  # for rivers, roads and settlements
     runs: tuple[tuple[Look, int], ...] = ()  # how many of the mesh's last faces have each look, in order
 
     @property

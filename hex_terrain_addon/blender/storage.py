@@ -14,14 +14,14 @@ from ..meshing.build import MeshStats
 from ..meshing.mesh_data import Look
 from ..settings import Settings
 from ..world.edits import EDIT_ARRAYS, Edits, Fog, LayeredMap
-from ..world.hex_map import HexMap, Relief
+from ..world.hex_map import Beyond, HexMap, Relief
 from ..world.rules import Rules
 from ..world.settlements import Settlement
 from ..world.terrain_types import TerrainType, type_from
 from .records import assign, grid_of, grid_record, storable
 from .slots import SlotPlan
 
-VERSION = 3
+VERSION = 4
 _MAP = "hex_terrain_map"
 
 
@@ -71,6 +71,13 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
         record["relief"] = {**grid_record(hex_map.relief.heights), "bounds": list(hex_map.relief.bounds)}
     if hex_map.frame is not None:
         record["frame"] = list(hex_map.frame)
+    if beyond := hex_map.beyond:
+        arrays = {"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height}
+        record["beyond"] = {name: storable(values, values.dtype.type) for name, values in arrays.items()}
+    if hex_map.has_rivers:
+        record["rivers"] = storable(hex_map.rivers, np.int32)
+    if hex_map.has_lakes:
+        record["lakes"] = storable(hex_map.lakes, np.float32)
     if len(touched := layers.edits.touched):
         record["edits"] = {"cells": storable(touched, np.int32)} | {
             name: storable(getattr(layers.edits, name)[touched], np.float64 if name == "height" else np.int32)
@@ -123,7 +130,8 @@ def load_layers(mesh: Any) -> LayeredMap:
     generated, record, fog = _load_generated(mesh), mesh[_MAP], None
     edits = replace(Edits.blank(len(generated.cells)), settlements=load_header(mesh).settlements)
     if stored := record.get("edits"):
-        edits = edits.written(np.array(stored["cells"]), **{name: np.array(stored[name]) for name in EDIT_ARRAYS})
+        arrays = {name: np.array(stored[name]) for name in EDIT_ARRAYS if name in stored}  # version 3 has no rivers
+        edits = edits.written(np.array(stored["cells"]), **arrays)
     if stored := record.get("fog"):
         observers = {(q, r): radius for q, r, radius in json.loads(stored["observers"])}
         fog = Fog(observers, np.array(stored["explored"]).astype(bool))
@@ -143,6 +151,13 @@ def _load_generated(mesh: Any) -> HexMap:
     # np.array copies; a view would dangle once the property is replaced.
     q, r, terrain, height = (np.array(record[name]) for name in ("q", "r", "terrain", "height"))
     relief = Relief(grid_of(record["relief"]), Bounds(*record["relief"]["bounds"])) if "relief" in record else None
+    extras: dict[str, Any] = {
+        name: np.array(record[name]).astype(dtype)
+        for name, dtype in (("rivers", np.int8), ("lakes", np.float32))
+        if name in record
+    }
+    if stored := record.get("beyond"):
+        extras["beyond"] = Beyond(Cells(np.array(stored["q"]), np.array(stored["r"])), np.array(stored["height"]))
     return HexMap(
         header.layout,
         Cells(q, r),
@@ -154,6 +169,7 @@ def _load_generated(mesh: Any) -> HexMap:
         header.rules,
         header.full_height,
         Bounds(*record["frame"]) if "frame" in record else None,
+        **extras,
     )
 
 

@@ -1,4 +1,4 @@
-"""A terrain's own copies of its pictures, as they were read, so that its settings work once the files are gone."""
+"""A terrain's own copies of its pictures, its node group and its erosion, so that its settings go on working."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..heights.erosion import Erosion
 from ..heights.field import HeightField, Reading
 from ..heights.pixel_size import PixelSize
 from ..reading.report import notes_on
@@ -16,6 +17,7 @@ from .attributes import checksum
 from .records import assign, grid_of, grid_record
 
 _HEIGHTMAP, _TYPE_PICTURE = "hex_terrain_source", "hex_terrain_type_picture"
+_GRAPH, _EROSION = "hex_terrain_graph", "hex_terrain_erosion"
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,25 @@ def load_type_picture(mesh: Any) -> NDArray | None:
 def type_picture_shape(mesh: Any) -> tuple[int, int] | None:
     record = mesh.get(_TYPE_PICTURE)
     return (record["rows"], record["columns"]) if record else None
+
+
+def store_graph(mesh: Any, group: Any, digest: str) -> None:
+    """Pointing at the group keeps it in the file, and finds it again under another name."""
+    assign(mesh, _GRAPH, {"group": group, "digest": digest} if group else None)
+
+
+def load_graph(mesh: Any) -> tuple[Any, str]:
+    """The group, or None, and its fingerprint when the map was made."""
+    record = mesh.get(_GRAPH, {})
+    return record.get("group"), record.get("digest", "")
+
+
+def store_erosion(mesh: Any, erosion: Erosion | None) -> None:
+    assign(mesh, _EROSION, {**grid_record(erosion.change), "key": erosion.key} if erosion else None)
+
+
+def load_erosion(mesh: Any) -> Erosion | None:
+    return Erosion(record["key"], grid_of(record)) if (record := mesh.get(_EROSION)) else None
 
 
 def _color_record(colors: NDArray) -> dict[str, Any]:

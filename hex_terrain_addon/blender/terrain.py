@@ -10,12 +10,17 @@ from mathutils import Matrix
 
 from ..errors import TerrainError
 from ..formats.map_json import SavedMap
+from ..heights.erosion import Erosion
 from ..meshing.build import height_step_of
+from ..progress import MESH, Progress, Steps, finish
 from ..settings import Settings
 from ..world.edits import LayeredMap
-from ..world.generate import generate_map
+from ..world.generate import Sources, generating
+from ..world.terrain_types import DEFAULT_TYPES
 from ..world.type_list import Types
 from . import sources, storage, stored_sources
+from .graphs.node_graph import NodeGraph, group_for
+from .instancing import SCENERY, TILE_KIT, remove_instances
 from .materials import is_ours
 from .showing import Staged, show_built
 from .slot_changes import with_material_names
@@ -28,11 +33,31 @@ NAME = "Hex Terrain"
 
 def create_terrain(settings: Settings) -> Any:
     """A new object, not yet in any scene."""
-    field, type_picture = sources.read_source(settings), sources.read_type_picture(settings)
-    obj = _new_object(LayeredMap.unedited(generate_map(settings, field, type_picture)), settings, from_file=False)
-    stored_sources.store_heightmap(obj.data, field)
-    stored_sources.store_type_picture(obj.data, type_picture, sources.resolved(settings.type_picture))
+    return finish(creating(settings))
+
+
+def creating(settings: Settings) -> Steps[Any]:
+    check_kit(settings)
+    group, path = group_for(settings), sources.resolved(settings.type_picture)
+    graph = NodeGraph(group, settings) if group else None
+    read = Sources(sources.read_source(settings), sources.read_type_picture(settings), graph)
+    hex_map, erosion = yield from generating(settings, read, DEFAULT_TYPES)
+    yield Progress(MESH)
+    obj = _new_object(LayeredMap.unedited(hex_map), settings, from_file=False)
+    stored_sources.store_heightmap(obj.data, read.heightmap)
+    stored_sources.store_type_picture(obj.data, read.type_picture, path)
+    store_stages(obj.data, graph, erosion)
     return obj
+
+
+def store_stages(mesh: Any, graph: NodeGraph | None, erosion: Erosion | None) -> None:
+    stored_sources.store_graph(mesh, *((graph.group, graph.fingerprint.digest) if graph else (None, "")))
+    stored_sources.store_erosion(mesh, erosion)
+
+
+def check_kit(settings: Settings) -> None:
+    if settings.tile_kit and settings.tile_kit not in bpy.data.collections:
+        raise TerrainError(f"There is no collection named '{settings.tile_kit}' in this .blend to use as a tile kit.")
 
 
 def terrain_from_saved(saved: SavedMap) -> Any:
@@ -60,6 +85,7 @@ def types_of(mesh: Any) -> Types:
 
 def remove_terrain(obj: Any) -> None:
     """With the materials that only it uses, whose names the next terrain's would otherwise have to avoid."""
+    remove_instances(obj.data, SCENERY, TILE_KIT)
     bpy.data.batch_remove([obj, obj.data, *(each for each in obj.data.materials if is_ours(each) and each.users == 1)])
 
 
@@ -85,6 +111,7 @@ def source_files(owner: Any, settings: Settings) -> list[Path]:
 def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool) -> Any:
     staged = Staged.of(layers, settings)
     built = staged.build()
-    mesh = bpy.data.meshes.new(NAME)
-    show_built(mesh, staged, built, fresh_slots(mesh, layers.generated.types), from_file=from_file)
-    return bpy.data.objects.new(NAME, mesh)
+    dressing, mesh = staged.dressing({}, lambda: built.surface), bpy.data.meshes.new(NAME)
+    obj = bpy.data.objects.new(NAME, mesh)
+    show_built(mesh, staged, built, dressing, fresh_slots(mesh, layers.generated.types), from_file=from_file)
+    return obj

@@ -41,7 +41,12 @@ def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slo
     mesh.uv_layers.active = mesh.uv_layers[0]
     mesh.uv_layers[0].active_render = True
     if settings.outlines:
-        attributes.GRID.write(mesh, grid_coordinates(data, built.tiles.layout))
+        attributes.GRID.write(mesh, grid_coordinates(data, built.tiles))
+    if any(vertices.size for vertices, _ in data.coasts):
+        coast = np.zeros((data.vertex_count, 2), np.float32)
+        for vertices, shares in data.coasts:
+            coast[vertices] = shares
+        attributes.COAST.write(mesh, coast)
     _write_cell_attributes(mesh, built, hex_map, slots)
     mesh.update(calc_edges=not data.has_edges)
     return checksums
@@ -101,8 +106,8 @@ def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: 
     blocks = built.data.faces
     cell = np.concatenate([block.tiles for block in blocks], dtype=np.intp)
     ground = slice(sum(len(block.tiles) for block in blocks if not block.look))  # roads and settlements come last
-    if built.cell_of_tile is not None:
-        cell[ground] = built.cell_of_tile[cell[ground]]
+    if built.surface.cell_of_tile is not None:
+        cell[ground] = built.surface.cell_of_tile[cell[ground]]
     part = _joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
     attributes.CELL.write(mesh, cell)
     attributes.Q.write(mesh, hex_map.cells.q[cell])

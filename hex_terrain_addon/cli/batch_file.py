@@ -111,7 +111,7 @@ def _job(values: dict[str, Any], folder: Path) -> Job:
         raise TerrainError("The job has no output.")
     source = saved_map or values.get("heightmap")
     words = {name: spec.default for name, spec in (SPECS | EXPORT_SPECS).items()} | values
-    words["name"] = words["heightmap"] = source.stem if source else "grid"
+    words["name"] = words["heightmap"] = source.stem if source else _world_name(words)
     words["type_picture"] = Path(words["type_picture"]).stem
 
     def fill(match: re.Match[str]) -> str:
@@ -124,6 +124,10 @@ def _job(values: dict[str, Any], folder: Path) -> Job:
     paths = tuple(folder / re.sub(r"\{([\w-]*)\}", fill, str(_path("output", each))) for each in templates)
     values |= {name: str(values[name].absolute()) for name in _PICTURES if name in values}
     return Job(values, paths, saved_map)
+
+
+def _world_name(words: dict[str, Any]) -> str:
+    return "grid" if words["preset"] == "none" else str(words["preset"]).lower()
 
 
 def _claim(job: Job, label: str, written_by: dict[Path, str]) -> Job:

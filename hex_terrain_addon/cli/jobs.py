@@ -8,10 +8,11 @@ from typing import Any
 from ..blender.export import exporting
 from ..blender.storage import load_header
 from ..blender.stored_sources import notes_of
-from ..blender.terrain import create_terrain, remove_terrain, terrain_from_saved
+from ..blender.terrain import check_kit, create_terrain, remove_terrain, terrain_from_saved
 from ..errors import TerrainError
 from ..formats.map_json import read_map
-from ..settings import MESH_SETTINGS, Settings, split_values
+from ..settings import MESH_SETTINGS, split_values
+from ..source_defaults import settings_from
 
 
 @dataclass(frozen=True)
@@ -23,15 +24,17 @@ class Job:
 
 def run_job(job: Job) -> dict[str, Any]:
     values, options = split_values(job.values)
-    settings = Settings().changed(values)
+    settings = settings_from(values)
     with exporting(job.outputs, options) as write:
         obj = create_terrain(settings) if job.saved_map is None else _load(job.saved_map, values)
         try:
             write(obj)
-            stats, notes = load_header(obj.data).stats, notes_of(obj.data, settings)
+            header, notes = load_header(obj.data), notes_of(obj.data, settings)
         finally:
             remove_terrain(obj)
-    return {**asdict(stats), "outputs": [str(path) for path in job.outputs], "notes": notes}
+    if header.settings.scenery and not options.write_scenery and ".obj" in {p.suffix.lower() for p in job.outputs}:
+        notes.append("The OBJ holds the ground without its scenery; --write-scenery adds a copy of every piece.")
+    return {**asdict(header.stats), "outputs": [str(path) for path in job.outputs], "notes": notes}
 
 
 def _load(path: Path, values: dict[str, Any]) -> Any:
@@ -40,7 +43,8 @@ def _load(path: Path, values: dict[str, Any]) -> Any:
     saved = read_map(path)
     if "resolution" in values:  # a budget saved in the map would override the preset asked for
         values = {"face_budget": None, **values}
-    return terrain_from_saved(replace(saved, settings=saved.settings.changed(values)))
+    check_kit(settings_from(values))
+    return terrain_from_saved(replace(saved, settings=settings_from(values, saved.settings)))
 
 
 def describe(result: Mapping[str, Any]) -> str:

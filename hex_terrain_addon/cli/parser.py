@@ -10,13 +10,14 @@ from ..settings import EXPORT_SPECS, MESH_SETTINGS, SPECS, names_in
 from ..tactics.board import BUDGET, SIGHT_RADIUS
 from ..world.rules import RULE_SPECS
 
-_TERRAIN_OUTPUTS = ".obj, .json, .blend, or a heightmap (.height.png, .exr, .raw, .r8, .r16, .r32)"
+_TERRAIN_OUTPUTS = ".obj, .json, .blend, a rendered .png, or a heightmap (.height.png, .exr, .raw, .r8, .r16, .r32)"
+LIST_ENTRIES = {"color": "RRGGBB", "named color": "TYPE=RRGGBB", "inputs": "NAME=VALUE", "biomes": "BIOME"}
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hex_terrain",
-        description="Turn a heightmap into hex-tile terrain.",
+        description="Turn a heightmap or a seed into hex-tile terrain.",
         epilog="Exit status: 0 on success, 1 for bad input or a failed job, 2 for a wrong call.",
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -26,8 +27,8 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument("--json", action="store_true", help="Print the result as one line of JSON")
         return command
 
-    generate = add_command("generate", "build a terrain from a heightmap, or a flat grid, and write it")
-    generate.usage = "%(prog)s [--heightmap FILE] [options] -o FILE [-o FILE ...]"
+    generate = add_command("generate", "build a terrain from a heightmap or a seed, or a flat grid, and write it")
+    generate.usage = "%(prog)s [--heightmap FILE | --preset NAME --seed N] [options] -o FILE [-o FILE ...]"
     _add_output(generate, _TERRAIN_OUTPUTS)
     _add_options(generate, (*SPECS, *EXPORT_SPECS))
     export = add_command("export", "write a saved map again; options left out keep the values saved in it")
@@ -99,6 +100,8 @@ def default_text(spec: Spec) -> str:
         return ""
     if spec.kind is bool:
         return "on" if spec.default else "off"
+    if spec.parts:
+        return " ".join(f"{each:g}" for each in spec.default)
     return f"{spec.default:g}" if spec.kind is float else str(spec.default)
 
 
@@ -110,6 +113,6 @@ def _value_syntax(spec: Spec) -> dict[str, Any]:
     if spec.parts:
         return {"type": spec.kind, "nargs": len(spec.parts), "metavar": tuple(map(str.upper, spec.parts))}
     if spec.kind is list:
-        return {"action": "extend", "nargs": "+", "metavar": "RRGGBB" if spec.unit == "color" else "TYPE=RRGGBB"}
+        return {"action": "extend", "nargs": "+", "metavar": LIST_ENTRIES[spec.unit]}
     text = "FILE" if spec.unit == "path" else "NAME"
     return {"type": spec.kind, "metavar": {int: "N", float: "X"}.get(spec.kind, text)}

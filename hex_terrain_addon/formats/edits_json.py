@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from ..errors import TerrainError, errors_about
 from ..grid.cells import NO_CELL, Cells
 from ..limits import MAX_COORDINATE
-from ..world.edits import LayeredMap
+from ..world.edits import UNDRAWN, LayeredMap
 from ..world.hex_map import HexMap
 from ..world.settlements import SETTLEMENT_SPECS, Settlement, check_settlements, claims
 from ..world.terrain_types import UNPAINTED
+from ..world.waters import NO_RIVER
 from .json_fields import fields_at, numbers_at, object_at, spelled_arrays, spelled_objects, whole_numbers_at
 
 
@@ -30,7 +31,7 @@ def edit_entries(layers: LayeredMap) -> dict[str, str]:
     if edits.settlements:
         entries["settlements"] = spelled_objects([_settlement_entry(each) for each in edits.settlements])
     is_painted = edits.painted != UNPAINTED
-    if len(cells := np.flatnonzero(is_painted | edits.levelled | (edits.height != 0))):
+    if len(cells := np.flatnonzero(is_painted | edits.levelled | (edits.height != 0) | (edits.rivers != UNDRAWN))):
         arrays = {
             "q": base.cells.q,
             "r": base.cells.r,
@@ -39,6 +40,8 @@ def edit_entries(layers: LayeredMap) -> dict[str, str]:
             "painted": is_painted.astype(np.uint8),
             "levelled": edits.levelled.astype(np.uint8),
         }
+        if base.has_rivers or layers.edited.has_rivers:
+            arrays["generated_river"] = base.rivers
         entries["edits"] = spelled_arrays({name: values[cells] for name, values in arrays.items()})
     return entries
 
@@ -57,7 +60,7 @@ def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
     if (roads := document["cells"].get("road")) is not None:
         marks["roads"] = whole_numbers_at(roads, "cells.road", count, 0, 0b111111).astype(np.uint8)
         _check_roads_meet(marks["roads"], cells)
-    height, terrain = plain.height.copy(), plain.terrain.copy()
+    height, terrain, rivers = plain.height.copy(), plain.terrain.copy(), plain.rivers.copy()
     is_painted, levelled = np.zeros((2, count), bool)
     if document.get("edits") is not None:
         arrays = object_at(document["edits"], "edits")
@@ -67,15 +70,18 @@ def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
             return whole_numbers_at(arrays.get(name), f"edits.{name}", listed, low, high)
 
         index = cells.index_of(*(whole(axis, -MAX_COORDINATE, MAX_COORDINATE) for axis in "qr"))
-        for target, values in (
+        stored = [
             (height, numbers_at(arrays.get("generated_height"), "edits.generated_height", listed)),
             (terrain, whole("generated_terrain", 0, len(plain.types) - 1)),
             (is_painted, _flags(arrays.get("painted"), "edits.painted", listed)),
             (levelled, _flags(arrays.get("levelled"), "edits.levelled", listed)),
-        ):
+        ]
+        if arrays.get("generated_river") is not None:
+            stored.append((rivers, whole("generated_river", NO_RIVER, 5)))
+        for target, values in stored:
             target[index[index != NO_CELL]] = values[index != NO_CELL]  # a cell may have been taken out by hand
     result = replace(plain, levelled=levelled, **marks)
-    return LayeredMap.arriving_at(result, replace(plain, height=height, terrain=terrain), is_painted)
+    return LayeredMap.arriving_at(result, replace(plain, height=height, terrain=terrain, rivers=rivers), is_painted)
 
 
 def _flags(values: Any, name: str, count: int) -> NDArray:

@@ -18,7 +18,7 @@ from ..limits import MAX_CELLS, MAX_COORDINATE, MAX_LENGTH
 from ..setting_specs import Spec
 from ..settings import MESH_SETTINGS, SPECS, Settings
 from ..world.edits import LayeredMap
-from ..world.hex_map import HexMap, Relief
+from ..world.hex_map import Beyond, HexMap, Relief
 from ..world.rules import RULE_SPECS, Rules
 from .edits_json import edit_entries, edited_cell_arrays, parse_layers
 from .json_fields import (
@@ -34,6 +34,7 @@ from .json_fields import (
     write_json,
 )
 from .types_json import MAP_FORMAT, MAP_VERSION, parse_types, spelled_types
+from .waters_json import water_arrays, with_waters
 
 _LAYOUT_FIELDS = {
     **{name: SPECS[name] for name in ("orientation", "offset", "stretch_x", "stretch_y")},
@@ -76,8 +77,10 @@ def write_map(saved: SavedMap, path: Path) -> None:
     arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
     entries = {name: json.dumps(value) for name, value in header.items()}
     entries["terrains"] = spelled_types(hex_map.types)
-    entries["cells"] = spelled_arrays(arrays | edited_cell_arrays(hex_map))
+    entries["cells"] = spelled_arrays(arrays | water_arrays(hex_map) | edited_cell_arrays(hex_map))
     entries |= edit_entries(saved.layers)
+    if beyond := hex_map.beyond:
+        entries["beyond"] = spelled_arrays({"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height})
     if hex_map.relief is not None:
         entries["relief"] = json.dumps(_relief_entry(hex_map.relief))
     write_json(entries, path)
@@ -109,20 +112,31 @@ def _parse(document: dict[str, Any]) -> SavedMap:
     settings = Settings(**mesh, orientation=layout.orientation, offset=layout.offset)
     full_height = Spec(float, None, "", "", "", low=0, high=FARTHEST).check("full_height", document.get("full_height"))
     frame = _parse_bounds(document["frame"], "frame") if document.get("frame") is not None else None
-    hex_map = HexMap(layout, cells, height, terrain, types, sea_level, relief, rules, full_height, frame)
+    beyond = _parse_beyond(document["beyond"]) if document.get("beyond") is not None else None
+    hex_map = HexMap(layout, cells, height, terrain, types, sea_level, relief, rules, full_height, frame, beyond)
+    hex_map = with_waters(document["cells"], hex_map)
     return SavedMap(parse_layers(document, hex_map), settings, transform)
+
+
+def _parse_coordinates(arrays: dict[str, Any], name: str) -> Cells:
+    count = len(arrays["q"]) if isinstance(arrays.get("q"), list) else 0
+    if not 0 < count <= MAX_CELLS:
+        raise TerrainError(f"{name}.q must list 1 to {MAX_CELLS:,} cells.")
+    return Cells(
+        *(whole_numbers_at(arrays.get(n), f"{name}.{n}", count, -MAX_COORDINATE, MAX_COORDINATE) for n in "qr")
+    )
+
+
+def _parse_beyond(entry: Any) -> Beyond:
+    cells = _parse_coordinates(object_at(entry, "beyond"), "beyond")
+    return Beyond(cells, numbers_at(entry.get("height"), "beyond.height", len(cells)).astype(np.float32))
 
 
 def _parse_cells(
     arrays: dict[str, Any], type_count: int, layout: Layout, transform: NDArray
 ) -> tuple[Cells, NDArray, NDArray]:
-    count = len(arrays["q"]) if isinstance(arrays.get("q"), list) else 0
-    if not 0 < count <= MAX_CELLS:
-        raise TerrainError(f"cells.q must list 1 to {MAX_CELLS:,} cells.")
-    q, r = (
-        whole_numbers_at(arrays.get(axis), f"cells.{axis}", count, -MAX_COORDINATE, MAX_COORDINATE) for axis in "qr"
-    )
-    cells = Cells(q, r)
+    cells = _parse_coordinates(arrays, "cells")
+    q, r, count = cells.q, cells.r, len(cells)
     twice = np.flatnonzero(cells.index_of(q, r) != np.arange(count))
     if len(twice):
         raise TerrainError(f"cell ({q[twice[0]]}, {r[twice[0]]}) is listed twice.")

@@ -8,12 +8,12 @@ from typing import Any
 
 from ..errors import TerrainError
 from ..limits import MAX_TYPES
-from ..world.terrain_types import DEFAULT_TYPES, TYPE_SPECS, TerrainType, type_from
+from ..world.terrain_types import ALL_TYPES, TYPE_SPECS, TerrainType, type_from
 from .json_fields import fields_at, reading_json, spelled_objects, write_json
 
 FORMAT, VERSION = "hex-terrain-types", 1
 MAP_FORMAT, MAP_VERSION = "hex-terrain", 1
-_DEFAULT_NAMES = [kind.name for kind in DEFAULT_TYPES]
+_DEFAULT_NAMES = [kind.name for kind in ALL_TYPES]
 
 
 def spelled_types(types: Sequence[TerrainType]) -> str:

@@ -1,11 +1,12 @@
 """The cells of each map shape, listed from the south-west, row by row."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..errors import TerrainError
 from ..limits import MAX_CELLS, MAX_SIDE
 from .cells import Cells
-from .coordinates import cells_in_range, offset_to_axial
+from .coordinates import axial_to_offset, cells_in_range, offset_to_axial
 from .layout import APOTHEM, Layout
 
 
@@ -28,6 +29,28 @@ def make_cells(shape: str, columns: int, rows: int, radius: int, layout: Layout)
     if shape == "rectangle":
         return Cells(*offset_to_axial(col, row, layout.orientation, layout.offset))
     return Cells(col, row)[col + row < columns] if shape == "triangle" else Cells(col, row)
+
+
+def moved(cells: Cells, shape: str, col: int, row: int, layout: Layout) -> Cells:
+    """The same shape starting at that column and row. A rectangle keeps to the world's rows and columns."""
+    if shape == "rectangle":
+        own_col, own_row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
+        return Cells(*offset_to_axial(own_col + col, own_row + row, layout.orientation, layout.offset))
+    q, r = offset_to_axial(col, row, layout.orientation, layout.offset)
+    return Cells(cells.q + int(q), cells.r + int(r))
+
+
+def with_margin(cells: Cells, margin: int) -> Cells:
+    """At least all the cells within `margin` steps, row by row."""
+    row = cells.r - cells.r.min() + 2 * margin
+    first, last = np.full(row.max() + 2 * margin + 1, cells.q.max()), np.full(row.max() + 2 * margin + 1, cells.q.min())
+    np.minimum.at(first, row, cells.q)
+    np.maximum.at(last, row, cells.q)
+    first = sliding_window_view(first, 2 * margin + 1).min(axis=1) - margin
+    lengths = sliding_window_view(last, 2 * margin + 1).max(axis=1) + margin - first + 1
+    q = np.arange(lengths.sum()) + np.repeat(first - np.cumsum(lengths) + lengths, lengths)
+    r = np.repeat(np.arange(len(first)) + cells.r.min() - margin, lengths)
+    return Cells(q.astype(np.int32), r.astype(np.int32))
 
 
 def rows_for_aspect(columns: int, aspect: float, orientation: str) -> int:

@@ -108,6 +108,14 @@ def resample(values: NDArray, x: NDArray, y: NDArray, mode: str) -> NDArray:
     return np.ascontiguousarray(_resample_rows(np.ascontiguousarray(_resample_rows(values, x, mode).T), y, mode).T)
 
 
+def resized(values: NDArray, shape: tuple[int, ...]) -> NDArray:
+    """Over the same ground, with at least two rows and columns."""
+    if values.shape == shape:
+        return values
+    y, x = ((np.arange(new) + 0.5) * (old / new) for old, new in zip(values.shape, shape, strict=True))
+    return resample(values, x, y, "average")
+
+
 def _resample_rows(values: NDArray, positions: NDArray, mode: str) -> NDArray:
     count, spacing = values.shape[1], positions[1] - positions[0]
     if spacing <= 1:

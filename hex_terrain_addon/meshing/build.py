@@ -3,18 +3,21 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..errors import TerrainError
 from ..settings import PRESET_SHARES, Settings
 from ..world.generate import check_triangles
 from ..world.hex_map import HexMap
 from .columns import build_columns
-from .features import add_features
+from .drawing import Drawing
+from .features import add_roads_and_settlements
 from .larger_hexes import enlarge, height_error
 from .mesh_data import MeshData
+from .rivers import add_rivers, river_pieces, river_triangles
 from .smooth import SmoothSurface
 from .surface import Surface
+from .terraced import FOOT, build_terraced
+from .terraces import Terraces
 from .tiles import Tiles
 
 # Smooth keeps its cell borders even if that overshoots a preset by this much.
@@ -39,7 +42,6 @@ class BuiltMesh:
     data: MeshData
     surface: Surface
     stats: MeshStats
-    cell_of_tile: NDArray | None = None  # None when tiles are the map's own cells
 
     @property
     def tiles(self) -> Tiles:
@@ -47,7 +49,7 @@ class BuiltMesh:
 
 
 def height_step_of(settings: Settings) -> float:
-    return settings.height_step if settings.style == "columns" else 0.0
+    return settings.height_step if settings.style != "smooth" else 0.0
 
 
 def as_shown(hex_map: HexMap, settings: Settings) -> HexMap:
@@ -58,66 +60,72 @@ def as_shown(hex_map: HexMap, settings: Settings) -> HexMap:
 def build_mesh(hex_map: HexMap, settings: Settings) -> BuiltMesh:
     """`hex_map` comes from `as_shown`. Roads and settlements are never thinned, but a face budget includes them."""
     check_triangles(len(hex_map.cells), settings)
-    built = _ground(hex_map, settings, _feature_triangles(hex_map, settings) if settings.face_budget else 0)
+    rivers = river_triangles(hex_map, settings, thinned=False)
+    built, thinned = _ground(hex_map, settings, rivers)
     data, stats, has_edges, blocks = built.data, built.stats, built.data.has_edges, len(built.data.faces)
-    add_features(data, hex_map, built.surface, solid=settings.solid)
+    drawing = Drawing(data, hex_map, built.surface, settings.solid)
+    add_roads_and_settlements(drawing)
+    full = stats.full_triangles + rivers + data.triangles - stats.triangles
+    if rivers:
+        add_rivers(drawing, river_pieces(settings, thinned=thinned))
+    data.group_features()
     if has_edges:
         data.supply_edges(blocks)
-    full = stats.full_triangles + data.triangles - stats.triangles
     return replace(built, stats=replace(stats, triangles=data.triangles, full_triangles=full))
 
 
 def surface_of(hex_map: HexMap, settings: Settings, stats: MeshStats) -> Surface:
     """That of a mesh that was built before."""
-    if settings.style == "columns" and stats.hex_scale == 1:
-        return _column_tops(hex_map, settings)
+    if settings.style != "smooth" and stats.hex_scale == 1:
+        return tops_of(hex_map, settings)
     return build_mesh(hex_map, settings).surface
 
 
 def _feature_triangles(hex_map: HexMap, settings: Settings) -> int:
     features = MeshData()
-    add_features(features, hex_map, _column_tops(hex_map, settings), solid=settings.solid)
+    add_roads_and_settlements(Drawing(features, hex_map, tops_of(hex_map, settings), settings.solid))
     return features.triangles
 
 
-def _ground(hex_map: HexMap, settings: Settings, reserved: int) -> BuiltMesh:
-    """`reserved` triangles of a face budget are not for the ground."""
-    error = 0.0
-    if settings.style == "smooth":
-        smooth = SmoothSurface(hex_map, settings)
-        full = smooth.full_triangles
-        target = _target(full, settings, reserved)
-        data, surface, error = (*smooth.full(), error) if target >= full else smooth.thinned(target)
-    else:
+def _ground(hex_map: HexMap, settings: Settings, rivers: int) -> tuple[BuiltMesh, bool]:
+    """And whether it is thinned. `rivers` is their triangles at Full, which count towards a preset."""
+    smooth = SmoothSurface(hex_map, settings) if settings.style == "smooth" else None
+    if smooth is None:
         data, surface = _full_mesh(hex_map, settings)
-        full = data.triangles
-        target = _target(full, settings, reserved)
+    full, budget, error = smooth.full_triangles if smooth else data.triangles, settings.face_budget, 0.0
+    reserved = _feature_triangles(hex_map, settings) if budget else 0
+    allowed = budget or round((full + rivers) * PRESET_SHARES[settings.resolution])
+    thinned = allowed < full + rivers + reserved
+    reserved += river_triangles(hex_map, settings, thinned=True) if thinned else rivers
+    target = max(allowed - reserved, 1 if budget else allowed // 2, 1)
+    if smooth:
+        data, surface, error = (*smooth.full(), error) if target >= full else smooth.thinned(target)
     built = BuiltMesh(data, surface, MeshStats(len(hex_map.cells), data.triangles, full, error))
-    if data.triangles > target * (1 if settings.face_budget else _OVERSHOOT):
+    if data.triangles > target * (1 if budget else _OVERSHOOT):
         built = _from_larger_hexes(hex_map, replace(settings, detail=1), target, built)
-    if settings.face_budget and (needed := built.stats.triangles + reserved) > settings.face_budget:
-        features = f", {reserved:,} of them for roads and settlements" if reserved else ""
-        raise TerrainError(
-            f"A face budget of {settings.face_budget:,} is too small: this terrain needs {needed:,}{features}."
-        )
-    return built
+    if budget and (needed := built.stats.triangles + reserved) > budget:
+        what = "rivers, roads and settlements" if rivers else "roads and settlements"
+        features = f", {reserved:,} of them for {what}" if reserved else ""
+        raise TerrainError(f"A face budget of {budget:,} is too small: this terrain needs {needed:,}{features}.")
+    return built, thinned
 
 
-def _target(full: int, settings: Settings, reserved: int) -> int:
-    budget = settings.face_budget
-    return max(budget - reserved if budget else round(full * PRESET_SHARES[settings.resolution]), 1)
-
-
-def _column_tops(hex_map: HexMap, settings: Settings) -> Surface:
-    tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
-    return Surface.of(tiles, hex_map.height[None], None, hex_map.sea_level, settings)
+def tops_of(hex_map: HexMap, settings: Settings) -> Surface:
+    is_terraced = settings.style == "terraced"
+    tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap, settings.irregularity * is_terraced)
+    tops = Surface.of(tiles, hex_map.height[None], None, hex_map, settings)
+    if not is_terraced:
+        return tops
+    return replace(tops, terraces=Terraces.of(hex_map, settings), base=tops.base or FOOT * tiles.layout.cell_size)
 
 
 def _full_mesh(hex_map: HexMap, settings: Settings) -> tuple[MeshData, Surface]:
     if settings.style == "smooth":
         return SmoothSurface(hex_map, settings).full()
-    tops = _column_tops(hex_map, settings)
-    return build_columns(tops.tiles, hex_map.height, hex_map.sea_level, settings), tops
+    tops = tops_of(hex_map, settings)
+    if tops.terraces is not None:
+        return build_terraced(tops.tiles, tops.terraces, hex_map, settings), tops
+    return build_columns(tops.tiles, hex_map, settings), tops
 
 
 def _from_larger_hexes(hex_map: HexMap, settings: Settings, target: int, smallest: BuiltMesh) -> BuiltMesh:
@@ -146,4 +154,4 @@ def _from_larger_hexes(hex_map: HexMap, settings: Settings, target: int, smalles
         height_error=height_error(hex_map, best, smooth=settings.style == "smooth"),
         hex_scale=best.hex_map.layout.cell_size / hex_map.layout.cell_size,
     )
-    return BuiltMesh(best_data, best_surface, stats, best.stands_for)
+    return BuiltMesh(best_data, replace(best_surface, cell_of_tile=best.stands_for), stats)

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL, cells_at_corner
 from ..settings import Settings
+from ..world.hex_map import HexMap
+from .coasts import coast_shares
 from .mesh_data import MeshData, Part
 from .solid import Rim, add_sheet, add_walls, add_welded_corners, close_solid
 from .tiles import Tiles
@@ -12,10 +14,10 @@ from .tiles import Tiles
 _NEXT = np.array([1, 2, 3, 4, 5, 0], np.int32)
 
 
-def build_columns(tiles: Tiles, height: NDArray, sea_level: float, settings: Settings) -> MeshData:
-    mesh = MeshData()
+def build_columns(tiles: Tiles, hex_map: HexMap, settings: Settings) -> MeshData:
+    mesh, height = MeshData(), hex_map.height
     if settings.solid and settings.water:
-        height = np.maximum(height, np.float32(sea_level))
+        height = np.maximum(height, hex_map.water_level)
     shoulder = height - np.float32(settings.bevel)
     ground = min(0.0, float(shoulder.min()))
     corners = mesh.add_positions(tiles.corners(tiles.scale, shoulder))
@@ -40,7 +42,7 @@ def build_columns(tiles: Tiles, height: NDArray, sea_level: float, settings: Set
     if settings.solid:
         mesh.drop_unused_vertices()
     elif settings.water:
-        _add_water(mesh, tiles, height, shoulder, sea_level)
+        _add_water(mesh, tiles, hex_map, shoulder)
     return mesh
 
 
@@ -116,10 +118,12 @@ def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: NDArray, height
     add_sheet(mesh, tiles, Rim.of_hexagons(feet, tiles.links), bottom, Part.BASE, upwards=False)
 
 
-def _add_water(mesh: MeshData, tiles: Tiles, height: NDArray, shoulder: NDArray, sea_level: float) -> None:
-    wet = np.flatnonzero(height < sea_level)
-    corners = mesh.add_positions(tiles[wet].corners(tiles.scale, sea_level))
+def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: NDArray) -> None:
+    wet = np.flatnonzero(hex_map.height < hex_map.water_level)
+    corners = mesh.add_positions(tiles[wet].corners(tiles.scale, hex_map.water_level[wet]))
     edges = _add_ring_edges(mesh, corners)
     mesh.add_faces(Part.WATER, corners, wet, edges)
-    side, row = np.nonzero(tiles.links[:, wet] == NO_CELL)
-    _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, wet[row], shoulder[wet[row]])
+    mesh.coasts.append((corners, coast_shares(hex_map, wet)))
+    if not hex_map.beyond or tiles.gap:  # a wall would show through the next window's water
+        side, row = np.nonzero(tiles.links[:, wet] == NO_CELL)
+        _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, wet[row], shoulder[wet[row]])

@@ -9,8 +9,7 @@ from ..grid import coordinates
 from ..grid.cells import NO_CELL, Cells
 from ..limits import MAX_COORDINATE
 from ..world.hex_map import HexMap
-from .raster import between_corners
-from .smooth import spread_to_corners
+from .smooth import between_corners, spread_to_corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +49,8 @@ def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float]) -> Larger
     coarse = HexMap(
         layout, large, hex_map.height[stands_for], hex_map.terrain[stands_for], hex_map.types, hex_map.sea_level
     )
+    if hex_map.has_lakes:
+        coarse = replace(coarse, lakes=hex_map.lakes[stands_for]).on_ground(coarse.height)
     return LargerHexes(coarse, stands_for, covered_by)
 
 

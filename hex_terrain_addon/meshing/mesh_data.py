@@ -19,6 +19,7 @@ class Part(Enum):
     ROAD = auto()
     BUILDING = auto()
     BORDER = auto()
+    RIVER = auto()
 
 
 class Look(NamedTuple):
@@ -33,7 +34,7 @@ class Look(NamedTuple):
 class Faces:
     """Faces with the same number of corners: `vertices` and `edges` are int32 (F, k), `tiles` is (F,).
 
-    Roads and settlements have a `look` of their own, and their tiles are the map's cells at every resolution.
+    Rivers, roads and settlements have a `look` of their own, and their tiles are the map's cells at every resolution.
     """
 
     part: Part
@@ -51,6 +52,7 @@ class MeshData:
         self.edge_blocks: list[NDArray] = []
         self.vertex_count = 0
         self.edge_count = 0
+        self.coasts: list[tuple[NDArray, NDArray]] = []  # vertices of the water's surface, and their `coast_shares`
         self._vertex_blocks: list[NDArray] = []
 
     def add_positions(self, positions: NDArray) -> NDArray:
@@ -147,3 +149,4 @@ class MeshData:
         self.vertex_count = len(self._vertex_blocks[0])
         self.faces = [replace(block, vertices=renumbered[block.vertices], edges=None) for block in self.faces]
         self.edge_blocks, self.edge_count = [], 0
+        self.coasts = [(renumbered[vertices], shares) for vertices, shares in self.coasts]

@@ -1,6 +1,7 @@
 """A map's ground as heights at any point, and as a picture."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,23 +11,15 @@ from ..batches import cache_sized
 from ..errors import errors_about
 from ..formats.raw_label import unity_side_for
 from ..grid.cells import NO_CELL
-from ..grid.coordinates import sector_shares
 from ..heights.field import HeightField
 from ..limits import check_pixels
 from ..settings import ExportOptions, Settings
 from ..world.hex_map import HexMap
-from .smooth import spread_to_corners
+from .build import tops_of
+from .smooth import between_corners, spread_to_corners
 
 _FEWEST_PIXELS = 1025
 _PIXELS_PER_CELL_SIZE = 4
-
-
-def between_corners(hex_map: HexMap, spread: NDArray, cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
-    """Interpolate values from `spread_to_corners` at points that lie in the cells given."""
-    q, r = hex_map.layout.to_fractional(x, y)
-    side, first, second = sector_shares(q - hex_map.cells.q[cell], r - hex_map.cells.r[cell])
-    centre = spread[6, cell]
-    return centre + first * (spread[side, cell] - centre) + second * (spread[(side + 1) % 6, cell] - centre)
 
 
 def _smooth_ground(hex_map: HexMap) -> Callable[[NDArray, NDArray, NDArray], NDArray]:
@@ -60,6 +53,7 @@ def rasterise(hex_map: HexMap, settings: Settings, options: ExportOptions) -> He
         check_pixels(columns, rows)
 
     smooth = _smooth_ground(hex_map) if settings.style == "smooth" else None
+    terraced = tops_of(hex_map, replace(settings, solid=False, gap=0)) if settings.style == "terraced" else None
     values = np.full((rows, columns), np.nan, np.float32)
     along_x = box.west + (np.arange(columns) + 0.5) * (box.width / columns)
     along_y = box.south + (np.arange(rows) + 0.5) * (box.depth / rows)
@@ -68,6 +62,7 @@ def rasterise(hex_map: HexMap, settings: Settings, options: ExportOptions) -> He
         cell = cells.index_of(*layout.to_cell(x, y))
         inside = cell != NO_CELL
         x, y, cell = x[inside], y[inside], cell[inside]
-        values[batch][inside] = smooth(cell, x, y) if smooth else hex_map.height[cell]
+        z = smooth(cell, x, y) if smooth else hex_map.height[cell]
+        values[batch][inside] = terraced.heights_at(x, y, z, under_water=True) if terraced else z
     white = max(hex_map.full_height or 0, float(np.nanmax(values, initial=0))) or 1.0
     return HeightField(values, white, sea=hex_map.sea_level)

@@ -7,9 +7,12 @@ from numpy.typing import NDArray
 
 from ..batches import cache_sized
 from ..grid.cells import NO_CELL, Cells
+from ..grid.coordinates import sector_shares
 from ..settings import Settings
 from ..world.hex_map import HexMap
 from .bisection import CENTRE, bisect_hexagon
+from .carving import carve_rivers, raise_shores
+from .coasts import coast_shares
 from .mesh_data import MeshData, Part
 from .solid import Rim, add_sheet, add_welded_corners, close_solid
 from .surface import Surface
@@ -25,19 +28,27 @@ def spread_to_corners(cells: Cells, values: NDArray) -> NDArray:
     return np.vstack(((values + beside + np.roll(beside, 1, axis=0)) / count, values)).astype(np.float32)
 
 
+def between_corners(hex_map: HexMap, spread: NDArray, cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
+    """Interpolate values from `spread_to_corners` at points that lie in the cells given."""
+    q, r = hex_map.layout.to_fractional(x, y)
+    side, first, second = sector_shares(q - hex_map.cells.q[cell], r - hex_map.cells.r[cell])
+    centre = spread[6, cell]
+    return centre + first * (spread[side, cell] - centre) + second * (spread[(side + 1) % 6, cell] - centre)
+
+
 class SmoothSurface:
     """The heights at every point of every tile, from which meshes of any triangle count are cut."""
 
     def __init__(self, hex_map: HexMap, settings: Settings) -> None:
-        self.settings, self.sea_level = settings, hex_map.sea_level
+        self.settings, self.map = settings, hex_map
         self.tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
         self.pattern = bisect_hexagon(settings.detail)
         z = self._heights(hex_map)
         if settings.solid and settings.water:
-            np.maximum(z, np.float32(self.sea_level), out=z)
+            np.maximum(z, hex_map.water_level, out=z)
         self.thinning = Thinning(self.pattern, self.tiles.links, z)
         has_surface = settings.water and not settings.solid
-        self.wet = np.flatnonzero(z.min(axis=0) < self.sea_level) if has_surface else np.zeros(0, np.intp)
+        self.wet = np.flatnonzero(z.min(axis=0) < hex_map.water_level) if has_surface else np.zeros(0, np.intp)
         # A point on a solid's rim also adds a quad of wall and a triangle under it.
         self.rim_cost = 4 if settings.solid else 1
 
@@ -64,8 +75,20 @@ class SmoothSurface:
             near = np.flatnonzero(levelled.any(axis=0))
             share, plain = weights @ levelled[:, near], weights @ spread_to_corners(cells, hex_map.height)[:, near]
             z[:, near] = (1 - share) * z[:, near] + share * plain
+        if hex_map.has_rivers:
+            carve_rivers(z, self.pattern, hex_map)
+        if hex_map.has_lakes:
+            raise_shores(z, self.pattern, hex_map)
+        if hex_map.beyond and (self.settings.is_thinned or len(self.pattern.sides[0]) - 1 != self.settings.detail):
+            self._straighten_rim(z)
         z[CENTRE] = hex_map.height
         return z
+
+    def _straighten_rim(self, z: NDArray) -> None:
+        """The next window will keep other points of the shared edge; on a straight one that opens no crack."""
+        for points, beside in zip(self.pattern.sides, self.map.cells.neighbours, strict=True):
+            rim = np.flatnonzero(beside == NO_CELL)
+            z[np.ix_(points, rim)] = np.linspace(z[points[0], rim], z[points[-1], rim], len(points))
 
     @cached_property
     def _full(self) -> NDArray:
@@ -108,7 +131,7 @@ class SmoothSurface:
         return self.thinning.z if self._full.all() else self.thinning.surface(self._full)
 
     def _surface(self, z: NDArray) -> Surface:
-        return Surface.of(self.tiles, z, self.pattern, self.sea_level, self.settings)
+        return Surface.of(self.tiles, z, self.pattern, self.map, self.settings)
 
     def _mesh(self, kept: NDArray, *, one_water_sheet: bool) -> MeshData:
         mesh, pattern = MeshData(), self.pattern
@@ -128,8 +151,7 @@ class SmoothSurface:
         elif one_water_sheet:
             self._add_water_sheet(mesh)
         else:
-            corners = mesh.add_positions(self.tiles[self.wet].corners(self.tiles.scale, self.sea_level))
-            mesh.add_faces(Part.WATER, corners[:, CENTRELESS].reshape(-1, 3), np.repeat(self.wet, 4))
+            self._add_water_tiles(mesh, self.wet)
         if one_water_sheet or (self.settings.solid and self.tiles.gap):
             mesh.drop_unused_vertices()
         return mesh
@@ -157,9 +179,15 @@ class SmoothSurface:
         start = np.flatnonzero(~at_end)
         return Rim(along[start], along[start + 1], tile[row[start]], side[row[start]], at_end[start + 1])
 
+    def _add_water_tiles(self, mesh: MeshData, wet: NDArray) -> None:
+        corners = mesh.add_positions(self.tiles[wet].corners(self.tiles.scale, self.map.water_level[wet]))
+        mesh.add_faces(Part.WATER, corners[:, CENTRELESS].reshape(-1, 3), np.repeat(wet, 4))
+        mesh.coasts.append((corners, coast_shares(self.map, wet)))
+
     def _add_water_sheet(self, mesh: MeshData) -> None:
-        outline = Rim.of_hexagons(add_welded_corners(mesh, self.tiles, self.sea_level), self.tiles.links)
-        add_sheet(mesh, self.tiles, outline, self.sea_level, Part.WATER, upwards=True)
+        outline = Rim.of_hexagons(add_welded_corners(mesh, self.tiles, self.map.sea_level), self.tiles.links)
+        add_sheet(mesh, self.tiles, outline, self.map.sea_level, Part.WATER, upwards=True)
+        self._add_water_tiles(mesh, np.flatnonzero(self.map.lakes > self.map.sea_level))
 
 
 def _true_pairs(mask: NDArray) -> tuple[NDArray, NDArray]:

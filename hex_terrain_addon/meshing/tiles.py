@@ -9,10 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from ..batches import cache_sized
 from ..errors import TerrainError
 from ..grid.cells import NO_CELL, Cells
+from ..grid.chance import chance
+from ..grid.coordinates import CORNER_THIRDS, DIRECTIONS, Pair, cube_round
 from ..grid.layout import APOTHEM, Layout
 
 # Thinner than this share of a cell, a gap or bevel would vanish in float32 and leave faces with no area.
 _THINNEST = 0.002
+_FARTHEST_STRAY = 0.17  # in cell sizes, along each axis; any further and a tile might not be convex
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +25,13 @@ class Tiles:
     layout: Layout
     cells: Cells
     gap: float = 0.0
+    irregularity: float = 0.0
 
     def __len__(self) -> int:
         return len(self.cells)
 
     def __getitem__(self, which: NDArray) -> "Tiles":
-        return Tiles(self.layout, self.cells[which], self.gap)
+        return Tiles(self.layout, self.cells[which], self.gap, self.irregularity)
 
     @property
     def scale(self) -> float:
@@ -54,7 +58,39 @@ class Tiles:
         positions = np.empty((len(self), 6, 3), np.float32)
         heights = np.broadcast_to(np.asarray(z, np.float32), len(self))
         for batch in cache_sized(len(self), values_each=6):
-            x, y = self.layout.lattice_to_world(corner_u[:, None] + u[batch], corner_v[:, None] + v[batch])
+            du, dv = corner_u[:, None], corner_v[:, None]
+            if self.irregularity:
+                du, dv = (scale * axis for axis in self._strayed_corners(u[batch], v[batch]))
+            x, y = self.layout.lattice_to_world(du + u[batch], dv + v[batch])
             planes = positions[batch].T
             planes[0], planes[1], planes[2] = x, y, heights[batch]
         return positions
+
+    def _strayed_corners(self, u: NDArray, v: NDArray) -> Pair:
+        """(6, cells) lattice offsets from these centres. A corner strays alike for every cell that meets there."""
+        corners = np.array(self.layout.corner_lattice)[..., None]
+        most = _FARTHEST_STRAY * self.irregularity / np.array(Layout(self.layout.orientation).lattice_step)
+        du, dv = (corners[n] + most[n] * (2 * chance(corners[0] + u, corners[1] + v, n) - 1) for n in (0, 1))
+        return du, dv
+
+    def straightened(self, x: NDArray, y: NDArray) -> Pair:
+        """Where points would be if no corner strayed. Each moves with the triangle from its cell's centre to a side."""
+        if not self.irregularity:
+            return x, y
+        layout = self.layout
+        fractional = layout.to_fractional(np.ravel(x), np.ravel(y))
+        (u, v), cell = layout.to_lattice(*fractional), np.array(cube_round(*fractional))
+        result, pending = np.empty(cell.shape), np.arange(len(u))
+        for _ in range(3):  # a point is at most two sides away from the cell that would hold it
+            centre_u, centre_v = layout.to_lattice(*cell[:, pending])
+            du, dv = self._strayed_corners(centre_u, centre_v)
+            turn, each = du * (v[pending] - centre_v) - dv * (u[pending] - centre_u), np.arange(len(pending))
+            side = ((turn >= 0) & (np.roll(turn, -1, axis=0) < 0)).argmax(axis=0)
+            first, second = (side, each), ((side + 1) % 6, each)
+            area = du[first] * dv[second] - dv[first] * du[second]
+            left, right = -turn[second] / area, turn[first] / area
+            offset = left * CORNER_THIRDS[side].T + right * CORNER_THIRDS[(side + 1) % 6].T
+            result[:, pending] = cell[:, pending] + offset / 3
+            pending, side = pending[left + right > 1], side[left + right > 1]
+            cell[:, pending] += DIRECTIONS[side].T
+        return layout.to_world(*result.reshape(2, *np.shape(x)))

@@ -53,9 +53,12 @@ def _block_uvs(mesh: MeshData, tiles: Tiles, block: Faces) -> NDArray:
     return local * np.float32(0.5 / tiles.scale) + np.float32(0.5)
 
 
-def grid_coordinates(mesh: MeshData, layout: Layout) -> NDArray:
-    """float32 (V, 2): where each vertex would lie on a pointy, unstretched grid of size one."""
-    result = _pairs(mesh.positions, (layout.origin_x, layout.origin_y), _cell_extent(layout))
+def grid_coordinates(mesh: MeshData, tiles: Tiles) -> NDArray:
+    """float32 (V, 2): where each vertex would lie on a regular, pointy, unstretched grid of size one."""
+    layout, positions = tiles.layout, mesh.positions
+    if tiles.irregularity:
+        positions = np.column_stack(tiles.straightened(positions[:, 0], positions[:, 1])).astype(np.float32)
+    result = _pairs(positions, (layout.origin_x, layout.origin_y), _cell_extent(layout))
     return result if layout.pointy else np.ascontiguousarray(result[:, ::-1])
 
 

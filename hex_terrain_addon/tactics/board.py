@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cells import Cell
-from ..grid.coordinates import axial_to_offset
+from ..grid.coordinates import DIRECTIONS, axial_to_offset
 from ..grid.regions import label_regions
 from ..limits import MAX_COORDINATE
 from ..setting_specs import Spec
 from ..world.hex_map import HexMap
 from ..world.settlements import UNCLAIMED, claims
+from ..world.waters import NO_RIVER
 from .moves import Moves
 from .search import Search
 from .sight import Sight
@@ -42,6 +43,7 @@ class CellFacts:
     blocked: bool
     road: bool
     settlement: str | None
+    river: Cell | None  # the cell that its river runs on to, which may be off the map
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class Board:
         col, row = axial_to_offset(q, r, layout.orientation, layout.offset)
         kind, blocked = hex_map.types[hex_map.terrain[index]], bool(hex_map.blocked[index])
         owner = self.claims[index] if hex_map.settlements else UNCLAIMED
+        side = hex_map.rivers[index]
         return CellFacts(
             (q, r, -q - r),
             (int(col), int(row)),
@@ -87,6 +90,7 @@ class Board:
             blocked,
             bool(hex_map.roads[index]),
             None if owner == UNCLAIMED else hex_map.settlements[owner].name,
+            None if side == NO_RIVER else (q + int(DIRECTIONS[side, 0]), r + int(DIRECTIONS[side, 1])),
         )
 
     def path(self, start: Cell, goal: Cell) -> Route:

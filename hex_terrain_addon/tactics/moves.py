@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL
 from ..world.hex_map import HexMap
+from ..world.waters import NO_RIVER
 
 # Heights are float32, so a step of exactly the highest allowed can measure a hair more.
 _HEIGHT_NOISE = 1e-6
@@ -31,6 +32,8 @@ class Moves:
         self.costs = np.append(entry, np.inf)[self.links]  # the last answers for NO_CELL
         self.standable = np.isfinite(entry)
         self._add_roads(hex_map)
+        if rules.river_cost and hex_map.has_rivers:
+            self._add_rivers(hex_map)
         if rules.climb_cost or rules.highest_step is not None:
             height = hex_map.footing
             rise = height.take(self.links) - height[:, None]
@@ -42,6 +45,12 @@ class Moves:
     def open_sides(self) -> NDArray:
         """uint8 (N,): bit k is set where a step through side k is possible."""
         return np.isfinite(self.costs).view(np.uint8) @ (1 << np.arange(6, dtype=np.uint8))
+
+    def _add_rivers(self, hex_map: HexMap) -> None:
+        side, rivers, roads = np.arange(6), hex_map.rivers, hex_map.roads
+        follows = (rivers[:, None] == side) | (rivers[self.links] == (side + 3) % 6)
+        is_bridged = (roads[:, None] >> side & 1).astype(bool)
+        self.costs[(rivers[self.links] != NO_RIVER) & ~follows & ~is_bridged] += hex_map.rules.river_cost
 
     def _add_roads(self, hex_map: HexMap) -> None:
         """A road over an impassable type is a bridge, which is entered and left only along it."""

@@ -11,6 +11,8 @@ from ..errors import USER_ERRORS, explain
 from ..setting_specs import Spec
 from . import forms, rna
 
+NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "MOUSEROTATE", "MOUSESMARTZOOM", "NDOF", "NUMPAD")
+
 
 def attempt(operator: Any, action: Callable[[], object]) -> set[Any]:
     try:

@@ -7,9 +7,14 @@ import json
 import math
 from contextlib import suppress
 from dataclasses import asdict
+from time import perf_counter
 from typing import Any
 
+import bpy
+import numpy as np
+
 from ..blender import sources, storage, stored_sources
+from ..blender.graphs.inputs import sockets_named
 from ..blender.rebuilding import Rebuild, reads_alike, was_edited
 from ..blender.terrain import located
 from ..errors import USER_ERRORS, TerrainError, explain
@@ -17,14 +22,18 @@ from ..grid.shapes import count_cells
 from ..heights.field import HeightField
 from ..heights.framing import Framing
 from ..heights.prepare import prepare
-from ..settings import SPECS, Settings
+from ..progress import EROSION, NODE_GRAPH
+from ..settings import SOURCE_SETTINGS, SPECS, Settings
+from ..source_defaults import with_implied
 from ..world.generate import count_rows, estimate_triangles, same_map
+from ..world.height_graph import HEIGHTMAP
 
 _CHANGES, _PROBLEM = "hex_terrain_changes", "hex_terrain_problem"
 # Up to these sizes a rebuild takes about a third of a second, which still follows a dragged slider.
 _LIVE_TRIANGLES = 1_500_000
 _LIVE_PIXELS = 4100 * 4100
 _LIVE_FILTERED_PIXELS = 1500 * 1500
+_LIVE_GRAPH_SECONDS = 1.0
 _DEFAULTS = Settings()
 
 
@@ -48,8 +57,8 @@ def settings_of(owner: Any) -> Settings:
     return _applied(owner).changed(changes(owner))
 
 
-def colors_of(owner: Any, name: str) -> tuple[str, ...]:
-    """Empty while the setting holds text that is not colours."""
+def entries_of(owner: Any, name: str) -> tuple[str, ...]:
+    """Of a setting that is a list. Empty while it holds text that cannot be read as one."""
     with suppress(TerrainError):
         return SPECS[name].check(name, value_of(owner, name))
     return ()
@@ -75,15 +84,26 @@ def change(owner: Any, name: str, value: Any) -> None:
     if SPECS[name].kind is list:  # in the form that it is compared in
         with suppress(TerrainError):
             value = list(SPECS[name].check(name, value))
-    pending = changes(owner) | {name: value}
-    if value and name in ("heightmap", "image"):
-        pending["image" if name == "heightmap" else "heightmap"] = ""
+    current, given = asdict(_applied(owner)) | changes(owner), {name: value}
+    if value and value != "none" and name in SOURCE_SETTINGS:
+        given = {
+            other: SPECS[other].default for other in SOURCE_SETTINGS if not _blends(name, other, current | given)
+        } | given
+    pending = json.loads(json.dumps(changes(owner) | with_implied(current, given)))
     if name == "resolution":
         pending["face_budget"] = None
     applied = json.loads(json.dumps(asdict(_applied(owner))))
     _forget(owner)
     if differing := {key: each for key, each in pending.items() if each != applied[key]}:
         owner[_CHANGES] = json.dumps(differing)
+
+
+def _blends(first: str, second: str, values: dict[str, Any]) -> bool:
+    """Whether two sources can be given together: a node group with a Heightmap input, and that heightmap."""
+    if {first, second} not in ({"node_group", "heightmap"}, {"node_group", "image"}):
+        return False
+    group = bpy.data.node_groups.get(values["node_group"])
+    return group is not None and bool(sockets_named(group, "INPUT", [HEIGHTMAP]))
 
 
 def starting_value(owner: Any, name: str) -> Any:
@@ -95,6 +115,8 @@ def starting_value(owner: Any, name: str) -> Any:
         return count_rows(header.settings, _aspect(owner, header.settings))
     if name == "sea_level":
         return min(max(header.sea_level / (header.full_height or header.settings.height), 0.0), 1.0)
+    if name == "land_share":
+        return round(float(np.mean(~storage.load_map(owner).is_water)), 3)
     if name == "map_width":
         return storage.load_map(owner).extent.width
     if name == "range" and (field := stored_sources.load_heightmap(owner)):
@@ -108,17 +130,27 @@ def starting_value(owner: Any, name: str) -> Any:
 
 
 def apply(mesh: Any, rebuild: Rebuild, *, drop_edits: bool = False) -> None:
-    rebuild.apply(drop_edits=drop_edits)
+    rebuild.apply(mesh, drop_edits=drop_edits)
     _forget(mesh)
 
 
-def apply_if_quick(owner: Any) -> None:
+def changed(self: Any, context: Any) -> None:
+    """The update callback of every property that is a view of the draft."""
+    apply_if_quick(self.id_data)
+
+
+def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
     """A property's callback cannot report an error, so it is left for the panel to show."""
-    if not storage.is_readable(owner) or not changes(owner):
+    if not storage.is_readable(owner) or not (changes(owner) or even_unchanged):
         return
     try:
-        if _is_quick(owner, settings_of(owner)) and not was_edited(owner):
-            apply(owner, Rebuild(owner, settings_of(owner)))
+        if not _is_quick(owner, settings_of(owner)) or was_edited(owner):
+            return
+        rebuild, until = Rebuild(owner, settings_of(owner)), perf_counter() + _LIVE_GRAPH_SECONDS
+        for step in rebuild.preparing():
+            if step.stage == EROSION or (step.stage == NODE_GRAPH and perf_counter() > until):
+                return
+        apply(owner, rebuild)
     except USER_ERRORS as error:
         owner[_PROBLEM] = explain(error)
 

@@ -10,7 +10,8 @@ from ..settings import EXPORT_SPECS, SPECS
 from ..world.rules import RULE_SPECS
 from .rna import switch_name
 
-_AS_BUTTONS = ("style", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
+_AS_BUTTONS = ("joins", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
+_PICKED_FROM = {"image": "images", "node_group": "node_groups", "tile_kit": "collections"}
 _ALL_SPECS = SPECS | EXPORT_SPECS | RULE_SPECS
 
 
@@ -27,7 +28,13 @@ def applies(name: str, values: Any) -> bool:
         "cell_size": not values.use_map_width,
         "measure": not values.use_map_width,
         "detail": values.style == "SMOOTH",
-        "height_step": values.style == "COLUMNS",
+        "height_step": values.style != "SMOOTH",
+        "joins": values.style == "TERRACED",
+        "cliff_height": values.style == "TERRACED",
+        "irregularity": values.style == "TERRACED",
+        "scenery_density": values.scenery,
+        "turn_tiles": bool(values.tile_kit),
+        "origin": not values.use_window,
         "bevel": values.style == "COLUMNS",
         "base": values.solid,
     }
@@ -44,8 +51,8 @@ def draw_group(layout: Any, values: Any, group: str, *, skip: tuple[str, ...] = 
 
 def draw_setting(layout: Any, values: Any, name: str) -> None:
     spec = _ALL_SPECS[name]
-    if name == "image":
-        layout.prop_search(values, name, bpy.data, "images")
+    if name in _PICKED_FROM:
+        layout.prop_search(values, name, bpy.data, _PICKED_FROM[name])
     elif spec.optional:
         row = layout.row(align=True, heading=spec.label)
         is_on = getattr(values, switch_name(name))

@@ -6,12 +6,12 @@ import bpy
 
 from ..blender import storage
 from ..blender.sources import resolved
-from ..blender.terrain import terrain_from_saved
+from ..blender.terrain import create_terrain, terrain_from_saved
 from ..formats.map_json import read_map
 from ..reading.files import FORMAT_OF_ENDING
 from ..settings import SPECS, names_in
 from . import actions, draft
-from .operators import add_as_active, add_terrain, frame_in_viewport
+from .operators import add_as_active, frame_in_viewport, place_terrain
 
 _ABOUT_ONE_FILE = (*names_in("Reading", "Prepare"), "type_picture", "type_color")
 
@@ -30,8 +30,7 @@ class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
 
     def execute(self: Any, context: Any) -> set[Any]:
         def add() -> None:
-            add_terrain(self, context, draft.settings_of(context.scene))
-            frame_in_viewport(context)
+            place_terrain(self, context, create_terrain(draft.settings_of(context.scene)), frame=True)
 
         scene = context.scene
         if scene.hex_terrain.heightmap not in ("", self.filepath):

@@ -1,15 +1,20 @@
 """Generate and Update."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import bpy
 
+from ..blender import storage
 from ..blender.rebuilding import EditsLost, Rebuild, was_edited
 from ..blender.stored_sources import notes_of
-from ..blender.terrain import create_terrain
+from ..blender.terrain import create_terrain, creating
+from ..progress import Steps, finish
 from ..settings import SPECS, Settings
+from ..source_defaults import settings_from
 from . import actions, draft, forms, rna
+from .working import Working
 
 
 def add_as_active(context: Any, obj: Any) -> None:
@@ -24,12 +29,14 @@ def make_active(context: Any, obj: Any) -> None:
     context.view_layer.objects.active = obj
 
 
-def add_terrain(operator: Any, context: Any, settings: Settings) -> None:
-    obj = create_terrain(settings)
+def place_terrain(operator: Any, context: Any, obj: Any, *, frame: bool = False) -> set[Any]:
     obj.location = context.scene.cursor.location
     add_as_active(context, obj)
-    for note in notes_of(obj.data, settings):
+    for note in notes_of(obj.data, storage.load_header(obj.data).settings):
         operator.report({"WARNING"}, forms.in_panel_words(note))
+    if frame:
+        frame_in_viewport(context)
+    return {"FINISHED"}
 
 
 def frame_in_viewport(context: Any) -> None:
@@ -39,8 +46,8 @@ def frame_in_viewport(context: Any) -> None:
             bpy.ops.view3d.view_selected()
 
 
-class HEX_TERRAIN_OT_generate(bpy.types.Operator):
-    """Add hex terrain at the 3D cursor, from a heightmap or as a flat grid"""
+class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
+    """Add hex terrain at the 3D cursor, from a heightmap or a seed, or as a flat grid"""
 
     bl_idname = "hex_terrain.generate"
     bl_label = "Generate Hex Terrain"
@@ -52,15 +59,14 @@ class HEX_TERRAIN_OT_generate(bpy.types.Operator):
         return actions.in_object_mode(cls, context)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
-        def generate_from_sidebar() -> None:
-            self._show(draft.settings_of(context.scene).changed(actions.given(self.properties, SPECS)))
-            self._generate(context)
-            frame_in_viewport(context)
+        def making() -> Steps[Any]:
+            self._show(settings_from(actions.given(self.properties, SPECS), draft.settings_of(context.scene)))
+            return creating(self._settings)
 
-        return actions.attempt(self, generate_from_sidebar)
+        return self.work(context, making, partial(place_terrain, self, frame=True))
 
     def execute(self, context: Any) -> set[Any]:
-        return actions.attempt(self, lambda: self._generate(context))
+        return actions.attempt(self, lambda: place_terrain(self, context, create_terrain(self._settings)))
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
@@ -77,11 +83,43 @@ class HEX_TERRAIN_OT_generate(bpy.types.Operator):
             if SPECS[name].optional:
                 setattr(self.properties, rna.switch_name(name), value is not None)
 
-    def _generate(self, context: Any) -> None:
-        add_terrain(self, context, Settings(**actions.given(self.properties, SPECS)))
+    @property
+    def _settings(self) -> Settings:
+        return settings_from(actions.given(self.properties, SPECS))
 
 
-class HEX_TERRAIN_OT_update(bpy.types.Operator):
+class Updating(Working):
+    """Rebuilds the active terrain. With a window, it asks before it loses any work."""
+
+    def _preparing(self, mesh: Any) -> Steps[Rebuild]:
+        return Rebuild(mesh, draft.settings_of(mesh), reload=getattr(self, "reload", False)).preparing()
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        return self.work(context, lambda: self._preparing(context.object.data), self._apply_if_harmless)
+
+    def _apply_if_harmless(self, context: Any, rebuild: Rebuild) -> set[Any]:
+        if not storage.is_terrain(context.object):
+            return {"CANCELLED"}
+        losses = ["The mesh was changed after it was built."] if was_edited(context.object.data) else []
+        if rebuild.edits_lost:
+            losses.append(f"{EditsLost(rebuild.edits_lost).loss}.")
+        if not losses:
+            draft.apply(context.object.data, rebuild)
+            return {"FINISHED"}
+        operators: Any = bpy.ops
+        question = " ".join([*losses, "Rebuilding discards that work."])
+        operators.hex_terrain.update("INVOKE_DEFAULT", True, reload=getattr(self, "reload", False), question=question)
+        return {"CANCELLED"}
+
+    def execute(self, context: Any) -> set[Any]:
+        def update() -> None:
+            mesh = context.object.data
+            draft.apply(mesh, finish(self._preparing(mesh)), drop_edits=getattr(self, "drop_edits", False))
+
+        return actions.attempt(self, update)
+
+
+class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
     """Rebuild the terrain with the settings shown"""
 
     bl_idname = "hex_terrain.update"
@@ -92,6 +130,7 @@ class HEX_TERRAIN_OT_update(bpy.types.Operator):
         "drop_edits": bpy.props.BoolProperty(
             name="Drop Edits", description="Drop the hand edits that do not fit the new map", options={"SKIP_SAVE"}
         ),
+        "question": bpy.props.StringProperty(options={"SKIP_SAVE", "HIDDEN"}),
     }
 
     @classmethod
@@ -103,27 +142,10 @@ class HEX_TERRAIN_OT_update(bpy.types.Operator):
         return "Read the heightmap or image again, and rebuild the terrain" if properties.reload else ""
 
     def invoke(self: Any, context: Any, event: Any) -> set[Any]:
-        mesh = context.object.data
-        losses = ["The mesh was changed after it was built."] if was_edited(mesh) else []
-
-        def rebuild_if_harmless() -> None:
-            rebuild = Rebuild(mesh, draft.settings_of(mesh), reload=self.reload)
-            if rebuild.edits_lost:
-                losses.append(f"{EditsLost(rebuild.edits_lost).loss}.")
-            if not losses:
-                draft.apply(mesh, rebuild)
-
-        if (outcome := actions.attempt(self, rebuild_if_harmless)) != {"FINISHED"} or not losses:
-            return outcome
-        self.drop_edits, message = True, " ".join([*losses, "Rebuilding discards that work."])
-        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Rebuild")
-
-    def execute(self: Any, context: Any) -> set[Any]:
-        def update() -> None:
-            mesh = context.object.data
-            draft.apply(mesh, Rebuild(mesh, draft.settings_of(mesh), reload=self.reload), drop_edits=self.drop_edits)
-
-        return actions.attempt(self, update)
+        if not self.question:
+            return Updating.invoke(self, context, event)
+        self.drop_edits = True
+        return context.window_manager.invoke_confirm(self, event, message=self.question, confirm_text="Rebuild")
 
 
 CLASSES = (HEX_TERRAIN_OT_generate, HEX_TERRAIN_OT_update)

@@ -7,13 +7,18 @@ import bpy
 from ..blender.stored_sources import notes_of
 from ..errors import TerrainError
 from ..settings import PRESET_SHARES
-from . import draft, forms, lists, swatches
+from . import draft, forms, graph_watch, lists, swatches, working, world_panels
 from .heightmap_panels import HEX_TERRAIN_PT_prepare, HEX_TERRAIN_PT_reading
 from .sidebar import Group, Sidebar, header_in
 
 
 def _length(value: float, units: Any) -> str:
     return bpy.utils.units.to_string(units.system, "LENGTH", value * units.scale_length, precision=3)
+
+
+def _instead_of_a_file(values: Any) -> str:
+    preset = "" if values.preset == "NONE" else f"None: the {values.preset.lower()} preset"
+    return values.image or preset or ("None: a node group" if values.node_group else "None: a flat grid")
 
 
 class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
@@ -29,14 +34,20 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
         owner = draft.owner_in(context)
         layout.label(text="Heightmap")
         row = layout.row(align=True)
-        row.prop(owner.hex_terrain, "heightmap", text="", placeholder=owner.hex_terrain.image or "None: a flat grid")
-        buttons = layout.row(align=True)
+        row.prop(owner.hex_terrain, "heightmap", text="", placeholder=_instead_of_a_file(owner.hex_terrain))
+        buttons, below = layout.row(align=True), layout.row(align=True)
         buttons.scale_y = 1.4
+        if step := working.progress():
+            buttons.progress(factor=step.share, text=working.describe(step))
+            below.label(text="Esc cancels", icon="EVENT_ESC")
+            return
+        below.operator("hex_terrain.random_world", icon="WORLD")
         if header is None:
             buttons.operator("hex_terrain.generate", text="Generate", icon="SEQ_CHROMA_SCOPE")
             return
+        below.operator("hex_terrain.set_up_render", icon="RENDER_STILL")
         row.operator("hex_terrain.update", text="", icon="FILE_REFRESH").reload = True
-        if draft.changes(owner):
+        if draft.changes(owner) or graph_watch.is_behind(owner):
             buttons.operator("hex_terrain.update", text="Update", icon="FILE_REFRESH", depress=True)
         else:
             buttons.operator("hex_terrain.export", text="Export", icon="EXPORT")
@@ -129,14 +140,19 @@ def _import_menu_entries(menu: Any, context: Any) -> None:
 
 CLASSES = (
     HEX_TERRAIN_PT_main,
+    world_panels.HEX_TERRAIN_PT_world,
     HEX_TERRAIN_PT_source,
     HEX_TERRAIN_PT_reading,
     HEX_TERRAIN_PT_prepare,
     HEX_TERRAIN_PT_layout,
     HEX_TERRAIN_PT_size,
     HEX_TERRAIN_PT_orientation,
+    world_panels.HEX_TERRAIN_PT_erosion,
+    world_panels.HEX_TERRAIN_PT_rivers,
+    world_panels.HEX_TERRAIN_PT_climate,
     HEX_TERRAIN_PT_types,
     HEX_TERRAIN_PT_style,
+    world_panels.HEX_TERRAIN_PT_scenery,
     HEX_TERRAIN_PT_resolution,
 )
 

@@ -9,11 +9,7 @@ from ..blender import storage
 from ..blender.api import TerrainMap
 from ..setting_specs import Spec
 from ..settings import SPECS
-from . import draft, map_properties, rna, swatches
-
-
-def _changed(self: Any, context: Any) -> None:
-    draft.apply_if_quick(self.id_data)
+from . import draft, map_properties, node_inputs, rna, swatches, world_panels
 
 
 def _properties(name: str, spec: Spec) -> dict[str, Any]:
@@ -21,12 +17,14 @@ def _properties(name: str, spec: Spec) -> dict[str, Any]:
         draft.change(owner, name, value)
 
     read, starting_value = partial(draft.value_of, name=name), partial(draft.starting_value, name=name)
-    return rna.views_of(name, spec, read, write, starting_value, update=_changed)
+    return rna.views_of(name, spec, read, write, starting_value, update=draft.changed)
 
 
 class HexTerrainSettings(bpy.types.PropertyGroup):
     __annotations__ = {key: each for name, spec in SPECS.items() for key, each in _properties(name, spec).items()}
-    __annotations__ |= swatches.PROPERTIES | map_properties.PROPERTIES
+    __annotations__ |= (
+        swatches.PROPERTIES | map_properties.PROPERTIES | node_inputs.PROPERTIES | world_panels.PROPERTIES
+    )
 
     @property
     def map(self) -> TerrainMap:

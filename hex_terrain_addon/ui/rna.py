@@ -29,7 +29,7 @@ def to_rna(spec: Spec, value: Any) -> Any:
     if _is_color(spec):
         return shades_of(value)
     if spec.kind is list:
-        return value if isinstance(value, str) else ", ".join(value)
+        return value if isinstance(value, str) else ("; " if spec.unit == "inputs" else ", ").join(value)
     return _identifier(value) if spec.choices else spec.suggested if value is None else value
 
 

@@ -29,21 +29,18 @@ def _swatch(name: str, read: Callable[[Any], str], write: Callable[[Any, str], N
     def put(self: Any, color: Any) -> None:
         write(self.id_data, hex_of(color))
 
-    def changed(self: Any, context: Any) -> None:
-        draft.apply_if_quick(self.id_data)
-
     props: Any = bpy.props
     return props.FloatVectorProperty(
-        name=name, subtype="COLOR_GAMMA", min=0, max=1, options=set(), get=get, set=put, update=changed
+        name=name, subtype="COLOR_GAMMA", min=0, max=1, options=set(), get=get, set=put, update=draft.changed
     )
 
 
 def _sea_swatch(index: int) -> Any:
     def write(owner: Any, color: str) -> None:
-        colors = draft.colors_of(owner, "sea_color")
+        colors = draft.entries_of(owner, "sea_color")
         draft.change(owner, "sea_color", [*colors[:index], color, *colors[index + 1 :]])
 
-    return _swatch("Sea Colour", lambda owner: draft.colors_of(owner, "sea_color")[index], write)
+    return _swatch("Sea Colour", lambda owner: draft.entries_of(owner, "sea_color")[index], write)
 
 
 def _types(owner: Any) -> Types:
@@ -52,7 +49,7 @@ def _types(owner: Any) -> Types:
 
 def _palette(owner: Any) -> list[tuple[int, str]]:
     with suppress(TerrainError):
-        return palette_of(_types(owner), draft.colors_of(owner, "type_color"))
+        return palette_of(_types(owner), draft.entries_of(owner, "type_color"))
     return palette_of(_types(owner), ())
 
 
@@ -62,7 +59,10 @@ def _type_swatch(index: int) -> Any:
 
     def write(owner: Any, color: str) -> None:
         types, palette = _types(owner), _palette(owner)
-        given, shown = palette[: len(draft.colors_of(owner, "type_color"))], (index, dict(reversed(palette)).get(index))
+        given, shown = (
+            palette[: len(draft.entries_of(owner, "type_color"))],
+            (index, dict(reversed(palette)).get(index)),
+        )
         entries = [(index, color), *(each for each in given if each != shown)]
         draft.change(owner, "type_color", [color_entry(types[kind], each) for kind, each in entries])
 
@@ -76,7 +76,7 @@ PROPERTIES = {
 
 
 def draw_sea_colors(layout: Any, owner: Any) -> None:
-    count = min(len(draft.colors_of(owner, "sea_color")), _MOST_SEA_SWATCHES)
+    count = min(len(draft.entries_of(owner, "sea_color")), _MOST_SEA_SWATCHES)
     column = layout.column(align=True)
     column.use_property_split = False
     for index in range(count):
@@ -135,7 +135,7 @@ class HEX_TERRAIN_OT_remove_sea_color(bpy.types.Operator):
 
     def execute(self: Any, context: Any) -> set[Any]:
         owner = draft.owner_in(context)
-        colors = draft.colors_of(owner, "sea_color")
+        colors = draft.entries_of(owner, "sea_color")
         _set_sea_colors(owner, [*colors[: self.index], *colors[self.index + 1 :]])
         return {"FINISHED"}
 

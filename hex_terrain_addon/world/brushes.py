@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from ..errors import TerrainError
 from ..grid.cells import NO_CELL, Cell
+from ..grid.flow import ends_of
 from ..grid.regions import label_regions
 from ..limits import MAX_LENGTH
-from .edits import EDIT_ARRAYS, LayeredMap
+from .edits import EDIT_ARRAYS, UNDRAWN, LayeredMap
 from .settlements import UNCLAIMED, Settlement, check_settlements, claims, next_settlement
+from .waters import NO_RIVER, next_cells
 
 
 def paint(layers: LayeredMap, cells: NDArray, kind: int) -> LayeredMap:
@@ -53,15 +55,18 @@ def restore(layers: LayeredMap, cells: NDArray) -> LayeredMap:
     return erase_roads(layers, cells).with_edits(cells, **{name: blank for name, (_, blank) in EDIT_ARRAYS.items()})
 
 
+def _sides_along(layers: LayeredMap, neighbours: NDArray, chain: NDArray, what: str) -> NDArray:
+    leads_there = neighbours[:, chain[:-1]] == chain[1:]
+    for step in np.flatnonzero(~leads_there.any(axis=0))[:1]:
+        first, second = layers.generated.cells.listed(chain[step : step + 2])
+        raise TerrainError(f"A {what} cannot go from {first} to {second}, which are not neighbours.")
+    return leads_there.argmax(axis=0)
+
+
 def lay_road(layers: LayeredMap, chain: NDArray) -> LayeredMap:
     """Join each cell to the next."""
-    hex_map = layers.generated
     start, end = chain[:-1], chain[1:]
-    leads_there = hex_map.joined.neighbours[:, start] == end
-    for step in np.flatnonzero(~leads_there.any(axis=0))[:1]:
-        first, second = hex_map.cells.listed(chain[step : step + 2])
-        raise TerrainError(f"A road cannot go from {first} to {second}, which are not neighbours.")
-    side, roads = leads_there.argmax(axis=0), layers.edits.roads.copy()
+    side, roads = _sides_along(layers, layers.generated.joined.neighbours, chain, "road"), layers.edits.roads.copy()
     np.bitwise_or.at(roads, start, (1 << side).astype(np.uint8))
     np.bitwise_or.at(roads, end, (1 << (side + 3) % 6).astype(np.uint8))
     return layers.with_edits(chain, roads=roads[chain])
@@ -73,6 +78,40 @@ def erase_roads(layers: LayeredMap, cells: NDArray) -> LayeredMap:
         roads[beside[beside != NO_CELL]] &= np.uint8(0b111111 ^ 1 << (side + 3) % 6)
     roads[cells] = 0
     return replace(layers, edits=replace(layers.edits, roads=roads))
+
+
+def draw_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
+    """From the higher end to the lower, or to the first water. It cuts through any rise on the way."""
+    hex_map, neighbours = layers.edited, layers.generated.cells.neighbours
+    _sides_along(layers, neighbours, chain, "river")
+    if len(np.unique(chain)) < len(chain):
+        raise TerrainError("A river cannot pass through a cell twice.")
+    top, is_dry = np.maximum(hex_map.height, hex_map.water_level), hex_map.height > hex_map.water_level
+    if len(chain) < 2 or not is_dry[chain].any():
+        return layers
+    chain = chain[::-1] if top[chain[-1]] > top[chain[0]] else chain
+    chain = chain[is_dry[chain].argmax() :]
+    chain = chain[: np.append(is_dry[chain], False).argmin() + 1]
+    # A hollow on the way is filled to the level of the end, so that the river gets there.
+    bed = np.maximum(np.minimum.accumulate(top[chain]), min(top[chain[0]], top[chain[-1]]))
+    if not is_dry[chain[-1]]:
+        bed[-1] = top[chain[-1]]
+    layers = flatten(layers, chain[bed != top[chain]], bed[bed != top[chain]])
+    # The last cell's own river stays, unless it would lead back into this one.
+    layers = _stop_rivers(layers, chain[:-1])
+    if ends_of(next_cells(hex_map.cells, layers.edited.rivers))[chain[-1]] in chain[:-1]:
+        layers = _stop_rivers(layers, chain[-1:])
+    return layers.with_edits(chain[:-1], rivers=_sides_along(layers, neighbours, chain, "river"))
+
+
+def erase_rivers(layers: LayeredMap, cells: NDArray) -> LayeredMap:
+    """The stretches that leave these cells, and those that enter them."""
+    entering = np.isin(next_cells(layers.generated.cells, layers.edited.rivers), cells)
+    return _stop_rivers(layers, np.union1d(cells, np.flatnonzero(entering)))
+
+
+def _stop_rivers(layers: LayeredMap, cells: NDArray) -> LayeredMap:
+    return layers.with_edits(cells, rivers=np.where(layers.generated.rivers[cells] == NO_RIVER, UNDRAWN, NO_RIVER))
 
 
 def found_settlement(layers: LayeredMap, centre: Cell, buildings: tuple[Cell, ...] = (), **values: Any) -> LayeredMap:

@@ -11,7 +11,9 @@ from ..grid.cells import NO_CELL, Cell, Cells
 from .hex_map import HexMap
 from .settlements import Settlement, on_cells
 from .terrain_types import GRASS, SAND, UNPAINTED, WATER, stand_ins
+from .waters import NO_RIVER, flowing
 
+UNDRAWN = -2  # the generated river stays, unlike with NO_RIVER
 # Each array of the layer, its dtype, and its value on an untouched cell.
 EDIT_ARRAYS: dict[str, tuple[type, float]] = {
     "height": (np.float64, 0),
@@ -19,6 +21,7 @@ EDIT_ARRAYS: dict[str, tuple[type, float]] = {
     "painted": (np.int32, UNPAINTED),
     "blocked": (np.bool_, 0),
     "roads": (np.uint8, 0),
+    "rivers": (np.int8, UNDRAWN),
 }
 
 
@@ -34,6 +37,7 @@ class Edits:
     painted: NDArray
     blocked: NDArray
     roads: NDArray
+    rivers: NDArray
     settlements: tuple[Settlement, ...] = ()
 
     @classmethod
@@ -79,9 +83,12 @@ class LayeredMap:
     def arriving_at(cls, result: HexMap, generated: HexMap, is_painted: NDArray) -> "LayeredMap":
         """The layers whose `edited` is `result`."""
         height = result.height.astype(np.float64) - np.where(result.levelled, 0, generated.height)
-        is_painted = is_painted | (result.terrain != _types_at(generated, result.height))
+        is_painted = is_painted | (result.terrain != _types_on(generated, result))
         painted = np.where(is_painted, result.terrain, np.int32(UNPAINTED))
-        return cls(generated, Edits(height, result.levelled, painted, result.blocked, result.roads, result.settlements))
+        rivers = np.where(result.rivers == _flowing_on(result, generated.rivers), np.int8(UNDRAWN), result.rivers)
+        return cls(
+            generated, Edits(height, result.levelled, painted, result.blocked, result.roads, rivers, result.settlements)
+        )
 
     def with_edits(self, cells: NDArray, **values: NDArray | float) -> "LayeredMap":
         return replace(self, edits=self.edits.written(cells, **values))
@@ -92,14 +99,16 @@ class LayeredMap:
     @cached_property
     def edited(self) -> HexMap:
         base, edits = self.generated, self.edits
-        height, terrain = base.height, base.terrain
+        ground, terrain, rivers = base, base.terrain, base.rivers
         if edits.holds("height"):
-            height = (np.where(edits.levelled, 0, base.height) + edits.height).astype(np.float32)
-            terrain = _types_at(base, height)
+            ground = base.on_ground((np.where(edits.levelled, 0, base.height) + edits.height).astype(np.float32))
+            terrain = _types_on(base, ground)
         if edits.holds("painted"):
             terrain = np.where(edits.painted == UNPAINTED, terrain, edits.painted)
+        if edits.holds("rivers"):
+            rivers = np.where(edits.rivers == UNDRAWN, rivers, edits.rivers)
         marks = {name: getattr(edits, name) for name in ("levelled", "blocked", "roads", "settlements")}
-        return replace(base, height=height, terrain=terrain, **marks)
+        return replace(ground, terrain=terrain, rivers=_flowing_on(ground, rivers), **marks)
 
     def stepped(self, step: float) -> "LayeredMap":
         if not step:
@@ -152,10 +161,14 @@ def _in_both(old: Cells, index: NDArray, new: Cells) -> tuple[NDArray, NDArray]:
     return index[found != NO_CELL], found[found != NO_CELL]
 
 
-def _types_at(generated: HexMap, height: NDArray) -> NDArray:
+def _flowing_on(ground: HexMap, rivers: NDArray) -> NDArray:
+    return flowing(ground.cells, rivers, ground.height, ground.water_level) if rivers.max() > NO_RIVER else rivers
+
+
+def _types_on(generated: HexMap, ground: HexMap) -> NDArray:
     """The generated types, but land that sinks becomes water, and sea floor that rises becomes beach or grass."""
-    wet = height <= generated.sea_level
-    crossed = np.flatnonzero(wet != (generated.height <= generated.sea_level))
+    wet = ground.height <= ground.water_level
+    crossed = np.flatnonzero(wet != (generated.height <= generated.water_level))
     if not len(crossed):
         return generated.terrain
     by_water = np.append(wet, False)[generated.cells.neighbours[:, crossed]].any(axis=0)

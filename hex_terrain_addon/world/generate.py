@@ -1,87 +1,152 @@
-"""From settings and a height field to a hex map."""
+"""From settings and their sources to a hex map."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError
-from ..grid.cells import Cells
+from ..grid.cells import NO_CELL, Cells
 from ..grid.layout import APOTHEM, Bounds, Layout
-from ..grid.shapes import make_cells, rows_for_aspect
+from ..grid.shapes import make_cells, moved, rows_for_aspect
+from ..heights.erosion import Erosion
 from ..heights.field import HeightField
 from ..heights.framing import Framing
 from ..heights.prepare import prepare
-from ..heights.voids import fill_voids
 from ..limits import MAX_TRIANGLES
+from ..progress import CLIMATE, RIVERS, Progress, Steps, finish
+from ..setting_specs import option_name
 from ..settings import MESH_SETTINGS, SPECS, Settings
-from .height_scale import HeightScale
-from .hex_map import HexMap, Relief
+from .classify import classify
+from .ground import Ground, Site, from_endless_graph, from_graph, from_heightmap
+from .height_graph import HEIGHTMAP, HeightGraph
+from .hex_map import Beyond, HexMap
 from .placement import Placement
-from .terrain_types import DEFAULT_TYPES, GRASS, UNPAINTED, classify, stand_ins
+from .terrain_types import DEFAULT_TYPES, GRASS, UNPAINTED, stand_ins
 from .type_list import Types, completed
 from .type_picture import palette_of, type_labels
+from .waters import NO_LAKE, NO_RIVER, waters_of
+
+# What cannot be worked out for one window of a world, and why.
+_WHOLE_MAP_STEPS = {
+    "erosion": "a valley is cut by all the water upstream",
+    "rivers": "a river gathers all the water upstream",
+    "land_share": "each window would get a sea level of its own",
+    "type_picture": "a picture covers one map",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """`heightmap` is as it was read; `type_picture` is uint8 (rows, columns, 4) over the same ground."""
+
+    heightmap: HeightField | None = None
+    type_picture: NDArray | None = None
+    graph: HeightGraph | None = None
 
 
 def generate_map(
     settings: Settings, source: HeightField | None, type_picture: NDArray | None = None, types: Types = DEFAULT_TYPES
 ) -> HexMap:
-    """`source` is the heightmap as it was read; `type_picture` is uint8 (rows, columns, 4) over the same ground.
+    return finish(generating(settings, Sources(source, type_picture), types))[0]
 
-    The map's types are `types`, followed by any default ones that none of them stands for.
-    """
-    framing = None
-    if source is not None:
-        framing = Framing(source.values.shape, source.pixel, settings)
+
+def generating(settings: Settings, sources: Sources, types: Types) -> Steps[tuple[HexMap, Erosion | None]]:
+    """The map's types are `types`, followed by any that it needs and none of them stands for."""
+    _check_sources(settings, sources)
+    heightmap, type_picture, framing = sources.heightmap, sources.type_picture, None
+    if heightmap is not None:
+        framing = Framing(heightmap.values.shape, heightmap.pixel, settings)
     elif type_picture is not None:
         framing = Framing(type_picture.shape, None, settings)
+    site = _site(settings, framing.aspect if framing else None)
+    ground = yield from _ground(site, sources)
+    if ground is None:
+        height, terrain = np.zeros(len(site.cells), np.float32), np.full(len(site.cells), GRASS, np.int32)
+        hex_map = HexMap(site.layout, site.cells, height, terrain, (), -settings.height, full_height=settings.height)
+    else:
+        hex_map = yield from _covering(site, ground)
+    types = completed(types, biomes=settings.biomes)
+    hex_map = replace(hex_map, types=types, terrain=stand_ins(types).take(hex_map.terrain))
+    if framing is not None and type_picture is not None:
+        hex_map = _painted(hex_map, type_picture, framing, site)
+    return hex_map, ground.erosion if ground else None
+
+
+def _check_sources(settings: Settings, sources: Sources) -> None:
+    graph = sources.graph
+    if graph and sources.heightmap is not None and HEIGHTMAP not in graph.fields:
+        raise TerrainError(f"'{graph.name}' has no {HEIGHTMAP} input to blend a heightmap with; give only one of them.")
+    if settings.node_input and not graph:
+        raise TerrainError("Node inputs need a preset or a node group.")
+    if settings.land_share is not None and settings.sea_level is not None:
+        raise TerrainError("Give either a land share or a sea level, not both.")
+    if settings.window is None:
+        return
+    if not _is_endless(sources):
+        source = f"'{graph.name}'" if graph and sources.heightmap is None else "a heightmap"
+        raise TerrainError(f"A window needs a world without edges, such as the endless preset; {source} fills one map.")
+    for name, reason in _WHOLE_MAP_STEPS.items():
+        if getattr(settings, name) != SPECS[name].default:
+            raise TerrainError(f"Windows would not agree with {option_name(name)} set, because {reason}; leave it out.")
+
+
+def _is_endless(sources: Sources) -> bool:
+    return sources.heightmap is None and not (sources.graph and sources.graph.fields - {HEIGHTMAP})
+
+
+def _site(settings: Settings, aspect: float | None) -> Site:
     unit = Layout(settings.orientation, settings.offset)
-    rows = count_rows(settings, framing.aspect if framing else None)
-    cells = make_cells(settings.shape, settings.columns, rows, settings.radius, unit)
+    cells = make_cells(settings.shape, settings.columns, count_rows(settings, aspect), settings.radius, unit)
     check_triangles(len(cells), settings)
-    unit_bounds = unit.bounds(cells.q, cells.r)
-    layout = _sized(unit, unit_bounds, settings)
-    placement = Placement(unit, unit_bounds, framing.aspect if framing else 1, settings.fit)
+    layout = _sized(unit, unit.bounds(cells.q, cells.r), settings)
+    if settings.window is not None:
+        cells = moved(cells, settings.shape, *settings.window, unit)
+    return Site(cells, layout, Placement(unit, unit.bounds(cells.q, cells.r), aspect or 1, settings.fit), settings)
 
-    if source is None:
-        height, terrain = np.zeros(len(cells), np.float32), np.full(len(cells), GRASS, np.int32)
-        hex_map = HexMap(layout, cells, height, terrain, DEFAULT_TYPES, -settings.height, full_height=settings.height)
-    else:
-        hex_map = _with_heights(layout, cells, prepare(source, settings), placement, settings)
-    if (types := completed(types)) != DEFAULT_TYPES:
-        hex_map = replace(hex_map, types=types, terrain=stand_ins(types).take(hex_map.terrain))
-    if framing is None or type_picture is None:
-        return hex_map
-    labels = type_labels(framing.cropped(type_picture), types, settings.type_color)
+
+def _ground(site: Site, sources: Sources) -> Steps[Ground | None]:
+    heightmap = None if sources.heightmap is None else prepare(sources.heightmap, site.settings)
+    if sources.graph is None:
+        return None if heightmap is None else (yield from from_heightmap(site, heightmap))
+    if _is_endless(sources) and not (site.settings.erosion or site.settings.rivers):
+        return (yield from from_endless_graph(site, sources.graph))
+    return (yield from from_graph(site, sources.graph, heightmap))
+
+
+def _covering(site: Site, ground: Ground) -> Steps[HexMap]:
+    """With waters, and types that index ALL_TYPES."""
+    settings, layout, cells, scale = site.settings, site.layout, ground.cells, ground.scale
+    hex_map = HexMap(layout, cells, ground.height, ground.height, (), scale.sea_level, ground.relief)
+    if settings.rivers:
+        yield Progress(RIVERS)
+        height, rivers, lakes = waters_of(cells, ground.height, scale.sea_level, layout.cell_size, settings)
+        hex_map, ground = replace(hex_map, height=height, rivers=rivers, lakes=lakes), replace(ground, height=height)
+    if settings.biomes:
+        yield Progress(CLIMATE)
+    terrain = classify(ground, layout, hex_map.lakes > NO_LAKE, hex_map.rivers > NO_RIVER, settings)
+    frame = site.frame if len(cells) < len(site.cells) else None
+    hex_map = replace(hex_map, terrain=terrain, full_height=scale.height, frame=frame)
+    return _without_margin(hex_map, site.cells) if ground.is_endless else hex_map
+
+
+def _without_margin(wide: HexMap, cells: Cells) -> HexMap:
+    own = wide.cells.index_of(cells.q, cells.r)
+    around = np.unique(wide.cells.neighbours[:, own][cells.neighbours == NO_CELL])
+    beyond, heights = Beyond(wide.cells[around], wide.height[around]), wide.height[own]
+    return HexMap(
+        wide.layout, cells, heights, wide.terrain[own], (), wide.sea_level, wide.relief, wide.rules, wide.full_height,
+        beyond=beyond,
+    )  # fmt: skip
+
+
+def _painted(hex_map: HexMap, type_picture: NDArray, framing: Framing, site: Site) -> HexMap:
+    types, type_color = hex_map.types, site.settings.type_color
+    labels = type_labels(framing.cropped(type_picture), types, type_color)
     # Ties must not depend on the order of the list, which the user can change.
-    precedence = [
-        UNPAINTED,
-        *stand_ins(types).tolist(),
-        *(index for index, _ in palette_of(types, settings.type_color)),
-    ]
-    painted = placement.commonest(framing.arranged(labels, UNPAINTED), hex_map.cells, precedence)
+    precedence = [UNPAINTED, *stand_ins(types).tolist(), *(index for index, _ in palette_of(types, type_color))]
+    painted = site.placement.commonest(framing.arranged(labels, UNPAINTED), hex_map.cells, precedence)
     return replace(hex_map, terrain=np.where(painted == UNPAINTED, hex_map.terrain, painted))
-
-
-def _with_heights(layout: Layout, cells: Cells, field: HeightField, placement: Placement, settings: Settings) -> HexMap:
-    frame, laid_out = layout.bounds(cells.q, cells.r), len(cells)
-    picture_area = placement.width * placement.depth * layout.cell_size**2 * layout.stretch_x * layout.stretch_y
-    scale = HeightScale.of(field, picture_area / field.values.size, settings)
-    values = fill_voids(field.values)
-    if settings.voids == "omit" and values is not field.values:
-        cells = cells[placement.share_of_cells(np.isnan(field.values), cells) <= 0.5]
-        if not len(cells):
-            raise TerrainError("Every cell lies mostly on voids; use more cells, or set --voids fill.")
-
-    relief = None
-    if settings.style == "smooth":
-        relief = Relief(scale.heights(placement.over_grid(values, laid_out, settings.detail, settings.sampling)), frame)
-        height = relief.at(*layout.to_world(cells.q, cells.r))
-    else:
-        height = scale.heights(placement.over_cells(values, cells, settings.sampling))
-    terrain = classify(cells, layout, height, scale.sea_level, scale.deepest, scale.summit, settings)
-    hex_map = HexMap(layout, cells, height, terrain, DEFAULT_TYPES, scale.sea_level, relief, full_height=scale.height)
-    return hex_map if len(cells) == laid_out else replace(hex_map, frame=frame)
 
 
 def same_map(first: Settings, second: Settings) -> bool:
@@ -103,6 +168,8 @@ def estimate_triangles(cells: int, settings: Settings) -> int:
     apart = settings.gap > 0
     if settings.style == "smooth":
         return cells * (6 * settings.detail**2 + (18 * settings.detail + 6) * (apart and settings.solid))
+    if settings.style == "terraced":
+        return cells * (50 + 60 * apart)
     return cells * (10 + 6 * apart + 12 * (settings.bevel > 0) + settings.solid * (2 + 10 * apart))
 
 
@@ -120,7 +187,7 @@ def _sized(unit: Layout, unit_bounds: Bounds, settings: Settings) -> Layout:
     if settings.map_width is not None:
         size = settings.map_width / (unit_bounds.width * settings.stretch_x)
     layout = replace(unit, cell_size=size, stretch_x=settings.stretch_x, stretch_y=settings.stretch_y)
-    if settings.origin == "cell":
+    if settings.origin == "cell" or settings.window is not None:
         return layout
     x, y = unit_bounds.center
     return replace(layout, origin_x=0 - x * size * layout.stretch_x, origin_y=0 - y * size * layout.stretch_y)

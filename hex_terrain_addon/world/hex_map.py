@@ -7,15 +7,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.cells import Cells
+from ..grid.cells import NO_CELL, Cells
+from ..grid.coordinates import DIRECTIONS
 from ..grid.layout import Bounds, Layout
 from ..grid.wrap import WrappedCells
 from ..heights.sampling import interpolate
 from .rules import Rules
 from .settlements import Settlement
 from .terrain_types import TerrainType
+from .waters import NO_LAKE, NO_RIVER, RiverNetwork, held_lakes
 
 _UNSET: Any = None
+_BLANKS: dict[str, Any] = {
+    "rivers": np.int8(NO_RIVER),
+    "lakes": np.float32(NO_LAKE),
+    "levelled": np.False_,
+    "blocked": np.False_,
+    "roads": np.uint8(0),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +40,14 @@ class Relief:
         return interpolate(
             self.heights, (x - box.west) * ((columns - 1) / box.width), (y - box.south) * ((rows - 1) / box.depth)
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Beyond:
+    """The cells of an endless world that lie around the map. Its edge is built to meet them."""
+
+    cells: Cells
+    height: NDArray
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +67,9 @@ class HexMap:
     rules: Rules = field(default_factory=Rules)
     full_height: float | None = None  # the height of white
     frame: Bounds | None = None  # where cells were left out, the box that all of them filled
+    beyond: Beyond | None = None
+    rivers: NDArray = _UNSET  # int8 (N,): the side by which a river leaves, or NO_RIVER
+    lakes: NDArray = _UNSET  # float32 (N,): the height of a lake's surface, or NO_LAKE
     # The rest comes from hand edits. The arrays are (N,).
     levelled: NDArray = _UNSET  # bool: the surface ignores the relief here
     blocked: NDArray = _UNSET  # bool
@@ -57,9 +77,42 @@ class HexMap:
     settlements: tuple[Settlement, ...] = ()
 
     def __post_init__(self) -> None:
-        for name, zero in (("levelled", np.False_), ("blocked", np.False_), ("roads", np.uint8(0))):
+        for name, blank in _BLANKS.items():
             if getattr(self, name) is _UNSET:
-                object.__setattr__(self, name, np.broadcast_to(zero, len(self.cells)))
+                object.__setattr__(self, name, np.broadcast_to(blank, len(self.cells)))
+
+    @cached_property
+    def has_rivers(self) -> bool:
+        return bool(self.rivers.max() > NO_RIVER)
+
+    @cached_property
+    def has_lakes(self) -> bool:
+        return bool(self.lakes.max() > NO_LAKE)
+
+    @cached_property
+    def water_level(self) -> NDArray:
+        """float32 (N,): of the sea, or of the cell's lake."""
+        sea = np.broadcast_to(np.float32(self.sea_level), len(self.cells))
+        return np.maximum(self.lakes, sea) if self.has_lakes else sea
+
+    @cached_property
+    def river_network(self) -> RiverNetwork:
+        return RiverNetwork(self.cells, self.rivers, self.height, self.lakes)
+
+    def heights_beside(self, cells: NDArray) -> NDArray:
+        """float32 (6, cells): across each side, even beyond a window, or NaN."""
+        around = self.cells.neighbours[:, cells]
+        heights = np.append(self.height, np.float32(np.nan)).take(around)
+        if self.beyond:
+            side, row = np.nonzero(around == NO_CELL)
+            dq, dr = DIRECTIONS[side].T
+            outside = self.beyond.cells.index_of(self.cells.q[cells[row]] + dq, self.cells.r[cells[row]] + dr)
+            heights[side, row] = np.append(self.beyond.height, np.nan)[outside]
+        return heights
+
+    def on_ground(self, height: NDArray) -> "HexMap":
+        """With other heights, and the lakes that those can hold."""
+        return replace(self, height=height, lakes=held_lakes(self.cells, height, self.sea_level, self.lakes))
 
     @cached_property
     def joined(self) -> Cells | WrappedCells:
@@ -73,7 +126,7 @@ class HexMap:
     @cached_property
     def footing(self) -> NDArray:
         """float64 (N,): the height that one stands at, which on water is not the sea floor."""
-        return np.where(self.is_water, np.maximum(self.height, self.sea_level), self.height).astype(np.float64)
+        return np.where(self.is_water, np.maximum(self.height, self.water_level), self.height).astype(np.float64)
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -85,10 +138,20 @@ class HexMap:
         return self.frame or self.bounds
 
     def stepped(self, step: float) -> "HexMap":
-        """With heights rounded to multiples of `step`, each cell staying on its own side of the sea."""
+        """With heights rounded to multiples of `step`, each cell staying on its own side of the water."""
         if not step:
             return self
-        steps = np.rint(self.height.astype(np.float64) / step)
         last_wet = np.floor(self.sea_level / step)
-        steps = np.where(self.height <= self.sea_level, np.minimum(steps, last_wet), np.maximum(steps, last_wet + 1))
-        return replace(self, height=(steps * step).astype(np.float32), relief=None)
+
+        def rounded(height: NDArray) -> NDArray:
+            steps = np.rint(height.astype(np.float64) / step)
+            return np.where(height <= self.sea_level, np.minimum(steps, last_wet), np.maximum(steps, last_wet + 1))
+
+        steps, changes = rounded(self.height), dict[str, Any](relief=None)
+        if self.has_lakes:
+            brim = rounded(self.lakes)
+            steps = np.where(self.lakes > NO_LAKE, np.minimum(steps, brim - 1), steps)
+            changes["lakes"] = (brim * step).astype(np.float32)
+        if self.beyond:
+            changes["beyond"] = replace(self.beyond, height=(rounded(self.beyond.height) * step).astype(np.float32))
+        return replace(self, height=(steps * step).astype(np.float32), **changes)

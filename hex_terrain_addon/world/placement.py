@@ -50,4 +50,8 @@ class Placement:
         density = min(detail, (max(_ROOMY_RELIEF, 8 * cells * detail**2) / (box.width * box.depth)) ** 0.5)
         x = np.linspace(box.west, box.east, round(box.width * density) + 1)
         y = np.linspace(box.south, box.north, round(box.depth * density) + 1)
+        return self.resampled(grid, x, y, sampling)
+
+    def resampled(self, grid: NDArray, x: NDArray, y: NDArray, sampling: str) -> NDArray:
+        """At evenly spaced positions along each axis."""
         return resample(grid, *self._pixels(grid, x, y), sampling)

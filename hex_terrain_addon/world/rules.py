@@ -25,6 +25,9 @@ class Rules(Checked):
     road_cost: float = setting(
         float, 0.5, "Road Cost", "What a step along a road costs, unless the cell is cheaper still", "Movement",
         **COST_RANGE)
+    river_cost: float = setting(
+        float, 0.0, "River Cost", "Added to a step into a river, unless it follows the river or a road", "Movement",
+        **COST_RANGE)
     wrap: bool = setting(bool, False, "Wrap East-West", "Join the map's east edge to its west edge", "Movement")
 
     eye_height: float = setting(

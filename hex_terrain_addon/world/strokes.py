@@ -63,3 +63,10 @@ def without_wobbles(trail: list[Cell]) -> list[Cell]:
         if chain[-1:] != [cell]:
             chain.append(cell)
     return chain
+
+
+def without_loops(trail: list[Cell]) -> list[Cell]:
+    chain: list[Cell] = []
+    for cell in trail:
+        chain[chain.index(cell) if cell in chain else len(chain) :] = [cell]
+    return chain

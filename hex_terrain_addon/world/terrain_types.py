@@ -1,4 +1,4 @@
-"""Kinds of ground, and which cell gets which."""
+"""Kinds of ground."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,10 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError
-from ..grid.cells import NO_CELL, Cells
-from ..grid.layout import Layout
 from ..setting_specs import Checked, setting, specs_of
-from ..settings import Settings
 from .rules import COST_RANGE
 
 UNPAINTED = -1
@@ -28,6 +25,16 @@ class TerrainType(Checked):
     blocks_sight: bool = setting(bool, False, "Blocks Sight", "Whether it hides the cells behind it", "")
     water: bool = setting(bool, False, "Water", "It is not land, and what is on it floats at sea level", "")
     material: str = setting(str, "", "Material", "A material of your own, to use instead of the colour", "")
+    scenery: str = setting(
+        str, "", "Collection", "A collection of your own to scatter on it, instead of the built-in scenery", "")
+    density: float = setting(
+        float, 0.0, "Density", "Pieces of scenery on each cell, on average", "", low=0, high=100, slider_high=12)
+    size: float = setting(
+        float, 1.0, "Size", "Scale of its scenery on a cell of size 1", "", low=0.001, high=1000, slider_high=3)
+    random_size: float = setting(
+        float, 0.3, "Random Size", "How much larger or smaller a piece may be", "", low=0, high=0.95, unit="factor")
+    random_turn: float = setting(
+        float, 180.0, "Random Turn (°)", "How far a piece may be turned either way", "", low=0, high=180)
     stands_for: tuple[str, ...] = ()  # the default types whose cells it gets when a map is generated
 # fmt: on
 
@@ -42,25 +49,31 @@ def _default(name: str, color: str, **values: Any) -> TerrainType:
 DEFAULT_TYPES = (
     _default("deep water", "#255f94", passable=False, water=True),
     _default("water", "#55b0c0", passable=False, water=True),
-    _default("sand", "#e0cc96"),
-    _default("grass", "#8db255"),
-    _default("forest", "#4d8348", cost=2.0, blocks_sight=True),
-    _default("rock", "#9a9388", cost=3.0),
-    _default("snow", "#f1f4f6", cost=3.0),
+    _default("sand", "#e0cc96", density=0.15),
+    _default("grass", "#8db255", density=0.4),
+    _default("forest", "#4d8348", cost=2.0, blocks_sight=True, density=5.0),
+    _default("rock", "#9a9388", cost=3.0, density=0.5),
+    _default("snow", "#f1f4f6", cost=3.0, density=0.1),
 )
-DEEP_WATER, WATER, SAND, GRASS, FOREST, ROCK, SNOW = range(len(DEFAULT_TYPES))
-
-# Shares of the way from the sea to the summit, or down to the deepest point.
-_BEACH_TOP = 0.06
-_SHALLOWS = 0.25
+# A map gets these as well once it has biomes.
+BIOME_TYPES = (
+    _default("plains", "#93b458", density=0.45),
+    _default("steppe", "#c2bb66", density=0.4),
+    _default("desert", "#e5bd78", cost=2.0, density=0.3),
+    _default("jungle", "#35834a", cost=3.0, blocks_sight=True, density=5.0),
+    _default("swamp", "#5f8562", cost=3.0, density=3.0),
+    _default("tundra", "#a9b59c", density=0.6),
+)
+ALL_TYPES = DEFAULT_TYPES + BIOME_TYPES
+DEEP_WATER, WATER, SAND, GRASS, FOREST, ROCK, SNOW, PLAINS, STEPPE, DESERT, JUNGLE, SWAMP, TUNDRA = range(13)
 
 
 def type_from(fields: Mapping[str, Any]) -> TerrainType:
-    """From stored fields. One that has a default type's name stands for it, and is water like it, unless it says."""
-    like = next((kind for kind in DEFAULT_TYPES if kind.name == plain_name(fields["name"])), TerrainType())
-    return TerrainType(
-        **{"water": like.water, **fields, "stands_for": tuple(fields.get("stands_for", like.stands_for))}
-    )
+    """From stored fields. One that has a default type's name stands for it, and is like it, unless it says."""
+    like = next((kind for kind in ALL_TYPES if kind.name == plain_name(fields["name"])), TerrainType())
+    roles = tuple(fields.get("stands_for", like.stands_for))
+    density = next((kind.density for kind in ALL_TYPES if kind.name in roles[:1]), 0.0)
+    return TerrainType(**{"water": like.water, "density": density, **fields, "stands_for": roles})
 
 
 def plain_name(name: str) -> str:
@@ -76,50 +89,6 @@ def index_of_type(types: Sequence[TerrainType], name: str) -> int:
 
 
 def stand_ins(types: Sequence[TerrainType]) -> NDArray:
-    """For each default type, the index of the type that stands for it, or UNPAINTED."""
+    """For each of ALL_TYPES, the index of the type that stands for it, or UNPAINTED."""
     index = {name: index for index, kind in reversed(list(enumerate(types))) for name in kind.stands_for}
-    return np.array([index.get(kind.name, UNPAINTED) for kind in DEFAULT_TYPES], np.int32)
-
-
-def classify(
-    cells: Cells, layout: Layout, height: NDArray, sea_level: float, deepest: float, summit: float, settings: Settings
-) -> NDArray:
-    """An index into DEFAULT_TYPES for each cell."""
-    wet = height <= sea_level
-    # A False at the end answers for NO_CELL.
-    wet_or_outside, dry_or_outside = np.append(wet, False), np.append(~wet, False)
-    by_water, by_land = np.zeros(len(cells), bool), np.zeros(len(cells), bool)
-    for neighbour in cells.neighbours:
-        by_water |= wet_or_outside.take(neighbour)
-        by_land |= dry_or_outside.take(neighbour)
-    lowest_land = max(sea_level, deepest)
-    altitude = (height - lowest_land) / max(summit - lowest_land, 1e-9)
-    # A picked sea has a made-up floor, whose drop would turn every coast to rock.
-    ground = np.maximum(height, np.float32(sea_level)) if settings.sea_color else height
-    steepness = _slope(cells, layout, ground) / max(np.tan(np.radians(settings.rock_slope)).item(), 1e-9)
-
-    types = np.full(len(cells), GRASS, np.int32)
-    # Woods climb down the hillsides, which keeps them from being mere contour bands.
-    types[altitude + 0.5 * settings.tree_line * steepness > 0.72 * settings.tree_line] = FOREST
-    types[by_water & (altitude < _BEACH_TOP)] = SAND
-    types[(altitude > settings.tree_line) | (steepness > 1)] = ROCK
-    types[altitude > settings.snow_line] = SNOW
-    types[wet] = WATER
-    types[wet & ~by_land & (sea_level - height >= _SHALLOWS * (sea_level - deepest))] = DEEP_WATER
-    return types
-
-
-def _slope(cells: Cells, layout: Layout, height: NDArray) -> NDArray:
-    """Rise over run of the plane that best fits each cell's neighbours."""
-    rises = []
-    for ahead, behind in zip(cells.neighbours[:3], cells.neighbours[3:], strict=True):
-        rise = (height.take(ahead) - height.take(behind)) / 2
-        edge = np.flatnonzero((ahead == NO_CELL) | (behind == NO_CELL))
-        ends = [np.where(side[edge] == NO_CELL, edge, side[edge]) for side in (ahead, behind)]
-        rise[edge] = height[ends[0]] - height[ends[1]]
-        rises.append(rise)
-    step_x, step_y = layout.lattice_step
-    u, v = layout.to_lattice([1, 0, -1], [0, 1, 1])
-    fit = np.linalg.pinv(np.column_stack((u * step_x, v * step_y))).tolist()
-    east, north = (a * rises[0] + b * rises[1] + c * rises[2] for a, b, c in fit)
-    return np.sqrt(east * east + north * north)
+    return np.array([index.get(kind.name, UNPAINTED) for kind in ALL_TYPES], np.int32)

@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import TerrainError
 from ..limits import MAX_TYPES
 from .edits import LayeredMap
-from .terrain_types import DEFAULT_TYPES, UNPAINTED, TerrainType, plain_name, stand_ins
+from .terrain_types import ALL_TYPES, DEFAULT_TYPES, UNPAINTED, TerrainType, plain_name, stand_ins
 
 Types = tuple[TerrainType, ...]
 
@@ -96,7 +96,13 @@ def merged(types: Types, loaded: Sequence[TerrainType]) -> TypeChange:
     return TypeChange(tuple(result), tuple(becomes), tuple(map(was.get, range(len(result)))))
 
 
-def completed(types: Types) -> Types:
-    """With a type for everything that generating a map needs, which a list from a file may lack."""
-    missing = [kind for kind, index in zip(DEFAULT_TYPES, stand_ins(types), strict=True) if index == UNPAINTED]
-    return types + tuple(missing)
+def completed(types: Types, *, biomes: bool = False) -> Types:
+    """With a type for everything that generating a map needs. One that has the name of what is missing takes it on."""
+    result, names = list(types), [plain_name(kind.name) for kind in types]
+    for kind, index in zip(ALL_TYPES if biomes else DEFAULT_TYPES, stand_ins(types), strict=False):
+        if index == UNPAINTED and kind.name in names:
+            namesake = result[place := names.index(kind.name)]
+            result[place] = replace(namesake, stands_for=namesake.stands_for + kind.stands_for)
+        elif index == UNPAINTED:
+            result.append(kind)
+    return tuple(result)

@@ -14,6 +14,8 @@ from hex_terrain_addon.blender.terrain import create_terrain
 from hex_terrain_addon.settings import SPECS, Settings
 from hex_terrain_addon.ui import draft
 
+MOVE_AT_ONCE = ("face_budget", "exaggeration", "land_share", "window")
+
 
 def test_blender_finds_nothing_wrong_with_any_mesh(heightmap):
     for seed in range(150):
@@ -91,9 +93,7 @@ def test_a_change_updates_in_place_and_presets_lose_nothing(terrain):
     assert snapshot() == before
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, spec in SPECS.items() if spec.optional and name not in ("face_budget", "exaggeration")]
-)
+@pytest.mark.parametrize("name", [name for name, spec in SPECS.items() if spec.optional and name not in MOVE_AT_ONCE])
 def test_switching_an_optional_setting_on_moves_nothing(terrain, name):
     before = positions(terrain)
     setattr(terrain.data.hex_terrain, f"use_{name}", True)

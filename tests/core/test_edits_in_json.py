@@ -17,7 +17,7 @@ from hex_terrain_addon.world.rules import Rules
 @pytest.fixture
 def layers():
     layers = with_every_edit(hilly())
-    return replace(layers, generated=replace(layers.generated, rules=Rules(0.5, 2, 0.25, True, 1.5, 3)))
+    return replace(layers, generated=replace(layers.generated, rules=Rules(0.5, 2, 0.25, 4, True, 1.5, 3)))
 
 
 @pytest.fixture

@@ -144,5 +144,5 @@ def test_outline_edges_are_exactly_the_cell_borders(orientation):
     _, built = build(HILLS, shape="hexagon", radius=2, orientation=orientation, resolution="half", water=False)
     triangles = triangles_of(built.data)
     edges = np.unique(np.sort(triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)), axis=0)
-    start, end = built.data.positions[border_edges(grid_coordinates(built.data, built.tiles.layout), edges).T, :2]
+    start, end = built.data.positions[border_edges(grid_coordinates(built.data, built.tiles), edges).T, :2]
     assert np.linalg.norm(end - start, axis=1).sum() == pytest.approx(72, rel=1e-5)  # the sides of 19 hexagons

@@ -74,7 +74,7 @@ def random_settings(seed):
         "origin": pick("center", "cell"),
         "cell_size": pick(1.0, 0.6, 30.0),
         "stretch_x": pick(1.0, 1.7),
-        "style": pick("smooth", "columns"),
+        "style": pick("smooth", "columns", "terraced"),
         "detail": pick(1, 2, 3, 4, 8),
         "resolution": pick("full", "full", *PRESET_SHARES),
         "solid": pick(False, True),
@@ -83,4 +83,6 @@ def random_settings(seed):
         "bevel": pick(0.0, 0.1),
         "height_step": pick(0.0, 3.0),
         "uv": pick("map", "tile"),
+        "joins": pick("steps", "slopes"),
+        "irregularity": pick(0.0, 1.0),
     }

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...blender.live import LiveMap
-from ...blender.materials import FOG_COLOR, FOG_SHARES
+from ...blender.shading import FOG_COLOR, FOG_SHARES
 from ...tactics.fog import fog_states
 from ...tactics.moves import entry_costs
 from ...world.hex_map import HexMap

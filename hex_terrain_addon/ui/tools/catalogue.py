@@ -64,6 +64,8 @@ GROUPS = (
     (
         Tool("road", "Drag a road from cell to cell",
              ("Lay Road", "Erase", "Other Route"), ("road_mode",), gestures.road, rebuilds=True),
+        Tool("river", "Drag a river; it runs from the higher end to the lower",
+             ("Draw River", "Erase"), (), gestures.river, rebuilds=True),
         Tool("settlement", "Found, move and build up settlements",
              ("Found or Move", "Remove", "Building"), (), gestures.settle, rebuilds=True),
     ),

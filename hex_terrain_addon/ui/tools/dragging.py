@@ -20,7 +20,6 @@ from .gestures import Drag
 from .pointer import Pixel, activate_terrain_under, cell_under, is_workable
 
 MOVED_MESH = "The mesh has moved off its cells, as when a transform is applied; undo that or press the refresh button."
-_NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "MOUSEROTATE", "MOUSESMARTZOOM", "NDOF", "NUMPAD")
 _PIXELS_BETWEEN_PICKS, _MOST_PICKS = 12, 40
 
 
@@ -87,7 +86,7 @@ class Dragging:
                 return self._give_up()
         if is_done:
             return self.finish()
-        return {"PASS_THROUGH"} if event.type.startswith(_NAVIGATION) else {"RUNNING_MODAL"}
+        return {"PASS_THROUGH"} if event.type.startswith(actions.NAVIGATION) else {"RUNNING_MODAL"}
 
     def _give_up(self) -> set[Any]:
         mesh = next((each for each in bpy.data.meshes if each.session_uid == self._uid), None)

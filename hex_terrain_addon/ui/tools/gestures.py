@@ -11,7 +11,7 @@ from ...tactics import fog
 from ...world import brushes
 from ...world.edits import LayeredMap
 from ...world.settlements import UNCLAIMED
-from ...world.strokes import Stroke, without_wobbles
+from ...world.strokes import Stroke, without_loops, without_wobbles
 from ..options import chosen, options
 
 
@@ -87,6 +87,15 @@ def road(drag: Drag) -> LayeredMap:
         drag.warning = "" if chains[0] else "There is no path between those cells."
     for chain in (each for each in chains if len(each) > 1):
         layers = brushes.lay_road(layers, layers.generated.cells.find(chain))
+    return layers
+
+
+def river(drag: Drag) -> LayeredMap:
+    layers = drag.layers
+    if drag.ctrl:
+        return brushes.erase_rivers(layers, drag.stroke.covered)
+    for trail in drag.stroke.trails:
+        layers = brushes.draw_river(layers, layers.generated.cells.find(without_wobbles(without_loops(trail))))
     return layers
 
 

@@ -1,0 +1,1 @@
+"""Geometry Nodes as a source of heights."""

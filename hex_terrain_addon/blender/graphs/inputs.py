@@ -1,0 +1,71 @@
+"""A node group's sockets: those that we fill and read, and those that the user sets for each terrain."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ...errors import TerrainError
+from ...setting_specs import parse_input
+from ...world.height_graph import FIELDS
+from ...world.terrain_types import plain_name
+
+SEED = "Seed"
+# By type of socket: what each number is, and how many there are.
+KINDS: dict[str, tuple[type, int]] = {
+    "NodeSocketFloat": (float, 1),
+    "NodeSocketInt": (int, 1),
+    "NodeSocketBool": (bool, 1),
+    "NodeSocketVector": (float, 3),
+}
+
+
+def _sockets(group: Any, side: str) -> list[Any]:
+    return [each for each in group.interface.items_tree if each.item_type == "SOCKET" and each.in_out == side]
+
+
+def sockets_named(group: Any, side: str, names: Iterable[str]) -> dict[str, Any]:
+    """Those of them that the group has and that carry numbers, however their names are capitalised."""
+    found = {plain_name(each.name): each for each in reversed(_sockets(group, side)) if each.socket_type in KINDS}
+    return {name: found[plain_name(name)] for name in names if plain_name(name) in found}
+
+
+def open_inputs(group: Any) -> list[Any]:
+    """All that we do not fill."""
+    filled = sockets_named(group, "INPUT", (SEED, *FIELDS)).values()
+    return [each for each in _sockets(group, "INPUT") if each not in filled and hasattr(each, "default_value")]
+
+
+def own_inputs(group: Any) -> dict[str, Any]:
+    """By plain name, the open ones that each terrain has its own value for. The others keep the group's default."""
+    settable = [each for each in open_inputs(group) if each.socket_type in KINDS and plain_name(each.name)]
+    return {plain_name(each.name): each for each in reversed(settable)}
+
+
+def given_inputs(entries: Iterable[str]) -> dict[str, tuple[float, ...]]:
+    return {plain_name(name): numbers for name, numbers in (parse_input("node_input", each) for each in entries)}
+
+
+def input_values(group: Any, entries: Iterable[str], earlier: Iterable[str]) -> dict[str, Any]:
+    """By the sockets' identifiers. An `earlier` entry that the group has since been edited out of is passed over."""
+    values: dict[str, Any] = {}
+    for entry in entries:
+        with suppress(*[TerrainError] * (entry in earlier)):
+            values |= (_checked(group, *each) for each in given_inputs([entry]).items())
+    return values
+
+
+def _checked(group: Any, name: str, numbers: tuple[float, ...]) -> tuple[str, Any]:
+    sockets = own_inputs(group)
+    if (socket := sockets.get(name)) is None:
+        known = ", ".join(each.name for each in reversed(sockets.values())) or "none"
+        raise TerrainError(f"'{group.name}' has no input '{name}' to set; it has {known}.")
+    kind, count = KINDS[socket.socket_type]
+    low, high = getattr(socket, "min_value", 0), getattr(socket, "max_value", 1)
+    # The limits are float32, which must not put the number that they were typed as out of range.
+    is_within = all(low <= np.float32(each).item() <= high and kind(each) == each for each in numbers)
+    if len(numbers) != count or not is_within:
+        what = "3 numbers" if count > 1 else "a number" if kind is float else "a whole number"
+        raise TerrainError(f"The input {socket.name} takes {what} from {low:g} to {high:g}.")
+    return socket.identifier, numbers if count > 1 else kind(numbers[0])

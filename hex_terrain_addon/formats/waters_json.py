@@ -1,0 +1,30 @@
+"""Rivers and lakes in map JSON. A map with none has none of their keys."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..world.hex_map import HexMap
+from ..world.waters import NO_LAKE, NO_RIVER
+from .json_fields import numbers_at, whole_numbers_at
+
+
+def water_arrays(hex_map: HexMap) -> dict[str, NDArray]:
+    arrays = {}
+    if hex_map.has_rivers:
+        widths = np.round(hex_map.river_network.widths, 3) * hex_map.layout.cell_size
+        arrays = {"river": hex_map.rivers, "river_width": widths.astype(np.float32)}
+    return arrays | ({"water_level": hex_map.water_level} if hex_map.has_lakes else {})
+
+
+def with_waters(arrays: dict[str, Any], hex_map: HexMap) -> HexMap:
+    count = len(hex_map.cells)
+    if arrays.get("water_level") is not None:
+        level = numbers_at(arrays["water_level"], "cells.water_level", count).astype(np.float32)
+        is_lake = level > np.maximum(hex_map.height, np.float32(hex_map.sea_level))
+        hex_map = replace(hex_map, lakes=np.where(is_lake, level, np.float32(NO_LAKE)))
+    if arrays.get("river") is None:
+        return hex_map
+    return replace(hex_map, rivers=whole_numbers_at(arrays["river"], "cells.river", count, NO_RIVER, 5).astype(np.int8))

@@ -1,0 +1,26 @@
+"""Random numbers that depend only on where they are asked for, so they agree between windows, versions and machines."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def chance(*keys: ArrayLike) -> NDArray:
+    """float64 from 0 to 1, for whole numbers that broadcast together."""
+    mixed = np.zeros(1, np.uint32)
+    for key in keys:
+        mixed = (mixed + np.uint32(0x9E3779B9)) ^ np.asarray(key).astype(np.int64).astype(np.uint32)
+        for shift, factor in ((16, 0x21F0AAAD), (15, 0x735A2D97)):
+            mixed = (mixed ^ mixed >> np.uint32(shift)) * np.uint32(factor)
+        mixed ^= mixed >> np.uint32(15)
+    return mixed / 2.0**32
+
+
+def patches(x: NDArray, y: NDArray, *keys: int) -> NDArray:
+    """Smooth noise from -1 to 1, with about one bump to a unit."""
+    west, south = np.floor(x), np.floor(y)
+    across, up = (t * t * (3 - 2 * t) for t in (x - west, y - south))
+    columns, rows = np.arange(west.min(), west.max() + 2), np.arange(south.min(), south.max() + 2)
+    table = 2 * chance(*keys, rows[:, None], columns) - 1
+    row, column = (south - rows[0]).astype(np.intp), (west - columns[0]).astype(np.intp)
+    below, above = (table[row + n, column] * (1 - across) + table[row + n, column + 1] * across for n in (0, 1))
+    return below * (1 - up) + above * up

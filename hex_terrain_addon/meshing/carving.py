@@ -1,0 +1,50 @@
+"""River beds and lake shores in the Smooth surface. Heights are (P, N), and stay equal on shared borders."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..world.hex_map import HexMap
+from ..world.waters import NO_LAKE
+from .bisection import Bisection
+from .courses import CORNERS, Reaches, between
+
+_ALONG = np.linspace(0, 1, 7)
+_BANK_TOP = 0.5  # from a river's middle; no further, so that a bed leaves its cell through one side only
+_FREEBOARD = 0.02  # in cell sizes
+
+
+def carve_rivers(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
+    """Bring the ground beside each river to the height of its bed, which only falls."""
+    reaches, points = Reaches.of(hex_map), pattern.weights[:, :6] @ CORNERS
+    spokes = reaches.spokes
+    cells, column = np.unique(spokes.cell, return_inverse=True)
+    pull, pulled, strongest = np.zeros((3, len(cells), len(points)))
+    samples = spokes.at(_ALONG), between(reaches.width, _ALONG), between(reaches.bed, _ALONG)
+    for middle, width, bed in zip(*(each.T[..., None] for each in samples), strict=True):
+        distance = np.abs(points - middle)
+        nearness = 1 / (distance**4 + 1e-6)
+        np.add.at(pull, column, nearness)
+        np.add.at(pulled, column, nearness * bed)
+        np.maximum.at(strongest, column, _share(distance, width))
+    strongest[:, pattern.sides] = 0
+    z[:, cells] += (strongest * (pulled / pull - z[:, cells].T)).T
+
+    on_side, cell = pattern.sides[spokes.side, 1:-1], spokes.cell[:, None]
+    share = _share(np.abs(points[on_side] - spokes.at(np.ones(1))), reaches.width[:, 1:])
+    z[on_side, cell] += share * (reaches.bed[:, 1:] - z[on_side, cell])
+
+
+def _share(distance: NDArray, width: NDArray) -> NDArray:
+    return np.clip((_BANK_TOP - distance) / (_BANK_TOP - np.maximum(width / 2, 0.26)), 0, 1)
+
+
+def raise_shores(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
+    """Keep the ground above the water all along the border of a lake's cells, so that none hangs in the air."""
+    own, beside = hex_map.lakes, np.append(hex_map.lakes, np.float32(NO_LAKE))[hex_map.cells.neighbours]
+    freeboard = np.float32(_FREEBOARD * hex_map.layout.cell_size)
+    for side in range(6):
+        for points, meeting in ((pattern.sides[side], [beside[side]]), (np.array([side]), [beside[side - 1], beside[side]])):
+            levels = np.array([own, *meeting])
+            shore = np.flatnonzero(levels.min(axis=0) < levels.max(axis=0))
+            where = np.ix_(points, shore)
+            z[where] = np.maximum(z[where], levels[:, shore].max(axis=0) + freeboard)

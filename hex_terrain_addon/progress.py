@@ -1,0 +1,23 @@
+"""Long work as a generator of its progress, so that a caller can show it, or stop between two steps."""
+
+from collections.abc import Generator
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+NODE_GRAPH, EROSION, RIVERS, CLIMATE, MESH = "Node graph", "Erosion", "Rivers", "Climate", "Mesh"
+
+
+class Progress(NamedTuple):
+    stage: str
+    share: float = 0.0
+
+
+Steps = Generator[Progress, None, T]
+
+
+def finish(steps: Steps[T]) -> T:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as stop:
+            return stop.value

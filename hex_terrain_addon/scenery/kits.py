@@ -1,0 +1,104 @@
+"""Tile kits: measuring a user's hex model, and standing it in for tiles."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TerrainError
+from ..grid.chance import chance
+from ..grid.layout import APOTHEM
+from ..meshing.surface import Surface
+from ..settings import Settings
+from ..world.hex_map import HexMap
+from ..world.terrain_types import TerrainType
+from .placing import Instances, upright
+
+_ANGLES = np.radians(np.arange(-30, 30, 0.25))
+_LIKE = {"deep water": "water", "plains": "grass", "jungle": "forest", "desert": "sand"}  # for a kit that lacks them
+_THINNEST = 0.02
+_CORNER_SLACK, _WIDTH_SLACK = 0.16, 0.08
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`matrix` makes the model a pointy hexagon of size 1, with the middle of its top on the origin."""
+
+    matrix: NDArray
+    thickness: float
+
+
+def measure(points: NDArray) -> Fit:
+    """From its (V, 3) vertices. What stands on the tile, or hangs over its edge, does not count."""
+    flat, z = points[:, 0] + 1j * points[:, 1], points[:, 2]
+    # The body ends at the first height up to which there is a hexagon; it may stand on a narrower foot.
+    for share in (0.02, 0.15, 0.4, 1) if len(z) else ():
+        top = z.min() + share * np.ptp(z)
+        for _ in range(2):
+            centre, corner, is_even = _hexagon(flat[z <= top])
+            corners = centre + corner * np.exp(1j * np.pi / 3 * np.arange(6))
+            heights = [z[np.abs(flat - each) < _CORNER_SLACK * abs(corner)] for each in corners]
+            if not (is_even and all(map(len, heights))):
+                break
+            top = np.sort([each.max() for each in heights])[2]
+        else:
+            heading = np.array([np.exp(-1j * np.pi / 6) / corner])
+            shift, size = -centre * heading[0], abs(corner)
+            return Fit(upright(shift.real, shift.imag, -top / size, heading)[0], max((top - z.min()) / size, _THINNEST))
+    raise TerrainError("seen from above, its base is not a regular hexagon.")
+
+
+def _hexagon(flat: NDArray) -> tuple[complex, complex, bool]:
+    """The smallest around the points: its centre, the way from there to a corner, and whether it is regular."""
+    flat = np.unique(flat)
+    normals = np.exp(1j * (_ANGLES[:, None] + np.pi / 3 * np.arange(3)))
+    spans = np.array([[(along.min(), along.max()) for along in (flat * row[:, None].conj()).real] for row in normals])
+    widths = spans[..., 1] - spans[..., 0]
+    # Of two equally good turns, the one that leaves a flat-topped model's east a little to the south is taken.
+    best = int(np.round(widths.sum(axis=1) / (widths.max() or 1), 5).argmin())
+    centre = 2 / 3 * (spans[best].mean(axis=1) * normals[best]).sum()
+    corner = widths[best].mean() / 2 / APOTHEM * normals[best, 0] * np.exp(-1j * np.pi / 6)
+    return complex(centre), complex(corner), bool(np.ptp(widths[best]) < _WIDTH_SLACK * widths[best].mean())
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def named_after(names: Sequence[str], types: Sequence[TerrainType]) -> list[list[int]]:
+    """For each type, the indices of the names that hold its own, or else that of a type that it stands for.
+
+    A name goes to the longest type name in it, or else the last: "grass_forest" is a forest.
+    """
+    known = {tuple(_words(name)) for kind in types for name in (kind.name, *kind.stands_for)} - {()}
+
+    def meaning(name: str) -> tuple[str, ...]:
+        words = _words(name)
+        held = [
+            (len(own), at, own) for own in known for at in range(len(words)) if tuple(words[at:][: len(own)]) == own
+        ]
+        return max(held, default=(0, 0, ("",)))[2]
+
+    meanings = [meaning(name) for name in names]
+
+    def called(name: str) -> list[int]:
+        return [index for index, each in enumerate(meanings) if each == tuple(_words(name))]
+
+    def fallbacks(kind: TerrainType) -> list[str]:
+        return [_LIKE[role] for role in kind.stands_for if role in _LIKE]
+
+    return [next(filter(None, map(called, (kind.name, *kind.stands_for, *fallbacks(kind)))), []) for kind in types]
+
+
+def tile_instances(hex_map: HexMap, surface: Surface, settings: Settings) -> Instances:
+    """One for each tile of the mesh, for a model that has been fitted."""
+    tiles, layout = surface.tiles, surface.tiles.layout
+    cell = np.arange(len(tiles)) if surface.cell_of_tile is None else surface.cell_of_tile
+    q, r = tiles.cells.q, tiles.cells.r
+    sixths = np.floor(6 * chance(settings.scenery_seed, q, r, 6)) * settings.turn_tiles + 0.5 * (not layout.pointy)
+    z = hex_map.footing[cell] if settings.water else hex_map.height[cell]
+    matrix = upright(*layout.to_world(q, r), z, layout.cell_size * tiles.scale * np.exp(1j * np.pi / 3 * sixths))
+    matrix[:, :2, :2] *= np.array([[layout.stretch_x], [layout.stretch_y]])
+    return Instances(cell, chance(settings.scenery_seed, q, r, 7), matrix)

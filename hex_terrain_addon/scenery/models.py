@@ -1,0 +1,142 @@
+"""The built-in trees, rocks and houses, sized for a cell of size 1 and standing on their origin."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.chance import chance
+from ..meshing.mesh_data import Look
+
+Profile = Sequence[tuple[float, float]]  # radius and height, from the bottom up
+_ROOTS = -0.12  # reaching into the ground keeps the downhill side from floating
+
+
+def _look(name: str, color: str) -> Look:
+    return Look(f"scenery {name}", color, outlined=False)
+
+
+_BARK, _STONE, _SNOW = _look("bark", "#6d4f34"), _look("stone", "#8f8c88"), _look("snow", "#eef3f5")
+_NEEDLES, _DARK_NEEDLES = _look("needles", "#3a7748"), _look("dark needles", "#2b6144")
+_LEAVES, _PALE_LEAVES = _look("leaves", "#4f9440"), _look("pale leaves", "#7cad42")
+_FRONDS, _CANOPY, _SCRUB = _look("fronds", "#4aa54a"), _look("canopy", "#237a42"), _look("scrub", "#8f9a4a")
+_PLASTER, _TILES = _look("plaster", "#f0e6d0"), _look("roof tiles", "#b85436")
+_RED_ROCK, _REEDS = _look("red rock", "#bf7f50"), _look("reeds", "#a3ad5c")
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """Rings of points, (rings, around, 3), each counter-clockwise seen from the last."""
+
+    look: Look
+    rings: NDArray
+
+    @property
+    def faces(self) -> list[list[int]]:
+        index = np.arange(self.rings.size // 3).reshape(self.rings.shape[:2])
+        after = np.roll(index, -1, axis=1)
+        quads = np.stack((index[:-1], after[:-1], after[1:], index[1:]), axis=-1).reshape(-1, 4)
+        return [*quads.tolist(), index[0, ::-1].tolist(), index[-1].tolist()]
+
+
+def _turned(look: Look, profile: Profile, sides: int, at: complex = 0, lean: complex = 0, rough: float = 0) -> Body:
+    radius, height = np.array(profile).T[..., None]
+    radius = radius * (1 + rough * (2 * chance(np.arange(len(profile))[:, None], np.arange(sides)) - 1))
+    around = at + lean * height**2 + radius * np.exp(2j * np.pi * np.arange(sides) / sides)
+    return Body(look, np.stack(np.broadcast_arrays(around.real, around.imag, height), axis=-1))
+
+
+def _blob(look: Look, radius: float, bottom: float, top: float, at: complex = 0) -> Body:
+    shape = ((0.45, 0), (0.95, 0.25), (1, 0.55), (0.68, 0.85), (0.15, 1))
+    return _turned(look, [(radius * wide, bottom + up * (top - bottom)) for wide, up in shape], 6, at, rough=0.14)
+
+
+def _trunk(top: float, lean: complex = 0) -> Body:
+    return _turned(_BARK, [(0.05, _ROOTS), (0.036, top / 2), (0.028, top)], 4, lean=lean)
+
+
+def _conifer(*tiers: Look) -> list[Body]:
+    spans = ((0.25, 0.14, 0.52), (0.195, 0.37, 0.72), (0.135, 0.58, 0.95))
+    cones = (_turned(look, [(r, low), (0.004, high)], 6) for look, (r, low, high) in zip(tiers, spans, strict=True))
+    return [_trunk(0.2), *cones]
+
+
+def _broadleaf(look: Look) -> list[Body]:
+    return [_trunk(0.3), _blob(look, 0.24, 0.2, 0.68), _blob(look, 0.14, 0.22, 0.46, 0.17 + 0.08j)]
+
+
+def _palm() -> list[Body]:
+    out, half_width, rise = np.array([(0, 0.012, 0), (0.17, 0.07, 0.07), (0.36, 0.006, -0.07)]).T[..., None]
+    section, bodies = np.array([1, 0, -1]), [_trunk(0.7, 0.2)]
+    for heading in np.exp(2j * np.pi * np.arange(6) / 6):
+        around = 0.098 + heading * (out + 1j * half_width * section)
+        z = 0.68 + rise + 0.5 * half_width * (section == 0)
+        bodies.append(Body(_FRONDS, np.stack((around.real, around.imag, z), axis=-1)))
+    return bodies
+
+
+def _cactus() -> list[Body]:
+    stems = ((0.055, _ROOTS, 0.44, 0), (0.036, 0.14, 0.34, 0.085), (0.034, 0.2, 0.37, -0.08 + 0.02j))
+    return [
+        _turned(_NEEDLES, [(r / 2, low), (r, low + r), (r, top - r), (r / 3, top)], 5, at) for r, low, top, at in stems
+    ]
+
+
+def _rocks(look: Look) -> list[Body]:
+    return [
+        _turned(look, [(size, _ROOTS), (size, size * 0.45), (size * 0.45, size * 1.15)], 5, at, rough=0.3)
+        for size, at in ((0.19, 0), (0.1, 0.2 - 0.1j))
+    ]
+
+
+def _house() -> list[Body]:
+    def along_ridge(look: Look, half_length: float, section: Profile) -> Body:
+        return Body(look, np.array([[(x, y, z) for y, z in section] for x in (-half_length, half_length)]))
+
+    walls = along_ridge(_PLASTER, 0.19, [(0.13, _ROOTS), (0.13, 0.19), (0, 0.3), (-0.13, 0.19), (-0.13, _ROOTS)])
+    eaves = [(0.17, 0.16), (0.17, 0.19), (0, 0.345), (-0.17, 0.19), (-0.17, 0.16), (0, 0.29)]
+    return [walls, along_ridge(_TILES, 0.22, eaves), _turned(_STONE, [(0.035, 0.2), (0.035, 0.39)], 4, 0.1 + 0.06j)]
+
+
+def _reeds() -> list[Body]:
+    stalks = enumerate(np.exp(2.4j * np.arange(6)))
+    return [_turned(_REEDS, [(0.035, _ROOTS), (0.004, 0.2 + 0.03 * n)], 3, 0.07 * way, 0.6 * way) for n, way in stalks]
+
+
+MODELS = {
+    "pine": lambda: _conifer(_NEEDLES, _NEEDLES, _NEEDLES),
+    "fir": lambda: _conifer(_DARK_NEEDLES, _DARK_NEEDLES, _DARK_NEEDLES),
+    "snowy fir": lambda: _conifer(_DARK_NEEDLES, _DARK_NEEDLES, _SNOW),
+    "oak": lambda: _broadleaf(_LEAVES),
+    "birch": lambda: _broadleaf(_PALE_LEAVES),
+    "kapok": lambda: [_trunk(0.5), _blob(_CANOPY, 0.33, 0.42, 0.74)],
+    "acacia": lambda: [_trunk(0.42, 0.3), _blob(_SCRUB, 0.28, 0.38, 0.52, 0.05)],
+    "bush": lambda: [_blob(_LEAVES, 0.15, -0.05, 0.2), _blob(_PALE_LEAVES, 0.1, -0.05, 0.14, 0.17)],
+    "scrub": lambda: [_blob(_SCRUB, 0.13, -0.05, 0.15)],
+    "rocks": lambda: _rocks(_STONE),
+    "red rocks": lambda: _rocks(_RED_ROCK),
+    "palm": _palm,
+    "cactus": _cactus,
+    "reeds": _reeds,
+    "house": _house,
+}
+# By the default type that a type stands for. A name is as likely as it is frequent.
+_MEADOW = ("oak", "oak", "birch", "birch", "bush", "bush", "bush", "house")
+_BY_ROLE = {
+    "sand": ("rocks", "scrub", "scrub"),
+    "grass": _MEADOW,
+    "plains": _MEADOW,
+    "forest": ("pine", "pine", "fir", "fir", "pine", "oak", "oak", "birch"),
+    "rock": ("rocks", "rocks", "rocks", "fir"),
+    "snow": ("rocks", "snowy fir"),
+    "steppe": ("scrub", "scrub", "acacia", "acacia", "rocks"),
+    "desert": ("cactus", "cactus", "red rocks"),
+    "jungle": ("kapok", "kapok", "palm", "palm", "oak"),
+    "swamp": ("reeds", "reeds", "reeds", "bush", "kapok"),
+    "tundra": ("snowy fir", "snowy fir", "rocks", "scrub"),
+}
+
+
+def models_for(roles: Sequence[str]) -> tuple[str, ...]:
+    return next((_BY_ROLE[role] for role in roles if role in _BY_ROLE), _MEADOW)

@@ -1,0 +1,89 @@
+"""Where scenery stands. A cell's pieces depend on that cell alone, so windows agree and an edit moves no others."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TerrainError
+from ..grid.chance import chance, patches
+from ..limits import MAX_INSTANCES
+from ..meshing.courses import Reaches, Spokes, road_spokes, to_world
+from ..meshing.features import ROAD_WIDTH
+from ..meshing.surface import Surface
+from ..settings import Settings
+from ..world.hex_map import HexMap
+from .placing import Instances, upright
+
+# In cell sizes: how far from its cell's centre a piece may stand, and the ground that it needs around it.
+_FARTHEST, _FOOT = {"smooth": 0.7, "columns": 0.68, "terraced": 0.54}, 0.13
+_STEEPEST = 0.9  # rise over run under a piece's foot
+_GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
+_STAND = 5  # cells across a patch of like models
+
+
+def scatter(hex_map: HexMap, surface: Surface, settings: Settings) -> Instances:
+    types, cells, layout, seed = hex_map.types, hex_map.cells, hex_map.layout, settings.scenery_seed
+    density = np.array([kind.density for kind in types])[hex_map.terrain] * settings.scenery_density
+    density[cells.find([cell for each in hex_map.settlements for cell in each.built_on])] = 0
+    counts = np.floor(density + chance(seed, cells.q, cells.r)).astype(np.intp)
+    if counts.sum() > MAX_INSTANCES:
+        raise TerrainError(
+            f"{counts.sum():,} pieces of scenery are over the limit of {MAX_INSTANCES:,}; lower --scenery-density."
+        )
+    cell = np.repeat(np.arange(len(cells)), counts)
+    place = np.arange(len(cell)) - np.repeat(np.cumsum(counts) - counts, counts)
+    q, r = cells.q[cell], cells.r[cell]
+
+    # A sunflower's spiral spreads any number of pieces evenly.
+    outwards = np.sqrt((place + chance(seed, q, r, place, 0)) / counts[cell])
+    angle = place * _GOLDEN_ANGLE + 2 * np.pi * chance(seed, q, r, 1) + 0.5 * chance(seed, q, r, place, 2)
+    farthest = _FARTHEST[settings.style] * surface.tiles.scale - settings.bevel / layout.cell_size * (
+        settings.style == "columns"
+    )
+    spot = max(farthest, 0) * outwards * np.exp(1j * angle)
+    z, is_free = _footing(hex_map, surface, cell, spot)
+    for spokes, width in _ways(hex_map):
+        is_free &= ~_is_near(spokes, width / 2 + _FOOT, cell, spot)
+    cell, place, q, r, spot, z = (each[is_free] for each in (cell, place, q, r, spot, z))
+
+    size, random_size, random_turn = np.array([(t.size, t.random_size, t.random_turn) for t in types])[
+        hex_map.terrain[cell]
+    ].T
+    size = size * (1 + random_size * (2 * chance(seed, q, r, place, 3) - 1))
+    turn = np.radians(random_turn) * (2 * chance(seed, q, r, place, 4) - 1)
+    heading = size * layout.cell_size * min(layout.stretch_x, layout.stretch_y) * np.exp(1j * turn)
+    stand = patches((q + r / 2) / _STAND, r / _STAND, seed) if len(cell) else 0
+    variant = (0.6 * chance(seed, q, r, place, 5) + stand) % 1
+    return Instances(cell, variant, upright(*to_world(hex_map, cell, spot), z, heading))
+
+
+def _footing(hex_map: HexMap, surface: Surface, cell: NDArray, spot: NDArray) -> tuple[NDArray, NDArray]:
+    """The height at each spot, and whether the ground around it is dry and gentle."""
+    x, y = to_world(hex_map, cell, spot[:, None] + _FOOT * np.array([0, *np.exp(2j * np.pi * np.arange(3) / 3)]))
+    z, tile, layout = surface.heights_at(x, y, under_water=True), surface.tile_at(x, y), hex_map.layout
+    most = _STEEPEST * 3**0.5 * _FOOT * layout.cell_size * min(layout.stretch_x, layout.stretch_y)
+    is_firm = (tile == tile[:, :1]).all(axis=1) & (np.ptp(z, axis=1) <= most)
+    is_dry = (z.min(axis=1) > hex_map.water_level[cell]) & (hex_map.height > hex_map.water_level)[cell]
+    return z[:, 0], is_firm & is_dry & ~hex_map.is_water[cell]
+
+
+def _ways(hex_map: HexMap) -> list[tuple[Spokes, NDArray]]:
+    ways = []
+    if hex_map.roads.any():
+        spokes, _ = road_spokes(hex_map.roads, ROAD_WIDTH)
+        ways.append((spokes, np.full(len(spokes.cell), ROAD_WIDTH)))
+        ways.append((replace(spokes, hub=spokes.hub * 0), ways[-1][1]))  # over the hubs
+    if hex_map.has_rivers:
+        reaches = Reaches.of(hex_map)
+        ways.append((reaches.spokes, reaches.width.max(axis=1)))
+    return ways
+
+
+def _is_near(spokes: Spokes, distance: NDArray, cell: NDArray, spot: NDArray) -> NDArray:
+    """`cell` is in ascending order."""
+    first, stop = (np.searchsorted(cell, spokes.cell, side) for side in ("left", "right"))
+    spoke = np.repeat(np.arange(len(first)), stop - first)
+    piece = np.arange(len(spoke)) + np.repeat(stop - np.cumsum(stop - first), stop - first)
+    is_near = np.abs(spokes.at(np.linspace(0, 1, 9))[spoke] - spot[piece, None]).min(axis=1) < distance[spoke]
+    return np.bincount(piece[is_near], minlength=len(cell)) > 0

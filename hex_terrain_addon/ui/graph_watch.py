@@ -1,0 +1,61 @@
+"""Keeping the active terrain up with its node group while a node editor is open. Blender does not report its edits."""
+
+from typing import Any
+
+import bpy
+
+from ..blender import storage, stored_sources
+from ..blender.graphs.fingerprint import fingerprint
+from . import draft
+from .options import redraw
+
+_SECONDS_BETWEEN_LOOKS = 0.4
+# By mesh: the fingerprint that its group had at the last look.
+_seen: dict[int, str] = {}
+
+
+def is_behind(mesh: Any) -> bool:
+    digest = stored_sources.load_graph(mesh)[1]
+    return _seen.get(mesh.session_uid, digest) != digest
+
+
+def watch() -> None:
+    if not bpy.app.timers.is_registered(_look):
+        bpy.app.timers.register(_look)
+
+
+def _look() -> float | None:
+    context: Any = bpy.context
+    for window in context.window_manager.windows:
+        if not any(area.ui_type == "GeometryNodeTree" for area in window.screen.areas):
+            continue
+        obj = window.view_layer.objects.active
+        if storage.is_terrain(obj) and storage.is_readable(obj.data) and not _is_busy(window):
+            with context.temp_override(window=window):
+                _follow(obj.data)
+        return _SECONDS_BETWEEN_LOOKS
+    return None
+
+
+def _is_busy(window: Any) -> bool:
+    return any(each.bl_idname.startswith("HEX_TERRAIN") for each in window.modal_operators)
+
+
+def _follow(mesh: Any) -> None:
+    """Only an edit made while we look rebuilds; a group that had changed before that waits for Update."""
+    if (group := stored_sources.load_graph(mesh)[0]) is None:
+        return
+    before, _seen[mesh.session_uid] = _seen.get(mesh.session_uid), fingerprint(group).digest
+    if _seen[mesh.session_uid] != before:
+        if before is not None and is_behind(mesh):
+            draft.apply_if_quick(mesh, even_unchanged=True)
+        redraw()
+
+
+def register() -> None:
+    _seen.clear()
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(_look):
+        bpy.app.timers.unregister(_look)

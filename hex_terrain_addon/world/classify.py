@@ -1,0 +1,94 @@
+"""Which terrain type each cell gets."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import NO_CELL, Cells
+from ..grid.layout import Layout
+from ..settings import Settings
+from . import height_graph
+from .climate import Climate, biomes_of
+from .ground import ENDLESS_REACH, Ground
+from .terrain_types import DEEP_WATER, FOREST, GRASS, JUNGLE, PLAINS, ROCK, SAND, SNOW, SWAMP, TUNDRA, WATER
+
+# Shares of the way from the sea to the summit, or down to the deepest point.
+_BEACH_TOP = 0.06
+_SHALLOWS = 0.25
+_BOGGY = 0.35  # of the slope at which land is rock
+_REACH_SHARE = 0.24  # of a bounded map's side: how far weather carries
+_ENDLESS_POLE_TO_POLE = 120  # cell sizes
+
+
+def classify(ground: Ground, layout: Layout, is_lake: NDArray, has_river: NDArray, settings: Settings) -> NDArray:
+    """An index into ALL_TYPES for each cell."""
+    cells, height, scale = ground.cells, ground.height, ground.scale
+    sea_level, deepest = scale.sea_level, scale.deepest
+    wet = height <= sea_level
+    # A False at the end answers for NO_CELL.
+    wet_or_outside, dry_or_outside = np.append(wet, False), np.append(~wet, False)
+    by_water, by_land = np.zeros(len(cells), bool), np.zeros(len(cells), bool)
+    for neighbour in cells.neighbours:
+        by_water |= wet_or_outside.take(neighbour)
+        by_land |= dry_or_outside.take(neighbour)
+    lowest_land = max(sea_level, deepest)
+    altitude = (height - lowest_land) / max(scale.summit - lowest_land, 1e-9)
+    # A picked sea has a made-up floor, whose drop would turn every coast to rock.
+    floor = np.maximum(height, np.float32(sea_level)) if settings.sea_color else height
+    steepness = _slope(cells, layout, floor) / max(np.tan(np.radians(settings.rock_slope)).item(), 1e-9)
+
+    is_beach, is_snowy = by_water & (altitude < _BEACH_TOP), altitude > settings.snow_line
+    if settings.biomes:
+        types = _biomes(ground, layout, np.clip(altitude, 0, 1), wet | is_lake, has_river, settings)
+        types[(types == SWAMP) & (steepness > _BOGGY)] = FOREST
+        is_beach &= ~np.isin(types, (SWAMP, TUNDRA, SNOW))
+    else:
+        types = np.full(len(cells), GRASS, np.int32)
+        # Woods climb down the hillsides, which keeps them from being mere contour bands.
+        types[altitude + 0.5 * settings.tree_line * steepness > 0.72 * settings.tree_line] = FOREST
+    types[is_beach] = SAND
+    types[(altitude > settings.tree_line) | (steepness > 1)] = ROCK
+    types[is_snowy] = SNOW
+    if (woods := ground.outputs.get(height_graph.FOREST)) is not None:
+        types[(woods <= 0.5) & np.isin(types, (FOREST, JUNGLE))] = PLAINS if settings.biomes else GRASS
+        types[(woods > 0.5) & (types != JUNGLE)] = FOREST
+    types[wet | is_lake] = WATER
+    types[wet & ~by_land & (sea_level - height >= _SHALLOWS * (sea_level - deepest))] = DEEP_WATER
+    return types
+
+
+def _biomes(
+    ground: Ground, layout: Layout, altitude: NDArray, is_wet: NDArray, has_river: NDArray, settings: Settings
+) -> NDArray:
+    cells, unit = ground.cells, Layout(layout.orientation, layout.offset)
+    climate = Climate(cells, unit, altitude, is_wet, ENDLESS_REACH, settings)
+    y = unit.to_world(cells.q, cells.r)[1]
+    if ground.is_endless:  # the latitudes run back and forth
+        northness = 1 - np.abs(y / _ENDLESS_POLE_TO_POLE % 2 - 1)
+    else:
+        box = unit.bounds(cells.q, cells.r)
+        northness = (y - box.south) / box.depth
+        climate = replace(climate, reach=_REACH_SHARE * (box.width * box.depth) ** 0.5)
+    temperature, moisture = map(ground.outputs.get, (height_graph.TEMPERATURE, height_graph.MOISTURE))
+    return biomes_of(
+        climate.temperature(northness) if temperature is None else temperature,
+        climate.moisture(has_river) if moisture is None else moisture,
+        settings,
+    )
+
+
+def _slope(cells: Cells, layout: Layout, height: NDArray) -> NDArray:
+    """Rise over run of the plane that best fits each cell's neighbours."""
+    rises = []
+    for ahead, behind in zip(cells.neighbours[:3], cells.neighbours[3:], strict=True):
+        rise = (height.take(ahead) - height.take(behind)) / 2
+        edge = np.flatnonzero((ahead == NO_CELL) | (behind == NO_CELL))
+        ends = [np.where(side[edge] == NO_CELL, edge, side[edge]) for side in (ahead, behind)]
+        rise[edge] = height[ends[0]] - height[ends[1]]
+        rises.append(rise)
+    step_x, step_y = layout.lattice_step
+    u, v = layout.to_lattice([1, 0, -1], [0, 1, 1])
+    fit = np.linalg.pinv(np.column_stack((u * step_x, v * step_y))).tolist()
+    east, north = (a * rises[0] + b * rises[1] + c * rises[2] for a, b, c in fit)
+    return np.sqrt(east * east + north * north)
