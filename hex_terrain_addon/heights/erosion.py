@@ -21,7 +21,7 @@ _SIDES = np.array([(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), 
 _LENGTHS = np.sqrt((_SIDES**2).sum(axis=1)).astype(np.float32)
 _COARSEST, _FEWEST_PIXELS = 32, 256
 _ROUNDS = 6
-_CUTTING = 0.08
+_CUTTING = 0.1
 # Of the land's steepest tenth: the slope above which ground crumbles, at no and at full thermal erosion.
 _TALUS = (2.0, 0.6)
 
@@ -89,7 +89,8 @@ class _Grid:
         ease = luck.take(self._neighbours) / _LENGTHS[:, None]
         level = spill_levels(self._neighbours, height, self._is_outlet)
         downstream = drainage(self._neighbours, level, self._is_outlet, ease)
-        power = _CUTTING * self._settings.hydraulic * np.sqrt(gathered(downstream, np.ones(len(own))))
+        # Nothing runs over a crest, so it keeps its height.
+        power = _CUTTING * self._settings.hydraulic * (np.sqrt(gathered(downstream, np.ones(len(own)))) - 1)
         # Each new height lies between the old one and the new one downstream: kept + pull * that.
         pull = np.where((downstream == own) | (height <= height.take(downstream)), 0, power / (1 + power))
         kept = height * (1 - pull)

@@ -43,7 +43,10 @@ def raise_shores(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
     own, beside = hex_map.lakes, np.append(hex_map.lakes, np.float32(NO_LAKE))[hex_map.cells.neighbours]
     freeboard = np.float32(_FREEBOARD * hex_map.layout.cell_size)
     for side in range(6):
-        for points, meeting in ((pattern.sides[side], [beside[side]]), (np.array([side]), [beside[side - 1], beside[side]])):
+        for points, meeting in (
+            (pattern.sides[side], [beside[side]]),
+            (np.array([side]), [beside[side - 1], beside[side]]),
+        ):
             levels = np.array([own, *meeting])
             shore = np.flatnonzero(levels.min(axis=0) < levels.max(axis=0))
             where = np.ix_(points, shore)

@@ -24,7 +24,7 @@ def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> NDAr
         stops = np.unique(np.concatenate([(near, end), *map(_crossings, start, rate, [near] * 3, [end] * 3)]))
         along = (stops[:-1, None] + np.diff(stops)[:, None] * _SAMPLES).ravel()
         points = origin + along[:, None] * direction
-        if (hit := _entry(surface, points)) is not None:
+        if (hit := _entry(surface, points, look_closer=surface.terraces is not None)) is not None:
             return hit
         # Overlapping a little leaves no stretch between two samples unchecked.
         near = end if end == far else end - stride / 100
@@ -49,7 +49,8 @@ def _crossings(start: float, rate: float, near: float, far: float) -> NDArray:
     return (np.arange(np.floor(low) + 1, high) - start) / (rate or 1)
 
 
-def _entry(surface: Surface, points: NDArray) -> NDArray | None:
+def _entry(surface: Surface, points: NDArray, *, look_closer: bool) -> NDArray | None:
+    """A cliff straddles a border, and it takes a closer look to tell on whose half a ray lands."""
     depth = surface.heights_at(points[:, 0], points[:, 1]) - points[:, 2]  # NaN off the mesh
     entering = np.zeros(len(points), bool)
     if surface.has_walls:
@@ -59,6 +60,8 @@ def _entry(surface: Surface, points: NDArray) -> NDArray | None:
         entering[1:] |= (above_foot[:-1] * above_foot[1:] <= 0) & ~np.isnan(depth[1:])
     crossing = np.append(False, depth[:-1] * depth[1:] <= 0)
     for index in np.flatnonzero(entering | crossing)[:1]:
+        if look_closer and index:
+            return _entry(surface, np.linspace(points[index - 1], points[index], 64), look_closer=False)
         if not crossing[index] or np.ptp(surface.tile_at(*points[index - 1 : index + 1, :2].T)):  # a wall
             return points[index]
         share = depth[index - 1] / (depth[index - 1] - depth[index] or 1)

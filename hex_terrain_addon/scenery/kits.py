@@ -18,6 +18,7 @@ from .placing import Instances, upright
 
 _ANGLES = np.radians(np.arange(-30, 30, 0.25))
 _LIKE = {"deep water": "water", "plains": "grass", "jungle": "forest", "desert": "sand"}  # for a kit that lacks them
+_TRIED_HEIGHTS = 0.02, 0.1, 0.25, 0.5, 1
 _THINNEST = 0.02
 _CORNER_SLACK, _WIDTH_SLACK = 0.16, 0.08
 
@@ -33,31 +34,40 @@ class Fit:
 def measure(points: NDArray) -> Fit:
     """From its (V, 3) vertices. What stands on the tile, or hangs over its edge, does not count."""
     flat, z = points[:, 0] + 1j * points[:, 1], points[:, 2]
-    # The body ends at the first height up to which there is a hexagon; it may stand on a narrower foot.
-    for share in (0.02, 0.15, 0.4, 1) if len(z) else ():
-        top = z.min() + share * np.ptp(z)
-        for _ in range(2):
-            centre, corner, is_even = _hexagon(flat[z <= top])
-            corners = centre + corner * np.exp(1j * np.pi / 3 * np.arange(6))
-            heights = [z[np.abs(flat - each) < _CORNER_SLACK * abs(corner)] for each in corners]
-            if not (is_even and all(map(len, heights))):
-                break
-            top = np.sort([each.max() for each in heights])[2]
-        else:
-            heading = np.array([np.exp(-1j * np.pi / 6) / corner])
-            shift, size = -centre * heading[0], abs(corner)
-            return Fit(upright(shift.real, shift.imag, -top / size, heading)[0], max((top - z.min()) / size, _THINNEST))
-    raise TerrainError("seen from above, its base is not a regular hexagon.")
+    tried = [_body_up_to(flat, z, z.min() + share * np.ptp(z)) for share in _TRIED_HEIGHTS] if len(z) else []
+    if not (bodies := [each for each in tried if each]):
+        raise TerrainError("seen from above, it is not a regular hexagon.")
+    # The lowest that is about as wide as any: a tile may stand on a narrower foot, or carry something a little wider.
+    widest = max(abs(corner) for _, corner, _ in bodies)
+    centre, corner, top = next(each for each in bodies if abs(each[1]) > (1 - _WIDTH_SLACK / 2) * widest)
+    heading, size = np.exp(-1j * np.pi / 6) / corner, abs(corner)
+    shift = -centre * heading
+    matrix = upright(shift.real, shift.imag, -top / size, np.array([heading]))[0]
+    return Fit(matrix, max((top - z.min()) / size, _THINNEST))
+
+
+def _body_up_to(flat: NDArray, z: NDArray, top: float) -> tuple[complex, complex, float] | None:
+    """The hexagon around the points up to that height, followed up to where its corners end."""
+    for _ in range(2):
+        centre, corner, is_regular = _hexagon(flat[z <= top])
+        corners = centre + corner * np.exp(1j * np.pi / 3 * np.arange(6))
+        heights = [z[np.abs(flat - each) < _CORNER_SLACK * abs(corner)] for each in corners]
+        if not (is_regular and all(map(len, heights))):
+            return None
+        top = sorted(each.max() for each in heights)[2]  # a wall or a tower may stand on some
+    return centre, corner, top
 
 
 def _hexagon(flat: NDArray) -> tuple[complex, complex, bool]:
     """The smallest around the points: its centre, the way from there to a corner, and whether it is regular."""
-    flat = np.unique(flat)
+    # Only the points that lie furthest out in some direction matter, and a detailed model has few of those.
+    around = np.exp(2j * np.pi * np.arange(72) / 72)
+    flat = flat[[(flat * way).real.argmax() for way in around]]
     normals = np.exp(1j * (_ANGLES[:, None] + np.pi / 3 * np.arange(3)))
-    spans = np.array([[(along.min(), along.max()) for along in (flat * row[:, None].conj()).real] for row in normals])
+    along = (flat * normals[..., None].conj()).real
+    spans = np.stack((along.min(axis=2), along.max(axis=2)), axis=-1)
     widths = spans[..., 1] - spans[..., 0]
-    # Of two equally good turns, the one that leaves a flat-topped model's east a little to the south is taken.
-    best = int(np.round(widths.sum(axis=1) / (widths.max() or 1), 5).argmin())
+    best = int(widths.sum(axis=1).argmin())
     centre = 2 / 3 * (spans[best].mean(axis=1) * normals[best]).sum()
     corner = widths[best].mean() / 2 / APOTHEM * normals[best, 0] * np.exp(-1j * np.pi / 6)
     return complex(centre), complex(corner), bool(np.ptp(widths[best]) < _WIDTH_SLACK * widths[best].mean())

@@ -1,7 +1,5 @@
 """Where scenery stands. A cell's pieces depend on that cell alone, so windows agree and an edit moves no others."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -43,8 +41,7 @@ def scatter(hex_map: HexMap, surface: Surface, settings: Settings) -> Instances:
     )
     spot = max(farthest, 0) * outwards * np.exp(1j * angle)
     z, is_free = _footing(hex_map, surface, cell, spot)
-    for spokes, width in _ways(hex_map):
-        is_free &= ~_is_near(spokes, width / 2 + _FOOT, cell, spot)
+    is_free &= ~_is_in_the_way(hex_map, cell, spot)
     cell, place, q, r, spot, z = (each[is_free] for each in (cell, place, q, r, spot, z))
 
     size, random_size, random_turn = np.array([(t.size, t.random_size, t.random_turn) for t in types])[
@@ -68,16 +65,14 @@ def _footing(hex_map: HexMap, surface: Surface, cell: NDArray, spot: NDArray) ->
     return z[:, 0], is_firm & is_dry & ~hex_map.is_water[cell]
 
 
-def _ways(hex_map: HexMap) -> list[tuple[Spokes, NDArray]]:
-    ways = []
-    if hex_map.roads.any():
-        spokes, _ = road_spokes(hex_map.roads, ROAD_WIDTH)
-        ways.append((spokes, np.full(len(spokes.cell), ROAD_WIDTH)))
-        ways.append((replace(spokes, hub=spokes.hub * 0), ways[-1][1]))  # over the hubs
+def _is_in_the_way(hex_map: HexMap, cell: NDArray, spot: NDArray) -> NDArray:
+    roads, hubs = road_spokes(hex_map.roads, ROAD_WIDTH)
+    is_in_the_way = np.isin(cell, hubs) & (np.abs(spot) < ROAD_WIDTH + _FOOT)
+    is_in_the_way |= _is_near(roads, np.full(len(roads.cell), ROAD_WIDTH / 2 + _FOOT), cell, spot)
     if hex_map.has_rivers:
         reaches = Reaches.of(hex_map)
-        ways.append((reaches.spokes, reaches.width.max(axis=1)))
-    return ways
+        is_in_the_way |= _is_near(reaches.spokes, reaches.width.max(axis=1) / 2 + _FOOT, cell, spot)
+    return is_in_the_way
 
 
 def _is_near(spokes: Spokes, distance: NDArray, cell: NDArray, spot: NDArray) -> NDArray:

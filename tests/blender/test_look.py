@@ -1,7 +1,10 @@
 import bpy
 import numpy as np
 import pytest
+from bpy_extras.object_utils import world_to_camera_view
 from support.pictures import load_png
+
+from hex_terrain_addon.cli.main import main
 
 
 def top_view(path, width):
@@ -43,3 +46,32 @@ def test_fog_of_war_renders(tmp_path):
     visible, explored, unseen = top_view(tmp_path / "top.png", 3 * 3**0.5)[55:65, 20::40, 1].mean(axis=0)
     assert visible == pytest.approx(0xB2, abs=16)
     assert 1.5 * unseen < explored < visible / 1.5
+
+
+def test_set_up_render_frames_every_terrain_and_keeps_the_users_world(terrain):
+    bpy.ops.hex_terrain.generate(columns=5)
+    bpy.context.object.location, scene = (40, 9, -3), bpy.context.scene
+    for _ in range(2):
+        bpy.ops.hex_terrain.set_up_render()
+    bpy.context.view_layer.update()
+    points = [each.matrix_world @ vertex.co for each in (terrain, bpy.context.object) for vertex in each.data.vertices]
+    x, y, _ = np.array([world_to_camera_view(scene, scene.camera, point) for point in points]).T
+    assert 0 < min(x.min(), y.min()) < 0.04 and 0.96 < max(x.max(), y.max()) < 1
+    assert sorted(obj.type for obj in scene.objects if obj.name.startswith("Hex ")) == [
+        "CAMERA",
+        "LIGHT",
+        "MESH",
+        "MESH",
+    ]
+    assert scene.world.name == "Hex Sky" and bpy.data.worlds["World"].use_fake_user
+
+
+def test_a_png_is_a_picture_of_the_world_and_leaves_the_scene_alone(tmp_path):
+    before = len(bpy.data.cameras), len(bpy.data.lights), len(bpy.data.worlds), bpy.context.scene.camera
+    options = "generate --preset island --columns 24 --render-size 160 100 --samples 4 -o"
+    assert main([*options.split(), str(tmp_path / "map #1.png")]) == 0
+    red, green, blue = load_png(tmp_path / "map #1.png").transpose(2, 0, 1)
+    assert red.shape == (100, 160)
+    assert (green > 1.25 * blue)[35:60, 60:100].mean() > 0.4  # land in the middle
+    assert ((blue > 2 * red) & (blue > 0.4)).mean() > 0.1  # and sea around it
+    assert (len(bpy.data.cameras), len(bpy.data.lights), len(bpy.data.worlds), bpy.context.scene.camera) == before

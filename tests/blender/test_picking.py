@@ -15,6 +15,8 @@ STYLES = [
     {"water": False},
     {"solid": True, "shape": "HEXAGON", "radius": 6, "cell_size": 3},
     {"heightmap": "", "style": "COLUMNS"},
+    {"style": "TERRACED"},
+    {"style": "TERRACED", "irregularity": 1, "solid": True},
 ]
 
 
@@ -37,11 +39,15 @@ def test_picks_are_the_cells_that_rays_meet(heightmap, values, resolution):
             agreed.append(picked is None)
             continue
         is_wall = abs(normal.z) < 1e-6
-        cell = tuple(map(int, hex_map.layout.to_cell(*(point + 1e-3 * direction * is_wall)[:2])))
+        cell = tuple(
+            map(
+                int, hex_map.layout.to_cell(*live.surface.tiles.straightened(*(point + 1e-3 * direction * is_wall)[:2]))
+            )
+        )
         # Where a larger hex overhangs the map, any cell near by will do.
         agreed.append(picked == cell if hex_map.cells.find([cell])[0] >= 0 else picked is not None)
         walls += is_wall
-    assert np.mean(agreed) >= (1 if "style" in values else 0.98)
+    assert np.mean(agreed) >= (1 if values.get("style") == "COLUMNS" else 0.98)
     assert walls > 10 or values is not STYLES[0]
 
 
@@ -52,7 +58,7 @@ def test_straight_down_and_level_rays(terrain):
     assert live.pick(Matrix(), Vector((-99, 0, 99)), Vector((1, 0, 0))) is None
 
 
-@pytest.mark.parametrize("style", ["SMOOTH", "COLUMNS"])
+@pytest.mark.parametrize("style", ["SMOOTH", "COLUMNS", "TERRACED"])
 @pytest.mark.parametrize(
     "matrix", [Matrix.Rotation(np.pi, 4, "Z"), Matrix.Scale(1.5, 4, (0, 0, 1)), Matrix.Translation((0, 0, 1))]
 )

@@ -11,7 +11,8 @@ from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.settings import PRESET_SHARES, Settings
 from hex_terrain_addon.world import brushes
 
-GROUND, FEATURES = (Part.SURFACE, Part.FLAT, Part.WATER), (Part.ROAD, Part.BORDER, Part.BUILDING)
+GROUND, FEATURES = (Part.SURFACE, Part.FLAT, Part.WALL, Part.WATER), (Part.ROAD, Part.BORDER, Part.BUILDING)
+TERRACED = {"style": "terraced"}, {"style": "terraced", "irregularity": 1, "orientation": "flat", "stretch_y": 1.3}
 
 
 def build(layers, **values):
@@ -19,7 +20,9 @@ def build(layers, **values):
 
 
 @pytest.mark.parametrize("resolution", PRESET_SHARES)
-@pytest.mark.parametrize("values", [{"style": "columns"}, {"detail": 8}, {"detail": 5, "orientation": "flat"}])
+@pytest.mark.parametrize(
+    "values", [{"style": "columns"}, {"detail": 8}, {"detail": 5, "orientation": "flat"}, *TERRACED]
+)
 def test_the_surface_is_where_the_triangles_are(values, resolution):
     built = build(with_every_edit(hilly(**values)), **values, resolution=resolution)
     box = built.surface.bounds
@@ -44,7 +47,7 @@ def test_features_are_sound_in_every_style(seed):
 
 
 @pytest.mark.parametrize("resolution", ["full", "sixteenth"])
-@pytest.mark.parametrize("values", [{"style": "columns"}, {"orientation": "flat", "stretch_x": 1.5}])
+@pytest.mark.parametrize("values", [{"style": "columns"}, {"orientation": "flat", "stretch_x": 1.5}, TERRACED[0]])
 def test_a_road_lies_on_top_all_the_way(values, resolution):
     layers = hilly(**values, height=4)
     data = build(
@@ -69,7 +72,7 @@ def test_a_border_runs_round_the_claim_in_the_owners_colour():
     assert area == pytest.approx((30 - 6 * 0.125) * 0.15 * 3**0.5 / 2, rel=1e-3)
 
 
-@pytest.mark.parametrize("style", ["smooth", "columns"])
+@pytest.mark.parametrize("style", ["smooth", "columns", "terraced"])
 def test_a_face_budget_includes_them(style):
     layers = with_every_edit(hilly(style=style))
     features = len(triangles_of(build(layers, style=style).data, FEATURES))

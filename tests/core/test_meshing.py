@@ -41,14 +41,18 @@ def test_any_settings_give_a_sound_mesh(seed):
     assert len(triangles) == built.stats.triangles
     assert np.isfinite(tile_uvs(data, tiles, tiles)).all()
 
-    cell_area = HEX_AREA * tiles.layout.cell_size**2 * values["stretch_x"]
-    up = area_vectors(data.positions, triangles_of(data, (Part.SURFACE, Part.FLAT, Part.BASE)))[:, 2]
+    x, y, _ = tiles.corners(1.0, 0).astype(float).T
+    area = (x * np.roll(y, -1, axis=0) - y * np.roll(x, -1, axis=0)).sum() / 2
+    if not tiles.irregularity:
+        assert area == pytest.approx(len(tiles) * HEX_AREA * tiles.layout.cell_size**2 * values["stretch_x"], rel=1e-4)
+    cliffs = [Part.WALL] * (values["style"] == "terraced")
+    up = area_vectors(data.positions, triangles_of(data, (Part.SURFACE, Part.FLAT, Part.BASE, *cliffs)))[:, 2]
     if values["solid"]:
         assert_solid(data)
-        assert up[up > 0].sum() == pytest.approx(-up[up < 0].sum()) == pytest.approx(len(tiles) * cell_area, rel=1e-4)
+        assert (up[up > 0].sum(), -up[up < 0].sum()) == pytest.approx((area, area), rel=1e-4)
     else:
-        assert up.min() > 0
-        assert up.sum() == pytest.approx(len(tiles) * cell_area * tiles.scale**2, rel=1e-4)
+        assert up.min() > 0 or (cliffs and up.min() == 0)
+        assert up.sum() == pytest.approx(area * tiles.scale**2, rel=1e-4)
     if values["resolution"] == "full":
         assert built.stats.triangles == built.stats.full_triangles
         flooded = values["solid"] and values["water"]
@@ -88,7 +92,7 @@ def test_steps_keep_cells_on_their_side_of_the_sea():
     assert np.array_equal(hex_map.terrain < 2, hex_map.height <= hex_map.sea_level)
 
 
-@pytest.mark.parametrize("style", ["smooth", "columns"])
+@pytest.mark.parametrize("style", ["smooth", "columns", "terraced"])
 def test_a_map_with_holes_and_islands_closes_too(style):
     whole, _ = build(HILLS, columns=14)
     kept = np.flatnonzero(np.random.default_rng(5).random(len(whole.cells)) < 0.75)
@@ -99,7 +103,7 @@ def test_a_map_with_holes_and_islands_closes_too(style):
     assert -up[up < -1e-6].sum() == pytest.approx(len(kept) * HEX_AREA, rel=1e-4)
 
 
-@pytest.mark.parametrize("style", ["smooth", "columns"])
+@pytest.mark.parametrize("style", ["smooth", "columns", "terraced"])
 def test_the_gap_is_measured_between_edges(style):
     _, built = build(None, style=style, columns=2, rows=1, gap=0.3)
     x = built.data.positions[:, 0]
@@ -112,7 +116,7 @@ def test_a_gap_or_bevel_wider_than_a_cell_is_refused(name):
         build(None, style="columns", **{name: 2.0})
 
 
-@pytest.mark.parametrize("style", ["smooth", "columns"])
+@pytest.mark.parametrize("style", ["smooth", "columns", "terraced"])
 def test_water_lies_level_over_every_cell_under_the_sea(style):
     hex_map, built = build(HILLS, style=style, columns=12, sea_level=0.4)
     wet = hex_map.cells[hex_map.height < 4.8]

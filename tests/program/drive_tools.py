@@ -139,6 +139,14 @@ def roads_and_settlements():
     assert not board().settlements
 
 
+def rivers():
+    yield from drag("raise", ROW[6])
+    yield from drag("river", ROW[1], ROW[6])
+    assert [board().cell(cell).river for cell in ROW[1:8]] == [None, *ROW[1:6], None]
+    yield from drag("river", ROW[3], ctrl=True)
+    assert [board().cell(cell).river for cell in ROW[2:6]] == [ROW[1], None, None, ROW[4]]
+
+
 def playtesting():
     yield from drag("path", ROW[0])
     yield from drag("path", ROW[6])
@@ -250,7 +258,7 @@ def other_views_and_other_terrains():
 def steps():
     checks = (
         *(paint_undo_and_paint_again, escape_cancels_and_the_wheel_still_zooms, height_brushes, roads_and_settlements),
-        *(playtesting, hover_and_every_panel, it_asks_before_losing_work, other_views_and_other_terrains),
+        *(rivers, playtesting, hover_and_every_panel, it_asks_before_losing_work, other_views_and_other_terrains),
         *(the_object_or_the_file_goes_mid_stroke, disabling_with_overlays_on_mid_stroke),
     )
     yield from window.open_sidebar()

@@ -21,6 +21,16 @@ def face_materials(obj):
     return np.array([names[face.material_index] for face in obj.data.polygons])
 
 
+def instances(obj):
+    """The name of each instance's object, and its (M, 4, 4) matrices in the world."""
+    found = [
+        (each.object.original.name, np.array(each.matrix_world))
+        for each in bpy.context.evaluated_depsgraph_get().object_instances
+        if each.is_instance and each.parent.original == obj
+    ]
+    return np.array([name for name, _ in found]), np.array([matrix for _, matrix in found]).reshape(-1, 4, 4)
+
+
 def snapshot():
     kinds = ("objects", "meshes", "materials", "images", "collections", "scenes", "node_groups")
     state = {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}

@@ -57,7 +57,8 @@ def nearer_cell(draft: Draft) -> None:
     own = draft.of(draft.node("ShaderNodeTexWhiteNoise", square + 0.5, noise_dimensions="2D"))
     draft.gives("Nearest", distance.math("MINIMUM", nearest))
     draft.gives("Second", distance.math("MAXIMUM", nearest).math("MINIMUM", second))
-    draft.gives("Value", distance.math("LESS_THAN", nearest).mapped((0, 1), (value, own)))
+    is_nearer = distance.math("LESS_THAN", nearest)
+    draft.gives("Value", own * is_nearer + (value - value * is_nearer))
 
 
 def cells(draft: Draft) -> None:

@@ -19,7 +19,10 @@ from .pointer import cell_under, is_workable
 
 def describe_cell(facts: CellFacts) -> list[str]:
     cost = "blocked" if facts.blocked else "impassable" if facts.cost is None else f"cost {facts.cost:g}"
-    lines = [f"{facts.type}, {cost}" + ", river" * bool(facts.river) + ", road" * facts.road, f"Height {facts.height:,.5g}"]
+    lines = [
+        f"{facts.type}, {cost}" + ", river" * bool(facts.river) + ", road" * facts.road,
+        f"Height {facts.height:,.5g}",
+    ]
     lines += ["Cube {}, {}, {}".format(*facts.cube), "Column {}, row {}".format(*facts.offset)]
     return lines + ([facts.settlement] if facts.settlement else [])
 

@@ -1,0 +1,165 @@
+"""Scenery and tile kits, as Blender evaluates and exports them."""
+
+from math import radians
+
+import bpy
+import numpy as np
+import pytest
+import trimesh
+from mathutils import Vector
+from support.scenes import instances, snapshot, triangle_count
+
+from hex_terrain_addon.blender import storage
+from hex_terrain_addon.ui import draft
+
+
+def collection(name, *objects):
+    made = bpy.data.collections.new(name)
+    for obj in objects:
+        for home in obj.users_collection:
+            home.objects.unlink(obj)
+        made.objects.link(obj)
+    return made
+
+
+def prism(name, radius=1.0, depth=0.5, **placing):
+    bpy.ops.mesh.primitive_cylinder_add(vertices=6, radius=radius, depth=depth, **placing)
+    bpy.context.object.name = name
+    return bpy.context.object
+
+
+def generate(**values):
+    bpy.data.objects["Cube"].hide_set(True)
+    bpy.ops.hex_terrain.generate(**{"columns": 8, "rows": 8} | values)
+    return bpy.context.object
+
+
+def test_scenery_is_instances_on_the_one_object_and_follows_it(heightmap):
+    obj = generate(heightmap=heightmap, scenery=True, columns=20, rows=20)
+    obj.location = 5, 6, 7
+    names, matrices = instances(obj)
+    assert len(names) > 100 and {"Hex Pine", "Hex Oak", "Hex Rocks"} <= set(names)
+    assert len(bpy.context.scene.objects) == 4
+    for x, y, z in matrices[::10, :3, 3] - (5, 6, 7):
+        assert obj.ray_cast((x, y, 99), (0, 0, -1))[1].z == pytest.approx(z, abs=1e-3)
+    obj.data.hex_terrain.scenery = False
+    assert not obj.modifiers and not any("Scenery" in name for names in snapshot().values() for name in map(str, names))
+
+
+def test_it_follows_edits_and_leaves_no_data_behind():
+    obj = generate(scenery=True, style="COLUMNS")
+    board = obj.data.hex_terrain.map
+    board.paint(board.cells, "forest")
+    before = snapshot()
+    assert len(instances(obj)[0]) == 5 * 64
+    board.lift(board.cells, 2)
+    assert instances(obj)[1][:, 2, 3] == pytest.approx(2)
+    board.set_type("forest", density=1)
+    board.add_observer((3, 3), 0)
+    assert len(instances(obj)[0]) == 1
+    assert snapshot() == before
+
+
+def test_a_duplicate_has_scenery_of_its_own():
+    first = generate(scenery=True)
+    count = len(instances(first)[0])
+    bpy.ops.object.duplicate()
+    bpy.context.object.data.hex_terrain.scenery_density = 4
+    assert len(instances(first)[0]) == count < len(instances(bpy.context.object)[0])
+
+
+def test_a_users_collection_is_scattered_with_its_scale_and_children_and_kept(tmp_path):
+    trunk, crown = prism("Trunk", location=(9, 9, 9)), prism("Crown", location=(0, 0, 1))
+    trunk.scale, crown.parent = (0.1, 0.1, 0.2), trunk
+    collection("Trees", trunk, crown, prism("Stone"))
+    obj = generate(scenery=True)
+    obj.data.hex_terrain.map.set_type("grass", scenery="Trees", density=1, random_size=0, size=2)
+    bpy.data.collections["Trees"].name = "Renamed"
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.context.object.data.hex_terrain.scenery_seed = 1
+    names, matrices = instances(bpy.context.object)
+    assert 15 < np.count_nonzero(names == "Trunk") == np.count_nonzero(names == "Crown") == 64 - sum(names == "Stone")
+    assert matrices[names == "Trunk", 2] == pytest.approx(np.tile((0, 0, 0.4, 0), (sum(names == "Trunk"), 1)), abs=1e-5)
+    assert matrices[names == "Crown", 2, 3] == pytest.approx(0.4)
+
+
+def test_obj_holds_scenery_only_when_asked(tmp_path):
+    obj = generate(scenery=True)
+    before, faces = snapshot(), []
+    for asked in (False, True):
+        bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a.obj"), write_scenery=asked)
+        faces.append(len(trimesh.load(tmp_path / "a.obj", force="mesh", process=False).faces))
+    pieces = sum(triangle_count(bpy.data.objects[name]) for name in instances(obj)[0])
+    assert faces == [triangle_count(obj), triangle_count(obj) + pieces] and pieces
+    assert snapshot() == before and obj.modifiers[0].show_viewport
+
+
+@pytest.fixture
+def kit():
+    """Of three sizes and turns, none on the origin. One is known by the collection that it is in."""
+    turned = prism("hex_grass_b", 0.3, 0.06, rotation=(0, 0, radians(30)), location=(4, 1, 2))
+    scaled = prism("Boulders", 5, 5, rotation=(0, 0, 1))
+    scaled.scale = 2, 2, 2
+    made = collection("Kit", prism("hex_grass_a"), turned)
+    made.children.link(collection("Rock tiles", scaled))
+    return made
+
+
+@pytest.mark.parametrize("values", [{}, {"orientation": "FLAT", "cell_size": 3, "stretch_x": 1.5, "gap": 0.2}])
+def test_a_kit_stands_in_for_its_types_tiles(kit, heightmap, values):
+    obj = generate(heightmap=heightmap, tile_kit="Kit", **values)
+    board, layout = obj.data.hex_terrain.map, storage.load_header(obj.data).layout
+    board.paint(board.cells[:40], "grass")
+    board.paint(board.cells[40:50], "rock")
+    board.paint(board.cells[50:], "sand")
+    names, matrices = instances(obj)
+    assert (len(names), set(names)) == (50, {"hex_grass_a", "hex_grass_b", "Boulders"})
+    turns = set()
+    for name, matrix in zip(names, matrices, strict=True):
+        points = np.array([each.co.to_4d() for each in bpy.data.objects[name].data.vertices]) @ matrix.T
+        top = points[points[:, 2] > points[:, 2].max() - 1e-3]
+        cell = tuple(map(int, layout.to_cell(*top.mean(axis=0)[:2])))
+        assert board.cell(cell).type == ("rock" if name == "Boulders" else "grass")
+        own = [
+            f
+            for f in obj.data.polygons
+            if obj.data.attributes["hex_cell"].data[f.index].value == board.cells.index(cell)
+        ]
+        corners = np.array([obj.data.vertices[each].co for each in own[0].vertices])
+        assert np.linalg.norm(top[:, None, :3] - corners, axis=2).min(axis=0) == pytest.approx(0, abs=0.02)
+        turns.add((name, int(np.linalg.norm(top[0, :3] - corners, axis=1).argmin())))
+        # The generated column ends at the tile's underside.
+        assert obj.ray_cast(Vector((*top.mean(axis=0)[:2], 99)), (0, 0, -1))[1].z == pytest.approx(
+            points[:, 2].min(), abs=1e-3
+        )
+    assert len(turns) > 12
+
+
+def test_a_kit_thins_exports_and_goes_away_again(kit, tmp_path):
+    obj = generate(tile_kit="Kit", columns=16, rows=16, resolution="QUARTER", turn_tiles=False)
+    assert 50 < (count := len(instances(obj)[0])) < 80
+    bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a.obj"))
+    assert len(trimesh.load(tmp_path / "a.obj", force="mesh", process=False).faces) == triangle_count(obj) + 20 * count
+    obj.data.hex_terrain.style = "SMOOTH"
+    assert "stands in for columns" in draft.problem_of(obj.data)
+    obj.data.hex_terrain.tile_kit = ""
+    assert not obj.modifiers and "hex_sink" not in obj.data.attributes
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("Gone", "no collection named 'Gone'"),
+        ("Collection", "is named after"),
+        ("Boxes", "Cannot fit the tile 'grass'"),
+    ],
+)
+def test_a_bad_kit_is_named_and_adds_nothing(name, message):
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.context.object.name = "grass"
+    collection("Boxes", bpy.context.object)
+    before = snapshot()
+    with pytest.raises(RuntimeError, match=message):
+        bpy.ops.hex_terrain.generate(tile_kit=name)
+    assert snapshot() == before
