@@ -1,6 +1,6 @@
 """Hex Terrain beside Blender's tools, in one run: python scripts/benchmark.py [PART ...] [HEIGHTMAP]
 
-The parts are columns, presets, voids, paths and tools.
+The parts are columns, presets, voids, paths, tools, worlds and erosion.
 """
 
 import re
@@ -40,6 +40,7 @@ def main(arguments: list[str]) -> int:
     sys.path.append(str(_scipy_folder(python)))
     import benchmark_cases
     import benchmark_playtest
+    import benchmark_worlds
     import bpy
     import numpy as np
     from sample_island import island, write_png
@@ -47,7 +48,7 @@ def main(arguments: list[str]) -> int:
     from hex_terrain_addon import registration
 
     registration.register()
-    cases = benchmark_cases.PARTS | benchmark_playtest.PARTS
+    cases = benchmark_cases.PARTS | benchmark_playtest.PARTS | benchmark_worlds.PARTS
     parts = [part for part in cases if part in arguments] or list(cases)
     files = [Path(each).absolute() for each in arguments if each not in parts]
     print(f"Blender {bpy.app.version_string}, numpy {np.__version__}")

@@ -1,9 +1,11 @@
-"""Remake the manual's pictures from the sample island: python scripts/make_pictures.py
+"""Remake the manual's pictures from the sample island and the gallery's commands: python scripts/make_pictures.py
 
-Needs the Blender program and, for the screenshot, Linux with Xvfb and ImageMagick.
+Needs the Blender program, ImageMagick, and for the screenshots Linux with Xvfb.
 """
 
 import os
+import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -16,25 +18,18 @@ from get_blender import find_blender, with_display
 from launch import ROOT
 
 IMAGES = ROOT / "docs" / "images"
+GALLERY = ROOT / "docs" / "gallery.md"
 READY = "ready for the screenshot"
 
 
 def pose(folder: Path) -> Iterator[None]:
     import bpy
-    import studio
     import window
     from sample_island import island, write_png
 
     from hex_terrain_addon import registration
-    from hex_terrain_addon.blender.terrain import create_terrain, remove_terrain
-    from hex_terrain_addon.settings import Settings
 
     write_png(folder / "island.png", island())
-    settings = Settings(heightmap=str(folder / "island.png"), style="columns", columns=56, bevel=0.07)
-    columns = create_terrain(settings)
-    studio.render(columns, folder / "render.png", size=(2080, 1300), samples=24)
-    remove_terrain(columns)
-
     registration.register()
     context: Any = bpy.context
     bpy.data.objects.remove(bpy.data.objects["Cube"])
@@ -69,7 +64,7 @@ def playtest(terrain: Any) -> Iterator[None]:
         board.add_settlement((q, r), [(q + 1, r), (q - 1, r + 1)], name=name)
     board.add_road(board.path(towns["Saltmere"], towns["Highford"]).cells)
     view.view_rotation, view.view_location, view.view_distance = Euler((0.8, 0, 0.1)).to_quaternion(), (7, -17, 2), 54
-    yield from window.click_sidebar(0.4, 211)  # closes Layout
+    yield from window.click_sidebar(0.4, 261)  # closes Layout
     yield from window.use_tool("path")
     yield from window.drag(*(window.pixel_of(terrain, towns[name]) for name in ("Saltmere", "Fernby")))
     x, y = window.pixel_of(terrain, (24, 5))
@@ -91,8 +86,17 @@ def main() -> None:
                     print(file=blender.stdin, flush=True)
         if blender.returncode:
             sys.exit("Blender stopped before the screenshots were made.")
-        smaller = ["-resize", "1400x", "-quality", "88", "-strip"]
-        subprocess.run(["convert", f"{folder}/render.png", *smaller, IMAGES / "render.jpg"], check=True)
+        render_gallery(Path(folder))
+
+
+def render_gallery(folder: Path) -> None:
+    for command in re.findall(
+        r"^blender --command hex_terrain (.*)", GALLERY.read_text("utf-8").replace("\\\n", ""), re.M
+    ):
+        arguments = shlex.split(command)
+        subprocess.run([sys.executable, ROOT / "scripts" / "batch.py", *arguments], cwd=folder, check=True)
+        picture = folder / arguments[-1]
+        subprocess.run(["convert", picture, "-quality", "86", "-strip", IMAGES / f"{picture.stem}.jpg"], check=True)
 
 
 if __name__ == "__main__":

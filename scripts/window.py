@@ -88,10 +88,15 @@ def pixel_of(obj: Any, cell: tuple[int, int]) -> tuple[int, int]:
     return round(view.x + x), round(view.y + y)
 
 
-def use_tool(name: str) -> Steps:
+def run(operator: Any, *arguments: Any, **values: Any) -> None:
+    """In the viewport."""
     context: Any = bpy.context
     with context.temp_override(window=window(), area=viewport(), region=region("WINDOW")):
-        bpy.ops.wm.tool_set_by_id(name=f"hex_terrain.{name}_tool")
+        operator(*arguments, **values)
+
+
+def use_tool(name: str) -> Steps:
+    run(bpy.ops.wm.tool_set_by_id, name=f"hex_terrain.{name}_tool")
     yield
 
 

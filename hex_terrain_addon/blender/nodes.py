@@ -6,7 +6,7 @@ import bpy
 
 from .attributes import Attribute
 
-_COLUMN, _ROW, _NODE_HEAD = 250, 22, 80
+_COLUMN, _ROW, _NODE_HEAD = 250, 22, 125
 
 
 class NodeAdder:

@@ -77,7 +77,7 @@ def _variants(table: dict[str, Any], folder: Path, most: int) -> list[tuple[str,
 
 
 def _choices(key: str, value: Any, folder: Path) -> list[Any]:
-    spec = SPECS.get(key)
+    spec = (SPECS | EXPORT_SPECS).get(key)
     if value == [] and not (spec and spec.kind is list):
         raise TerrainError(f"{key} is an empty list.")
     # These take a list as one value, so only a list of lists varies them.

@@ -31,7 +31,7 @@ def gathered(downstream: NDArray, amount: NDArray) -> NDArray:
     count = len(downstream)
     # One more cell takes what leaves the ends, which would otherwise count themselves again.
     onward = np.append(np.where(downstream == np.arange(count), count, downstream), count)
-    total = np.append(amount, 0).astype(np.float64)
+    total = np.append(amount.astype(np.float64), 0.0)
     for ahead in strides(onward):
         total += np.bincount(ahead, total, count + 1)
     return total[:count]

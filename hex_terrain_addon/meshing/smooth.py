@@ -19,6 +19,8 @@ from .surface import Surface
 from .thinning import CENTRELESS, Thinning
 from .tiles import Tiles
 
+_ABOVE_A_LEVEL_SEA = 0.005  # in cell sizes
+
 
 def spread_to_corners(cells: Cells, values: NDArray) -> NDArray:
     """(7, N): at each corner the mean of the cells that meet there, then the cell's own value."""
@@ -179,14 +181,21 @@ class SmoothSurface:
         start = np.flatnonzero(~at_end)
         return Rim(along[start], along[start + 1], tile[row[start]], side[row[start]], at_end[start + 1])
 
+    @cached_property
+    def _lift(self) -> float:
+        """Elevation files have their sea at exactly 0 m, and faces that lie in one plane render black."""
+        at_sea_level = np.count_nonzero(self.thinning.z[:, self.wet] == np.float32(self.map.sea_level), axis=0)
+        return _ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size * bool((at_sea_level > 2).any())
+
     def _add_water_tiles(self, mesh: MeshData, wet: NDArray) -> None:
-        corners = mesh.add_positions(self.tiles[wet].corners(self.tiles.scale, self.map.water_level[wet]))
+        corners = mesh.add_positions(self.tiles[wet].corners(self.tiles.scale, self.map.water_level[wet] + self._lift))
         mesh.add_faces(Part.WATER, corners[:, CENTRELESS].reshape(-1, 3), np.repeat(wet, 4))
         mesh.coasts.append((corners, coast_shares(self.map, wet)))
 
     def _add_water_sheet(self, mesh: MeshData) -> None:
-        outline = Rim.of_hexagons(add_welded_corners(mesh, self.tiles, self.map.sea_level), self.tiles.links)
-        add_sheet(mesh, self.tiles, outline, self.map.sea_level, Part.WATER, upwards=True)
+        level = self.map.sea_level + self._lift
+        outline = Rim.of_hexagons(add_welded_corners(mesh, self.tiles, level), self.tiles.links)
+        add_sheet(mesh, self.tiles, outline, level, Part.WATER, upwards=True)
         self._add_water_tiles(mesh, np.flatnonzero(self.map.lakes > self.map.sea_level))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from ..blender import storage
+from ..blender.instancing import SCENERY, TILE_KIT, modifiers_of
 from ..blender.rebuilding import EditsLost, Rebuild, was_edited
 from ..blender.stored_sources import notes_of
 from ..blender.terrain import create_terrain, creating
@@ -36,7 +37,14 @@ def place_terrain(operator: Any, context: Any, obj: Any, *, frame: bool = False)
         operator.report({"WARNING"}, forms.in_panel_words(note))
     if frame:
         frame_in_viewport(context)
+        deselect_for_scenery(obj)
     return {"FINISHED"}
+
+
+def deselect_for_scenery(obj: Any) -> None:
+    """It stays active. Selected, every tree would have an orange outline."""
+    if modifiers_of(obj, SCENERY, TILE_KIT):
+        obj.select_set(False)
 
 
 def frame_in_viewport(context: Any) -> None:

@@ -39,7 +39,7 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
         buttons.scale_y = 1.4
         if step := working.progress():
             buttons.progress(factor=step.share, text=working.describe(step))
-            below.label(text="Esc cancels", icon="EVENT_ESC")
+            below.label(text="Esc cancels")
             return
         below.operator("hex_terrain.random_world", icon="WORLD")
         if header is None:

@@ -26,6 +26,8 @@ def describe(step: Progress) -> str:
 class Working:
     """`then` gets the context and the result of the steps, and returns the operator's outcome."""
 
+    _timer: Any = None
+
     def work(self, context: Any, steps: Callable[[], Steps[Any]], then: Callable[[Any, Any], set[Any]]) -> set[Any]:
         def started() -> Steps[Any]:
             return (yield from steps())
@@ -70,9 +72,12 @@ class Working:
         return outcome
 
     def cancel(self, context: Any) -> None:
-        self._steps.close()
-        context.window_manager.event_timer_remove(self._timer)
-        self._show_progress(context, None)
+        """Blender also calls it when a dialog of the operator is dismissed."""
+        if self._timer is not None:
+            self._steps.close()
+            context.window_manager.event_timer_remove(self._timer)
+            self._timer = None
+            self._show_progress(context, None)
 
     def _show_progress(self, context: Any, step: Progress | None) -> None:
         _State.progress = step

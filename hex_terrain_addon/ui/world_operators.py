@@ -20,7 +20,7 @@ from ..settings import Settings
 from ..source_defaults import SHOWCASE, settings_from
 from ..world.windows import SIDES, neighbour_of
 from . import actions, draft, graph_watch, node_inputs
-from .operators import Updating, make_active, place_terrain
+from .operators import Updating, deselect_for_scenery, make_active, place_terrain
 from .working import Working
 
 _SEEDS = 10_000  # few enough to note down
@@ -106,7 +106,7 @@ class HEX_TERRAIN_OT_edit_graph(bpy.types.Operator):
         for block in BLOCKS:
             group_of(block)
         space = _node_editor(context).spaces.active
-        space.pin, space.node_tree = True, group
+        space.pin, space.node_tree, space.show_region_ui = True, group, False
         bpy.app.timers.register(_frame_nodes, first_interval=0.2)
         graph_watch.watch()
         return {"FINISHED"}
@@ -167,6 +167,7 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
                 raise
             old.users_collection[0].objects.link(new)
         make_active(context, new)
+        deselect_for_scenery(new)
         return {"FINISHED"}
 
     def invoke(self, context: Any, event: Any) -> set[Any]:

@@ -107,7 +107,7 @@ class HexMap:
             side, row = np.nonzero(around == NO_CELL)
             dq, dr = DIRECTIONS[side].T
             outside = self.beyond.cells.index_of(self.cells.q[cells[row]] + dq, self.cells.r[cells[row]] + dr)
-            heights[side, row] = np.append(self.beyond.height, np.nan)[outside]
+            heights[side, row] = np.append(self.beyond.height, np.float32(np.nan))[outside]
         return heights
 
     def on_ground(self, height: NDArray) -> "HexMap":

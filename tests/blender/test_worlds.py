@@ -286,5 +286,5 @@ def test_a_saved_world_exports_the_same_mesh_again(tmp_path, monkeypatch, style)
     assert main(f"generate {world} --write-scenery -o a.json -o a.obj".split()) == 0
     assert {"river", "river_width", "water_level"} <= json.loads(Path("a.json").read_text("utf-8"))["cells"].keys()
     first = Path("a.obj").read_text("utf-8")
-    assert main("export a.json --write-scenery -o a.obj".split()) == 0
+    assert main(["export", "a.json", "--write-scenery", "-o", "a.obj"]) == 0
     assert Path("a.obj").read_text("utf-8") == first

@@ -8,6 +8,7 @@ from support.pictures import hills, picture
 
 from hex_terrain_addon.errors import TerrainError
 from hex_terrain_addon.grid.cells import NO_CELL
+from hex_terrain_addon.heights.field import HeightField
 from hex_terrain_addon.meshing.build import build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.meshing.uvs import border_edges, grid_coordinates, map_uvs, tile_uvs
@@ -128,6 +129,14 @@ def test_water_lies_level_over_every_cell_under_the_sea(style):
     assert len(wet) > 10
     assert surface == pytest.approx(4.8)
     assert Part.WATER not in {block.part for block in build(HILLS, style=style, water=False)[1].data.faces}
+
+
+def test_water_does_not_lie_in_the_plane_of_a_level_sea():
+    metres = np.maximum(hills() * 900 - 400, 0).astype(np.float32)
+    metres[::9, ::9] -= 2
+    hex_map, built = build(HeightField(metres, None), columns=12)
+    water = built.data.positions[triangles_of(built.data, (Part.WATER,)), 2]
+    assert hex_map.sea_level + 0.001 < water.min() <= water.max() < hex_map.sea_level + 0.01
 
 
 def test_uvs():

@@ -34,20 +34,15 @@ def module(name):
     return sys.modules[f"{MODULE}.hex_terrain_addon.{name}"]
 
 
-def in_viewport(operator, *arguments, **values):
-    with bpy.context.temp_override(window=window.window(), area=window.viewport(), region=window.region("WINDOW")):
-        operator(*arguments, **values)
-
-
 def fresh_terrain():
     """Moved, turned and scaled, and seen at a slant."""
     bpy.data.batch_remove(list(bpy.data.objects))
-    in_viewport(bpy.ops.hex_terrain.generate, columns=14, rows=10, style="COLUMNS")
+    window.run(bpy.ops.hex_terrain.generate, columns=14, rows=10, style="COLUMNS")
     obj, view = terrain(), window.viewport().spaces.active.region_3d
     obj.location, obj.rotation_euler, obj.scale = (5, 3, 1), (0.1, 0, 0.3), (1.2, 0.9, 1)
     view.view_location, view.view_distance, view.view_rotation = (7, 3, 1), 48, Euler((0.6, 0, 0)).to_quaternion()
     options().radius, options().type_index = 0, 5
-    in_viewport(bpy.ops.ed.undo_push)
+    window.run(bpy.ops.ed.undo_push)
     yield from window.wait(2)
 
 
@@ -150,7 +145,7 @@ def rivers():
 def playtesting():
     yield from drag("path", ROW[0])
     yield from drag("path", ROW[6])
-    in_viewport(bpy.ops.hex_terrain.keep_path)
+    window.run(bpy.ops.hex_terrain.keep_path)
     curve = bpy.data.objects["Hex Path"]
     points = [point.co.xyz for point in curve.data.splines[0].points]
     assert (curve["cost"], [round((a - b).length ** 2) for a, b in pairwise(points)]) == (6, [3] * 6)
@@ -182,7 +177,7 @@ def hover_and_every_panel():
     names = ["types", "edit", "settlements", "rules", "overlays", "report", "type_popover", "settlement_popover"]
     for name in names:
         getattr(bpy.types, f"HEX_TERRAIN_PT_{name}").append(lambda self, context, name=name: drawn.add(name))
-        in_viewport(bpy.ops.wm.call_panel, "INVOKE_DEFAULT", name=f"HEX_TERRAIN_PT_{name}")
+        window.run(bpy.ops.wm.call_panel, "INVOKE_DEFAULT", name=f"HEX_TERRAIN_PT_{name}")
         yield from key("ESC")
     assert drawn == set(names)
 
@@ -202,7 +197,7 @@ def it_asks_before_losing_work():
     board().paint([ROW[9]], "rock")
     terrain().data.hex_terrain.columns = 5
     for answer, left in (("ESC", [ROW[9]]), ("RET", [])):
-        in_viewport(bpy.ops.hex_terrain.update, "INVOKE_DEFAULT")
+        window.run(bpy.ops.hex_terrain.update, "INVOKE_DEFAULT")
         yield from key(answer)
         assert rocks() == left
 
@@ -227,11 +222,11 @@ def disabling_with_overlays_on_mid_stroke():
     assert (yield from color_at(ROW[8]))[3] > 0.5
     pixel = window.pixel_of(terrain(), ROW[8])
     yield from drag("paint", ROW[0], ROW[5], release=False)
-    in_viewport(bpy.ops.preferences.addon_disable, module=MODULE)
+    window.run(bpy.ops.preferences.addon_disable, module=MODULE)
     yield from let_go()
     yield from window.drag(pixel)
     assert window.window().workspace.tools.from_space_view3d_mode("OBJECT").idname == "builtin.select_box"
-    in_viewport(bpy.ops.preferences.addon_enable, module=MODULE)
+    window.run(bpy.ops.preferences.addon_enable, module=MODULE)
     options().type_index = 5
     yield from drag("paint", ROW[8])
     assert ROW[8] in rocks()
@@ -248,7 +243,7 @@ def other_views_and_other_terrains():
         yield from window.wait(2)
         yield from drag("paint", cell)
     view.view_perspective = "PERSP"
-    in_viewport(bpy.ops.hex_terrain.generate, columns=30)
+    window.run(bpy.ops.hex_terrain.generate, columns=30)
     above, bpy.context.view_layer.objects.active = bpy.context.view_layer.objects.active, terrain()
     above.location.z = 6
     yield from drag("paint", ROW[4])

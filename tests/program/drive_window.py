@@ -23,7 +23,7 @@ def draw_every_panel():
     for panel in panels:
         panel.append(lambda self, context: drawn.add(self.bl_label))
     # From the bottom up, so that opening one does not move the next.
-    for down in (388, 363, 338, 313, 183, 158, 133):
+    for down in (513, 488, 388, 363, 233, 208, 183):
         yield from window.click_sidebar(0.4, down)
     return len(drawn)
 
@@ -41,8 +41,7 @@ def export():
 
 
 def drop(name):
-    with bpy.context.temp_override(window=window.window(), area=window.viewport(), region=window.region("WINDOW")):
-        bpy.ops.wm.drop_import_file("INVOKE_DEFAULT", directory=str(FOLDER), files=[{"name": name}])
+    window.run(bpy.ops.wm.drop_import_file, "INVOKE_DEFAULT", directory=str(FOLDER), files=[{"name": name}])
     yield from window.wait(10)
 
 
@@ -52,7 +51,7 @@ def steps():
     yield from window.open_sidebar()
     yield from window.click_sidebar(0.5, 100)
     seen["full"] = triangles()
-    yield from window.click_sidebar(0.75, 442)
+    yield from window.click_sidebar(0.75, 592)
     seen["quarter"] = triangles()
     yield from window.press_in_viewport("Z", ctrl=True)
     seen["undone"] = triangles()

@@ -1,0 +1,86 @@
+"""What the benchmark times of worlds from a seed."""
+
+from collections import defaultdict
+from itertools import count
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+import bpy
+from benchmark_cases import clear, seconds
+
+from hex_terrain_addon import stage_cache
+from hex_terrain_addon.blender import storage
+from hex_terrain_addon.blender.dressing import Dressing
+from hex_terrain_addon.blender.live import live_map
+from hex_terrain_addon.blender.sources import read_file
+from hex_terrain_addon.blender.terrain import creating
+from hex_terrain_addon.heights.erosion import eroding
+from hex_terrain_addon.heights.sampling import resized
+from hex_terrain_addon.progress import MESH, finish
+from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.source_defaults import SHOWCASE, settings_from
+
+context: Any = bpy.context
+_RUNS = 5
+
+
+def _stages(settings: Settings) -> tuple[Any, dict[str, float]]:
+    """A stage lasts from its first word of progress to the next stage's."""
+    times, steps = defaultdict[str, float](float), creating(settings)
+    start, stage = perf_counter(), next(steps).stage
+    while True:
+        try:
+            following = next(steps).stage
+        except StopIteration as stop:
+            context.collection.objects.link(stop.value)
+            context.view_layer.update()
+            times[stage] += perf_counter() - start
+            return stop.value, times
+        times[stage], start, stage = times[stage] + perf_counter() - start, perf_counter(), following
+
+
+def _dress(mesh: Any) -> None:
+    live = live_map(mesh)
+    Dressing.of(mesh, live.board.map, live.header.settings, None, lambda: live.surface).show(mesh)
+
+
+def worlds(heightmap: str) -> None:
+    columns = []
+    for style in ("terraced", "smooth", "columns"):
+        runs = defaultdict(list)
+        for _ in range(_RUNS):
+            clear()
+            stage_cache.forget_all()
+            obj, times = _stages(settings_from(SHOWCASE | {"preset": "continents", "columns": 128, "style": style}))
+            _ = live_map(obj.data).surface
+            total, times["Scenery"] = sum(times.values()), seconds(_dress, obj.data)
+            times[MESH] -= times["Scenery"]
+            times["All"], times["A change of *Snow Line*"] = (
+                total,
+                seconds(setattr, obj.data.hex_terrain, "snow_line", 0.5),
+            )
+            for stage, time in times.items():
+                runs[stage].append(time)
+        pieces = sum(each.is_instance for each in context.evaluated_depsgraph_get().object_instances)
+        sizes = {"Triangles": f"{storage.load_header(obj.data).stats.triangles:,}", "Instances": f"{pieces:,}"}
+        columns.append({stage: f"{median(each):.2f} s" for stage, each in runs.items()} | sizes)
+    print("\n| stage | Terraced | Smooth | Columns |\n|---|---|---|---|")
+    for stage in columns[0]:
+        print(f"| {stage} | {' | '.join(each[stage] for each in columns)} |")
+
+
+def erosion(heightmap: str) -> None:
+    """With the sea below all of the ground, so that every pixel erodes."""
+    field, seeds = read_file(Path(heightmap)), count()
+    print("\n| grid | erosion | for each 512² |\n|---|---|---|")
+    for side in (256, 512, 1024, 2048):
+        values, sea = resized(field.values, (side, side)), field.extremes[0] - 1
+        time = median(
+            seconds(finish, eroding(values, 1, sea, Settings(erosion_size=side, seed=next(seeds)))) for _ in range(3)
+        )
+        print(f"| {side}² | {time:.2f} s | {time / (side / 512) ** 2:.2f} s |")
+
+
+PARTS = {"worlds": worlds, "erosion": erosion}

@@ -1,0 +1,109 @@
+"""Runs inside Blender's window: makes worlds by clicking, and prints the checks that passed."""
+
+import json
+import sys
+from pathlib import Path
+
+import bpy
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
+import window
+
+FOLDER = Path(sys.argv[-1])
+
+
+def module(name):
+    return sys.modules[f"bl_ext.user_default.hex_terrain.hex_terrain_addon.{name}"]
+
+
+def settings():
+    return bpy.context.view_layer.objects.active.data.hex_terrain
+
+
+def heights():
+    return [settings().map.cell(cell).height for cell in settings().map.cells[::9]]
+
+
+def until_idle():
+    while module("ui.working").progress():
+        yield
+    yield from window.wait(2)
+
+
+def until_eroding():
+    while (step := module("ui.working").progress()).stage != "Erosion":
+        yield
+    return step
+
+
+def one_click_makes_a_world_and_undo_takes_it_away():
+    bpy.context.scene.hex_terrain.columns = 24
+    yield from window.click_sidebar(0.5, 128)
+    yield from until_idle()
+    assert (settings().preset, settings().erosion, settings().columns) == ("ISLAND", True, 24)
+    yield from window.press_in_viewport("Z", ctrl=True)
+    assert "Hex Terrain" not in bpy.data.objects
+    yield from window.press_in_viewport("Z", ctrl=True, shift=True)
+
+
+def escape_leaves_the_terrain_as_it_was():
+    before, settings().hydraulic = heights(), 1
+    settings().erosion_size, settings().columns = 2048, 600  # slow enough to be caught in the act
+    window.run(bpy.ops.hex_terrain.update, "INVOKE_DEFAULT")
+    assert (yield from until_eroding()).share < 1
+    yield from window.press_in_viewport("X")  # would delete it
+    yield from window.press_in_viewport("ESC")
+    assert module("ui.working").progress() is None and not list(window.window().modal_operators)
+    assert heights() == before
+    settings().columns = 24
+    yield from window.click_sidebar(0.3, 100)  # Update
+    yield from until_idle()
+    assert heights() != before
+
+
+def the_panels_draw():
+    drawn, names = set(), {"world", "erosion", "rivers", "climate", "scenery", "style"}
+    for name in names:
+        getattr(bpy.types, f"HEX_TERRAIN_PT_{name}").append(lambda self, context, name=name: drawn.add(name))
+        window.run(bpy.ops.wm.call_panel, "INVOKE_DEFAULT", name=f"HEX_TERRAIN_PT_{name}")
+        yield from window.press_in_viewport("ESC")
+    assert drawn == names
+
+
+def the_terrain_follows_the_node_editor():
+    window.run(bpy.ops.hex_terrain.generate, preset="ISLAND", columns=16)
+    before = heights()
+    window.run(bpy.ops.hex_terrain.edit_graph)
+    yield from window.wait(10)
+    (editor,) = (area for area in window.window().screen.areas if area.type == "NODE_EDITOR")
+    tree = editor.spaces.active.edit_tree
+    assert tree != bpy.data.node_groups["Hex Island"]  # which the first island keeps
+    assert {"Hex Terrace", "Hex Blend By Mask", "Hex Cells"} <= set(bpy.data.node_groups.keys())
+    next(node for node in tree.nodes if node.label == "Land").inputs["Size"].default_value = 0.2
+    yield from window.wait(15)
+    assert heights() != before
+
+
+def a_file_is_loaded_mid_work():
+    bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "saved.blend"))
+    window.run(
+        bpy.ops.hex_terrain.generate, "INVOKE_DEFAULT", preset="ISLAND", columns=600, erosion=True, style="COLUMNS"
+    )
+    yield from until_eroding()
+    bpy.ops.wm.open_mainfile(filepath=str(FOLDER / "saved.blend"))
+    yield from window.wait(5)
+    assert module("ui.working").progress() is None and len(settings().map.cells) == 256
+
+
+def steps():
+    checks = (
+        *(one_click_makes_a_world_and_undo_takes_it_away, escape_leaves_the_terrain_as_it_was, the_panels_draw),
+        *(the_terrain_follows_the_node_editor, a_file_is_loaded_mid_work),
+    )
+    yield from window.open_sidebar()
+    for check in checks:
+        yield from check()
+    print(json.dumps([check.__name__ for check in checks]))
+
+
+window.play(steps())
