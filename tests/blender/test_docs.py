@@ -26,10 +26,11 @@ def test_the_examples_run(tmp_path, monkeypatch):
     save_png("world.png", np.where(hills()[..., None] < 0.5, (0.45, 0.64, 0.78), (0.6, 0.8, 0.5)), 8)
     Path("jobs.toml").write_text(examples("toml")[0])
     Path("least.json").write_text(examples("json")[0])
-    commands = re.findall(r"^blender --command hex_terrain (.*)", "".join(examples("sh")), re.M)
-    assert len(commands) == 13
+    commands = re.findall(r"^blender --command hex_terrain (.*)", "".join(examples("sh")).replace("\\\n", ""), re.M)
+    assert len(commands) == 23
     for command in (*commands, "export least.json -o least.obj"):
-        assert main(shlex.split(command)) == 0, command
+        is_render = command.startswith("generate --preset") and command.endswith(".png")
+        assert main(shlex.split(command + " --render-size 32 20 --samples 1" * is_render)) == 0, command
     assert Path("terrain/island_quarter.obj").exists()
     Path("island.obj").unlink()
     for script in examples("python"):
