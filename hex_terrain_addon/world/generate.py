@@ -169,7 +169,7 @@ def estimate_triangles(cells: int, settings: Settings) -> int:
     if settings.style == "smooth":
         return cells * (6 * settings.detail**2 + (18 * settings.detail + 6) * (apart and settings.solid))
     if settings.style == "terraced":
-        return cells * (50 + 60 * apart)
+        return cells * (70 + 80 * apart)
     return cells * (10 + 6 * apart + 12 * (settings.bevel > 0) + settings.solid * (2 + 10 * apart))
 
 
