@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from .ui import (
+    appending,
     export_operators,
     graph_watch,
     importing,
@@ -30,7 +31,7 @@ _WITH_CLASSES: tuple[Any, ...] = (
     *(lists, panels, playtest_panels),
 )
 _CLASSES = [each for module in _WITH_CLASSES for each in module.CLASSES]
-_MODULES: tuple[Any, ...] = (properties, options, panels, outlines, playtest, preview, graph_watch, toolbar)
+_MODULES: tuple[Any, ...] = (properties, options, panels, outlines, playtest, preview, graph_watch, appending, toolbar)
 _commands: list[Any] = []
 
 

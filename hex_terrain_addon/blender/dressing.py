@@ -17,7 +17,9 @@ from ..tactics.fog import UNSEEN
 from ..world.hex_map import HexMap
 from . import attributes
 from .instancing import SCENERY, TILE_KIT, remove_instances, show_instances
-from .models import Model, collection_named, kit_models, remember_collections, scenery_models
+from .kits import kit_models
+from .links import collection_named, store_collections
+from .models import Model, scenery_models
 from .slots import TOP, WALL, WATER
 
 
@@ -46,7 +48,7 @@ class Dressing:
 
     def show(self, mesh: Any) -> None:
         types = self.hex_map.types
-        remember_collections(mesh, {self.settings.tile_kit, *(kind.scenery for kind in types)})
+        store_collections(mesh, {self.settings.tile_kit, *(kind.scenery for kind in types)})
         if self.tiles is None:
             attributes.SINK.remove(mesh)
             remove_instances(mesh, TILE_KIT)

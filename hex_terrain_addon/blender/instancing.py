@@ -12,7 +12,22 @@ from .nodes import NodeAdder, tidy
 
 SCENERY, TILE_KIT = "Hex Scenery", "Hex Tile Kit"
 _TAG, _POINTS = "hex_terrain_instances", "hex_terrain_points"
+HELPER = "hex_terrain_helper"
 _MODEL, _TRANSFORM = Attribute("model", "INT", "POINT"), Attribute("transform", "FLOAT4X4", "POINT")
+
+
+def new_helper(name: str, role: str) -> Any:
+    """An object with an empty mesh, which only nodes read. It never renders, even where Append puts it in the scene."""
+    obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+    obj[HELPER], obj.hide_render = role, True
+    return obj
+
+
+def put_helpers_away() -> None:
+    for collection in [*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)]:
+        for obj in [each for each in collection.objects if each.get(HELPER) and each.hide_render]:
+            if collection.is_editable:
+                collection.objects.unlink(obj)
 
 
 def modifiers_of(obj: Any, *purposes: str) -> list[Any]:
@@ -26,6 +41,7 @@ def _objects_of(mesh: Any) -> list[Any]:
 def show_instances(mesh: Any, purpose: str, models: Sequence[Any], model: NDArray, matrix: NDArray) -> None:
     """`model` indexes the objects in `models`; `matrix` is (M, 4, 4)."""
     objects = _objects_of(mesh)
+    put_helpers_away()
     modifiers = [(modifiers_of(obj, purpose) or [obj.modifiers.new(purpose, "NODES")])[0] for obj in objects]
     groups = [each.node_group for each in modifiers]
     # A duplicated terrain shares the group and its points until one of the two changes.
@@ -67,8 +83,8 @@ def _remove_unused(groups: list[Any]) -> None:
 
 def _new_group(purpose: str) -> Any:
     data: Any = bpy.data
-    group, name = data.node_groups.new(purpose, "GeometryNodeTree"), f"{purpose} Points"
-    group[_TAG], group[_POINTS] = purpose, data.objects.new(name, data.meshes.new(name))
+    group = data.node_groups.new(purpose, "GeometryNodeTree")
+    group[_TAG], group[_POINTS] = purpose, new_helper(f"{purpose} Points", purpose)
     return group
 
 
@@ -84,7 +100,8 @@ def _add_nodes(group: Any, models: Sequence[Any], *, sinks: bool) -> None:
     points = add("GeometryNodeObjectInfo", group[_POINTS]).outputs["Geometry"]
     placed, model = add("GeometryNodeJoinGeometry"), add.attribute(_MODEL)
     for index, obj in enumerate(models):
-        shape = add("GeometryNodeObjectInfo", obj, True).outputs["Geometry"]
+        # Its geometry, not the object as an instance: Blender keeps such an instance after the object is deleted.
+        shape = add("GeometryNodeObjectInfo", obj).outputs["Geometry"]
         copies = add("GeometryNodeInstanceOnPoints", points, add.math("COMPARE", model, index, 0.5), shape)
         group.links.new(copies.outputs[0], placed.inputs[0])
     moved = add("GeometryNodeSetInstanceTransform", placed.outputs[0], True, add.attribute(_TRANSFORM))

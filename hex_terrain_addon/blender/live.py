@@ -51,7 +51,7 @@ class LiveMap:
 
 def live_map(mesh: Any) -> LiveMap:
     header, known = storage.load_header(mesh), _kept.get(mesh.session_uid)
-    if known is None or (known.header.revision, known.header.checksums) != (header.revision, header.checksums):
+    if known is None or known.header != header:
         layers = storage.load_layers(mesh)
         known = keep(mesh, LiveMap(header, layers, Board(as_shown(layers.edited, header.settings)), None))
     return known

@@ -12,7 +12,7 @@ from ..settings import FILE_SETTINGS, SOURCE_SETTINGS, Settings
 from ..world.generate import Sources, generating, same_map
 from ..world.hex_map import HexMap
 from ..world.type_list import in_place
-from . import sources, storage, stored_sources
+from . import links, sources, storage, stored_sources
 from .graphs.fingerprint import fingerprint
 from .graphs.node_graph import NodeGraph, group_for
 from .showing import Staged, show_built
@@ -113,11 +113,11 @@ class Rebuild:
 def graph_of(mesh: Any, preset: str, node_group: str) -> Any:
     """The terrain's own node group, if these settings still name it."""
     applied = storage.load_header(mesh).settings
-    return stored_sources.load_graph(mesh)[0] if (preset, node_group) == (applied.preset, applied.node_group) else None
+    return links.load_graph(mesh)[0] if (preset, node_group) == (applied.preset, applied.node_group) else None
 
 
 def _has_changed_graph(mesh: Any) -> bool:
-    group, digest = stored_sources.load_graph(mesh)
+    group, digest = links.load_graph(mesh)
     return group is not None and fingerprint(group).digest != digest
 
 

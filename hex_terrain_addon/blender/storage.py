@@ -18,6 +18,7 @@ from ..world.hex_map import Beyond, HexMap, Relief
 from ..world.rules import Rules
 from ..world.settlements import Settlement
 from ..world.terrain_types import TerrainType, type_from
+from . import links
 from .records import assign, grid_of, grid_record, storable
 from .slots import SlotPlan
 
@@ -92,7 +93,20 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
 def load_header(mesh: Any) -> Header:
     if not is_readable(mesh):
         raise TerrainError("This terrain was saved by a newer Hex Terrain; update the extension to change it.")
-    return _parse_header(mesh[_MAP]["header"])
+    return _with_present_names(mesh, _parse_header(mesh[_MAP]["header"]))
+
+
+def _with_present_names(mesh: Any, header: Header) -> Header:
+    settings, group = header.settings, links.load_graph(mesh)[0]
+    now = {name: each.name for name, each in links.known_collections(mesh).items() if each.name != name}
+    node_group = group.name if group and settings.node_group else settings.node_group
+    if not now and node_group == settings.node_group:
+        return header
+    return replace(
+        header,
+        settings=replace(settings, node_group=node_group, tile_kit=now.get(settings.tile_kit, settings.tile_kit)),
+        types=tuple(replace(kind, scenery=now.get(kind.scenery, kind.scenery)) for kind in header.types),
+    )
 
 
 @lru_cache(maxsize=16)

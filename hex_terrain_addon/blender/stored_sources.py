@@ -1,4 +1,4 @@
-"""A terrain's own copies of its pictures, its node group and its erosion, so that its settings go on working."""
+"""A terrain's own copies of its pictures and its erosion, so that its settings go on working."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -17,7 +17,7 @@ from .attributes import checksum
 from .records import assign, grid_of, grid_record
 
 _HEIGHTMAP, _TYPE_PICTURE = "hex_terrain_source", "hex_terrain_type_picture"
-_GRAPH, _EROSION = "hex_terrain_graph", "hex_terrain_erosion"
+_EROSION = "hex_terrain_erosion"
 
 
 @dataclass(frozen=True)
@@ -96,17 +96,6 @@ def load_type_picture(mesh: Any) -> NDArray | None:
 def type_picture_shape(mesh: Any) -> tuple[int, int] | None:
     record = mesh.get(_TYPE_PICTURE)
     return (record["rows"], record["columns"]) if record else None
-
-
-def store_graph(mesh: Any, group: Any, digest: str) -> None:
-    """Pointing at the group keeps it in the file, and finds it again under another name."""
-    assign(mesh, _GRAPH, {"group": group, "digest": digest} if group else None)
-
-
-def load_graph(mesh: Any) -> tuple[Any, str]:
-    """The group, or None, and its fingerprint when the map was made."""
-    record = mesh.get(_GRAPH, {})
-    return record.get("group"), record.get("digest", "")
 
 
 def store_erosion(mesh: Any, erosion: Erosion | None) -> None:

@@ -18,7 +18,7 @@ from ..world.edits import LayeredMap
 from ..world.generate import Sources, generating
 from ..world.terrain_types import DEFAULT_TYPES
 from ..world.type_list import Types
-from . import sources, storage, stored_sources
+from . import links, sources, storage, stored_sources
 from .graphs.node_graph import NodeGraph, group_for
 from .instancing import SCENERY, TILE_KIT, remove_instances
 from .materials import is_ours
@@ -51,7 +51,7 @@ def creating(settings: Settings) -> Steps[Any]:
 
 
 def store_stages(mesh: Any, graph: NodeGraph | None, erosion: Erosion | None) -> None:
-    stored_sources.store_graph(mesh, *((graph.group, graph.fingerprint.digest) if graph else (None, "")))
+    links.store_graph(mesh, *((graph.group, graph.fingerprint.digest) if graph else (None, "")))
     stored_sources.store_erosion(mesh, erosion)
 
 

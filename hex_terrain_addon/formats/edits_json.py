@@ -18,6 +18,7 @@ from ..world.settlements import SETTLEMENT_SPECS, Settlement, check_settlements,
 from ..world.terrain_types import UNPAINTED
 from ..world.waters import NO_RIVER
 from .json_fields import fields_at, numbers_at, object_at, spelled_arrays, spelled_objects, whole_numbers_at
+from .waters_json import with_lakes
 
 
 def edited_cell_arrays(hex_map: HexMap) -> dict[str, NDArray]:
@@ -31,7 +32,10 @@ def edit_entries(layers: LayeredMap) -> dict[str, str]:
     if edits.settlements:
         entries["settlements"] = spelled_objects([_settlement_entry(each) for each in edits.settlements])
     is_painted = edits.painted != UNPAINTED
-    if len(cells := np.flatnonzero(is_painted | edits.levelled | (edits.height != 0) | (edits.rivers != UNDRAWN))):
+    is_listed = is_painted | edits.levelled | (edits.height != 0) | (edits.rivers != UNDRAWN)
+    # Moving one cell can dry the river above it, or drain a whole lake.
+    is_listed |= (layers.edited.rivers != base.rivers) | (layers.edited.lakes != base.lakes)
+    if len(cells := np.flatnonzero(is_listed)):
         arrays = {
             "q": base.cells.q,
             "r": base.cells.r,
@@ -42,6 +46,8 @@ def edit_entries(layers: LayeredMap) -> dict[str, str]:
         }
         if base.has_rivers or layers.edited.has_rivers:
             arrays["generated_river"] = base.rivers
+        if base.has_lakes:
+            arrays["generated_water_level"] = base.water_level
         entries["edits"] = spelled_arrays({name: values[cells] for name, values in arrays.items()})
     return entries
 
@@ -61,6 +67,7 @@ def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
         marks["roads"] = whole_numbers_at(roads, "cells.road", count, 0, 0b111111).astype(np.uint8)
         _check_roads_meet(marks["roads"], cells)
     height, terrain, rivers = plain.height.copy(), plain.terrain.copy(), plain.rivers.copy()
+    water_level = plain.water_level.copy()
     is_painted, levelled = np.zeros((2, count), bool)
     if document.get("edits") is not None:
         arrays = object_at(document["edits"], "edits")
@@ -78,10 +85,13 @@ def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
         ]
         if arrays.get("generated_river") is not None:
             stored.append((rivers, whole("generated_river", NO_RIVER, 5)))
+        if (levels := arrays.get("generated_water_level")) is not None:
+            stored.append((water_level, numbers_at(levels, "edits.generated_water_level", listed)))
         for target, values in stored:
             target[index[index != NO_CELL]] = values[index != NO_CELL]  # a cell may have been taken out by hand
     result = replace(plain, levelled=levelled, **marks)
-    return LayeredMap.arriving_at(result, replace(plain, height=height, terrain=terrain, rivers=rivers), is_painted)
+    generated = with_lakes(replace(plain, height=height, terrain=terrain, rivers=rivers), water_level)
+    return LayeredMap.arriving_at(result, generated, is_painted)
 
 
 def _flags(values: Any, name: str, count: int) -> NDArray:

@@ -19,12 +19,15 @@ def water_arrays(hex_map: HexMap) -> dict[str, NDArray]:
     return arrays | ({"water_level": hex_map.water_level} if hex_map.has_lakes else {})
 
 
+def with_lakes(hex_map: HexMap, water_level: NDArray) -> HexMap:
+    is_lake = water_level > np.maximum(hex_map.height, np.float32(hex_map.sea_level))
+    return replace(hex_map, lakes=np.where(is_lake, water_level, np.float32(NO_LAKE)))
+
+
 def with_waters(arrays: dict[str, Any], hex_map: HexMap) -> HexMap:
     count = len(hex_map.cells)
     if arrays.get("water_level") is not None:
-        level = numbers_at(arrays["water_level"], "cells.water_level", count).astype(np.float32)
-        is_lake = level > np.maximum(hex_map.height, np.float32(hex_map.sea_level))
-        hex_map = replace(hex_map, lakes=np.where(is_lake, level, np.float32(NO_LAKE)))
+        hex_map = with_lakes(hex_map, numbers_at(arrays["water_level"], "cells.water_level", count).astype(np.float32))
     if arrays.get("river") is None:
         return hex_map
     return replace(hex_map, rivers=whole_numbers_at(arrays["river"], "cells.river", count, NO_RIVER, 5).astype(np.int8))

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..blender import storage, stored_sources
+from ..blender import links, storage
 from ..blender.graphs.fingerprint import fingerprint
 from . import draft
 from .options import redraw
@@ -15,7 +15,7 @@ _seen: dict[int, str] = {}
 
 
 def is_behind(mesh: Any) -> bool:
-    digest = stored_sources.load_graph(mesh)[1]
+    digest = links.load_graph(mesh)[1]
     return _seen.get(mesh.session_uid, digest) != digest
 
 
@@ -43,7 +43,7 @@ def _is_busy(window: Any) -> bool:
 
 def _follow(mesh: Any) -> None:
     """Only an edit made while we look rebuilds; a group that had changed before that waits for Update."""
-    if (group := stored_sources.load_graph(mesh)[0]) is None:
+    if (group := links.load_graph(mesh)[0]) is None:
         return
     before, _seen[mesh.session_uid] = _seen.get(mesh.session_uid), fingerprint(group).digest
     if _seen[mesh.session_uid] != before:

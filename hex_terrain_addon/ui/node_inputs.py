@@ -6,10 +6,9 @@ import bpy
 import numpy as np
 
 from ..blender import storage
-from ..blender.graphs.inputs import KINDS, given_inputs, open_inputs, own_inputs, sockets_named
+from ..blender.graphs.inputs import KINDS, given_inputs, open_inputs, own_inputs
 from ..blender.rebuilding import graph_of
 from ..setting_specs import spell_input
-from ..world.height_graph import MAP_EDGE, MAP_POSITION
 from ..world.terrain_types import plain_name
 from . import draft
 
@@ -29,10 +28,6 @@ def group_shown(owner: Any) -> Any:
     preset, name = draft.value_of(owner, "preset"), draft.value_of(owner, "node_group")
     group = graph_of(owner, preset, name) if storage.is_readable(owner) else None
     return group or bpy.data.node_groups.get(name)
-
-
-def fits_one_map(group: Any) -> bool:
-    return bool(sockets_named(group, "INPUT", (MAP_POSITION, MAP_EDGE)))
 
 
 def _property(index: int, kind: str) -> Any:

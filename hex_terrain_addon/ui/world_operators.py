@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..blender import storage, stored_sources, studio
+from ..blender import links, storage, studio
 from ..blender.graphs.blocks import BLOCKS
 from ..blender.graphs.drafting import group_of, is_as_made
 from ..blender.rebuilding import Rebuild
@@ -99,10 +99,10 @@ class HEX_TERRAIN_OT_edit_graph(bpy.types.Operator):
 
     def execute(self, context: Any) -> set[Any]:
         owner = draft.owner_in(context)
-        group, (own, digest) = node_inputs.group_shown(owner), stored_sources.load_graph(owner)
+        group, (own, digest) = node_inputs.group_shown(owner), links.load_graph(owner)
         # Other islands should not change with this one, but the windows of one world should.
         if group == own and group.users > 1 and is_as_made(group) and draft.value_of(owner, "preset") != "endless":
-            stored_sources.store_graph(owner, group := group.copy(), digest)
+            links.store_graph(owner, group := group.copy(), digest)
         for block in BLOCKS:
             group_of(block)
         space = _node_editor(context).spaces.active

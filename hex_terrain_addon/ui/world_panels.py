@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..blender.models import collection_named
+from ..blender.graphs.inputs import fits_one_map
+from ..blender.links import collection_named
 from ..setting_specs import BIOME_NAMES, Spec
 from ..settings import BIOME_TABLE, SPECS
 from ..world.windows import SIDES
@@ -47,7 +48,7 @@ class HEX_TERRAIN_PT_world(Group, bpy.types.Panel):
             return
         node_inputs.draw_inputs(layout, owner, group)
         layout.operator("hex_terrain.edit_graph", icon="NODETREE")
-        if header_in(context) and not node_inputs.fits_one_map(group):
+        if header_in(context) and not fits_one_map(group):
             layout.label(text="Add Neighbour")
             row = layout.row(align=True)
             for side in SIDES:

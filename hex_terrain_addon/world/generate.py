@@ -92,7 +92,7 @@ def _check_sources(settings: Settings, sources: Sources) -> None:
 
 
 def _is_endless(sources: Sources) -> bool:
-    return sources.heightmap is None and not (sources.graph and sources.graph.fields - {HEIGHTMAP})
+    return sources.heightmap is None and not (sources.graph and sources.graph.fits_one_map)
 
 
 def _site(settings: Settings, aspect: float | None) -> Site:

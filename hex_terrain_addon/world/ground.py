@@ -78,12 +78,12 @@ def from_graph(site: Site, graph: HeightGraph, heightmap: HeightField | None) ->
     if heightmap is not None:
         own = site.scale_of(heightmap)
         shades = site.placement.resampled(fill_voids(heightmap.values), along_x, along_y, settings.sampling)
-        fields[HEIGHTMAP] = own.heights(shades) / np.float32(own.height)
+        fields[HEIGHTMAP] = replace(own, height=1.0).heights(shades)
         scale = replace(own, low=0, high=1, clamp=False)
     outputs = yield from graph.evaluating(x, y, fields)
     cells, placement = site.cells_on(heightmap), Placement(unit, bounds, 1, "stretch")
     ground = yield from _sampling(replace(site, placement=placement), cells, outputs[HEIGHT], scale)
-    if graph.fields - {HEIGHTMAP}:  # a world made to fit the map has its snow on its own highest ground
+    if graph.fits_one_map:  # a world made to fit the map has its snow on its own highest ground
         ground = replace(ground, scale=replace(ground.scale, summit=float(ground.height.max())))
     others = {name: placement.over_cells(each, cells, "average") for name, each in outputs.items() if name != HEIGHT}
     return replace(ground, outputs=others)

@@ -17,13 +17,14 @@ _FEWEST_PIXELS, _MOST_PIXELS, _PIXELS_PER_CELL_SIZE = 512, 4096, 1.0
 class HeightGraph(Protocol):
     name: str
     fields: frozenset[str]  # those of FIELDS that it has inputs for
+    fits_one_map: bool  # what it gives at a point can depend on where the map ends
 
     def evaluating(self, x: NDArray, y: NDArray, fields: dict[str, NDArray]) -> Steps[dict[str, NDArray]]:
         """At positions in cell sizes from cell (0, 0): float32 in their shape, for each of OUTPUTS that it has."""
 
 
 def pixel_centres(bounds: Bounds, fewest: int = 0) -> tuple[NDArray, NDArray]:
-    """Of a picture over the bounds. Up to some 300 columns its size stays the same, and so does its erosion."""
+    """Of a picture over the bounds. Up to some 300 columns its longer side has the same number of pixels."""
     longer = max(bounds.width, bounds.depth)
     density = min(max(_FEWEST_PIXELS, fewest, longer * _PIXELS_PER_CELL_SIZE), _MOST_PIXELS) / longer
     columns, rows = (max(round(length * density), 2) for length in (bounds.width, bounds.depth))

@@ -24,7 +24,7 @@ def collection(name, *objects):
 
 def prism(name, radius=1.0, depth=0.5, **placing):
     bpy.ops.mesh.primitive_cylinder_add(vertices=6, radius=radius, depth=depth, **placing)
-    bpy.context.object.name = name
+    bpy.context.object.name = bpy.context.object.data.name = name
     return bpy.context.object
 
 
@@ -78,6 +78,7 @@ def test_a_users_collection_is_scattered_with_its_scale_and_children_and_kept(tm
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.context.object.data.hex_terrain.scenery_seed = 1
+    assert bpy.context.object.data.hex_terrain.map.types[3].scenery == "Renamed"
     names, matrices = instances(bpy.context.object)
     assert 15 < np.count_nonzero(names == "Trunk") == np.count_nonzero(names == "Crown") == 64 - sum(names == "Stone")
     assert matrices[names == "Trunk", 2] == pytest.approx(np.tile((0, 0, 0.4, 0), (sum(names == "Trunk"), 1)), abs=1e-5)
@@ -163,3 +164,77 @@ def test_a_bad_kit_is_named_and_adds_nothing(name, message):
     with pytest.raises(RuntimeError, match=message):
         bpy.ops.hex_terrain.generate(tile_kit=name)
     assert snapshot() == before
+
+
+def empty(name, *children):
+    made = bpy.data.objects.new(name, None)
+    for child in children:
+        child.parent = made
+    return [made, *children]
+
+
+def nested():
+    kit, tiles = collection("Kit"), collection("Tiles")
+    kit.children.link(tiles)
+    tiles.children.link(collection("grass", prism("a")))
+
+
+def collection_instance():
+    (holder,) = empty("grass")
+    holder.instance_type, holder.instance_collection = "COLLECTION", collection("Source", prism("a"))
+    collection("Kit", holder)
+
+
+def thickened_while_hidden():
+    bpy.ops.mesh.primitive_circle_add(vertices=6, fill_type="NGON")
+    tile = bpy.context.object
+    tile.name, tile.hide_viewport, solidify = "grass", True, tile.modifiers.new("", "SOLIDIFY")
+    solidify.thickness, solidify.offset = 0.5, 1
+    collection("Kit", tile)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        nested,
+        collection_instance,
+        thickened_while_hidden,
+        lambda: collection("Kit", *empty("Root", prism("hex_grass"), prism("hex_water", location=(3, 0, 0)))),
+        lambda: collection("Kit", *empty("Root", prism("hex_grass"), prism("Pebble", 0.1))),
+    ],
+)
+def test_kits_as_people_lay_them_out(make):
+    make()
+    obj = generate(tile_kit="Kit", columns=3, rows=1)
+    for x in (-(3**0.5), 0, 3**0.5):
+        is_hit, point, *_ = bpy.context.scene.ray_cast(
+            bpy.context.evaluated_depsgraph_get(), (x + 0.8, 0, 0.4), (0, 0, -1)
+        )
+        assert is_hit and point.z == pytest.approx(0, abs=1e-4)
+        assert obj.ray_cast((x, 0, 9), (0, 0, -1))[1].z == pytest.approx(-0.5, abs=1e-4)
+
+
+def test_the_setting_follows_a_renamed_kit_and_a_deleted_model_does_no_harm(kit):
+    obj = generate(tile_kit="Kit")
+    kit.name = "Old"
+    collection("Kit", prism("grass"))
+    assert obj.data.hex_terrain.tile_kit == "Old"
+    obj.data.hex_terrain.map.block([(0, 0)])
+    assert set(instances(obj)[0]) == {"hex_grass_a", "hex_grass_b"}
+    bpy.data.objects.remove(bpy.data.objects["hex_grass_a"])
+    assert "hex_grass_b" in instances(obj)[0]
+    obj.data.hex_terrain.tile_kit = "Kit"
+    assert set(instances(obj)[0]) == {"grass"}
+
+
+def test_append_brings_the_scenery_and_nothing_else_to_see(tmp_path):
+    count = len(instances(generate(scenery=True))[0])
+    bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.ops.wm.append(directory=str(tmp_path / "a.blend" / "Object"), filename="Hex Terrain")
+    (obj,) = (each for each in bpy.context.scene.objects if not each.hide_render)
+    assert len(instances(obj)[0]) == count
+    assert len(bpy.context.scene.objects) == 1 or bpy.app.version < (4, 3)
+    before = set(bpy.data.objects)
+    obj.data.hex_terrain.scenery_seed = 1
+    assert (list(bpy.context.scene.objects), set(bpy.data.objects)) == ([obj], before)

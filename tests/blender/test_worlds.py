@@ -11,7 +11,7 @@ from support.pictures import ROOT
 from support.scenes import positions, snapshot
 
 from hex_terrain_addon import stage_cache
-from hex_terrain_addon.blender import storage, stored_sources
+from hex_terrain_addon.blender import links, storage
 from hex_terrain_addon.blender.graphs import blocks
 from hex_terrain_addon.blender.graphs.drafting import Draft, group_of
 from hex_terrain_addon.blender.graphs.node_graph import NodeGraph
@@ -191,7 +191,7 @@ def test_bad_sources_are_named_and_add_nothing(heightmap, values, message):
 
 def test_an_edited_preset_stays_with_its_terrain_through_a_rename_and_a_save(tmp_path):
     mesh = generate(preset="ISLAND")
-    as_made, tree = storage.load_map(mesh).height, stored_sources.load_graph(mesh)[0]
+    as_made, tree = storage.load_map(mesh).height, links.load_graph(mesh)[0]
     graph_watch._follow(mesh)
     next(node for node in tree.nodes if node.label == "Land").inputs["Size"].default_value = 0.2
     graph_watch._follow(mesh)
@@ -288,3 +288,19 @@ def test_a_saved_world_exports_the_same_mesh_again(tmp_path, monkeypatch, style)
     first = Path("a.obj").read_text("utf-8")
     assert main(["export", "a.json", "--write-scenery", "-o", "a.obj"]) == 0
     assert Path("a.obj").read_text("utf-8") == first
+
+
+def test_a_group_can_measure_the_geometry_and_have_a_seed_that_is_no_number():
+    def normalised(d, x, y):
+        d.tree.interface.new_socket("Geometry", socket_type="NodeSocketGeometry")
+        d.takes("Seed", "", (0.0, 0.0, 0.0))
+        points = next(node for node in d.tree.nodes if node.type == "GROUP_INPUT").outputs["Geometry"]
+        return y / d.of(d.node("GeometryNodeAttributeStatistic", points, True, y), "Max")
+
+    group(Height=normalised)
+    rows = storage.load_map(generate(node_group="Mine")).height.reshape(16, 16)[:, 8]
+    assert rows == pytest.approx(12 * 1.5 * np.arange(16) / 23.5, abs=0.03)
+    bpy.data.node_groups["Mine"].name = "Renamed"
+    assert bpy.context.object.data.hex_terrain.node_group == "Renamed"
+    with pytest.raises(RuntimeError, match="fills one map"):
+        bpy.ops.hex_terrain.add_neighbour()

@@ -227,3 +227,14 @@ def test_json_holds_them_and_gives_them_back(tmp_path, seed):
         assert np.array_equal(getattr(saved.hex_map, name), getattr(layers.edited, name)), name
     write_map(saved, tmp_path / "b.json")
     assert json.loads((tmp_path / "b.json").read_text("utf-8"))["cells"] == cells
+
+
+def test_restore_refills_a_lake_and_a_river_after_json(tmp_path):
+    layers, settings = crater()
+    dammed = layers.edited.river_network.downstream[layers.edited.river_network.fed]
+    edited = brushes.lift(layers, np.append(np.flatnonzero(np.isfinite(layers.edited.lakes)), dammed), 9)
+    assert not edited.edited.has_lakes
+    write_map(SavedMap(edited, settings, np.eye(4)), tmp_path / "a.json")
+    restored = brushes.restore(read_map(tmp_path / "a.json").layers, np.arange(len(layers.edited.cells))).edited
+    for name in ("rivers", "lakes", "terrain"):
+        assert np.array_equal(getattr(restored, name), getattr(layers.edited, name)), name

@@ -22,9 +22,9 @@ def face_materials(obj):
 
 
 def instances(obj):
-    """The name of each instance's object, and its (M, 4, 4) matrices in the world."""
+    """The name of each instance's mesh, and its (M, 4, 4) matrices in the world."""
     found = [
-        (each.object.original.name, np.array(each.matrix_world))
+        (each.object.data.name, np.array(each.matrix_world))
         for each in bpy.context.evaluated_depsgraph_get().object_instances
         if each.is_instance and each.parent.original == obj
     ]

@@ -8,10 +8,10 @@ import numpy as np
 
 from ...errors import TerrainError
 from ...setting_specs import parse_input
-from ...world.height_graph import FIELDS
+from ...world.height_graph import FIELDS, MAP_EDGE, MAP_POSITION
 from ...world.terrain_types import plain_name
 
-SEED = "Seed"
+_SEED, _NUMBERS = "Seed", ("NodeSocketFloat", "NodeSocketInt")
 # By type of socket: what each number is, and how many there are.
 KINDS: dict[str, tuple[type, int]] = {
     "NodeSocketFloat": (float, 1),
@@ -31,9 +31,30 @@ def sockets_named(group: Any, side: str, names: Iterable[str]) -> dict[str, Any]
     return {name: found[plain_name(name)] for name in names if plain_name(name) in found}
 
 
+def seed_inputs(group: Any) -> list[Any]:
+    return [each for each in sockets_named(group, "INPUT", [_SEED]).values() if each.socket_type in _NUMBERS]
+
+
+def used_geometry(group: Any, side: str) -> Any:
+    """The first geometry socket that is linked inside the group, or None."""
+    is_input = side == "INPUT"
+    linked = {
+        (link.from_socket if is_input else link.to_socket).identifier
+        for link in group.links
+        if (link.from_node if is_input else link.to_node).type == f"GROUP_{side}"
+    }
+    sockets = (each for each in _sockets(group, side) if each.socket_type == "NodeSocketGeometry")
+    return next((each for each in sockets if each.identifier in linked), None)
+
+
+def fits_one_map(group: Any) -> bool:
+    """Whether what it gives at a point can depend on where the map ends."""
+    return bool(sockets_named(group, "INPUT", (MAP_POSITION, MAP_EDGE)) or used_geometry(group, "INPUT"))
+
+
 def open_inputs(group: Any) -> list[Any]:
     """All that we do not fill."""
-    filled = sockets_named(group, "INPUT", (SEED, *FIELDS)).values()
+    filled = [*seed_inputs(group), *sockets_named(group, "INPUT", FIELDS).values()]
     return [each for each in _sockets(group, "INPUT") if each not in filled and hasattr(each, "default_value")]
 
 

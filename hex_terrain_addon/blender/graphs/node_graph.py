@@ -1,7 +1,7 @@
 """Asking a Geometry Nodes group for its outputs at many points."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import bpy
@@ -17,14 +17,14 @@ from ...settings import Settings
 from ...world.height_graph import FIELDS, HEIGHT, OUTPUTS
 from ..attributes import POSITION, Attribute
 from ..nodes import NodeAdder
+from ..trial import evaluated
 from .drafting import group_of
 from .fingerprint import fingerprint
-from .inputs import SEED, input_values, sockets_named
+from .inputs import fits_one_map, input_values, seed_inputs, sockets_named, used_geometry
 from .presets import PRESETS
 
 _POINTS_AT_A_TIME = 140_000
 _WHOLE_IN_A_FLOAT = 2**24
-_NAME = "Hex Terrain Graph"
 
 
 def group_for(settings: Settings) -> Any:
@@ -44,6 +44,7 @@ class NodeGraph:
     def __init__(self, group: Any, settings: Settings, earlier_inputs: tuple[str, ...] = ()) -> None:
         self.name, self._uid, self.fingerprint = group.name, group.session_uid, fingerprint(group)
         self.fields = frozenset(sockets_named(group, "INPUT", FIELDS))
+        self.fits_one_map, self._takes_geometry = fits_one_map(group), used_geometry(group, "INPUT") is not None
         self._outputs = list(sockets_named(group, "OUTPUT", OUTPUTS))
         if HEIGHT not in self._outputs:
             raise TerrainError(f"The node group '{group.name}' needs an output named {HEIGHT} that is a number.")
@@ -51,7 +52,7 @@ class NodeGraph:
         self._highest = MAX_LENGTH * 1000 / settings.height
         # Nodes pass a seed on as a float, in which large ones that lie close would be the same.
         seed = settings.seed if settings.seed < _WHOLE_IN_A_FLOAT else int(chance(settings.seed)[0] * _WHOLE_IN_A_FLOAT)
-        self._values |= {each.identifier: seed for each in sockets_named(group, "INPUT", [SEED]).values()}
+        self._values |= {each.identifier: seed for each in seed_inputs(group)}
 
     @property
     def group(self) -> Any:
@@ -68,55 +69,42 @@ class NodeGraph:
         if self.fingerprint.is_whole and (known := stage_cache.recall(key)) is not None:
             return known
         outputs = {name: np.empty(x.size, np.float32) for name in self._outputs}
-        for start in range(0, x.size, _POINTS_AT_A_TIME):
+        # A group that takes the geometry may measure it, so it must get all of it at once.
+        stride = x.size if self._takes_geometry else _POINTS_AT_A_TIME
+        for start in range(0, x.size, stride):
             yield Progress(NODE_GRAPH, start / x.size)
-            batch = slice(start, start + _POINTS_AT_A_TIME)
-            with self._evaluated(positions[batch], {name: each[batch] for name, each in fields.items()}) as mesh:
+            batch = slice(start, start + stride)
+            build = partial(self._build, positions[batch], {name: each[batch] for name, each in fields.items()})
+            with evaluated(build) as mesh:
                 for name, values in outputs.items():
-                    values[batch] = self._checked(name, Attribute(name, "FLOAT", "POINT").read(mesh))
+                    values[batch] = self._read(mesh, name, len(values[batch]))
         return stage_cache.keep(key, {name: values.reshape(x.shape) for name, values in outputs.items()})
 
-    def _checked(self, name: str, values: NDArray | None) -> NDArray:
-        if values is None or not (np.abs(values) <= self._highest).all():
+    def _read(self, mesh: Any, name: str, count: int) -> NDArray:
+        values = Attribute(name, "FLOAT", "POINT").read(mesh)
+        if values is None or len(values) != count:
+            raise TerrainError(f"'{self.name}' must give back the points that it gets, with none added or removed.")
+        if not (np.abs(values) <= self._highest).all():
             raise TerrainError(f"The {name} of '{self.name}' is far out of range or not a number; it should be 0 to 1.")
         return values
 
-    @contextmanager
-    def _evaluated(self, positions: NDArray, fields: Mapping[str, NDArray]) -> Iterator[Any]:
-        data: Any = bpy.data
-        group, frame = self.group, getattr(bpy.context.scene, "frame_current", 1)
-        mesh, scene, tree = data.meshes.new(_NAME), data.scenes.new(_NAME), data.node_groups.new(_NAME, group.bl_idname)
-        obj = data.objects.new(_NAME, mesh)
-        try:
-            mesh.vertices.add(len(positions))
-            POSITION.write(mesh, positions)
-            layers = [
-                Attribute(name, "FLOAT_VECTOR" if each.shape[1] > 1 else "FLOAT", "POINT")
-                for name, each in fields.items()
-            ]
-            for layer in layers:
-                layer.write(mesh, fields[layer.name])
-            self._wrap(tree, group, layers)
-            obj.modifiers.new(_NAME, "NODES").node_group = tree
-            scene.frame_current = frame
-            scene.collection.objects.link(obj)
-            scene.view_layers[0].update()
-            yield obj.evaluated_get(scene.view_layers[0].depsgraph).data
-        finally:
-            data.batch_remove([scene, obj, mesh, tree])
-
-    def _wrap(self, tree: Any, group: Any, layers: list[Attribute]) -> None:
-        """A modifier that stores each of the group's outputs on its points."""
-        add = NodeAdder(tree)
-        geometry, node = add.geometry_input(), add("GeometryNodeGroup", node_tree=group)
+    def _build(self, positions: NDArray, fields: Mapping[str, NDArray], mesh: Any, add: NodeAdder, points: Any) -> Any:
+        """Loose points, and nodes that store each of the group's outputs on them."""
+        group = self.group
+        mesh.vertices.add(len(positions))
+        POSITION.write(mesh, positions)
+        node = add("GeometryNodeGroup", node_tree=group)
         inputs, outputs = ({each.identifier: each for each in side} for side in (node.inputs, node.outputs))
         for identifier, value in self._values.items():
-            inputs[identifier].default_value = value
-        for layer in layers:
-            socket = sockets_named(group, "INPUT", [layer.name])[layer.name]
-            tree.links.new(add.attribute(layer), inputs[socket.identifier])
+            add.feed(inputs[identifier], value)
+        for name, socket in sockets_named(group, "INPUT", fields).items():
+            layer = Attribute(name, "FLOAT_VECTOR" if fields[name].shape[1] > 1 else "FLOAT", "POINT")
+            layer.write(mesh, fields[name])
+            add.feed(inputs[socket.identifier], add.attribute(layer))
+        if socket := used_geometry(group, "INPUT"):
+            add.feed(inputs[socket.identifier], points)
+            if socket := used_geometry(group, "OUTPUT"):
+                points = outputs[socket.identifier]
         for name, socket in sockets_named(group, "OUTPUT", OUTPUTS).items():
-            geometry = add("GeometryNodeStoreNamedAttribute", geometry, True, name, outputs[socket.identifier]).outputs[
-                0
-            ]
-        add("NodeGroupOutput", geometry)
+            points = add("GeometryNodeStoreNamedAttribute", points, True, name, outputs[socket.identifier]).outputs[0]
+        return points
