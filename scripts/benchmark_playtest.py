@@ -139,15 +139,19 @@ def _brush_steps(obj: Any, name: str, side: int) -> list[float]:
 
 def tools(heightmap: str) -> None:
     print("\n| terrain | first hover | hover | Paint step | Raise step |\n|---|---|---|---|---|")
-    for style, side in (("COLUMNS", 32), ("COLUMNS", 128), ("COLUMNS", 1000), ("SMOOTH", 48), ("SMOOTH", 128)):
+    sizes = ("COLUMNS", 32), ("COLUMNS", 128), ("COLUMNS", 1000), ("SMOOTH", 48), ("SMOOTH", 128), ("TERRACED", 48)
+    for style, side in sizes:
         clear()
-        ops.hex_terrain.generate(heightmap=heightmap, columns=side, rows=side, style=style)
+        is_world = style == "TERRACED"
+        ops.hex_terrain.generate(
+            heightmap=heightmap, columns=side, rows=side, style=style, rivers=is_world, scenery=is_world
+        )
         obj = context.object
         targets = np.random.default_rng(0).uniform(-0.4 * side, 0.4 * side, (300, 3)) * (1, 1, 0)
         first, *hovers = (_milliseconds(partial(_hover, obj, target)) for target in targets)
         paint, lift = (median(_brush_steps(obj, name, side)) for name in ("paint", "raise"))
         times = f"{first:.0f} ms | {median(hovers):.2f} ms | {paint:.1f} ms | {lift:.1f} ms"
-        print(f"| {side} x {side} {style.title()} | {times} |")
+        print(f"| {side} x {side} {style.title()}{', with rivers and scenery' * is_world} | {times} |")
 
 
 PARTS = {"paths": paths, "tools": tools}

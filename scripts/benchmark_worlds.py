@@ -14,6 +14,7 @@ from hex_terrain_addon import stage_cache
 from hex_terrain_addon.blender import storage
 from hex_terrain_addon.blender.dressing import Dressing
 from hex_terrain_addon.blender.live import live_map
+from hex_terrain_addon.blender.rebuilding import Rebuild
 from hex_terrain_addon.blender.sources import read_file
 from hex_terrain_addon.blender.terrain import creating
 from hex_terrain_addon.heights.erosion import eroding
@@ -46,6 +47,10 @@ def _dress(mesh: Any) -> None:
     Dressing.of(mesh, live.board.map, live.header.settings, None, lambda: live.surface).show(mesh)
 
 
+def _change_snow_line(mesh: Any) -> None:
+    finish(Rebuild(mesh, storage.load_header(mesh).settings.changed({"snow_line": 0.5})).preparing()).apply(mesh)
+
+
 def worlds(heightmap: str) -> None:
     columns = []
     for style in ("terraced", "smooth", "columns"):
@@ -59,7 +64,7 @@ def worlds(heightmap: str) -> None:
             times[MESH] -= times["Scenery"]
             times["All"], times["A change of *Snow Line*"] = (
                 total,
-                seconds(setattr, obj.data.hex_terrain, "snow_line", 0.5),
+                seconds(_change_snow_line, obj.data),
             )
             for stage, time in times.items():
                 runs[stage].append(time)

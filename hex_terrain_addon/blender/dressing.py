@@ -42,9 +42,8 @@ class Dressing:
             raise TerrainError("A tile kit stands in for columns; set --style columns, or clear --tile-kit.")
         models = kit_models(kit, hex_map.types) if kit else []
         scattered = scatter(hex_map, surface(), settings) if settings.scenery else None
-        return cls(
-            hex_map, settings, fog, scattered, tile_instances(hex_map, surface(), settings) if kit else None, models
-        )
+        tiles = tile_instances(hex_map, surface(), settings) if kit else None
+        return cls(hex_map, settings, fog, scattered, tiles, models)
 
     def show(self, mesh: Any) -> None:
         types = self.hex_map.types
@@ -58,12 +57,12 @@ class Dressing:
         if self.scattered is None:
             remove_instances(mesh, SCENERY)
         else:
-            # A kit's tile brings its own trees, so only a collection that was asked for is scattered over it.
-            has_own = [bool(self.kit and self.kit[n] and not kind.scenery) for n, kind in enumerate(types)]
-            models = [
-                scenery_models(mesh, k) if k.density and not own else [] for k, own in zip(types, has_own, strict=True)
-            ]
-            self._place(mesh, SCENERY, self.scattered, models)
+            self._place(mesh, SCENERY, self.scattered, [self._scenery_of(mesh, n) for n in range(len(types))])
+
+    def _scenery_of(self, mesh: Any, index: int) -> list[Model]:
+        """A kit's tile brings its own trees, so only a collection that was asked for is scattered over it."""
+        kind, has_tile = self.hex_map.types[index], bool(self.kit and self.kit[index])
+        return scenery_models(mesh, kind) if kind.density and (kind.scenery or not has_tile) else []
 
     def _place(self, mesh: Any, purpose: str, instances: Instances, by_type: list[list[Model]]) -> NDArray:
         """Returns the thickness of each one's model, or NaN where it has none."""

@@ -42,7 +42,7 @@ def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slo
     mesh.uv_layers[0].active_render = True
     if settings.outlines:
         attributes.GRID.write(mesh, grid_coordinates(data, built.tiles))
-    if any(vertices.size for vertices, _ in data.coasts):
+    if data.coasts:
         coast = np.zeros((data.vertex_count, 2), np.float32)
         for vertices, shares in data.coasts:
             coast[vertices] = shares

@@ -1,14 +1,28 @@
-"""What the water's material needs to know of the ground under it."""
+"""The water's surface, with what its material needs to know of the ground under it."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..world.hex_map import HexMap
+from .mesh_data import MeshData
+from .tiles import Tiles
 
 _DEEP = 1.6  # in cell sizes
+_MOST_CELLS = 250_000  # on a larger map foam is too fine to see, and costs a sixth of the time that columns take
 
 
-def coast_shares(hex_map: HexMap, cells: NDArray) -> NDArray:
+def add_water_corners(mesh: MeshData, tiles: Tiles, hex_map: HexMap, wet: NDArray, level: NDArray) -> NDArray:
+    """The (wet, 6) corners of the water over those tiles, with no faces yet."""
+    corners = mesh.add_positions(tiles[wet].corners(tiles.scale, level))
+    if len(wet) and len(tiles) <= _MOST_CELLS:
+        # Open sea has nothing to mark. The True at the end answers for what may lie beyond the map.
+        is_shallow = np.append(hex_map.height > hex_map.sea_level - _DEEP * hex_map.layout.cell_size, True)
+        near = np.flatnonzero((is_shallow[:-1] | is_shallow.take(hex_map.cells.neighbours).any(axis=0))[wet])
+        mesh.coasts.append((corners[near], _coast_shares(hex_map, wet[near])))
+    return corners
+
+
+def _coast_shares(hex_map: HexMap, cells: NDArray) -> NDArray:
     """float32 (cells, 6, 2): at each corner, how shallow the water is, and whether it touches land."""
     level, own = hex_map.water_level[cells], hex_map.height[cells]
     beside = hex_map.heights_beside(cells)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ..grid.cells import NO_CELL, cells_at_corner
 from ..settings import Settings
 from ..world.hex_map import HexMap
-from .coasts import coast_shares
+from .coasts import add_water_corners
 from .mesh_data import MeshData, Part
 from .solid import Rim, add_sheet, add_walls, add_welded_corners, close_solid
 from .tiles import Tiles
@@ -120,10 +120,9 @@ def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: NDArray, height
 
 def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: NDArray) -> None:
     wet = np.flatnonzero(hex_map.height < hex_map.water_level)
-    corners = mesh.add_positions(tiles[wet].corners(tiles.scale, hex_map.water_level[wet]))
+    corners = add_water_corners(mesh, tiles, hex_map, wet, hex_map.water_level[wet])
     edges = _add_ring_edges(mesh, corners)
     mesh.add_faces(Part.WATER, corners, wet, edges)
-    mesh.coasts.append((corners, coast_shares(hex_map, wet)))
     if not hex_map.beyond or tiles.gap:  # a wall would show through the next window's water
         side, row = np.nonzero(tiles.links[:, wet] == NO_CELL)
         _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, wet[row], shoulder[wet[row]])

@@ -52,7 +52,7 @@ class MeshData:
         self.edge_blocks: list[NDArray] = []
         self.vertex_count = 0
         self.edge_count = 0
-        self.coasts: list[tuple[NDArray, NDArray]] = []  # vertices of the water's surface, and their `coast_shares`
+        self.coasts: list[tuple[NDArray, NDArray]] = []  # vertices of the water's surface, and their shares of coast
         self._vertex_blocks: list[NDArray] = []
 
     def add_positions(self, positions: NDArray) -> NDArray:

@@ -12,7 +12,7 @@ from ..settings import Settings
 from ..world.hex_map import HexMap
 from .bisection import CENTRE, bisect_hexagon
 from .carving import carve_rivers, raise_shores
-from .coasts import coast_shares
+from .coasts import add_water_corners
 from .mesh_data import MeshData, Part
 from .solid import Rim, add_sheet, add_welded_corners, close_solid
 from .surface import Surface
@@ -188,9 +188,8 @@ class SmoothSurface:
         return _ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size * bool((at_sea_level > 2).any())
 
     def _add_water_tiles(self, mesh: MeshData, wet: NDArray) -> None:
-        corners = mesh.add_positions(self.tiles[wet].corners(self.tiles.scale, self.map.water_level[wet] + self._lift))
+        corners = add_water_corners(mesh, self.tiles, self.map, wet, self.map.water_level[wet] + self._lift)
         mesh.add_faces(Part.WATER, corners[:, CENTRELESS].reshape(-1, 3), np.repeat(wet, 4))
-        mesh.coasts.append((corners, coast_shares(self.map, wet)))
 
     def _add_water_sheet(self, mesh: MeshData) -> None:
         level = self.map.sea_level + self._lift

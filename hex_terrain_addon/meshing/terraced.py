@@ -9,7 +9,7 @@ from ..grid.cells import NO_CELL
 from ..settings import Settings
 from ..world.hex_map import HexMap
 from ..world.waters import NO_LAKE
-from .coasts import coast_shares
+from .coasts import add_water_corners
 from .mesh_data import MeshData, Part
 from .solid import Rim, add_walls, close_solid
 from .terraces import CLIFF, LEVEL, PROFILES, SLOPE, STEPS, TOP, Terraces
@@ -175,9 +175,8 @@ class _Builder:
         level = hex_map.water_level - np.float32(_BELOW_BRIM * tiles.layout.cell_size) * (hex_map.lakes > NO_LAKE)
         is_wet = terraces.height < level
         wet = np.flatnonzero(is_wet)
-        corners = mesh.add_positions(tiles[wet].corners(tiles.scale, level[wet]))
+        corners = add_water_corners(mesh, tiles, hex_map, wet, level[wet])
         mesh.add_faces(Part.WATER, corners, wet)
-        mesh.coasts.append((corners, coast_shares(hex_map, wet)))
         beside = np.append(level, np.float32(hex_map.sea_level))[tiles.cells.neighbours]
         beside[(terraces.beside >= beside) | is_wet] = -np.inf
         lowest = np.minimum.reduce([terraces.border, terraces.corner, np.roll(terraces.corner, -1, axis=0)])

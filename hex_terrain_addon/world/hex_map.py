@@ -112,7 +112,10 @@ class HexMap:
 
     def on_ground(self, height: NDArray) -> "HexMap":
         """With other heights, and the lakes that those can hold."""
-        return replace(self, height=height, lakes=held_lakes(self.cells, height, self.sea_level, self.lakes))
+        lakes = self.lakes
+        if self.has_lakes:
+            lakes = held_lakes(self.cells, height, self.sea_level, lakes, self.height <= self.sea_level)
+        return replace(self, height=height, lakes=lakes)
 
     @cached_property
     def joined(self) -> Cells | WrappedCells:

@@ -57,12 +57,13 @@ def _ways_off_the_map(cells: Cells) -> NDArray:
     return is_open * (1 + np.roll(is_open, 1, axis=0) + np.roll(is_open, -1, axis=0))
 
 
-def held_lakes(cells: Cells, height: NDArray, sea_level: float, lakes: NDArray) -> NDArray:
-    """The lakes on changed ground: each fills its bed, but no higher than before or than its shore can hold."""
+def held_lakes(cells: Cells, height: NDArray, sea_level: float, lakes: NDArray, was_low: NDArray) -> NDArray:
+    """The lakes on changed ground: each fills its bed, but no higher than before or than its shore can hold.
+
+    Only ground that `was_low` is sea and takes their water; a new pit, however deep, fills instead.
+    """
     was_lake = lakes > NO_LAKE
-    if not was_lake.any():
-        return lakes
-    level, _ = _levels(cells, height, (height <= sea_level) & ~was_lake)
+    level, _ = _levels(cells, height, (height <= sea_level) & was_low & ~was_lake)
 
     def highest_in_region(inside: NDArray, values: NDArray) -> NDArray:
         region = label_regions(cells.neighbours, inside & np.append(inside, False)[cells.neighbours[:3]])

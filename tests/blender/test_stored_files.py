@@ -1,11 +1,14 @@
 """Files from each released format version. The early ones are of a ramp that rises to the east."""
 
+import json
+
 import bpy
 import numpy as np
 import pytest
 from support.pictures import ROOT
-from support.scenes import face_values, positions
+from support.scenes import face_values, instances, positions
 
+from hex_terrain_addon import stage_cache
 from hex_terrain_addon.blender import storage
 from hex_terrain_addon.blender.rebuilding import was_edited
 from hex_terrain_addon.formats.map_json import read_map
@@ -93,3 +96,52 @@ def test_version_3_blend():
 def test_version_1_map_with_edits():
     bpy.ops.hex_terrain.import_map(filepath=str(STORED / "version-1-edited.json"))
     assert_has_every_edit(bpy.context.object)
+
+
+def assert_is_the_world(obj):
+    """Eroded mountains with a drawn river."""
+    hex_map, board, settings = storage.load_map(obj.data), obj.data.hex_terrain.map, obj.data.hex_terrain
+    cells = json.loads((STORED / "version-1-world.json").read_text("utf-8"))["cells"]
+    assert (hex_map.rivers.tolist(), hex_map.terrain.tolist()) == (cells["river"], cells["terrain"])
+    assert np.array((hex_map.height, hex_map.water_level)) == pytest.approx(
+        np.array((cells["z"], cells["water_level"]))
+    )
+    assert hex_map.has_lakes and (settings.style, settings.irregularity, board.rules.river_cost) == ("TERRACED", 0.5, 2)
+    assert (board.types[7].name, board.types[7].density, board.types[7].size) == ("plains", 2, 0.5)
+    assert len(instances(obj)[0]) > 50
+    assert board.cell((0, 0)).river == (1, 0)
+    board.restore([(0, 0)])
+    assert board.cell((0, 0)).river is None
+
+
+def assert_is_the_window(obj):
+    hex_map = storage.load_map(obj.data)
+    assert (obj.data.hex_terrain.map.cell((-9, 5)).offset, len(hex_map.cells)) == ((-7, 5), 12)
+    assert not np.isnan(hex_map.heights_beside(np.arange(12))).any()
+
+
+def test_version_4_blend():
+    bpy.ops.wm.open_mainfile(filepath=str(STORED / "version-4.blend"))
+    world = bpy.data.objects["World"].data
+    assert_is_the_window(bpy.data.objects["Window"])
+    assert_is_the_world(bpy.data.objects["World"])
+    stored = storage.load_map(world)
+    stage_cache.forget_all()
+    world.hex_terrain.wind = 269  # makes the map again, from its own graph, inputs and erosion
+    assert storage.load_header(world).settings.wind == 269
+    assert np.array_equal(storage.load_map(world).height, stored.height)
+
+
+@pytest.mark.parametrize(("name", "check"), [("world", assert_is_the_world), ("window", assert_is_the_window)])
+def test_version_1_maps_from_a_seed(name, check):
+    bpy.ops.hex_terrain.import_map(filepath=str(STORED / f"version-1-{name}.json"))
+    check(bpy.context.object)
+
+
+def test_a_terrain_from_before_worlds_takes_their_settings():
+    bpy.ops.wm.open_mainfile(filepath=str(STORED / "version-1.blend"))
+    (obj,) = bpy.context.scene.objects
+    for name, value in (("style", "TERRACED"), ("biomes", True), ("rivers", True), ("scenery", True), ("solid", True)):
+        setattr(obj.data.hex_terrain, name, value)
+    assert storage.load_header(obj.data).settings.solid and len(obj.data.hex_terrain.map.types) == 13
+    assert len(instances(obj)[0])

@@ -102,7 +102,7 @@ def test_a_lake_follows_its_shore():
     assert drained.lakes.max() == 4.5
     assert np.array_equal(drained.is_water, np.isfinite(drained.lakes))
     shore = next(cell for q in range(14) if not layers.edited.is_water[cell := at(layers, (-q, 0))])
-    dug = brushes.flatten(layers, shore, 5).edited
+    dug = brushes.flatten(layers, shore, -5).edited
     assert dug.lakes[shore] == dug.lakes.max() == layers.edited.lakes.max()
     assert not brushes.lift(layers, at(layers, (0, 0)), 9).edited.is_water[at(layers, (0, 0))]
 
