@@ -36,6 +36,8 @@ def with_implied(current: Mapping[str, Any], given: Mapping[str, Any]) -> dict[s
         old, new = _defaults(*before), _defaults(*after)
         implied = {name: new[name] for name in _NAMES if np.array_equal(current[name], old[name])}
         implied["node_input"] = ()
+        if after[0] != "endless" and not after[1]:
+            implied["window"] = None
         if given.get("sea_level", current["sea_level"]) is not None:
             implied["land_share"] = None
     for name, other in (("sea_level", "land_share"), ("land_share", "sea_level")):

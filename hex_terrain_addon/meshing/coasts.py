@@ -15,10 +15,7 @@ def add_water_corners(mesh: MeshData, tiles: Tiles, hex_map: HexMap, wet: NDArra
     """The (wet, 6) corners of the water over those tiles, with no faces yet."""
     corners = mesh.add_positions(tiles[wet].corners(tiles.scale, level))
     if len(wet) and len(tiles) <= _MOST_CELLS:
-        # Open sea has nothing to mark. The True at the end answers for what may lie beyond the map.
-        is_shallow = np.append(hex_map.height > hex_map.sea_level - _DEEP * hex_map.layout.cell_size, True)
-        near = np.flatnonzero((is_shallow[:-1] | is_shallow.take(hex_map.cells.neighbours).any(axis=0))[wet])
-        mesh.coasts.append((corners[near], _coast_shares(hex_map, wet[near])))
+        mesh.coasts.append((corners, _coast_shares(hex_map, wet)))
     return corners
 
 
@@ -29,9 +26,5 @@ def _coast_shares(hex_map: HexMap, cells: NDArray) -> NDArray:
     beside = np.where(np.isnan(beside), own, beside)
     own, beside = (np.clip(1 - (level - z) / np.float32(_DEEP * hex_map.layout.cell_size), 0, 1) for z in (own, beside))
     before = np.roll(beside, 1, axis=0)
-    shares = np.empty((len(cells), 6, 2), np.float32)
-    shares[..., 0], shares[..., 1] = (
-        ((own + before + beside) / 3).T,
-        (np.maximum(np.maximum(own, before), beside) == 1).T,
-    )
-    return shares
+    touches_land = np.maximum(np.maximum(own, before), beside) == 1
+    return np.stack((((own + before + beside) / 3).T, touches_land.T), axis=-1)

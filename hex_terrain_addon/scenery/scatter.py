@@ -36,17 +36,14 @@ def scatter(hex_map: HexMap, surface: Surface, settings: Settings) -> Instances:
     # A sunflower's spiral spreads any number of pieces evenly.
     outwards = np.sqrt((place + chance(seed, q, r, place, 0)) / counts[cell])
     angle = place * _GOLDEN_ANGLE + 2 * np.pi * chance(seed, q, r, 1) + 0.5 * chance(seed, q, r, place, 2)
-    farthest = _FARTHEST[settings.style] * surface.tiles.scale - settings.bevel / layout.cell_size * (
-        settings.style == "columns"
-    )
-    spot = max(farthest, 0) * outwards * np.exp(1j * angle)
+    bevel = settings.bevel / layout.cell_size if settings.style == "columns" else 0
+    spot = max(_FARTHEST[settings.style] * surface.tiles.scale - bevel, 0) * outwards * np.exp(1j * angle)
     z, is_free = _footing(hex_map, surface, cell, spot)
     is_free &= ~_is_in_the_way(hex_map, cell, spot)
     cell, place, q, r, spot, z = (each[is_free] for each in (cell, place, q, r, spot, z))
 
-    size, random_size, random_turn = np.array([(t.size, t.random_size, t.random_turn) for t in types])[
-        hex_map.terrain[cell]
-    ].T
+    by_type = np.array([(kind.size, kind.random_size, kind.random_turn) for kind in types])
+    size, random_size, random_turn = by_type[hex_map.terrain[cell]].T
     size = size * (1 + random_size * (2 * chance(seed, q, r, place, 3) - 1))
     turn = np.radians(random_turn) * (2 * chance(seed, q, r, place, 4) - 1)
     heading = size * layout.cell_size * min(layout.stretch_x, layout.stretch_y) * np.exp(1j * turn)

@@ -86,9 +86,8 @@ def change(owner: Any, name: str, value: Any) -> None:
             value = list(SPECS[name].check(name, value))
     current, given = asdict(_applied(owner)) | changes(owner), {name: value}
     if value and value != "none" and name in SOURCE_SETTINGS:
-        given = {
-            other: SPECS[other].default for other in SOURCE_SETTINGS if not _blends(name, other, current | given)
-        } | given
+        replaced = [other for other in SOURCE_SETTINGS if not _blends(name, other, current | given)]
+        given = {other: SPECS[other].default for other in replaced} | given
     pending = json.loads(json.dumps(changes(owner) | with_implied(current, given)))
     if name == "resolution":
         pending["face_budget"] = None

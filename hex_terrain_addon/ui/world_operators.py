@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -48,12 +49,8 @@ class HEX_TERRAIN_OT_random_world(Working, bpy.types.Operator):
         if chosen.window is not None or chosen.preset == "endless":
             values = {name: each for name, each in values.items() if name not in ("erosion", "rivers")}
         if not chosen.has_graph:
-            values |= {
-                "preset": "endless" if chosen.window else "island",
-                "heightmap": "",
-                "image": "",
-                "type_picture": "",
-            }
+            values |= dict.fromkeys(("heightmap", "image", "type_picture"), "")
+            values["preset"] = "endless" if chosen.window else "island"
         return creating(settings_from(values | {"seed": _another_seed(chosen.seed)}, chosen))
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
@@ -186,14 +183,9 @@ def _windows_at(view_layer: Any, settings: Settings, matrix: Any) -> Iterator[An
     for obj in _terrains(view_layer.objects):
         header = storage.load_header(obj.data)
         own = obj.matrix_basis @ Matrix.Translation((header.layout.origin_x, header.layout.origin_y, 0))
-        is_same_world = all(
-            getattr(header.settings, n) == getattr(settings, n) for n in ("preset", "node_group", "seed")
-        )
-        if (
-            is_same_world
-            and (header.settings.window or (0, 0)) == settings.window
-            and np.allclose(own, matrix, atol=1e-4)
-        ):
+        theirs = replace(header.settings, window=header.settings.window or (0, 0))
+        is_same = all(getattr(theirs, n) == getattr(settings, n) for n in ("preset", "node_group", "seed", "window"))
+        if is_same and np.allclose(own, matrix, atol=1e-4):
             yield obj
 
 

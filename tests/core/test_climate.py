@@ -66,5 +66,6 @@ def test_a_preset_brings_defaults_and_takes_them_away_again():
     assert (island.biomes, island.land_share, island.rainfall) == (True, 0.48, -0.5)
     assert settings_from({"preset": "island", "sea_level": 0.3}).land_share is None
     assert settings_from({"preset": "island"}, Settings(sea_level=0.3)).land_share is None
+    assert settings_from({"preset": "island"}, Settings(preset="endless", window=(3, 4))).window is None
     assert settings_from({"preset": "canyons"}, island) == settings_from({"preset": "canyons", "rainfall": -0.5})
     assert settings_from({"preset": "none"}, island) == Settings(rainfall=-0.5)
