@@ -7,7 +7,6 @@ import json
 import math
 from contextlib import suppress
 from dataclasses import asdict
-from time import perf_counter
 from typing import Any
 
 import bpy
@@ -33,7 +32,7 @@ _CHANGES, _PROBLEM = "hex_terrain_changes", "hex_terrain_problem"
 _LIVE_TRIANGLES = 1_500_000
 _LIVE_PIXELS = 4100 * 4100
 _LIVE_FILTERED_PIXELS = 1500 * 1500
-_LIVE_GRAPH_SECONDS = 1.0
+_LIVE_GRAPH_STEPS = 5
 _DEFAULTS = Settings()
 
 
@@ -145,9 +144,9 @@ def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
     try:
         if not _is_quick(owner, settings_of(owner)) or was_edited(owner):
             return
-        rebuild, until = Rebuild(owner, settings_of(owner)), perf_counter() + _LIVE_GRAPH_SECONDS
+        rebuild = Rebuild(owner, settings_of(owner))
         for step in rebuild.preparing():
-            if step.stage == EROSION or (step.stage == NODE_GRAPH and perf_counter() > until):
+            if step.stage == EROSION or (step.stage == NODE_GRAPH and 0 < step.share < 1 / _LIVE_GRAPH_STEPS):
                 return
         apply(owner, rebuild)
     except USER_ERRORS as error:
