@@ -5,6 +5,7 @@ files nor masks.
 """
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -18,8 +19,10 @@ from .tiff_tags import Changes, TiffTags
 Decoder = Callable[[bytearray | None], NDArray]
 _MASK = 4
 _ROOMIEST_TILE = 4096 * 4096
-# None, fax, LZW, JPEG, Deflate and PackBits. Some builds lack the others, and give zeros for them.
-_CODECS_IN_EVERY_BUILD = (1, 2, 3, 4, 5, 7, 8, 32946, 32773)
+# None, fax, LZW, JPEG, Deflate, PackBits, and the old ones that libtiff has built in.
+_CODECS_IN_EVERY_BUILD = (1, 2, 3, 4, 5, 7, 8, 32766, 32771, 32773, 32809, 32946, 34676, 34677)
+# For each other codec, by its number: 8 by 8 RGB pixels of this one shade.
+_CODEC_SAMPLES, _SAMPLE_SHADE = Path(__file__).parent / "codec_samples", 173 / 255
 
 
 def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder) -> NDArray:
@@ -27,14 +30,14 @@ def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder) -> NDArr
 
     def decode_band(data: bytearray | None) -> NDArray:
         pixels = decode(data)
-        if tags.number(tag.COMPRESSION) not in _CODECS_IN_EVERY_BUILD and not pixels[..., :3].any():
-            raise header.undecoded()
         if not header.has_alpha:
             pixels[..., 3] = 1
         return pixels
 
     with refusing_damage("TIFF"):
         tags = TiffTags(file)
+        if not _has_codec(tags.number(tag.COMPRESSION), decode):
+            raise header.undecoded()
         changes: Changes = {tag.SAMPLE_FORMAT: None} if (header.sample_format, header.depth) == ("signed", 8) else {}
         if not tags.blocks()[1].all() or (tags.is_tiled and header.depth not in (8, 16, 32)):
             pixels = _block_by_block(tags, header, changes, decode_band)
@@ -44,6 +47,14 @@ def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder) -> NDArr
             as_grey: Changes = {tag.SUBFILE: None, tag.PHOTOMETRIC: [1], tag.BITS: [mask.number(tag.BITS)]}
             pixels[_block_by_block(mask, header, as_grey, decode)[..., 0] == 0, 3] = 0
     return pixels
+
+
+def _has_codec(number: int, decode: Decoder) -> bool:
+    """A build that lacks one reports nothing, and gives zeros or whatever was in memory."""
+    if number in _CODECS_IN_EVERY_BUILD:
+        return True
+    sample = _CODEC_SAMPLES / f"{number}.tif"
+    return sample.exists() and np.allclose(decode(bytearray(sample.read_bytes()))[..., :3], _SAMPLE_SHADE, atol=1e-3)
 
 
 def _block_by_block(tags: TiffTags, header: PictureHeader, changes: Changes, decode: Decoder) -> NDArray:

@@ -11,6 +11,7 @@ from support.pictures import hills, save_png
 
 from hex_terrain_addon.blender.sources import read_file, read_image
 from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.reading import tiff_detours
 from hex_terrain_addon.settings import Settings
 
 GROUND = np.rint(hills(32, 48) * 120 - 20)
@@ -228,3 +229,13 @@ def test_the_limit_is_checked_before_blender_decodes(tmp_path):
         (tmp_path / name).write_bytes(header)
         with pytest.raises(TerrainError, match="30,000 by 20,000 pixels, over the limit of 400,000,000"):
             read_file(tmp_path / name)
+
+
+@pytest.mark.parametrize("found", [0.0, 0.3, 173 / 255])
+def test_a_codec_counts_as_present_only_if_its_sample_decodes(found):
+    samples = sorted(tiff_detours._CODEC_SAMPLES.glob("*.tif"))
+    assert len(samples) == 4
+    for sample in samples:
+        with tifffile.TiffFile(sample) as tiff:
+            assert tiff.pages[0].compression == int(sample.stem)
+        assert tiff_detours._has_codec(int(sample.stem), lambda data: np.full((8, 8, 4), found)) == (found > 0.5)
