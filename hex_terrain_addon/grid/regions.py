@@ -20,3 +20,8 @@ def label_regions(neighbours: NDArray, joined: NDArray) -> NDArray:
         apart = first != second
         first, second = first[apart], second[apart]
     return label
+
+
+def label_patches(neighbours: NDArray, inside: NDArray) -> NDArray:
+    """`label_regions` where the cells that are `inside` join one another. Each other cell is a region of its own."""
+    return label_regions(neighbours, inside & np.append(inside, False)[neighbours[:3]])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..errors import TerrainError
 from ..grid.cells import NO_CELL, Cell
 from ..grid.flow import ends_of
-from ..grid.regions import label_regions
+from ..grid.regions import label_patches
 from ..limits import MAX_LENGTH
 from .edits import EDIT_ARRAYS, UNDRAWN, LayeredMap
 from .settlements import UNCLAIMED, Settlement, check_settlements, claims, next_settlement
@@ -25,8 +25,7 @@ def paint(layers: LayeredMap, cells: NDArray, kind: int) -> LayeredMap:
 def fill(layers: LayeredMap, cell: int, kind: int) -> LayeredMap:
     """Paint all that hangs together with the cell and is of its type."""
     hex_map = layers.edited
-    alike, neighbours = hex_map.terrain == hex_map.terrain[cell], hex_map.cells.neighbours
-    region = label_regions(neighbours, alike & np.append(alike, False)[neighbours[:3]])
+    region = label_patches(hex_map.cells.neighbours, hex_map.terrain == hex_map.terrain[cell])
     return paint(layers, np.flatnonzero(region == region[cell]), kind)
 
 

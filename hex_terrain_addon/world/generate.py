@@ -99,10 +99,12 @@ def _site(settings: Settings, aspect: float | None) -> Site:
     unit = Layout(settings.orientation, settings.offset)
     cells = make_cells(settings.shape, settings.columns, count_rows(settings, aspect), settings.radius, unit)
     check_triangles(len(cells), settings)
-    layout = _sized(unit, unit.bounds(cells.q, cells.r), settings)
+    bounds = unit.bounds(cells.q, cells.r)
+    layout = _sized(unit, bounds, settings)
     if settings.window is not None:
         cells = moved(cells, settings.shape, *settings.window, unit)
-    return Site(cells, layout, Placement(unit, unit.bounds(cells.q, cells.r), aspect or 1, settings.fit), settings)
+        bounds = unit.bounds(cells.q, cells.r)
+    return Site(cells, layout, Placement(unit, bounds, aspect or 1, settings.fit), settings)
 
 
 def _ground(site: Site, sources: Sources) -> Steps[Ground | None]:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ..grid.cells import NO_CELL, Cells
 from ..grid.chance import chance
 from ..grid.flow import drainage, ends_of, gathered, spill_levels
-from ..grid.regions import label_regions
+from ..grid.regions import label_patches
 from ..settings import Settings
 
 NO_RIVER, NO_LAKE = -1, -np.inf
@@ -66,7 +66,7 @@ def held_lakes(cells: Cells, height: NDArray, sea_level: float, lakes: NDArray, 
     level, _ = _levels(cells, height, (height <= sea_level) & was_low & ~was_lake)
 
     def highest_in_region(inside: NDArray, values: NDArray) -> NDArray:
-        region = label_regions(cells.neighbours, inside & np.append(inside, False)[cells.neighbours[:3]])
+        region = label_patches(cells.neighbours, inside)
         highest = np.full(len(cells), NO_LAKE, np.float32)
         np.maximum.at(highest, region[inside], values[inside])
         return highest[region]
@@ -99,7 +99,7 @@ class RiverNetwork:
         self.feeds = self.fed = np.zeros(0, np.intp)
         is_lake, has_river = lakes > NO_LAKE, rivers != NO_RIVER
         if is_lake.any():
-            lake = label_regions(cells.neighbours, is_lake & np.append(is_lake, False)[cells.neighbours[:3]])
+            lake = label_patches(cells.neighbours, is_lake)
             self._find_outlets(cells, has_river, height, lakes, lake)
             outlet = np.arange(len(cells))
             outlet[lake[self.feeds]] = self.fed
