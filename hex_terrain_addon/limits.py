@@ -17,6 +17,9 @@ MAX_SIGHT_STEPS = 60_000_000  # along all the lines from one cell; a radius of 3
 MAX_SEED = 2**31 - 1
 MAX_EROSION_SIZE = 4096
 MAX_INSTANCES = 4_000_000
+MAX_TILES = 4 * MAX_CELLS  # places in the layers of a Tiled map, empty ones included
+MAX_CHUNKS = 20_000
+MAX_TEXTURE_SIZE = 16_384
 MAX_PIXELS = 20_000 * 20_000
 
 

@@ -56,10 +56,13 @@ class Spec:
             return self._check_biomes(name, value)
         if self.unit == "inputs":
             return self._check_inputs(name, value)
+        if self.unit == "pairs":
+            return self._check_pairs(name, value)
+        if self.choices and self.kind is list:
+            chosen = {self._check_choice(name, each) for each in re.findall(r"\w+", str(value))}
+            return tuple(each for each in self.choices if each in chosen)
         if self.choices:
-            if (choice := str(value).lower().replace("_", "-")) in self.choices:
-                return choice
-            raise TerrainError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}.")
+            return self._check_choice(name, value)
         if self.parts:
             return self._check_parts(name, value)
         if self.kind is list:
@@ -71,6 +74,18 @@ class Spec:
         if self.unit == "color" and not re.fullmatch("#[0-9a-fA-F]{6}", str(value)):
             raise TerrainError(f'{name} must look like "#80b050", not {value!r}.')
         return value
+
+    def _check_choice(self, name: str, value: Any) -> str:
+        if (choice := re.sub("[_ ]", "-", str(value).lower())) in self.choices:
+            return choice
+        raise TerrainError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}.")
+
+    def _check_pairs(self, name: str, value: Any) -> tuple[str, ...]:
+        text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        pair = r"\s*(.+?)\s*=\s*([\w -]+?)\s*(?:[,;]|$)"
+        if rest := re.sub(pair, "", text).strip():
+            raise TerrainError(f"{name} takes entries like grass=steppe, not {rest!r}.")
+        return tuple(map("=".join, re.findall(pair, text)))
 
     def _check_parts(self, name: str, value: Any) -> tuple[float, ...]:
         is_span = self.parts == LOW_AND_HIGH

@@ -1,15 +1,13 @@
 """Every setting's name, default, range and help text."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from .limits import MAX_EROSION_SIZE, MAX_LENGTH, MAX_PIXELS, MAX_SEED, MAX_SIDE, MAX_TRIANGLES, MAX_WINDOW
 from .setting_specs import LOW_AND_HIGH, Checked, setting, specs_of
 
 PRESET_SHARES = {"full": 1.0, "half": 1 / 2, "quarter": 1 / 4, "eighth": 1 / 8, "sixteenth": 1 / 16}
 MIN_LENGTH = 0.001
-_BYTE_ORDERS = {"little": "Low byte first, as on Windows", "big": "High byte first, which Unity calls Mac"}
+BYTE_ORDERS = {"little": "Low byte first, as on Windows", "big": "High byte first, which Unity calls Mac"}
 
 
 # fmt: off
@@ -130,7 +128,7 @@ class Settings(Checked):
         choice_labels={"8": "8-bit", "16": "16-bit", "16-signed": "16-bit Signed", "32": "32-bit Float"})
     byte_order: str = setting(
         str, "auto", "Byte Order", "RAW: the order of the bytes in each pixel", "Reading",
-        choices={"auto": "Worked out from the data", **_BYTE_ORDERS})
+        choices={"auto": "Worked out from the data", **BYTE_ORDERS})
     first_row: str = setting(
         str, "auto", "First Row", "RAW: the edge of the map that the file starts with", "Reading",
         choices={"auto": "South for a .raw of one of Unity's sizes, or else north",
@@ -292,50 +290,14 @@ class Settings(Checked):
     @property
     def has_graph(self) -> bool:
         return self.preset != "none" or bool(self.node_group)
-
-
-@dataclass(frozen=True)
-class ExportOptions(Checked):
-    """How a terrain is written to a mesh file, a picture or a heightmap."""
-
-    faces: str = setting(
-        str, "triangles", "Faces", "Kind of faces in the file", "Export",
-        choices={"triangles": "Triangles only", "polygons": "Hexagons and quads stay whole"})
-    write_uvs: bool = setting(bool, True, "UVs", "Write texture coordinates", "Export")
-    write_normals: bool = setting(bool, True, "Normals", "Write normals", "Export")
-    write_scenery: bool = setting(
-        bool, False, "Scenery", "Write scattered scenery too; OBJ has no instances, so each tree is a copy", "Export")
-
-    render_size: tuple[int, int] = setting(
-        int, (1280, 800), "Size", "Of a rendered .png, in pixels", "Render",
-        parts=("width", "height"), low=16, high=8192)
-    samples: int = setting(int, 32, "Samples", "For each pixel of a rendered .png", "Render", low=1, high=4096)
-
-    target: str = setting(
-        str, "blender", "Target", "The program that the heightmap is for", "Heightmap Export",
-        choices={"blender": "Any that reads it like a picture, north first",
-                 "unity": "Unity: square, 2^n + 1 pixels wide, and a RAW starts in the south"})
-    write_width: int | None = setting(
-        int, None, "Width", "Resample the heightmap to this many square pixels from west to east", "Heightmap Export",
-        low=2, high=MAX_PIXELS, slider_high=4097, suggested=1025)
-    write_byte_order: str = setting(
-        str, "little", "Byte Order", "RAW: the order of the bytes in each pixel written", "Heightmap Export",
-        choices=_BYTE_ORDERS)
 # fmt: on
 
 
 SPECS = specs_of(Settings)
-EXPORT_SPECS = specs_of(ExportOptions)
 
 
 def names_in(*groups: str) -> tuple[str, ...]:
-    return tuple(name for name, spec in (SPECS | EXPORT_SPECS).items() if spec.group in groups)
-
-
-def split_values(values: Mapping[str, Any]) -> tuple[dict[str, Any], ExportOptions]:
-    """The values that are for Settings, and the export options that the others make."""
-    options = ExportOptions(**{name: value for name, value in values.items() if name in EXPORT_SPECS})
-    return {name: value for name, value in values.items() if name not in EXPORT_SPECS}, options
+    return tuple(name for name, spec in SPECS.items() if spec.group in groups)
 
 
 # Those that only shape the mesh, and so also apply to a saved map.

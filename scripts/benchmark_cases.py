@@ -19,11 +19,12 @@ from hex_terrain_addon.blender.heightmap_export import write_heightmap
 from hex_terrain_addon.blender.nodes import NodeAdder
 from hex_terrain_addon.blender.rebuilding import Rebuild
 from hex_terrain_addon.blender.sources import read_file
+from hex_terrain_addon.export_options import ExportOptions
 from hex_terrain_addon.formats.heightmap import Heightmap
 from hex_terrain_addon.heights.sampling import resample
 from hex_terrain_addon.heights.voids import fill_voids
 from hex_terrain_addon.progress import finish
-from hex_terrain_addon.settings import PRESET_SHARES, ExportOptions, Settings
+from hex_terrain_addon.settings import PRESET_SHARES, Settings
 
 context: Any = bpy.context
 ops: Any = bpy.ops

@@ -16,6 +16,7 @@ from pathlib import Path
 
 OLDEST = (4, 2)
 CACHE = Path(os.environ.get("HEX_TERRAIN_CACHE") or Path.home() / ".cache" / "hex-terrain").absolute()
+DEBIAN = CACHE / "debian"
 # Each bpy wheel is built for one version of Python; these are the long-term releases.
 BPY_FOR_PYTHON = {(3, 11): "4.5", (3, 13): "5.2"}
 
@@ -48,7 +49,7 @@ def find_blender() -> Blender:
     for candidate in _installed():
         if _is_recent(candidate):
             return Blender((candidate,))
-    if (CACHE / "debian" / ".ready").exists() or (shutil.which("apt-get") and os.geteuid() == 0):
+    if (DEBIAN / ".ready").exists() or (shutil.which("apt-get") and os.geteuid() == 0):
         return _debian_blender()
     return _bpy_wheel()
 
@@ -72,27 +73,27 @@ def _is_recent(program: str) -> bool:
     return version is not None and (int(version[1]), int(version[2])) >= OLDEST
 
 
-def _set_up(*command: str | Path) -> None:
+def set_up(*command: str | Path) -> None:
     if subprocess.run(command, stdout=sys.stderr, check=False).returncode:
-        sys.exit(f"Getting Blender failed at: {shlex.join(map(str, command))}\nInstall Blender and set $BLENDER.")
+        sys.exit(f"Setting up failed at: {shlex.join(map(str, command))}\nSee docs/development.md for other ways.")
 
 
 def _debian_blender() -> Blender:
     """Debian 13's build in a folder of its own, which also serves Arm and systems whose own Blender is too old."""
-    root = CACHE / "debian"
+    root = DEBIAN
     if not (root / ".ready").exists() or not shutil.which("bwrap"):
         print(
             f"No Blender 4.2+ found. Putting Debian 13's in {root} (about 1.2 GB), "
             "with the system packages mmdebstrap and bubblewrap to unpack and run it.",
             file=sys.stderr,
         )
-        _set_up("apt-get", "update", "-qq")
-        _set_up("apt-get", "install", "-y", "-qq", "mmdebstrap", "bubblewrap", "debian-archive-keyring")
+        set_up("apt-get", "update", "-qq")
+        set_up("apt-get", "install", "-y", "-qq", "mmdebstrap", "bubblewrap", "debian-archive-keyring")
     if not (root / ".ready").exists():
         shutil.rmtree(root, ignore_errors=True)
         CACHE.mkdir(parents=True, exist_ok=True)
         packages = "--include=blender,python3-numpy,python3-requests"
-        _set_up("mmdebstrap", "--variant=apt", packages, "trixie", root, *_debian_mirror())
+        set_up("mmdebstrap", "--variant=apt", packages, "trixie", root, *_debian_mirror())
         (root / "etc" / "mtab").symlink_to("/proc/mounts")  # Blender complains without it
         (root / ".ready").touch()
     swapped = [word for folder in ("usr", "etc") for word in ("--ro-bind", str(root / folder), f"/{folder}")]
@@ -117,8 +118,8 @@ def _bpy_wheel() -> Blender:
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not (folder / ".ready").exists():
         print(f"No Blender 4.2+ found. Putting the bpy {series} module in {folder} (about 1 GB).", file=sys.stderr)
-        _set_up(sys.executable, "-m", "venv", "--clear", folder)
-        _set_up(python, "-m", "pip", "install", "--quiet", f"bpy=={series}.*")
+        set_up(sys.executable, "-m", "venv", "--clear", folder)
+        set_up(python, "-m", "pip", "install", "--quiet", f"bpy=={series}.*")
         (folder / ".ready").touch()
     return Blender((str(python),), is_program=False)
 

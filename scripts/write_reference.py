@@ -7,14 +7,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 from hex_terrain_addon.cli.parser import LIST_ENTRIES, default_text  # noqa: E402
+from hex_terrain_addon.export_options import EXPORT_SPECS  # noqa: E402
 from hex_terrain_addon.setting_specs import Spec, option_name  # noqa: E402
-from hex_terrain_addon.settings import EXPORT_SPECS, SPECS  # noqa: E402
+from hex_terrain_addon.settings import SPECS  # noqa: E402
 from hex_terrain_addon.world.rules import RULE_SPECS  # noqa: E402
 
 PAGE = ROOT / "docs" / "settings.md"
 INTRODUCTION = """# Settings
 
-<!-- Made by scripts/write_reference.py from settings.py and world/rules.py. -->
+<!-- Made by scripts/write_reference.py from settings.py, export_options.py and world/rules.py. -->
 
 A setting has one name everywhere: `--cell-size 2` on the command line, `cell_size = 2` in a batch file and
 `cell_size=2` in `bpy.ops.hex_terrain.generate`. In operators, choices are upper case (`encoding="TERRAIN_RGB"`) and
@@ -28,6 +29,7 @@ node group brings [defaults of its own](worlds.md#presets).
 def _row(name: str, spec: Spec) -> str:
     if spec.choices:
         values = "<br>".join(f"`{choice}`: {text[0].lower()}{text[1:]}" for choice, text in spec.choices.items())
+        values = f"one or more of<br>{values}" if spec.kind is list else values
     elif spec.kind in (int, float):
         values = f"{spec.low:,.10g} to {spec.high:,.10g}"
         values = f"{', '.join(spec.parts)}: each {values}" if spec.parts else values

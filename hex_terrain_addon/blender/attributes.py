@@ -66,6 +66,12 @@ SINK = Attribute("hex_sink", "FLOAT", "POINT")
 OURS = {each.name for each in (POSITION, UV, SHARP, SLOT, CELL, Q, R, TYPE, HEIGHT, PART, FOG, GRID, COAST, SINK)}
 
 
+def face_sizes(mesh: Any) -> NDArray:
+    starts = np.empty(len(mesh.polygons), np.uint32)
+    mesh.polygons.foreach_get("loop_start", starts)
+    return np.diff(starts.astype(np.intp), append=len(mesh.loops))
+
+
 def checksum(values: NDArray | None) -> int:
     """Summing in columns is many times faster than a CRC of everything, and still notices a change of order.
 

@@ -1,7 +1,7 @@
 """A terrain's scenery and tile kit: worked out first, since that can be refused, and then shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -44,6 +44,11 @@ class Dressing:
         scattered = scatter(hex_map, surface(), settings) if settings.scenery else None
         tiles = tile_instances(hex_map, surface(), settings) if kit else None
         return cls(hex_map, settings, fog, scattered, tiles, models)
+
+    def only(self, cells: NDArray, tiles: NDArray) -> "Dressing":
+        """With the scenery of those cells, and the kit's models for those tiles of the surface."""
+        scattered = self.scattered and self.scattered[np.isin(self.scattered.cell, cells)]
+        return replace(self, scattered=scattered, tiles=self.tiles and self.tiles[tiles])
 
     def show(self, mesh: Any) -> None:
         types = self.hex_map.types
@@ -91,9 +96,8 @@ class Dressing:
         )
         if cell is None or part is None or corners is None or positions is None:
             return
-        underside, sizes = np.full(len(self.hex_map.cells), np.nan), np.empty(len(cell), np.uint32)
+        underside, sizes = np.full(len(self.hex_map.cells), np.nan), attributes.face_sizes(mesh)
         underside[tiles.cell] = tiles.matrix[:, 2, 3] - thickness * tiles.matrix[:, 2, 2]
-        mesh.polygons.foreach_get("loop_total", sizes)
         part, limit = part.repeat(sizes), underside.take(cell, mode="clip").repeat(sizes)
         highest = np.full(len(positions), np.nan)
         for code in (WALL, WATER, TOP):  # a top has the last word on the vertices that it shares with walls

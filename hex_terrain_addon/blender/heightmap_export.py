@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError
+from ..export_options import ExportOptions
 from ..formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, write_raw
 from ..formats.staging import staged, writing
-from ..settings import ExportOptions
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def exporting_heightmap(
 def refuse_to_overwrite(sources: Sequence[Path], paths: Sequence[Path]) -> None:
     for path in paths:
         if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
-            raise TerrainError(f"Cannot write '{path}': it is the picture that is being read; choose another name.")
+            raise TerrainError(f"Cannot write '{path}': it is the file that is being read; choose another name.")
 
 
 def write_heightmap(heightmap: Heightmap, path: Path, options: ExportOptions) -> None:

@@ -19,6 +19,7 @@ from ..reading.orientation import upright
 from ..reading.picture_header import PictureHeader, read_header
 from ..reading.signatures import identify
 from ..reading.tiff_detours import decode_tiff
+from .shading import to_srgb
 
 
 def file_pixels(file: BinaryIO, path: Path, header: PictureHeader) -> NDArray:
@@ -44,7 +45,7 @@ def image_pixels(image: Any) -> tuple[NDArray, PictureHeader]:
     else:
         raise TerrainError("it has no pixels; its file may be missing.")
     if is_linear:
-        pixels[..., :3] = _linear_to_srgb(pixels[..., :3])
+        pixels[..., :3] = to_srgb(pixels[..., :3])
     return pixels, header or _header_from_blender(image)
 
 
@@ -114,5 +115,15 @@ def _pixels(image: Any) -> NDArray:
     return np.dstack((np.broadcast_to(pixels, (height, width, 3)), np.ones((height, width), np.float32)))
 
 
-def _linear_to_srgb(linear: NDArray) -> NDArray:
-    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * np.maximum(linear, 0) ** (1 / 2.4) - 0.055)
+def save_png(pixels: NDArray, path: Path) -> None:
+    """Take uint8 (rows, columns, 3 or 4), with row 0 at the bottom, and write exactly those bytes."""
+    rows, columns, channels = pixels.shape
+    shades = np.ones((rows, columns, 4), np.float32)
+    np.divide(pixels, np.float32(255), out=shades[..., :channels])
+    image: Any = bpy.data.images.new(path.name, columns, rows, alpha=channels == 4)
+    try:
+        image.pixels.foreach_set(shades.ravel())
+        image.filepath_raw, image.file_format = str(path), "PNG"
+        image.save()
+    finally:
+        bpy.data.images.remove(image)

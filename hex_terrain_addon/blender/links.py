@@ -29,6 +29,10 @@ def store_collections(mesh: Any, names: set[str]) -> None:
         mesh[_COLLECTIONS] = found
 
 
+def share_collections(mesh: Any, other: Any) -> None:
+    other[_COLLECTIONS] = [{"name": each.name, "collection": each} for each in known_collections(mesh).values()]
+
+
 def known_collections(mesh: Any) -> dict[str, Any]:
     """By the names that they had when they were stored."""
     return {each["name"]: each["collection"] for each in mesh.get(_COLLECTIONS, ()) if each.get("collection")}

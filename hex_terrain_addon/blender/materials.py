@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ..formats.names import printable
 from ..meshing.mesh_data import Look
 from ..meshing.rivers import RIVER
 from ..world.terrain_types import TerrainType
@@ -38,9 +39,9 @@ def material_for(look: Look) -> Any:
         return material
     # One that was left unused in another colour would otherwise hold on to the name.
     materials: Any = bpy.data.materials
-    material = materials.get(_material_name(look))
+    material = materials.get(printable(look.name))
     if not is_ours(material) or material.users or material.library:
-        material = materials.new(_material_name(look))
+        material = materials.new(printable(look.name))
         _add_nodes(material, look)
     material[TAG] = look.name + look.color
     _set_color(material, look)
@@ -56,7 +57,7 @@ def restyled(material: Any, old: Look, new: Look, *, in_place: bool) -> Any:
         material = material.copy()
     material[TAG] = new.name + new.color
     if new.name != old.name:
-        material.name = _material_name(new)
+        material.name = printable(new.name)
     if new.color != old.color:
         _set_color(material, new)
     return material
@@ -66,16 +67,11 @@ def _existing(look: Look) -> Any:
     return next((each for each in bpy.data.materials if stands_for(each, look) and each.library is None), None)
 
 
-def _material_name(look: Look) -> str:
-    """A line break would start a new statement in OBJ and MTL files."""
-    return "".join(each if each.isprintable() else " " for each in look.name)
-
-
 def _set_color(material: Any, look: Look) -> None:
     color = linear(look.color)[:3]
     material.diffuse_color[:3] = [min(each * _SOLID_VIEW_GAIN, 1) for each in color]
     for node in material.node_tree.nodes:
-        if node.type == "BSDF_PRINCIPLED":  # the OBJ exporter reads this socket even though it is linked
+        if node.type == "BSDF_PRINCIPLED":  # exports take their colour from this socket
             node.inputs["Base Color"].default_value = (*color, 1)
         elif node.type == "GROUP" and is_ours(node.node_tree):
             node.inputs["Color"].default_value = (*color, 1)

@@ -4,6 +4,8 @@ from math import sqrt
 from typing import Any
 
 import bpy
+import numpy as np
+from numpy.typing import NDArray
 
 from ..heights.colors import shades_of
 from ..tactics.fog import EXPLORED, UNSEEN
@@ -22,6 +24,10 @@ WATER_ALPHAS = 0.8, 0.5, 0.9
 def linear(color: str) -> tuple[float, ...]:
     """With an alpha of 1."""
     return *(each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in shades_of(color)), 1.0
+
+
+def to_srgb(shades: NDArray) -> NDArray:
+    return np.where(shades <= 0.0031308, shades * 12.92, 1.055 * np.maximum(shades, 0) ** (1 / 2.4) - 0.055)
 
 
 def show_fog() -> None:

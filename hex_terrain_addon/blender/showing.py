@@ -60,6 +60,12 @@ def show_built(
     return slots
 
 
+def show_nothing(mesh: Any, staged: Staged, slots: SlotPlan, *, from_file: bool) -> None:
+    """Store the map on an empty mesh."""
+    checksums = {attributes.POSITION.name: attributes.checksum(None)}
+    _finish(mesh, staged, slots, MeshStats(len(staged.board.map.cells), 0, 0), checksums, from_file)
+
+
 def show_colors(
     mesh: Any, staged: Staged, dressing: Dressing, slots: SlotPlan, before: HexMap, slots_before: SlotPlan
 ) -> None:

@@ -22,7 +22,7 @@ from . import links
 from .records import assign, grid_of, grid_record, storable
 from .slots import SlotPlan
 
-VERSION = 4
+VERSION = 5
 _MAP = "hex_terrain_map"
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from mathutils import Euler, Vector
 from numpy.typing import NDArray
 
-from ..settings import ExportOptions
+from ..export_options import ExportOptions
 from . import storage
 from .attributes import POSITION
 from .nodes import NodeAdder, tidy

@@ -20,9 +20,7 @@ from ..world.terrain_types import DEFAULT_TYPES
 from ..world.type_list import Types
 from . import links, sources, storage, stored_sources
 from .graphs.node_graph import NodeGraph, group_for
-from .instancing import SCENERY, TILE_KIT, remove_instances
-from .materials import is_ours
-from .showing import Staged, show_built
+from .showing import Staged, show_built, show_nothing
 from .slot_changes import with_material_names
 from .slots import fresh_slots
 from .upload import was_reshaped
@@ -31,19 +29,19 @@ from .user_slots import followed_slots
 NAME = "Hex Terrain"
 
 
-def create_terrain(settings: Settings) -> Any:
-    """A new object, not yet in any scene."""
-    return finish(creating(settings))
+def create_terrain(settings: Settings, *, meshed: bool = True) -> Any:
+    """A new object, not yet in any scene. Unless `meshed`, it has a map and no faces: an export builds its own."""
+    return finish(creating(settings, meshed=meshed))
 
 
-def creating(settings: Settings) -> Steps[Any]:
+def creating(settings: Settings, *, meshed: bool = True) -> Steps[Any]:
     check_kit(settings)
     group, path = group_for(settings), sources.resolved(settings.type_picture)
     graph = NodeGraph(group, settings) if group else None
     read = Sources(sources.read_source(settings), sources.read_type_picture(settings), graph)
     hex_map, erosion = yield from generating(settings, read, DEFAULT_TYPES)
     yield Progress(MESH)
-    obj = _new_object(LayeredMap.unedited(hex_map), settings, from_file=False)
+    obj = _new_object(LayeredMap.unedited(hex_map), settings, from_file=False, meshed=meshed)
     stored_sources.store_heightmap(obj.data, read.heightmap)
     stored_sources.store_type_picture(obj.data, read.type_picture, path)
     store_stages(obj.data, graph, erosion)
@@ -60,8 +58,8 @@ def check_kit(settings: Settings) -> None:
         raise TerrainError(f"There is no collection named '{settings.tile_kit}' in this .blend to use as a tile kit.")
 
 
-def terrain_from_saved(saved: SavedMap) -> Any:
-    obj = _new_object(saved.layers, saved.settings, from_file=True)
+def terrain_from_saved(saved: SavedMap, *, meshed: bool = True) -> Any:
+    obj = _new_object(saved.layers, saved.settings, from_file=True, meshed=meshed)
     obj.matrix_world = Matrix(saved.transform.tolist())
     return obj
 
@@ -83,12 +81,6 @@ def types_of(mesh: Any) -> Types:
     return with_material_names(mesh, types, followed_slots(mesh, storage.load_slots(mesh)))
 
 
-def remove_terrain(obj: Any) -> None:
-    """With the materials that only it uses, whose names the next terrain's would otherwise have to avoid."""
-    remove_instances(obj.data, SCENERY, TILE_KIT)
-    bpy.data.batch_remove([obj, obj.data, *(each for each in obj.data.materials if is_ours(each) and each.users == 1)])
-
-
 def located(owner: Any, settings: Settings) -> Settings:
     """Save As and Append do not remap our // paths, so one that leads nowhere means where it last led."""
     if not storage.is_readable(owner):
@@ -108,8 +100,12 @@ def source_files(owner: Any, settings: Settings) -> list[Path]:
     return [sources.resolved(path) for path in paths if path]
 
 
-def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool) -> Any:
+def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool, meshed: bool) -> Any:
     staged = Staged.of(layers, settings)
+    if not meshed:
+        mesh = bpy.data.meshes.new(NAME)
+        show_nothing(mesh, staged, fresh_slots(mesh, layers.generated.types), from_file=from_file)
+        return bpy.data.objects.new(NAME, mesh)
     built = staged.build()
     dressing, mesh = staged.dressing({}, lambda: built.surface), bpy.data.meshes.new(NAME)
     obj = bpy.data.objects.new(NAME, mesh)

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import TerrainError, file_errors
+from ..export_options import EXPORT_SPECS
 from ..limits import MAX_BATCH_JOBS
-from ..settings import EXPORT_SPECS, MESH_SETTINGS, SPECS
+from ..settings import MESH_SETTINGS, SPECS
 from .jobs import Job
 
 _PICTURES = ("heightmap", "type_picture")
@@ -107,10 +108,11 @@ def _matches(key: str, text: Any, folder: Path) -> list[Path]:
 def _job(values: dict[str, Any], folder: Path) -> Job:
     values = dict(values)
     saved_map, outputs = values.pop("map", None), values.pop("output", None)
+    layer = values.pop("layer", "") if saved_map else ""
     if outputs is None:
         raise TerrainError("The job has no output.")
     source = saved_map or values.get("heightmap")
-    words = {name: spec.default for name, spec in (SPECS | EXPORT_SPECS).items()} | values
+    words = {name: spec.default for name, spec in (SPECS | EXPORT_SPECS).items()} | values | {"layer": layer}
     words["name"] = words["heightmap"] = source.stem if source else _world_name(words)
     words["type_picture"] = Path(words["type_picture"]).stem
 
@@ -123,7 +125,7 @@ def _job(values: dict[str, Any], folder: Path) -> Job:
     templates = outputs if isinstance(outputs, list) else [outputs]
     paths = tuple(folder / re.sub(r"\{([\w-]*)\}", fill, str(_path("output", each))) for each in templates)
     values |= {name: str(values[name].absolute()) for name in _PICTURES if name in values}
-    return Job(values, paths, saved_map)
+    return Job(values, paths, saved_map, layer)
 
 
 def _world_name(words: dict[str, Any]) -> str:

@@ -6,12 +6,13 @@ from typing import Any
 
 from ..blender.heightmap_export import exporting_heightmap
 from ..blender.sources import read_file
+from ..export_options import split_values
 from ..formats.heightmap import heightmap_of
 from ..formats.map_json import read_map
 from ..heights.prepare import prepare
 from ..meshing.raster import rasterise
 from ..reading.report import describe_facts, facts_of, notes_on
-from ..settings import Settings, split_values
+from ..settings import Settings
 
 
 def inspect(path: Path, values: Mapping[str, Any]) -> dict[str, Any]:

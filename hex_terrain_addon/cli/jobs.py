@@ -1,17 +1,20 @@
 """One terrain, made and written."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..blender.export import exporting
-from ..blender.storage import load_header
+from ..blender.export import exporting, needs_whole_mesh
+from ..blender.exports.scratch import leaving_nothing
+from ..blender.saved_maps import read_saved
 from ..blender.stored_sources import notes_of
-from ..blender.terrain import check_kit, create_terrain, remove_terrain, terrain_from_saved
+from ..blender.terrain import check_kit, create_terrain, terrain_from_saved
 from ..errors import TerrainError
-from ..formats.map_json import read_map
-from ..settings import MESH_SETTINGS, split_values
+from ..export_options import split_values
+from ..formats.map_json import SavedMap
+from ..settings import MESH_SETTINGS
 from ..source_defaults import settings_from
 
 
@@ -20,31 +23,38 @@ class Job:
     values: Mapping[str, Any]  # only the settings and export options that were given
     outputs: tuple[Path, ...]
     saved_map: Path | None = None
+    layer: str = ""
 
 
 def run_job(job: Job) -> dict[str, Any]:
     values, options = split_values(job.values)
-    settings = settings_from(values)
-    with exporting(job.outputs, options) as write:
-        obj = create_terrain(settings) if job.saved_map is None else _load(job.saved_map, values)
-        try:
-            write(obj)
-            header, notes = load_header(obj.data), notes_of(obj.data, settings)
-        finally:
-            remove_terrain(obj)
-    if header.settings.scenery and not options.write_scenery and ".obj" in {p.suffix.lower() for p in job.outputs}:
-        notes.append("The OBJ holds the ground without its scenery; --write-scenery adds a copy of every piece.")
-    return {**asdict(header.stats), "outputs": [str(path) for path in job.outputs], "notes": notes}
+    settings, saved, notes = settings_from(values), None, list[str]()
+    if job.saved_map is not None:
+        saved, notes = _load(job.saved_map, job.layer, values)
+        settings, options = saved.settings, replace(options, target=job.values.get("target", saved.target))
+    # Map JSON can be written again whole, but a .tmx would lose its other layers.
+    sources = [job.saved_map] if job.saved_map and job.saved_map.suffix.lower() == ".tmx" else []
+    with exporting(job.outputs, options, warn=_warn, sources=sources) as write, leaving_nothing():
+        meshed = needs_whole_mesh(job.outputs, options, settings)
+        obj = create_terrain(settings, meshed=meshed) if saved is None else terrain_from_saved(saved, meshed=meshed)
+        written = write(obj)
+        notes += notes_of(obj.data, settings) + written.notes
+    outputs = [str(path) for path in written.files]
+    return {**asdict(written.stats), "outputs": outputs, "notes": notes, "warnings": written.warnings}
 
 
-def _load(path: Path, values: dict[str, Any]) -> Any:
+def _warn(text: str) -> None:
+    print(f"Warning: {text}", file=sys.stderr, flush=True)
+
+
+def _load(path: Path, layer: str, values: dict[str, Any]) -> tuple[SavedMap, list[str]]:
     for name in values.keys() - MESH_SETTINGS:
         raise TerrainError(f"A saved map's cells are fixed, so {name} does not apply to it.")
-    saved = read_map(path)
+    saved, notes = read_saved(path, layer)
     if "resolution" in values:  # a budget saved in the map would override the preset asked for
         values = {"face_budget": None, **values}
     check_kit(settings_from(values))
-    return terrain_from_saved(replace(saved, settings=settings_from(values, saved.settings)))
+    return replace(saved, settings=settings_from(values, saved.settings)), notes
 
 
 def describe(result: Mapping[str, Any]) -> str:

@@ -12,7 +12,8 @@ from typing import Any
 
 from ..blender.sources import resolved
 from ..errors import USER_ERRORS, TerrainError, explain, file_errors
-from ..settings import EXPORT_SPECS, SPECS
+from ..export_options import EXPORT_SPECS
+from ..settings import SPECS
 from . import heightmaps, tactics
 from .batch_file import read_batch
 from .jobs import Job, describe, run_job
@@ -65,7 +66,7 @@ def _run(call: Namespace) -> tuple[dict[str, Any], str]:
     for name in ("heightmap", "type_picture"):
         if values.get(name) and not values[name].startswith("//"):
             values[name] = str(Path(values[name]).absolute())
-    result = run_job(Job(values, outputs, resolved(call.map) if call.command == "export" else None))
+    result = run_job(Job(values, outputs, resolved(call.map), call.layer) if "map" in call else Job(values, outputs))
     return result, describe(result)
 
 

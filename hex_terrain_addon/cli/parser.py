@@ -5,13 +5,24 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from ..export_options import EXPORT_SPECS, options_in
+from ..formats.tmx_reading import LAYER
 from ..setting_specs import Spec, option_name
-from ..settings import EXPORT_SPECS, MESH_SETTINGS, SPECS, names_in
+from ..settings import MESH_SETTINGS, SPECS, names_in
 from ..tactics.board import BUDGET, SIGHT_RADIUS
 from ..world.rules import RULE_SPECS
 
-_TERRAIN_OUTPUTS = ".obj, .json, .blend, a rendered .png, or a heightmap (.height.png, .exr, .raw, .r8, .r16, .r32)"
-LIST_ENTRIES = {"color": "RRGGBB", "named color": "TYPE=RRGGBB", "inputs": "NAME=VALUE", "biomes": "BIOME"}
+_TERRAIN_OUTPUTS = (
+    "a mesh (.obj, .glb, .gltf, .fbx, .stl, or Warband's .txt), a map (.json, .tmx), .blend, a rendered .png, "
+    "or a heightmap (.height.png, .exr, .raw, .r8, .r16, .r32)"
+)
+LIST_ENTRIES = {
+    "color": "RRGGBB",
+    "named color": "TYPE=RRGGBB",
+    "inputs": "NAME=VALUE",
+    "biomes": "BIOME",
+    "pairs": "OURS=THEIRS",
+}
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -33,7 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_options(generate, (*SPECS, *EXPORT_SPECS))
     export = add_command("export", "write a saved map again; options left out keep the values saved in it")
     export.usage = "%(prog)s MAP.json [options] -o FILE [-o FILE ...]"
-    export.add_argument("map", metavar="MAP.json", help="A map written by generate or by the panel")
+    _add_map(export, "A map written by generate or by the panel, or Tiled's .tmx")
     _add_output(export, _TERRAIN_OUTPUTS)
     _add_options(export, MESH_SETTINGS, show_defaults=False)
     _add_options(export, EXPORT_SPECS)
@@ -47,11 +58,12 @@ def build_parser() -> argparse.ArgumentParser:
     heightmap.usage = "%(prog)s FILE [options] -o FILE [-o FILE ...]"
     heightmap.add_argument("file", metavar="FILE", help="A heightmap, or a map's .json")
     _add_output(heightmap, ".png, .exr, .raw, .r8, .r16 or .r32")
-    _add_options(heightmap, ("range", "voids", "sampling", "fit", *names_in("Reading", "Prepare", "Heightmap Export")))
+    _add_options(heightmap, ("range", "voids", "sampling", "fit", *names_in("Reading", "Prepare")))
+    _add_options(heightmap, options_in("Target", "Heightmap Export"))
 
     def add_question(name: str, summary: str, rules: str, *, starts: bool = True) -> argparse.ArgumentParser:
         command = add_command(name, summary)
-        command.add_argument("map", metavar="MAP.json", help="A saved map; rules left out keep the values saved in it")
+        _add_map(command, "A saved map; rules left out keep the values saved in it")
         if starts:
             _add_cell(command, "--from", "start")
         _add_options(
@@ -68,6 +80,11 @@ def build_parser() -> argparse.ArgumentParser:
     sight.add_argument("--radius", required=True, help=SIGHT_RADIUS.help, **_value_syntax(SIGHT_RADIUS))
     add_question("report", "give the land share, the regions and the settlements cut off", "Movement", starts=False)
     return parser
+
+
+def _add_map(command: argparse.ArgumentParser, text: str) -> None:
+    command.add_argument("map", metavar="MAP.json", help=text)
+    command.add_argument("--layer", default="", help=LAYER.help, **_value_syntax(LAYER))
 
 
 def _add_cell(command: argparse.ArgumentParser, option: str, name: str) -> None:
@@ -107,7 +124,8 @@ def default_text(spec: Spec) -> str:
 
 def _value_syntax(spec: Spec) -> dict[str, Any]:
     if spec.choices:
-        return {"type": str.lower, "choices": list(spec.choices)}
+        several = {"action": "extend", "nargs": "+"} if spec.kind is list else {}
+        return {"type": str.lower, "choices": list(spec.choices), **several}
     if spec.kind is bool:
         return {"action": argparse.BooleanOptionalAction}
     if spec.parts:

@@ -4,8 +4,8 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
+from ..blender.saved_maps import read_saved
 from ..blender.sources import resolved
-from ..formats.map_json import read_map
 from ..grid.cells import Cell
 from ..meshing.build import as_shown
 from ..tactics.board import Board, describe_report
@@ -44,5 +44,5 @@ QUESTIONS = {"path": _path, "reach": _reach, "sight": _sight, "report": _report}
 
 def answer(call: Namespace) -> Answer:
     rules = {name: value for name, value in vars(call).items() if name in RULE_SPECS}
-    saved = read_map(resolved(call.map))
+    saved, _ = read_saved(resolved(call.map), call.layer)
     return QUESTIONS[call.command](Board(as_shown(saved.hex_map, saved.settings)).with_rules(**rules), call)

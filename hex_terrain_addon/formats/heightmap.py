@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError, errors_about
+from ..export_options import ExportOptions
 from ..heights.field import HeightField
 from ..heights.framing import padded_to_square
 from ..heights.sampling import resample
 from ..heights.voids import fill_voids
 from ..limits import check_pixels
-from ..settings import ExportOptions, Settings
+from ..settings import Settings
 from .raw_label import RAW_DEPTHS, RAW_DTYPES, UNITY_SIDES, unity_side_for, write_label
 
 HEIGHTMAP_ENDINGS = (".png", ".exr", *RAW_DEPTHS)

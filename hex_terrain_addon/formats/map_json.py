@@ -10,7 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engines.targets import TARGETS
+from ..engines.tile_maps import tile_map
 from ..errors import TerrainError
+from ..export_options import EXPORT_SPECS
 from ..grid.cells import Cells
 from ..grid.coordinates import axial_to_offset
 from ..grid.layout import Bounds, Layout
@@ -48,7 +51,8 @@ _LAYOUT_FIELDS = {
 class SavedMap:
     layers: LayeredMap
     settings: Settings
-    transform: NDArray  # (4, 4), from the terrain's own space to the world
+    transform: NDArray  # (4, 4), from the terrain's own space to Blender's world
+    target: str = "blender"
 
     @property
     def hex_map(self) -> HexMap:
@@ -57,33 +61,61 @@ class SavedMap:
 
 def write_map(saved: SavedMap, path: Path) -> None:
     hex_map, layout, cells = saved.hex_map, saved.hex_map.layout, saved.hex_map.cells
-    local = np.stack((*layout.to_world(cells.q, cells.r), hex_map.height, np.ones(len(cells))))
-    x, y, z = (saved.transform[:3] @ local).astype(np.float32)
+    target = TARGETS[saved.target]
+    transform = target.world @ saved.transform
+    # Warband's ground has the water as part of it.
+    surface = hex_map.flooded().height if saved.target == "warband" and saved.settings.water else hex_map.height
+    x, y, z = _positions(hex_map, surface, transform, target.up_axis)
+    tiles, tile_settings = tile_map(hex_map, saved.target, saved.transform)
     col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
     header = {
         "format": MAP_FORMAT,
         "version": MAP_VERSION,
-        "target": "blender",
+        "target": saved.target,
         "layout": asdict(layout),
-        "transform": saved.transform.ravel().tolist(),
+        "transform": (transform + 0.0).ravel().tolist(),
         "sea_level": hex_map.sea_level,
         "mesh": {name: value for name in MESH_SETTINGS if (value := getattr(saved.settings, name)) is not None},
         "rules": {name: value for name, value in asdict(hex_map.rules).items() if value is not None},
     }
+    header["tile_map"] = tile_settings
     if hex_map.full_height is not None:
         header["full_height"] = hex_map.full_height
     if hex_map.frame is not None:
         header["frame"] = hex_map.frame._asdict()
     arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
+    if (depth := surface.astype(np.float64) - hex_map.height).any():
+        arrays["depth"] = depth
     entries = {name: json.dumps(value) for name, value in header.items()}
     entries["terrains"] = spelled_types(hex_map.types)
-    entries["cells"] = spelled_arrays(arrays | water_arrays(hex_map) | edited_cell_arrays(hex_map))
+    entries["cells"] = spelled_arrays(arrays | tiles | water_arrays(hex_map) | edited_cell_arrays(hex_map))
     entries |= edit_entries(saved.layers)
     if beyond := hex_map.beyond:
         entries["beyond"] = spelled_arrays({"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height})
     if hex_map.relief is not None:
         entries["relief"] = json.dumps(_relief_entry(hex_map.relief))
     write_json(entries, path)
+
+
+def _feet(layout: Layout, cells: Cells, transform: NDArray) -> NDArray:
+    """(3, N): where the cells would lie at height 0."""
+    return transform[:3, [0, 1, 3]] @ np.stack((*layout.to_world(cells.q, cells.r), np.ones(len(cells))))
+
+
+def _height_axis(transform: NDArray, up_axis: int) -> int:
+    """The world's up, unless the terrain is turned on its side."""
+    up = np.abs(transform[:3, 2])
+    return int(up.argmax()) if up[up_axis] < 0.1 * up.max() else up_axis
+
+
+def _positions(hex_map: HexMap, height: NDArray, transform: NDArray, up_axis: int) -> list[NDArray]:
+    """In float32, but for an axis that would then not give the heights back, and so might move a coast."""
+    feet, up, axis = _feet(hex_map.layout, hex_map.cells, transform), transform[:3, 2], _height_axis(transform, up_axis)
+    exact = feet + up[:, None] * height + 0.0
+    positions = list(exact.astype(np.float32))
+    if (up[axis], feet[axis].any()) != (1, False):
+        positions[axis] = exact[axis]
+    return positions
 
 
 def _relief_entry(relief: Relief) -> dict[str, Any]:
@@ -98,13 +130,14 @@ def read_map(path: Path) -> SavedMap:
 
 
 def _parse(document: dict[str, Any]) -> SavedMap:
-    if document.get("target", "blender") != "blender":
-        raise TerrainError(f'target must be "blender", not {document["target"]!r}.')
-
+    target = EXPORT_SPECS["target"].check("target", document.get("target", "blender"))
+    world, up_axis = TARGETS[target].world, TARGETS[target].up_axis
     layout = Layout(**fields_at(document.get("layout"), "layout", _LAYOUT_FIELDS))
     types = parse_types(document.get("terrains"))
-    transform = numbers_at(document.get("transform", np.eye(4).ravel().tolist()), "transform", 16).reshape(4, 4)
-    cells, height, terrain = _parse_cells(object_at(document.get("cells"), "cells"), len(types), layout, transform)
+    transform = numbers_at(document.get("transform", world.ravel().tolist()), "transform", 16).reshape(4, 4)
+    arrays = object_at(document.get("cells"), "cells")
+    cells, terrain = _parse_cells(arrays, len(types))
+    height = _parse_heights(arrays, _feet(layout, cells, transform), transform, up_axis)
     sea_level = number().check("sea_level", document.get("sea_level", float(height.min()) - 1))
     relief = _parse_relief(document["relief"]) if document.get("relief") is not None else None
     rules = Rules(**fields_at(document.get("rules", {}), "rules", RULE_SPECS))
@@ -114,8 +147,8 @@ def _parse(document: dict[str, Any]) -> SavedMap:
     frame = _parse_bounds(document["frame"], "frame") if document.get("frame") is not None else None
     beyond = _parse_beyond(document["beyond"]) if document.get("beyond") is not None else None
     hex_map = HexMap(layout, cells, height, terrain, types, sea_level, relief, rules, full_height, frame, beyond)
-    hex_map = with_waters(document["cells"], hex_map)
-    return SavedMap(parse_layers(document, hex_map), settings, transform)
+    hex_map = with_waters(arrays, hex_map)
+    return SavedMap(parse_layers(document, hex_map), settings, np.linalg.solve(world, transform), target)
 
 
 def _parse_coordinates(arrays: dict[str, Any], name: str) -> Cells:
@@ -132,24 +165,25 @@ def _parse_beyond(entry: Any) -> Beyond:
     return Beyond(cells, numbers_at(entry.get("height"), "beyond.height", len(cells)).astype(np.float32))
 
 
-def _parse_cells(
-    arrays: dict[str, Any], type_count: int, layout: Layout, transform: NDArray
-) -> tuple[Cells, NDArray, NDArray]:
+def _parse_cells(arrays: dict[str, Any], type_count: int) -> tuple[Cells, NDArray]:
     cells = _parse_coordinates(arrays, "cells")
     q, r, count = cells.q, cells.r, len(cells)
     twice = np.flatnonzero(cells.index_of(q, r) != np.arange(count))
     if len(twice):
         raise TerrainError(f"cell ({q[twice[0]]}, {r[twice[0]]}) is listed twice.")
-    terrain = whole_numbers_at(arrays.get("terrain"), "cells.terrain", count, 0, type_count - 1)
+    return cells, whole_numbers_at(arrays.get("terrain"), "cells.terrain", count, 0, type_count - 1)
 
-    # The height is how far the cell's world position lies along the terrain's own up axis.
-    up = transform[:3, 2]
+
+def _parse_heights(arrays: dict[str, Any], feet: NDArray, transform: NDArray, up_axis: int) -> NDArray:
+    """How far each cell's world position lies along the terrain's own up axis."""
+    up, axis, count = transform[:3, 2], _height_axis(transform, up_axis), feet.shape[1]
     if not up.any():
         raise TerrainError("transform flattens the terrain, so its heights are lost.")
-    foot = transform[:3] @ np.stack((*layout.to_world(q, r), np.zeros(count), np.ones(count)))
-    axis = int(np.abs(up).argmax()) if abs(up[2]) < 0.1 * np.abs(up).max() else 2
     along = numbers_at(arrays.get("xyz"[axis]), f"cells.{'xyz'[axis]}", count)
-    return cells, ((along - foot[axis]) / up[axis]).astype(np.float32), terrain
+    height = ((along - feet[axis]) / up[axis]).astype(np.float32)
+    if arrays.get("depth") is None:
+        return height
+    return (height - numbers_at(arrays["depth"], "cells.depth", count)).astype(np.float32)
 
 
 def _parse_bounds(entry: Any, name: str) -> Bounds:

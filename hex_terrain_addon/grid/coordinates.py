@@ -56,6 +56,11 @@ def sector_shares(dq: NDArray, dr: NDArray) -> tuple[NDArray, NDArray, NDArray]:
     return side, first, second
 
 
+def from_centre(dq: NDArray, dr: NDArray) -> NDArray:
+    """For offsets from a cell's centre: 0 there, and 1 on its border."""
+    return np.maximum(np.maximum(np.abs(2 * dq + dr), np.abs(dq + 2 * dr)), np.abs(dq - dr))
+
+
 def neighbours(q: ArrayLike, r: ArrayLike) -> Pair:
     """Arrays with a last axis of six, in the order of DIRECTIONS."""
     return np.add.outer(q, DIRECTIONS[:, 0]), np.add.outer(r, DIRECTIONS[:, 1])

@@ -21,7 +21,7 @@ from .terraces import Terraces
 from .tiles import Tiles
 
 # Smooth keeps its cell borders even if that overshoots a preset by this much.
-_OVERSHOOT = 1.12
+OVERSHOOT = 1.12
 _CLOSE_ENOUGH = 0.03
 _TRIES = 24
 # Counts jump as whole rows of hexagons come and go; shifting the grid fills in the jumps.
@@ -57,9 +57,11 @@ def as_shown(hex_map: HexMap, settings: Settings) -> HexMap:
     return hex_map.stepped(height_step_of(settings))
 
 
-def build_mesh(hex_map: HexMap, settings: Settings) -> BuiltMesh:
+def build_mesh(hex_map: HexMap, settings: Settings, *, features: bool = True) -> BuiltMesh:
     """`hex_map` comes from `as_shown`. Roads and settlements are never thinned, but a face budget includes them."""
     check_triangles(len(hex_map.cells), settings)
+    if not features:
+        return _ground(replace(hex_map, roads=np.zeros_like(hex_map.roads), settlements=()), settings, 0)[0]
     rivers = river_triangles(hex_map, settings, thinned=False)
     built, thinned = _ground(hex_map, settings, rivers)
     data, stats, has_edges, blocks = built.data, built.stats, built.data.has_edges, len(built.data.faces)
@@ -91,17 +93,17 @@ def _ground(hex_map: HexMap, settings: Settings, rivers: int) -> tuple[BuiltMesh
     """And whether it is thinned. `rivers` is their triangles at Full, which count towards a preset."""
     smooth = SmoothSurface(hex_map, settings) if settings.style == "smooth" else None
     if smooth is None:
-        data, surface = _full_mesh(hex_map, settings)
+        data, surface = full_mesh(hex_map, settings)
     full, budget, error = smooth.full_triangles if smooth else data.triangles, settings.face_budget, 0.0
     reserved = _feature_triangles(hex_map, settings) if budget else 0
     allowed = budget or round((full + rivers) * PRESET_SHARES[settings.resolution])
     thinned = allowed < full + rivers + reserved
-    reserved += river_triangles(hex_map, settings, thinned=True) if thinned else rivers
+    reserved += river_triangles(hex_map, settings, thinned=True) if thinned and rivers else rivers
     target = max(allowed - reserved, 1 if budget else allowed // 2, 1)
     if smooth:
         data, surface, error = (*smooth.full(), error) if target >= full else smooth.thinned(target)
     built = BuiltMesh(data, surface, MeshStats(len(hex_map.cells), data.triangles, full, error))
-    if data.triangles > target * (1 if budget else _OVERSHOOT):
+    if data.triangles > target * (1 if budget else OVERSHOOT):
         built = _from_larger_hexes(hex_map, replace(settings, detail=1), target, built)
     if budget and (needed := built.stats.triangles + reserved) > budget:
         what = "rivers, roads and settlements" if rivers else "roads and settlements"
@@ -110,16 +112,19 @@ def _ground(hex_map: HexMap, settings: Settings, rivers: int) -> tuple[BuiltMesh
     return built, thinned
 
 
+def tiles_of(hex_map: HexMap, settings: Settings) -> Tiles:
+    return Tiles(hex_map.layout, hex_map.cells, settings.gap, settings.irregularity * (settings.style == "terraced"))
+
+
 def tops_of(hex_map: HexMap, settings: Settings) -> Surface:
-    is_terraced = settings.style == "terraced"
-    tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap, settings.irregularity * is_terraced)
+    tiles = tiles_of(hex_map, settings)
     tops = Surface.of(tiles, hex_map.height[None], None, hex_map, settings)
-    if not is_terraced:
+    if settings.style != "terraced":
         return tops
     return replace(tops, terraces=Terraces.of(hex_map, settings), base=tops.base or FOOT * tiles.layout.cell_size)
 
 
-def _full_mesh(hex_map: HexMap, settings: Settings) -> tuple[MeshData, Surface]:
+def full_mesh(hex_map: HexMap, settings: Settings) -> tuple[MeshData, Surface]:
     if settings.style == "smooth":
         return SmoothSurface(hex_map, settings).full()
     tops = tops_of(hex_map, settings)
@@ -139,7 +144,7 @@ def _from_larger_hexes(hex_map: HexMap, settings: Settings, target: int, smalles
     widest = max(hex_map.bounds.width, hex_map.bounds.depth) / hex_map.layout.cell_size
     for attempt in range(_TRIES):
         larger = enlarge(hex_map, min(max(scale, 1.001), 2 * widest), _SHIFTS[attempt % len(_SHIFTS)])
-        data, surface = _full_mesh(larger.hex_map, settings)
+        data, surface = full_mesh(larger.hex_map, settings)
         if miss(data.triangles) < miss(best_data.triangles):
             best, best_data, best_surface = larger, data, surface
         if miss(best_data.triangles) <= (False, _CLOSE_ENOUGH):

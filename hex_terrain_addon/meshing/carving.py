@@ -1,5 +1,7 @@
 """River beds and lake shores in the Smooth surface. Heights are (P, N), and stay equal on shared borders."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -40,14 +42,27 @@ def _share(distance: NDArray, width: NDArray) -> NDArray:
 
 def raise_shores(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
     """Keep the ground above the water all along the border of a lake's cells, so that none hangs in the air."""
-    own, beside = hex_map.lakes, np.append(hex_map.lakes, np.float32(NO_LAKE))[hex_map.cells.neighbours]
     freeboard = np.float32(_FREEBOARD * hex_map.layout.cell_size)
+    for points, levels in _along_borders(pattern, hex_map, hex_map.lakes):
+        shore = np.flatnonzero(levels.min(axis=0) < levels.max(axis=0))
+        where = np.ix_(points, shore)
+        z[where] = np.maximum(z[where], levels[:, shore].max(axis=0) + freeboard)
+
+
+def level_water(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
+    """Make the cells of the sea and of each lake level from border to border, with no land under the sea."""
+    wet = hex_map.height <= hex_map.water_level
+    np.maximum(z, np.float32(hex_map.sea_level), out=z)
+    z[:, wet] = hex_map.water_level[wet]
+    for points, levels in _along_borders(pattern, hex_map, np.where(wet, hex_map.water_level, np.float32(NO_LAKE))):
+        shore = np.flatnonzero(levels.max(axis=0) > NO_LAKE)
+        z[np.ix_(points, shore)] = levels[:, shore].max(axis=0)
+
+
+def _along_borders(pattern: Bisection, hex_map: HexMap, own: NDArray) -> Iterator[tuple[NDArray, NDArray]]:
+    """The points of each side, and then each corner, with the levels (2 or 3, N) of the cells that meet there."""
+    beside = np.append(own, np.float32(NO_LAKE))[hex_map.cells.neighbours]
     for side in range(6):
-        for points, meeting in (
-            (pattern.sides[side], [beside[side]]),
-            (np.array([side]), [beside[side - 1], beside[side]]),
-        ):
-            levels = np.array([own, *meeting])
-            shore = np.flatnonzero(levels.min(axis=0) < levels.max(axis=0))
-            where = np.ix_(points, shore)
-            z[where] = np.maximum(z[where], levels[:, shore].max(axis=0) + freeboard)
+        yield pattern.sides[side], np.array([own, beside[side]])
+    for corner in range(6):
+        yield np.array([corner]), np.array([own, beside[corner - 1], beside[corner]])

@@ -19,7 +19,7 @@ def build_columns(tiles: Tiles, hex_map: HexMap, settings: Settings) -> MeshData
     if settings.solid and settings.water:
         height = np.maximum(height, hex_map.water_level)
     shoulder = height - np.float32(settings.bevel)
-    ground = min(0.0, float(shoulder.min()))
+    ground = min(hex_map.floor, float(shoulder.min()))
     corners = mesh.add_positions(tiles.corners(tiles.scale, shoulder))
     if settings.solid:
         level = np.where(shoulder[tiles.links] == shoulder, tiles.links, NO_CELL)
@@ -123,6 +123,7 @@ def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: NDArray)
     corners = add_water_corners(mesh, tiles, hex_map, wet, hex_map.water_level[wet])
     edges = _add_ring_edges(mesh, corners)
     mesh.add_faces(Part.WATER, corners, wet, edges)
-    if not hex_map.beyond or tiles.gap:  # a wall would show through the next window's water
-        side, row = np.nonzero(tiles.links[:, wet] == NO_CELL)
-        _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, wet[row], shoulder[wet[row]])
+    # Where the map goes on, a wall would show through the water there.
+    ends = np.isnan(hex_map.heights_beside(wet)) if hex_map.beyond and not tiles.gap else tiles.links[:, wet] == NO_CELL
+    side, row = np.nonzero(ends)
+    _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, wet[row], shoulder[wet[row]])

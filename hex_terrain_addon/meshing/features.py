@@ -84,8 +84,10 @@ def _add_settlements(drawing: Drawing, hex_map: HexMap) -> None:
         towns = [each for each in hex_map.settlements if each.color.lower() == color]
         centres, buildings = [each.centre for each in towns], [cell for each in towns for cell in each.buildings]
         for cells, plans in ((centres, _KEEP), (buildings, _HOUSES)):
-            for plan in plans if cells else ():
-                _add_houses(drawing, look, hex_map.cells.find(cells), plan)
+            index = hex_map.cells.find(cells)
+            index = index[index != NO_CELL]  # a chunk holds only part of a settlement
+            for plan in plans if len(index) else ():
+                _add_houses(drawing, look, index, plan)
 
 
 def _border_edges(side: NDArray, turns_behind: NDArray, turns_ahead: NDArray, along: NDArray) -> NDArray:

@@ -9,7 +9,7 @@ from ..grid import coordinates
 from ..grid.cells import NO_CELL, Cells
 from ..limits import MAX_COORDINATE
 from ..world.hex_map import HexMap
-from .smooth import between_corners, spread_to_corners
+from .smooth_heights import between_corners, spread_to_corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +19,11 @@ class LargerHexes:
     covered_by: NDArray  # for each cell, the large hexagon over its centre, or NO_CELL at the map's edge
 
 
-def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float]) -> LargerHexes:
-    """Hexagons `scale` times the size, one of them `shift` (in its own axial steps) from the map's centre."""
+def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float], *, covering: bool = False) -> LargerHexes:
+    """Hexagons `scale` times the size, one of them `shift` (in its own axial steps) from the map's centre.
+
+    With `covering`, every cell's centre lies in one.
+    """
     fine, cells = hex_map.layout, hex_map.cells
     origin_x, origin_y = hex_map.bounds.center
     layout = replace(fine, cell_size=fine.cell_size * scale, origin_x=origin_x, origin_y=origin_y)
@@ -33,7 +36,7 @@ def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float]) -> Larger
     under_centre = cells.index_of(*fine.to_cell(*layout.to_world(around.q, around.r)))
     on_map = under_centre != NO_CELL
     # A strip narrower than the new hexagons would fall apart, so there every one that touches it is kept.
-    if not on_map.any() or _pieces_less_holes(around[on_map]) > max(_pieces_less_holes(cells), 1):
+    if covering or not on_map.any() or _pieces_less_holes(around[on_map]) > max(_pieces_less_holes(cells), 1):
         on_map |= touched.index_of(around.q, around.r) != NO_CELL
     large, stands_for = around[on_map], under_centre[on_map]
 
@@ -49,7 +52,9 @@ def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float]) -> Larger
     coarse = HexMap(
         layout, large, hex_map.height[stands_for], hex_map.terrain[stands_for], hex_map.types, hex_map.sea_level
     )
-    if hex_map.has_lakes:
+    if hex_map.is_flooded:
+        coarse = replace(coarse, lakes=hex_map.lakes[stands_for], is_flooded=True)
+    elif hex_map.has_lakes:
         coarse = replace(coarse, lakes=hex_map.lakes[stands_for]).on_ground(coarse.height)
     return LargerHexes(coarse, stands_for, covered_by)
 

@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from ..batches import cache_sized
 from ..errors import errors_about
+from ..export_options import ExportOptions
 from ..formats.raw_label import unity_side_for
 from ..grid.cells import NO_CELL
 from ..heights.field import HeightField
 from ..limits import check_pixels
-from ..settings import ExportOptions, Settings
+from ..settings import Settings
 from ..world.hex_map import HexMap
 from .build import tops_of
-from .smooth import between_corners, spread_to_corners
+from .smooth_heights import between_corners, spread_to_corners
 
 _FEWEST_PIXELS = 1025
 _PIXELS_PER_CELL_SIZE = 4

@@ -5,98 +5,43 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import cache_sized
-from ..grid.cells import NO_CELL, Cells
-from ..grid.coordinates import sector_shares
 from ..settings import Settings
 from ..world.hex_map import HexMap
 from .bisection import CENTRE, bisect_hexagon
-from .carving import carve_rivers, raise_shores
 from .coasts import add_water_corners
 from .mesh_data import MeshData, Part
+from .smooth_heights import pattern_points, surface_heights
 from .solid import Rim, add_sheet, add_welded_corners, close_solid
 from .surface import Surface
 from .thinning import CENTRELESS, Thinning
 from .tiles import Tiles
 
-_ABOVE_A_LEVEL_SEA = 0.005  # in cell sizes
-
-
-def spread_to_corners(cells: Cells, values: NDArray) -> NDArray:
-    """(7, N): at each corner the mean of the cells that meet there, then the cell's own value."""
-    present = cells.neighbours != NO_CELL
-    beside = np.where(present, values[cells.neighbours], 0).astype(np.float64)
-    count = 1 + present.astype(np.int8) + np.roll(present, 1, axis=0)
-    return np.vstack(((values + beside + np.roll(beside, 1, axis=0)) / count, values)).astype(np.float32)
-
-
-def between_corners(hex_map: HexMap, spread: NDArray, cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
-    """Interpolate values from `spread_to_corners` at points that lie in the cells given."""
-    q, r = hex_map.layout.to_fractional(x, y)
-    side, first, second = sector_shares(q - hex_map.cells.q[cell], r - hex_map.cells.r[cell])
-    centre = spread[6, cell]
-    return centre + first * (spread[side, cell] - centre) + second * (spread[(side + 1) % 6, cell] - centre)
+ABOVE_A_LEVEL_SEA = 0.005  # in cell sizes
 
 
 class SmoothSurface:
     """The heights at every point of every tile, from which meshes of any triangle count are cut."""
 
-    def __init__(self, hex_map: HexMap, settings: Settings) -> None:
+    def __init__(
+        self, hex_map: HexMap, settings: Settings, z: NDArray | None = None, seams: NDArray | None = None
+    ) -> None:
         self.settings, self.map = settings, hex_map
         self.tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
         self.pattern = bisect_hexagon(settings.detail)
-        z = self._heights(hex_map)
-        if settings.solid and settings.water:
-            np.maximum(z, hex_map.water_level, out=z)
-        self.thinning = Thinning(self.pattern, self.tiles.links, z)
+        z = surface_heights(hex_map, settings, self.pattern) if z is None else z
+        self.thinning = Thinning(self.pattern, self.tiles.links, z, seams)
         has_surface = settings.water and not settings.solid
         self.wet = np.flatnonzero(z.min(axis=0) < hex_map.water_level) if has_surface else np.zeros(0, np.intp)
         # A point on a solid's rim also adds a quad of wall and a triangle under it.
         self.rim_cost = 4 if settings.solid else 1
 
-    def _world(self, point: NDArray, tile: NDArray, scale: float) -> tuple[NDArray, NDArray]:
-        layout, cells = self.tiles.layout, self.tiles.cells
-        u, v = (axis.astype(np.float32) for axis in layout.to_lattice(cells.q, cells.r))
-        du, dv = ((self.pattern.weights[:, :6] @ axis * scale).astype(np.float32) for axis in layout.corner_lattice)
-        return layout.lattice_to_world(u[tile] + du[point], v[tile] + dv[point])
-
-    def _heights(self, hex_map: HexMap) -> NDArray:
-        relief, cells = hex_map.relief, hex_map.cells
-        z = np.zeros((len(self.pattern.weights), len(cells)), np.float32)
-        lift = hex_map.height
-        if relief is not None:
-            lift = lift - relief.at(*hex_map.layout.to_world(cells.q, cells.r))
-            x, y = (axis.ravel() for axis in self._world(np.arange(len(z))[:, None], np.arange(len(cells)), 1.0))
-            for batch in cache_sized(z.size):
-                z.ravel()[batch] = relief.at(x[batch], y[batch])
-        weights = self.pattern.weights.astype(np.float32)
-        if lift.any():
-            z += weights @ spread_to_corners(cells, lift)
-        if relief is not None and hex_map.levelled.any():
-            levelled = spread_to_corners(cells, hex_map.levelled.astype(np.float32))
-            near = np.flatnonzero(levelled.any(axis=0))
-            share, plain = weights @ levelled[:, near], weights @ spread_to_corners(cells, hex_map.height)[:, near]
-            z[:, near] = (1 - share) * z[:, near] + share * plain
-        if hex_map.has_rivers:
-            carve_rivers(z, self.pattern, hex_map)
-        if hex_map.has_lakes:
-            raise_shores(z, self.pattern, hex_map)
-        if hex_map.beyond and (self.settings.is_thinned or len(self.pattern.sides[0]) - 1 != self.settings.detail):
-            self._straighten_rim(z)
-        z[CENTRE] = hex_map.height
-        return z
-
-    def _straighten_rim(self, z: NDArray) -> None:
-        """The next window will keep other points of the shared edge; on a straight one that opens no crack."""
-        for points, beside in zip(self.pattern.sides, self.map.cells.neighbours, strict=True):
-            rim = np.flatnonzero(beside == NO_CELL)
-            z[np.ix_(points, rim)] = np.linspace(z[points[0], rim], z[points[-1], rim], len(points))
-
     @cached_property
     def _full(self) -> NDArray:
         """Halving gives only some details exactly; the others keep the most telling points of the next one up."""
         refining = 6 * len(self.tiles) * (self.settings.detail**2 - 1)
-        return self.thinning.keep(refining, rim_cost=1)
+        kept = self.thinning.keep(refining, rim_cost=1)
+        kept[CENTRE] = True  # even where a chunk's seams take all the rest
+        return kept
 
     @cached_property
     def _unrefined_triangles(self) -> int:
@@ -147,16 +92,19 @@ class SmoothSurface:
         corners += (tile * len(kept))[:, None]
         mesh.add_faces(Part.SURFACE, vertex.ravel().take(corners), tile)
 
-        if self.settings.solid:
-            ground = min(0.0, float(self.thinning.z.min()))
-            close_solid(mesh, self.tiles, self._rim(kept, vertex), ground, self.settings.base)
-        elif one_water_sheet:
+        self._close(mesh, kept, vertex)
+        if one_water_sheet:
             self._add_water_sheet(mesh)
-        else:
+        elif not self.settings.solid:
             self._add_water_tiles(mesh, self.wet)
         if one_water_sheet or (self.settings.solid and self.tiles.gap):
             mesh.drop_unused_vertices()
         return mesh
+
+    def _close(self, mesh: MeshData, kept: NDArray, vertex: NDArray) -> None:
+        if self.settings.solid:
+            ground = min(self.map.floor, float(self.thinning.z.min()))
+            close_solid(mesh, self.tiles, self._rim(kept, vertex), ground, self.settings.base)
 
     def _add_points(self, mesh: MeshData, kept: NDArray) -> NDArray:
         """Add each kept point once, and return the (N, P) vertex of each."""
@@ -166,7 +114,7 @@ class SmoothSurface:
         tile, point = _true_pairs(own)
         vertex = np.zeros(kept.shape[::-1], np.int32)
         vertex[tile, point] = mesh.add_vertices(
-            *self._world(point, tile, self.tiles.scale), self.thinning.z[point, tile]
+            *pattern_points(self.tiles, self.pattern, point, tile, self.tiles.scale), self.thinning.z[point, tile]
         )
         self.thinning.copy_from_owners(vertex.T)
         vertex[:, :6] = vertex[owner_tile, owner_corner].T
@@ -185,7 +133,7 @@ class SmoothSurface:
     def _lift(self) -> float:
         """Elevation files have their sea at exactly 0 m, and faces that lie in one plane render black."""
         at_sea_level = np.count_nonzero(self.thinning.z[:, self.wet] == np.float32(self.map.sea_level), axis=0)
-        return _ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size * bool((at_sea_level > 2).any())
+        return ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size * bool((at_sea_level > 2).any())
 
     def _add_water_tiles(self, mesh: MeshData, wet: NDArray) -> None:
         corners = add_water_corners(mesh, self.tiles, self.map, wet, self.map.water_level[wet] + self._lift)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from ..grid.cells import NO_CELL
 from ..settings import Settings
 from ..world.hex_map import HexMap
-from ..world.waters import NO_LAKE
 from .coasts import add_water_corners
 from .mesh_data import MeshData, Part
 from .solid import Rim, add_walls, close_solid
@@ -23,7 +22,7 @@ _NONE = -1
 def build_terraced(tiles: Tiles, terraces: Terraces, hex_map: HexMap, settings: Settings) -> MeshData:
     builder = _Builder(tiles, terraces)
     mesh, rim = builder.mesh, builder.add_ground()
-    ground = min(0.0, float(terraces.corner.min()), float(terraces.border.min()), float(terraces.height.min()))
+    ground = min(hex_map.floor, *(float(z.min()) for z in (terraces.corner, terraces.border, terraces.height)))
     if settings.solid:
         close_solid(mesh, tiles, rim, ground, settings.base)
     else:
@@ -172,12 +171,14 @@ class _Builder:
     def add_water(self, hex_map: HexMap, rim: Rim) -> None:
         """Over each wet tile, and over the band of a dry one where it faces a wet one."""
         mesh, tiles, terraces = self.mesh, self._tiles, self._terraces
-        level = hex_map.water_level - np.float32(_BELOW_BRIM * tiles.layout.cell_size) * (hex_map.lakes > NO_LAKE)
+        level, beside = (
+            z - np.float32(_BELOW_BRIM * tiles.layout.cell_size) * (z > np.float32(hex_map.sea_level))
+            for z in (hex_map.water_level, hex_map.water_levels_beside)
+        )
         is_wet = terraces.height < level
         wet = np.flatnonzero(is_wet)
         corners = add_water_corners(mesh, tiles, hex_map, wet, level[wet])
         mesh.add_faces(Part.WATER, corners, wet)
-        beside = np.append(level, np.float32(hex_map.sea_level))[tiles.cells.neighbours]
         beside[(terraces.beside >= beside) | is_wet] = -np.inf
         lowest = np.minimum.reduce([terraces.border, terraces.corner, np.roll(terraces.corner, -1, axis=0)])
         self._add_shallows(beside, lowest < beside, ((TOP, 0), (1, 0), (0, 1), (0, TOP)))
@@ -186,8 +187,8 @@ class _Builder:
         for end, wedge in enumerate((((TOP, 0), (1, 0), (TOP + out, out)), ((0, TOP), (out, TOP + out), (0, 1)))):
             third = np.roll(beside, 1 - 2 * end, axis=0)
             self._add_shallows(third, np.isinf(beside) & (np.roll(terraces.corner, -end, axis=0) < third), wedge)
-        if not hex_map.beyond or tiles.gap:
-            self._add_water_walls(rim, np.where(is_wet[rim.tile], level[rim.tile], -np.inf))
+        ends = np.isnan(hex_map.heights_beside(rim.tile)[rim.side, np.arange(len(rim.tile))]) | bool(tiles.gap)
+        self._add_water_walls(rim, np.where(is_wet[rim.tile] & ends, level[rim.tile], -np.inf))
 
     def _add_shallows(self, level: NDArray, where: NDArray, outline: tuple[tuple[float, float], ...]) -> None:
         side, tile = np.nonzero(where)

@@ -44,7 +44,7 @@ class Terraces:
     @classmethod
     def of(cls, hex_map: HexMap, settings: Settings) -> "Terraces":
         height, beside = hex_map.height, hex_map.heights_beside(np.arange(len(hex_map.cells)))
-        level = np.append(hex_map.water_level, np.float32(hex_map.sea_level))[hex_map.cells.neighbours]
+        level = hex_map.water_levels_beside
         is_dry, is_dry_beside = height > hex_map.water_level, beside > level
         if settings.solid and settings.water:
             height, beside = np.maximum(height, hex_map.water_level), np.maximum(beside, level)

@@ -10,13 +10,17 @@ from .bisection import CENTRE, FIXED_POINTS, Bisection
 
 # A tile without its centre takes four triangles instead of six.
 CENTRELESS = np.array([(0, 2, 4), (0, 1, 2), (2, 3, 4), (4, 5, 0)])
+_ALWAYS = np.float32(np.inf).view(np.int32)  # a rank above any error's
 
 
 class Thinning:
-    """A point on a side exists in both tiles that share it; one of them owns it."""
+    """A point on a side exists in both tiles that share it; one of them owns it.
 
-    def __init__(self, pattern: Bisection, links: NDArray, z: NDArray) -> None:
-        self.pattern, self.z = pattern, z
+    The points on the sides that `seams` (6, N) marks are always kept, with those that they need.
+    """
+
+    def __init__(self, pattern: Bisection, links: NDArray, z: NDArray, seams: NDArray | None = None) -> None:
+        self.pattern, self.z, self._seams = pattern, z, seams
         self.is_open = links == NO_CELL
         self._joins = []
         for side in range(3):
@@ -62,6 +66,8 @@ class Thinning:
                 unsplit[finer] = self._halfway(unsplit, finer)
             error = np.abs(unsplit[level.start :] - z[level.start :])
             rank[level] = error[pattern.reach[depth].T - level.start].max(axis=0).view(np.int32)
+            for points, is_seam in zip(pattern.sides, self._seams, strict=True) if self._seams is not None else ():
+                rank[np.ix_(points[(points >= level.start) & (points < level.stop)], is_seam)] = _ALWAYS
             if level != pattern.levels[-1]:
                 np.maximum(rank[level], rank[pattern.children[level].T].max(axis=0) + 1, out=rank[level])
             for owned, twin in self._twins(level):
@@ -84,9 +90,15 @@ class Thinning:
         """The points that best spend `triangles` beyond six a tile. A negative number gives up centres."""
         kept = np.zeros(self.z.shape, bool)
         kept[:FIXED_POINTS] = True
-        if triangles <= 0:
+        owed = 0
+        if self._seams is not None:
+            kept |= self._rank >= _ALWAYS
+            owed = int(self.costs(rim_cost).sum(where=kept, dtype=np.int64))
+        if triangles <= owed:
             harm = np.abs(self._centreless_surface(self.z[:6]) - self.z).max(axis=0)
-            kept[CENTRE, np.argsort(harm, kind="stable")[: (1 - triangles) // 2]] = False
+            order = np.argsort(harm, kind="stable")
+            order = order[~kept[FIXED_POINTS:, order].any(axis=0)] if owed else order
+            kept[CENTRE, order[: (1 + owed - triangles) // 2]] = False
             return kept
         costs = self.costs(rim_cost)
         if costs.sum() <= triangles:

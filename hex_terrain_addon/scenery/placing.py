@@ -14,6 +14,9 @@ class Instances:
     variant: NDArray
     matrix: NDArray
 
+    def __getitem__(self, which: NDArray) -> "Instances":
+        return Instances(self.cell[which], self.variant[which], self.matrix[which])
+
 
 def upright(x: ArrayLike, y: ArrayLike, z: ArrayLike, heading: NDArray) -> NDArray:
     """(M, 4, 4). A heading is a complex number whose angle turns a model and whose length scales it."""

@@ -23,6 +23,11 @@ def attempt(operator: Any, action: Callable[[], object]) -> set[Any]:
     return {"FINISHED"}
 
 
+def report_notes(operator: Any, notes: Iterable[str]) -> None:
+    for note in notes:
+        operator.report({"WARNING"}, forms.in_panel_words(note))
+
+
 def operator_properties(specs: Mapping[str, Spec], options: set[str]) -> dict[str, Any]:
     properties = {name: rna.value_property(spec, clamp=False, options=options) for name, spec in specs.items()}
     switches = {rna.switch_name(name): spec for name, spec in specs.items() if spec.optional}

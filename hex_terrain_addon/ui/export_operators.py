@@ -1,27 +1,51 @@
 """Writing a terrain, or a heightmap."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import bpy
 
 from ..blender import storage
 from ..blender.export import exporting, terrain_heightmap
+from ..blender.exports.exporters import MESH_ENDINGS
 from ..blender.heightmap_export import exporting_heightmap
 from ..blender.sources import resolved
 from ..blender.terrain import source_files
+from ..engines.face_limits import over_limit
 from ..errors import TerrainError
+from ..export_options import EXPORT_SPECS, ExportOptions, options_in
 from ..formats.heightmap import heightmap_of
 from ..heights.prepare import prepare
-from ..settings import EXPORT_SPECS, ExportOptions, names_in
+from ..settings import PRESET_SHARES, SPECS
 from . import actions, draft, forms
 
-_MESH_OPTIONS = {name: EXPORT_SPECS[name] for name in names_in("Export")}
-_HEIGHTMAP_OPTIONS = {name: EXPORT_SPECS[name] for name in names_in("Heightmap Export")}
+_FOLDED = ("Chunks and LODs", "Textures", "Fitting")
+_OPTIONS = {name: EXPORT_SPECS[name] for name in options_in("Target", "Export", *_FOLDED)}
+_HEIGHTMAP_OPTIONS = {name: EXPORT_SPECS[name] for name in options_in("Target", "Heightmap Export")}
+_FOR_ENGINES = ("target", "write_uvs", "write_scenery", *options_in(*_FOLDED))
+# The options that the dialog shows for each format; it passes on no others.
+_SHOWN = {
+    ".obj": ("faces", "write_normals", *_FOR_ENGINES),
+    ".glb": ("write_normals", *_FOR_ENGINES),
+    ".gltf": ("write_normals", *_FOR_ENGINES),
+    ".fbx": ("faces", *_FOR_ENGINES),
+    ".stl": ("hex_width", "chunk_size"),
+    ".txt": ("target", *options_in("Fitting")),
+    ".json": ("target", *options_in("Fitting")),
+}
+_RESOLUTION = replace(
+    SPECS["resolution"],
+    default="shown",
+    help="The preset to write the terrain at",
+    choices={"shown": "The mesh as it is", **SPECS["resolution"].choices},
+    choice_labels={"shown": "As Shown"},
+)
 _WAITING = "Press Update first: the terrain does not show its settings yet"
 
 
 class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
-    """Write the active terrain alone, as OBJ, map JSON or .blend"""
+    """Write the active terrain alone, for a game engine, a map editor or a 3D printer"""
 
     bl_idname = "hex_terrain.export"
     bl_label = "Export Hex Terrain"
@@ -29,8 +53,22 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
         ".obj": ("OBJ", "The mesh, with an MTL file of materials"),
         ".json": ("Map JSON", "The cells, for a game to load or to export again"),
         ".blend": ("Blend", "A file that holds only this terrain"),
+        ".glb": ("GLB", "glTF in one file, with scenery as instances"),
+        ".gltf": ("glTF", "glTF as text, with its data and textures beside it"),
+        ".fbx": ("FBX", "The mesh, with scenery as instances and LODs as Unity and Unreal group them"),
+        ".stl": ("STL", "A solid to print, in millimetres"),
+        ".tmx": ("Tiled", "A hexagonal map, with a picture of its tiles"),
+        ".txt": ("Warband Map", "The map.txt of Mount & Blade Warband"),
     }
-    __annotations__ = actions.save_properties(formats) | actions.operator_properties(_MESH_OPTIONS, set())
+    __annotations__ = {
+        **actions.save_properties(formats),
+        **actions.operator_properties(_OPTIONS, set()),
+        **actions.operator_properties({"resolution": _RESOLUTION}, {"SKIP_SAVE"}),
+        "with_map": bpy.props.BoolProperty(
+            name="Map JSON Too",
+            description="Write the cells beside the mesh, for the same target and in the same place",
+        ),
+    }
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -39,20 +77,69 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
         cls.poll_message_set(_WAITING)
         return not draft.changes(context.object.data)
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        self.in_dialog, self.stats = True, storage.load_header(context.object.data).stats
         return self.ask_for_path(context, context.object.name)
 
+    def check(self: Any, context: Any) -> bool:
+        """A new format brings what it needs, and its usual choice of scenery."""
+        last, changed = getattr(self, "last_ending", None), actions.SavesFile.check(self, context)
+        if self.ending != last:
+            self.write_scenery = self.ending != ".obj"
+        if self.ending == ".txt":
+            self.target = "WARBAND"
+        return changed or self.ending != last
+
+    def _shown(self: Any) -> tuple[str, ...]:
+        shown = _SHOWN.get(self.ending, ())
+        if self.target != "WARBAND" or self.ending not in (".txt", ".obj", ".glb", ".gltf", ".fbx"):
+            return shown
+        return *(name for name in shown if name not in ("faces", "write_scenery")), "warband_type"
+
     def draw(self: Any, context: Any) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for name in ("ending", *(_MESH_OPTIONS if self.ending == ".obj" else ())):
-            self.layout.prop(self, name)
+        layout, shown, is_mesh = self.layout, self._shown(), self.ending in MESH_ENDINGS
+        layout.use_property_split, layout.use_property_decorate = True, False
+        layout.prop(self, "ending")
+        for name in (name for name in options_in("Target", "Export") if name in shown):
+            forms.draw_setting(layout, self.properties, name)
+        if is_mesh:
+            layout.prop(self, "with_map")
+            if not (self.lods and "lods" in shown):
+                layout.prop(self, "resolution")
+            self._draw_face_limit(context)
+        for group in (each for each in _FOLDED if set(options_in(each)) & set(shown)):
+            header, body = layout.panel(f"hex_terrain_{group}", default_closed=True)
+            header.label(text=group)
+            for name in (name for name in options_in(group) if body and name in shown):
+                forms.draw_setting(body, self.properties, name)
+
+    def _draw_face_limit(self: Any, context: Any) -> None:
+        with suppress(TerrainError):  # which the export will report
+            options, full = self._options(), self.stats.full_triangles
+            preset = (*options.lods, self.resolution.lower())[0]
+            triangles = round(full * PRESET_SHARES[preset]) if preset in PRESET_SHARES else self.stats.triangles
+            if not options.is_chunked and (problem := over_limit(triangles, full, options)):
+                box = self.layout.box()
+                forms.draw_message(box, context, problem.advice, "ERROR")
+                if problem.preset and not options.lods:
+                    box.use_property_split = False
+                    box.prop_enum(self, "resolution", problem.preset.upper(), text=f"Use {problem.preset.title()}")
+
+    def _options(self: Any) -> ExportOptions:
+        """The dialog remembers options that it hides for this format."""
+        names = self._shown() if getattr(self, "in_dialog", False) else _OPTIONS
+        return ExportOptions(**actions.given(self.properties, {name: _OPTIONS[name] for name in names}))
 
     def execute(self: Any, context: Any) -> set[Any]:
         def export() -> None:
             path = resolved(self.filepath)
-            with exporting([path], ExportOptions(**actions.given(self.properties, _MESH_OPTIONS))) as write:
-                write(context.object)
-            self.report({"INFO"}, f"Exported {path.name}")
+            paths = (
+                [path, path.with_suffix(".json")] if self.with_map and path.suffix.lower() in MESH_ENDINGS else [path]
+            )
+            with exporting(paths, self._options()) as write:
+                written = write(context.object, None if self.resolution == "SHOWN" else self.resolution.lower())
+            self.report({"INFO"}, f"Exported {', '.join(each.name for each in written.files)}")
+            actions.report_notes(self, written.warnings + written.notes)
 
         return actions.attempt(self, export)
 
@@ -129,8 +216,7 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
                 heightmap = terrain_heightmap(context.object, options)
             write(heightmap)
         self.report({"INFO"}, f"Exported {path.name}: black is {heightmap.low:,.6g} and white {heightmap.high:,.6g}")
-        for note in heightmap.notes:
-            self.report({"WARNING"}, forms.in_panel_words(note))
+        actions.report_notes(self, heightmap.notes)
 
 
 CLASSES = (HEX_TERRAIN_OT_export, HEX_TERRAIN_OT_export_heightmap)

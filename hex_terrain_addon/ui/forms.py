@@ -6,13 +6,15 @@ from typing import Any
 
 import bpy
 
-from ..settings import EXPORT_SPECS, SPECS
+from ..export_options import EXPORT_SPECS
+from ..formats.tmx_reading import LAYER
+from ..settings import SPECS
 from ..world.rules import RULE_SPECS
 from .rna import switch_name
 
 _AS_BUTTONS = ("joins", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
-_PICKED_FROM = {"image": "images", "node_group": "node_groups", "tile_kit": "collections"}
-_ALL_SPECS = SPECS | EXPORT_SPECS | RULE_SPECS
+_PICKED_FROM = {"image": "images", "node_group": "node_groups", "tile_kit": "collections", "fit_object": "objects"}
+_ALL_SPECS = SPECS | EXPORT_SPECS | RULE_SPECS | {"layer": LAYER}
 
 
 def applies(name: str, values: Any) -> bool:
@@ -53,7 +55,9 @@ def draw_setting(layout: Any, values: Any, name: str) -> None:
     spec = _ALL_SPECS[name]
     if name in _PICKED_FROM:
         layout.prop_search(values, name, bpy.data, _PICKED_FROM[name])
-    elif spec.optional:
+    elif spec.choices and spec.kind is list:
+        layout.column(align=True).prop(values, name)
+    elif spec.optional and spec.kind is not bool:
         row = layout.row(align=True, heading=spec.label)
         is_on = getattr(values, switch_name(name))
         row.prop(values, switch_name(name), text="" if is_on else spec.switch)

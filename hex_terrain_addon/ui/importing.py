@@ -5,9 +5,10 @@ from typing import Any
 import bpy
 
 from ..blender import storage
+from ..blender.saved_maps import MAP_ENDINGS, read_saved
 from ..blender.sources import resolved
 from ..blender.terrain import create_terrain, terrain_from_saved
-from ..formats.map_json import read_map
+from ..formats.tmx_reading import LAYER
 from ..reading.files import FORMAT_OF_ENDING
 from ..settings import SPECS, names_in
 from . import actions, draft
@@ -45,12 +46,14 @@ class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
 
 
 class HEX_TERRAIN_OT_import_map(actions.OpensFile, bpy.types.Operator):
-    """Add hex terrain from map JSON, with its types, rules, roads, settlements and hand edits"""
+    """Add hex terrain from map JSON, with all that it holds, or from the tiles of a hexagonal Tiled map"""
 
     bl_idname = "hex_terrain.import_map"
     bl_label = "Import Hex Terrain Map"
     bl_options = {"UNDO"}
-    __annotations__ = actions.open_properties([".json"])
+    __annotations__ = actions.open_properties(MAP_ENDINGS) | actions.operator_properties(
+        {"layer": LAYER}, {"SKIP_SAVE"}
+    )
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -58,7 +61,9 @@ class HEX_TERRAIN_OT_import_map(actions.OpensFile, bpy.types.Operator):
 
     def execute(self: Any, context: Any) -> set[Any]:
         def add() -> None:
-            add_as_active(context, terrain_from_saved(read_map(resolved(self.filepath))))
+            saved, notes = read_saved(resolved(self.filepath), self.layer)
+            add_as_active(context, terrain_from_saved(saved))
+            actions.report_notes(self, notes)
             frame_in_viewport(context)
 
         return actions.attempt(self, add)
@@ -79,7 +84,7 @@ class HEX_TERRAIN_FH_heightmap(_DroppedOnViewport, bpy.types.FileHandler):
 class HEX_TERRAIN_FH_map(_DroppedOnViewport, bpy.types.FileHandler):
     bl_label = "Hex Terrain Map"
     bl_import_operator = HEX_TERRAIN_OT_import_map.bl_idname
-    bl_file_extensions = ".json"
+    bl_file_extensions = ";".join(MAP_ENDINGS)
 
 
 CLASSES = (HEX_TERRAIN_OT_import_heightmap, HEX_TERRAIN_OT_import_map, HEX_TERRAIN_FH_heightmap, HEX_TERRAIN_FH_map)

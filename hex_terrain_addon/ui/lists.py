@@ -78,7 +78,7 @@ def draw_types(layout: Any, context: Any, mesh: Any) -> None:
     buttons.operator("hex_terrain.save_types", text="", icon="FILE_TICK")
     column = layout.column()
     column.use_property_split, column.use_property_decorate = True, False
-    for name in ("name", "color", "material", "cost", "passable", "blocks_sight", "water"):
+    for name in ("name", "color", "material", "cost", "passable", "blocks_sight", "water", "warband"):
         if name == "material":
             column.prop_search(mesh.hex_terrain, TYPE.prefix + name, bpy.data, "materials")
         else:

@@ -33,8 +33,7 @@ def make_active(context: Any, obj: Any) -> None:
 def place_terrain(operator: Any, context: Any, obj: Any, *, frame: bool = False) -> set[Any]:
     obj.location = context.scene.cursor.location
     add_as_active(context, obj)
-    for note in notes_of(obj.data, storage.load_header(obj.data).settings):
-        operator.report({"WARNING"}, forms.in_panel_words(note))
+    actions.report_notes(operator, notes_of(obj.data, storage.load_header(obj.data).settings))
     if frame:
         frame_in_viewport(context)
         deselect_for_scenery(obj)

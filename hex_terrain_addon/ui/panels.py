@@ -128,14 +128,14 @@ def _add_menu_entry(menu: Any, context: Any) -> None:
 
 
 def _export_menu_entries(menu: Any, context: Any) -> None:
-    menu.layout.operator("hex_terrain.export", text="Hex Terrain (.obj)").ending = ".obj"
-    menu.layout.operator("hex_terrain.export", text="Hex Terrain Map (.json)").ending = ".json"
+    menu.layout.operator("hex_terrain.export", text="Hex Terrain (.obj, .glb, .fbx, .stl)").ending = ".obj"
+    menu.layout.operator("hex_terrain.export", text="Hex Terrain Map (.json, .tmx)").ending = ".json"
     menu.layout.operator("hex_terrain.export_heightmap", text="Hex Terrain Heightmap (.png, .exr, .raw)")
 
 
 def _import_menu_entries(menu: Any, context: Any) -> None:
     menu.layout.operator("hex_terrain.import_heightmap", text="Heightmap as Hex Terrain")
-    menu.layout.operator("hex_terrain.import_map", text="Hex Terrain Map (.json)")
+    menu.layout.operator("hex_terrain.import_map", text="Hex Terrain Map (.json, .tmx)")
 
 
 CLASSES = (

@@ -28,6 +28,8 @@ def _is_color(spec: Spec) -> bool:
 def to_rna(spec: Spec, value: Any) -> Any:
     if _is_color(spec):
         return shades_of(value)
+    if spec.kind is list and spec.choices:
+        return set(map(_identifier, value))
     if spec.kind is list:
         return value if isinstance(value, str) else ("; " if spec.unit == "inputs" else ", ").join(value)
     return _identifier(value) if spec.choices else spec.suggested if value is None else value
@@ -41,6 +43,8 @@ def from_rna(spec: Spec, value: Any) -> Any:
         return [float(f"{each:.7g}") if spec.kind is float else each for each in value]
     if spec.kind is float:
         return float(f"{value:.7g}")
+    if spec.kind is list and spec.choices:
+        return list(value)
     return value.lower() if spec.choices else value
 
 
@@ -50,8 +54,10 @@ def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) 
     common = {"name": spec.label, "description": spec.help, "default": to_rna(spec, spec.default), **hooks}
     common["options"] = options | PATH_OPTIONS if spec.unit == "path" else options
     if spec.choices:
+        is_set = spec.kind is list
+        common["options"] = options | {"ENUM_FLAG"} if is_set else options
         items = [
-            (_identifier(key), spec.choice_labels.get(key, key.title()), text, number)
+            (_identifier(key), spec.choice_labels.get(key, key.title()), text, 1 << number if is_set else number)
             for number, (key, text) in enumerate(spec.choices.items())
         ]
         return props.EnumProperty(items=items, **common)

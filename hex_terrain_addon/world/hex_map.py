@@ -25,6 +25,7 @@ _BLANKS: dict[str, Any] = {
     "blocked": np.False_,
     "roads": np.uint8(0),
 }
+CELL_ARRAYS = ("height", "terrain", *_BLANKS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +45,11 @@ class Relief:
 
 @dataclass(frozen=True, eq=False)
 class Beyond:
-    """The cells of an endless world that lie around the map. Its edge is built to meet them."""
+    """The cells that lie around a window of an endless world, or around a chunk. Its edge is built to meet them."""
 
     cells: Cells
     height: NDArray
+    water_level: NDArray | None = None  # only around a chunk; a window has no lakes
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,9 @@ class HexMap:
     blocked: NDArray = _UNSET  # bool
     roads: NDArray = _UNSET  # uint8: bit k is set where a road leaves through side k
     settlements: tuple[Settlement, ...] = ()
+    # These two are only set for an export, and are never stored.
+    floor: float = 0.0  # walls reach at least this low
+    is_flooded: bool = False  # the water is part of the ground
 
     def __post_init__(self) -> None:
         for name, blank in _BLANKS.items():
@@ -101,14 +106,28 @@ class HexMap:
 
     def heights_beside(self, cells: NDArray) -> NDArray:
         """float32 (6, cells): across each side, even beyond a window, or NaN."""
+        return self._beside(cells, self.height, self.beyond.height if self.beyond else None, np.nan)
+
+    @property
+    def water_levels_beside(self) -> NDArray:
+        """float32 (6, N)."""
+        outside = self.beyond.water_level if self.beyond else None
+        return self._beside(np.arange(len(self.cells)), self.water_level, outside, self.sea_level)
+
+    def _beside(self, cells: NDArray, own: NDArray, outside: NDArray | None, missing: float) -> NDArray:
         around = self.cells.neighbours[:, cells]
-        heights = np.append(self.height, np.float32(np.nan)).take(around)
-        if self.beyond:
+        values = np.append(own, np.float32(missing)).take(around)
+        if self.beyond and outside is not None:
             side, row = np.nonzero(around == NO_CELL)
             dq, dr = DIRECTIONS[side].T
-            outside = self.beyond.cells.index_of(self.cells.q[cells[row]] + dq, self.cells.r[cells[row]] + dr)
-            heights[side, row] = np.append(self.beyond.height, np.float32(np.nan))[outside]
-        return heights
+            index = self.beyond.cells.index_of(self.cells.q[cells[row]] + dq, self.cells.r[cells[row]] + dr)
+            values[side, row] = np.append(outside, np.float32(missing))[index]
+        return values
+
+    def flooded(self) -> "HexMap":
+        """With the cells under water raised to its surface."""
+        beyond = self.beyond and replace(self.beyond, height=np.maximum(self.beyond.height, np.float32(self.sea_level)))
+        return replace(self, height=np.maximum(self.height, self.water_level), beyond=beyond, is_flooded=True)
 
     def on_ground(self, height: NDArray) -> "HexMap":
         """With other heights, and the lakes that those can hold."""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engines.targets import WARBAND_TYPES
 from ..errors import TerrainError
 from ..setting_specs import Checked, setting, specs_of
 from .rules import COST_RANGE
@@ -35,6 +36,10 @@ class TerrainType(Checked):
         float, 0.3, "Random Size", "How much larger or smaller a piece may be", "", low=0, high=0.95, unit="factor")
     random_turn: float = setting(
         float, 180.0, "Random Turn (°)", "How far a piece may be turned either way", "", low=0, high=180)
+    warband: str = setting(
+        str, "auto", "In Warband", "The terrain type that it becomes in Mount & Blade Warband", "",
+        choices={"auto": "By its name, or by how it plays"} | {name.replace("_", "-"): "" for name in WARBAND_TYPES},
+        choice_labels={name.replace("_", "-"): name.replace("_", " ").title() for name in WARBAND_TYPES})
     stands_for: tuple[str, ...] = ()  # the default types whose cells it gets when a map is generated
 # fmt: on
 

@@ -1,5 +1,7 @@
 """Rivers and lakes. A cell's river is the side by which it leaves; its lake is the height of the water over it."""
 
+from copy import copy
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -107,6 +109,13 @@ class RiverNetwork:
         upstream = np.maximum(gathered(downstream, has_river) - 1, 0)
         narrowest, widest = _WIDTHS
         self.widths = has_river * (narrowest + (widest - narrowest) * upstream / (upstream + _CELLS_TO_HALF_WIDEN))
+
+    def within(self, index: NDArray) -> "RiverNetwork":
+        """Only its widths and outlets, on these cells, which are ascending."""
+        part, is_inside = copy(self), np.isin(self.feeds, index) & np.isin(self.fed, index)
+        part.feeds, part.fed = (np.searchsorted(index, cells[is_inside]) for cells in (self.feeds, self.fed))
+        part.widths = self.widths[index]
+        return part
 
     def _find_outlets(self, cells: Cells, has_river: NDArray, height: NDArray, lakes: NDArray, lake: NDArray) -> None:
         """For each lake, the river on its brim that starts furthest upstream and ends lower down."""

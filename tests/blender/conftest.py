@@ -1,8 +1,13 @@
+import json
+import shlex
+
 import bpy
 import pytest
 from support.pictures import hills, save_png
+from support.scenes import snapshot
 
 from hex_terrain_addon import registration
+from hex_terrain_addon.cli.main import main
 
 
 @pytest.fixture(autouse=True)
@@ -23,3 +28,18 @@ def heightmap(tmp_path):
 def terrain(heightmap):
     bpy.ops.hex_terrain.generate(heightmap=heightmap, columns=10)
     return bpy.context.object
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch, heightmap):
+    """Runs a command in a folder that holds hills.png. Returns its status, result and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        before = snapshot()
+        status = main([*shlex.split(line), "--json"])
+        assert snapshot() == before
+        out, err = capsys.readouterr()
+        return status, json.loads(out) if out.startswith("{") else out, err
+
+    return run

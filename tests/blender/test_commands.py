@@ -4,24 +4,9 @@ from pathlib import Path
 
 import bpy
 import pytest
-from support.scenes import snapshot, triangle_count
+from support.scenes import triangle_count
 
 from hex_terrain_addon.cli.main import main
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch, heightmap):
-    """Runs a command in a folder that holds hills.png. Returns its status, result and stderr."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        before = snapshot()
-        status = main([*line.split(), "--json"])
-        assert snapshot() | {"node_groups": []} == before | {"node_groups": []}
-        out, err = capsys.readouterr()
-        return status, json.loads(out) if out.startswith("{") else out, err
-
-    return run
 
 
 def face_count(path):

@@ -96,7 +96,7 @@ def test_the_blend_holds_an_editable_terrain_and_nothing_else(terrain, tmp_path)
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("nowhere/map.obj", "does not exist"), ("folder.obj", "is a folder"), ("map.stl", "must end in")],
+    [("nowhere/map.obj", "does not exist"), ("folder.obj", "is a folder"), ("map.dae", "must end in")],
 )
 def test_unwritable_outputs(terrain, tmp_path, name, message):
     (tmp_path / "folder.obj").mkdir()

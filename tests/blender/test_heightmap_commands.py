@@ -179,7 +179,7 @@ def test_each_route_from_a_terrain_gives_the_same_heightmap(run):
         ("heightmap in.png --write-width 90000 -o a.raw", "over the limit"),
         ("heightmap in.png --sea-color 12345 -o a.png", "colours like"),
         ("generate -o a.jpg", ".height.png"),
-        ("generate --target unity -o a.obj", "only to heightmaps"),
+        ("generate --target unity -o map.txt", "--target warband"),
         ("inspect gone.asc", "no such file"),
     ],
 )

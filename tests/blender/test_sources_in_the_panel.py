@@ -115,7 +115,7 @@ def test_no_source_is_overwritten_or_lost_after_save_as(coloured_map, tmp_path, 
     (tmp_path / "elsewhere").mkdir()
     reopen(tmp_path / "elsewhere")
     assert bpy.ops.hex_terrain.update(reload=True) == {"FINISHED"}
-    with pytest.raises(RuntimeError, match="the picture that is being read"):
+    with pytest.raises(RuntimeError, match="the file that is being read"):
         bpy.ops.hex_terrain.export_heightmap(filepath=coloured_map)
 
 

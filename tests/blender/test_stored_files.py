@@ -145,3 +145,17 @@ def test_a_terrain_from_before_worlds_takes_their_settings():
         setattr(obj.data.hex_terrain, name, value)
     assert storage.load_header(obj.data).settings.solid and len(obj.data.hex_terrain.map.types) == 13
     assert len(instances(obj)[0])
+
+
+@pytest.mark.parametrize("name", ["version-5.blend", "version-1-unreal.json", "version-1-warband.json"])
+def test_terrains_for_engines(name):
+    if name.endswith(".blend"):
+        bpy.ops.wm.open_mainfile(filepath=str(STORED / name))
+    else:
+        bpy.ops.hex_terrain.import_map(filepath=str(STORED / name))
+    obj = bpy.data.objects["Hex Terrain"]
+    board = obj.data.hex_terrain.map
+    assert [board.cell(each).height for each in ((0, 0), (1, 1), (2, 2))] == [-20, 2.5, 0]
+    assert (board.types[3].warband, board.cell((0, 0)).type) == ("steppe-forest", "water")
+    assert obj.matrix_world.is_negative is False
+    assert name.endswith(".blend") or obj.matrix_world.translation[:2] == pytest.approx((25, 20))

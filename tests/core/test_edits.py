@@ -7,10 +7,11 @@ from support.maps import all_cells, at, flat, hilly, with_every_edit
 from support.meshes import heights_under, triangles_of
 
 from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.export_options import ExportOptions
 from hex_terrain_addon.grid.coordinates import distance
 from hex_terrain_addon.meshing.build import build_mesh
 from hex_terrain_addon.meshing.raster import rasterise
-from hex_terrain_addon.settings import ExportOptions, Settings
+from hex_terrain_addon.settings import Settings
 from hex_terrain_addon.world import brushes
 from hex_terrain_addon.world.settlements import claims
 from hex_terrain_addon.world.strokes import Stroke, without_wobbles

@@ -86,3 +86,8 @@ def random_settings(seed):
         "joins": pick("steps", "slopes"),
         "irregularity": pick(0.0, 1.0),
     }
+
+
+def rays_hit(corners, points):
+    """The height of the highest of the (T, 3, 3) triangles that face up over each point."""
+    return heights_under(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3), points[:, :2])

@@ -1,0 +1,165 @@
+"""Handing bundles to Blender's exporters."""
+
+import os
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...engines.targets import WARBAND_TYPES
+from ...errors import TerrainError
+from ...export_options import ExportOptions
+from ...formats.names import distinct_names, mesh_file_name
+from ...formats.warband_map import write_warband_map
+from .. import attributes
+from .bundles import Bundle, corner_vertices, face_values, positions_of, triangle_count
+from .plain_materials import name_in_file, swap_for_plain
+from .scratch import named, unused_name, working_in
+
+# The add-on that writes each format, where it is not part of Blender itself.
+_ADD_ONS = {".glb": ("gltf", "glTF 2.0"), ".gltf": ("gltf", "glTF 2.0"), ".fbx": ("fbx", "FBX")}
+
+
+def check_exporter(path: Path) -> None:
+    operator, name = _ADD_ONS.get(path.suffix.lower(), (None, ""))
+    if operator and operator not in dir(bpy.ops.export_scene):
+        raise TerrainError(f"Cannot write '{path}': enable Blender's add-on '{name} format' in the preferences.")
+
+
+def piece_names(bundle: Bundle, options: ExportOptions) -> list[str]:
+    suffixes = [f"_LOD{number}" for number in range(len(bundle.levels))] if options.lods else [""]
+    suffixes += [options.engine.collision_suffix] * (bundle.collision is not None)
+    return [bundle.name + suffix for suffix in suffixes]
+
+
+def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions) -> None:
+    ending = path.suffix.lower()
+    if ending == ".txt":
+        _write_warband_map(bundles[0].levels[0].mesh, path)
+        return
+    data: Any = bpy.data
+    scene, objects, meshes = data.scenes.new(unused_name()), dict[Any, str](), dict[Any, str]()
+    for bundle in bundles:
+        _add_pieces(scene, bundle, options, objects, meshes)
+    _add_copies(scene, bundles, meshes)
+    for mesh in meshes if not options.write_uvs else ():
+        while mesh.uv_layers:
+            mesh.uv_layers.remove(mesh.uv_layers[0])
+    polygonal = [mesh for mesh in meshes if triangle_count(mesh) > len(mesh.polygons)]
+    must_triangulate = options.faces == "triangles" or options.target == "warband"
+    materials = swap_for_plain(meshes, in_srgb=ending == ".obj" and options.engine.reads_obj_colors_as_srgb)
+    with (
+        named(data.objects, objects.items()),
+        named(data.meshes, zip(meshes, distinct_names(meshes.values()), strict=True)),
+        named(data.materials, materials),
+        named(data.scenes, [(scene, mesh_file_name(path.stem))]),
+        working_in(scene),
+    ):
+        _EXPORTERS[ending](path, options, polygonal if must_triangulate else [])
+
+
+def _add_object(scene: Any, name: str, mesh: Any) -> Any:
+    obj = bpy.data.objects.new(name, mesh)
+    scene.collection.objects.link(obj)
+    return obj
+
+
+def _add_pieces(scene: Any, bundle: Bundle, options: ExportOptions, objects: dict, meshes: dict) -> None:
+    """Unity and Unreal take the LODs under one parent for one object."""
+    group = _add_object(scene, unused_name(), None) if options.lods else None
+    if group is not None:
+        objects[group] = bundle.name
+        if options.target == "unreal":
+            group["fbx_type"] = "LodGroup"
+    for piece, name in zip(bundle.pieces, piece_names(bundle, options), strict=True):
+        obj = _add_object(scene, unused_name(), piece.mesh)
+        obj.parent = None if piece is bundle.collision else group
+        objects[obj] = meshes[piece.mesh] = name
+
+
+def _add_copies(scene: Any, bundles: Sequence[Bundle], meshes: dict) -> None:
+    """Each chunk comes with its own copy of a model, and a file needs only one."""
+    models, numbers = dict[tuple, Any](), count(1)
+    for copies in (each for bundle in bundles for each in bundle.copies):
+        own = copies.mesh
+        key = copies.name, positions_of(own).tobytes(), corner_vertices(own).tobytes(), *own.materials
+        mesh = models.setdefault(key, own)
+        meshes[mesh] = copies.name
+        name = mesh_file_name(copies.name, " " * 8).rstrip()
+        for matrix in copies.matrices.tolist():
+            _add_object(scene, f"{name}_{next(numbers)}", mesh).matrix_basis = Matrix(matrix)
+
+
+def _write_warband_map(mesh: Any, path: Path) -> None:
+    triangles, faces = (np.empty(len(mesh.loop_triangles) * each, np.int32) for each in (3, 1))
+    mesh.loop_triangles.foreach_get("vertices", triangles)
+    mesh.loop_triangles.foreach_get("polygon_index", faces)
+    codes = np.array([WARBAND_TYPES[name_in_file(each)] for each in mesh.materials])[face_values(mesh, attributes.SLOT)]
+    write_warband_map(positions_of(mesh), triangles.reshape(-1, 3), codes[faces], path)
+
+
+def _export_obj(path: Path, options: ExportOptions, to_triangulate: list[Any]) -> None:
+    unconverted = {"forward_axis": "Y", "up_axis": "Z", "global_scale": options.engine.units_per_metre}
+    space: dict[str, Any] = unconverted if options.engine.reads_obj_unconverted else {}
+    bpy.ops.wm.obj_export(
+        filepath=str(path),
+        export_triangulated_mesh=bool(to_triangulate),
+        export_uv=options.write_uvs,
+        export_normals=options.write_normals,
+        # A relative path to a texture would be worked out from the folder that the file is staged in.
+        path_mode="ABSOLUTE",
+        **space,
+    )
+    if options.color_texture:  # which moves with the file
+        library, folder = path.with_suffix(".mtl"), os.fsencode(path.parent) + os.sep.encode()
+        library.write_bytes(library.read_bytes().replace(folder, b"").replace(folder.replace(b"\\", b"/"), b""))
+
+
+def _export_gltf(path: Path, options: ExportOptions, to_triangulate: list[Any]) -> None:
+    bpy.ops.export_scene.gltf(
+        filepath=str(path),
+        export_format="GLB" if path.suffix.lower() == ".glb" else "GLTF_SEPARATE",
+        use_active_scene=True,
+        export_normals=options.write_normals,
+        export_animations=False,
+        export_extras=False,
+        export_attributes=False,
+    )
+
+
+def _export_fbx(path: Path, options: ExportOptions, to_triangulate: list[Any]) -> None:
+    """In centimetres, with the axes baked in, so that no object arrives with a turn or a scale."""
+    import bmesh  # the bpy module provides it only once it is loaded
+
+    for mesh in to_triangulate:  # the exporter's own option would give each instance a mesh of its own
+        editable = bmesh.new()
+        editable.from_mesh(mesh)
+        bmesh.ops.triangulate(editable, faces=editable.faces[:])
+        editable.to_mesh(mesh)
+        editable.free()
+    bpy.ops.export_scene.fbx(
+        filepath=str(path),
+        bake_space_transform=True,
+        mesh_smooth_type="FACE",
+        bake_anim=False,
+        path_mode="COPY",
+        embed_textures=True,
+    )
+
+
+def _export_stl(path: Path, options: ExportOptions, to_triangulate: list[Any]) -> None:
+    bpy.ops.wm.stl_export(filepath=str(path))
+
+
+_EXPORTERS: dict[str, Callable[[Path, ExportOptions, list[Any]], None]] = {
+    ".obj": _export_obj,
+    ".glb": _export_gltf,
+    ".gltf": _export_gltf,
+    ".fbx": _export_fbx,
+    ".stl": _export_stl,
+}
+MESH_ENDINGS = (*_EXPORTERS, ".txt")

@@ -1,0 +1,179 @@
+"""Writing a terrain to one mesh file, or to a file for each chunk."""
+
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engines.face_limits import over_limit
+from ...errors import TerrainError
+from ...export_options import ExportOptions
+from ...formats.chunk_index import chunk_entry, write_index
+from ...formats.names import mesh_file_name
+from ...grid.layout import APOTHEM, Bounds
+from ...meshing.build import MeshStats, surface_of
+from ...meshing.chunks import Chunk, chunks_of, size_for_vertices
+from .. import storage
+from ..dressing import Dressing
+from ..instancing import SCENERY, TILE_KIT, modifiers_of
+from .bundles import Bundle, Piece, engine_vertices, evaluated_copy, positions_of, triangle_count
+from .exporters import piece_names, write_bundles
+from .rebuilt import Rebuilder
+from .scratch import leaving_nothing
+from .subject import Subject
+from .texturing import lay_textures, texture_paths, write_textures
+
+_ONE_MESH = {"lods": (), "collision": "none", "color_texture": False, "cell_texture": False, "write_scenery": False}
+# What each format cannot hold, or has no use for.
+_OVERRULED: dict[str, dict[str, Any]] = {
+    ".stl": _ONE_MESH | {"target": "blender", "one_file": False},
+    ".txt": _ONE_MESH | {"chunk_size": None, "chunk_vertices": None},
+}
+_LONGEST_SUFFIX = "_Collision"
+
+
+def options_for(path: Path, options: ExportOptions) -> ExportOptions:
+    """As they apply to that mesh file."""
+    ending = path.suffix.lower()
+    if options.write_scenery is None:
+        options = replace(options, write_scenery=ending != ".obj")
+    if options.target == "warband":
+        options = replace(options, write_scenery=False)
+    return replace(options, **_OVERRULED.get(ending, {}))
+
+
+def is_rebuilt(path: Path, options: ExportOptions, *, solid: bool) -> bool:
+    """Whether the file's meshes are built from the map, instead of taken from the terrain, which is `solid` or not."""
+    options = options_for(path, options)
+    wants_other = options.is_chunked or options.lods or options.collision != "none" or options.target == "warband"
+    return bool(wants_other or (path.suffix.lower() == ".stl" and not solid))
+
+
+class MeshExport:
+    def __init__(self, subject: Subject, path: Path, warn: Callable[[str], None]) -> None:
+        self._subject, self._path, self._warn = subject, path, warn
+        self._options, self._is_stl = options_for(path, subject.options), path.suffix.lower() == ".stl"
+        self.is_rebuilt = is_rebuilt(path, subject.options, solid=subject.settings.solid) or not subject.is_as_built
+        self._stats: list[MeshStats] = []
+        self._has_warned = False
+
+    def write(self) -> MeshStats:
+        """Returns the figures of the finest level, over all chunks."""
+        with leaving_nothing():
+            if self._options.is_chunked:
+                self._write_chunks()
+            else:
+                self._finish([self._whole()], self._path, None)
+        sums = (sum(getattr(each, name) for each in self._stats) for name in ("cells", "triangles", "full_triangles"))
+        return MeshStats(*sums, *(max(getattr(each, n) for each in self._stats) for n in ("height_error", "hex_scale")))
+
+    @cached_property
+    def _rebuilder(self) -> Rebuilder:
+        subject = self._subject
+        return Rebuilder(subject.obj, subject.saved.hex_map, subject.settings, self._options, solid=self._is_stl)
+
+    def _name(self, label: str = "") -> str:
+        return mesh_file_name(self._path.stem, label + _LONGEST_SUFFIX).removesuffix(_LONGEST_SUFFIX)
+
+    def _whole(self) -> Bundle:
+        subject, options = self._subject, self._options
+        name = self._name() if options.lods or options.collision != "none" else mesh_file_name(subject.obj.name)
+        if self.is_rebuilt:
+            return self._rebuilder.bundle(name, None, scenery=bool(options.write_scenery))
+        without = (SCENERY,) * (not options.write_scenery) + (TILE_KIT,) * self._is_stl
+        mesh, copies = evaluated_copy(self._without_fog(), without=without)
+        return Bundle(name, [Piece(mesh, subject.header.stats, subject.settings.resolution)], copies)
+
+    def _without_fog(self) -> Any:
+        """Fog of war is for playtesting, but it hides the scenery and the kit's tiles."""
+        subject, obj = self._subject, self._subject.obj
+        if not storage.has_fog(obj.data) or not modifiers_of(obj, SCENERY, TILE_KIT):
+            return obj
+        clear, shown, settings = obj.copy(), subject.shown, subject.settings
+        clear.data = obj.data.copy()
+        Dressing.of(obj.data, shown, settings, None, lambda: surface_of(shown, settings, subject.header.stats)).show(
+            clear.data
+        )
+        return clear
+
+    def _write_chunks(self) -> None:
+        options, hex_map, entries, bundles = self._options, self._rebuilder.map, [], []
+        size = options.chunk_size or size_for_vertices(
+            options.chunk_vertices or 0, self._subject.settings, options.lods
+        )
+        for chunk, bundle in (each for whole in chunks_of(hex_map, size) for each in self._within_limit(whole)):
+            path = self._path if options.one_file else self._path.with_stem(self._path.stem + chunk.label)
+            entries.append(self._entry(chunk, bundle, path))
+            if options.one_file:
+                bundles.append(bundle)
+            else:
+                self._finish([bundle], path, chunk)
+        if options.one_file:
+            self._finish(bundles, self._path, None)
+        write_index(options.target, entries, self._path)
+
+    def _within_limit(self, chunk: Chunk) -> Iterator[tuple[Chunk, Bundle]]:
+        """A bundle lasts until the next is asked for, unless all go in one file."""
+        options, limit = self._options, self._options.chunk_vertices
+        with nullcontext() if options.one_file else leaving_nothing():
+            bundle = self._rebuilder.bundle(self._name(chunk.label), chunk.cells, scenery=bool(options.write_scenery))
+            if not limit or (most := max(engine_vertices(each.mesh) for each in bundle.pieces)) <= limit:
+                yield chunk, bundle
+                return
+            bpy.data.batch_remove([each.mesh for each in bundle.pieces])
+        if len(chunk.cells) == 1:
+            raise TerrainError(f"One cell alone needs {most:,} vertices; raise --chunk-vertices.")
+        for half in chunk.halves():
+            yield from self._within_limit(half)
+
+    def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, Any]:
+        options = self._options
+        points = np.vstack([positions_of(each.mesh) for each in bundle.pieces])
+        matrix = self._matrix(bundle) if self._is_stl else options.engine.world @ self._subject.transform
+        entry = chunk_entry(chunk, bundle.name, path.name, points @ matrix[:3, :3].T + matrix[:3, 3])
+        meshes = [
+            {"name": name, "preset": each.preset, "triangles": triangle_count(each.mesh)}
+            | {"vertices": engine_vertices(each.mesh)}
+            for each, name in zip(bundle.pieces, piece_names(bundle, options), strict=True)
+        ]
+        entry |= {"lods": meshes[: len(bundle.levels)]} | ({"collision": meshes[-1]} if bundle.collision else {})
+        return entry | {name: each.name for name, each in texture_paths(path, options).items()}
+
+    def _matrix(self, bundle: Bundle) -> NDArray:
+        """From the terrain's own space to the scene that is exported."""
+        subject = self._subject
+        if not self._is_stl:
+            is_turned = self._path.suffix.lower() != ".txt"
+            return self._options.engine.file_turn @ subject.transform if is_turned else subject.transform
+        layout, scale = subject.header.layout, np.linalg.norm(np.array(subject.obj.matrix_world)[:3, :3], axis=0)
+        flats = (
+            2
+            * APOTHEM
+            * layout.cell_size
+            * (layout.stretch_x * scale[0], layout.stretch_y * scale[1])[not layout.pointy]
+        )
+        matrix = np.diag((*scale * self._options.hex_width / flats, 1))
+        matrix[2, 3] = -matrix[2, 2] * positions_of(bundle.levels[0].mesh)[:, 2].min(initial=np.inf)
+        return matrix
+
+    def _finish(self, bundles: list[Bundle], path: Path, chunk: Chunk | None) -> None:
+        subject, options = self._subject, self._options
+        for first in (bundle.levels[0] for bundle in bundles):
+            self._stats.append(first.stats)
+            problem = over_limit(triangle_count(first.mesh), first.stats.full_triangles, options)
+            if problem and not self._has_warned:
+                self._has_warned = True
+                self._warn(problem.advice)
+        if options.has_textures:
+            box: Bounds = subject.shown.extent if chunk is None else self._rebuilder.reach(chunk.cells)
+            material = write_textures(subject.shown, subject.settings, box, path, options)
+            lay_textures([each.mesh for bundle in bundles for each in bundle.levels], box, material)
+        for bundle in bundles:
+            bundle.move(self._matrix(bundle))
+        write_bundles(bundles, path, options)

@@ -1,0 +1,76 @@
+"""Materials that exporters understand, under names that files can hold."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ...formats.names import distinct_names
+from ...meshing.mesh_data import Look
+from ..materials import WATER_SURFACE, is_ours, material_for, stands_for
+from ..shading import TAG, linear, to_srgb
+from .scratch import unused_name
+
+_NAME = "hex_terrain_export_name"
+_COLOR = len("#rrggbb")  # which ends the tag of a material of ours
+
+
+def scratch_material(name: str, color: str, image: Any = None) -> Any:
+    """All that are made with one name become one material in the file."""
+    material = material_for(Look(unused_name(), color))
+    material[_NAME] = name
+    if image is not None:
+        nodes, texture = material.node_tree.nodes, material.node_tree.nodes.new("ShaderNodeTexImage")
+        texture.image, texture.extension = image, "EXTEND"
+        shading = next(node for node in nodes if node.type == "GROUP")
+        material.node_tree.links.new(texture.outputs["Color"], shading.inputs["Color"])
+    return material
+
+
+def name_in_file(material: Any) -> str:
+    """Ours lose the number that Blender added to tell them from others in the open file."""
+    if is_ours(material) and material.name != material[TAG][:-_COLOR]:
+        return material.get(_NAME) or re.sub(r"\.\d{3,}$", "", material.name)
+    return material.get(_NAME, material.name)
+
+
+def swap_for_plain(meshes: Iterable[Any], *, in_srgb: bool) -> list[tuple[Any, str]]:
+    """Give the meshes copies of their materials, and return each copy with the name that it should have."""
+    copies: dict[Any, tuple[Any, str]] = {}
+    for mesh in meshes:
+        for slot, material in enumerate(mesh.materials):
+            if material is not None:
+                if (key := material.get(_NAME, material.session_uid)) not in copies:
+                    copies[key] = _plain_copy(material, in_srgb), name_in_file(material)
+                mesh.materials[slot] = copies[key][0]
+    materials, names = zip(*copies.values(), strict=True) if copies else ((), ())
+    return list(zip(materials, distinct_names(names), strict=True))
+
+
+def _plain_copy(material: Any, in_srgb: bool) -> Any:
+    copy = material.copy()
+    nodes = copy.node_tree.nodes if copy.node_tree else ()
+    for surface in (node for node in nodes if node.type == "BSDF_PRINCIPLED"):
+        if is_ours(material):
+            _bypass_shading(copy, surface)
+        if in_srgb:
+            color = surface.inputs["Base Color"].default_value
+            color[:3] = to_srgb(np.array(color[:3]))
+    return copy
+
+
+def _bypass_shading(material: Any, surface: Any) -> None:
+    """No exporter follows a colour through our node group; glTF's would write white."""
+    tree, base, is_water = material.node_tree, surface.inputs["Base Color"], stands_for(material, WATER_SURFACE)
+    material.use_backface_culling = True
+    for link in surface.inputs["Alpha"].links if is_water else ():
+        tree.links.remove(link)
+    if not base.is_linked or not is_ours(getattr(shading := base.links[0].from_node, "node_tree", None)):
+        return
+    tree.links.remove(base.links[0])
+    color = shading.inputs["Color"]
+    if color.is_linked and not is_water:
+        tree.links.new(color.links[0].from_socket, base)
+    elif not np.allclose(color.default_value, linear(material[TAG][-_COLOR:]), atol=1e-4):
+        base.default_value = color.default_value  # the user has changed the one that shows

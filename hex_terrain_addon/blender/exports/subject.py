@@ -1,0 +1,60 @@
+"""The terrain that is being exported, and where the export puts it."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...engines.fitting import Site, fitted, is_fitted
+from ...errors import TerrainError
+from ...export_options import ExportOptions
+from ...formats.map_json import SavedMap
+from ...grid.layout import Bounds
+from ...meshing.build import as_shown
+from ...world.hex_map import HexMap
+from .. import storage
+from ..terrain import saved_from_terrain
+
+
+class Subject:
+    """With a `resolution`, it is exported at that preset instead of its own."""
+
+    def __init__(self, obj: Any, options: ExportOptions, resolution: str | None = None) -> None:
+        self.obj, self.options, self.header = obj, options, storage.load_header(obj.data)
+        own = self.header.settings
+        self.settings = replace(own, resolution=resolution, face_budget=None) if resolution else own
+        self.is_as_built = self.settings == own
+        context: Any = bpy.context
+        context.view_layer.update()  # for the matrices of objects that a script has just moved
+
+    @cached_property
+    def shown(self) -> HexMap:
+        """Unlike `saved`, it is there for a mesh that was edited too."""
+        return as_shown(storage.load_map(self.obj.data), self.settings)
+
+    @cached_property
+    def saved(self) -> SavedMap:
+        saved = saved_from_terrain(self.obj)
+        return replace(saved, settings=self.settings, transform=self.transform, target=self.options.target)
+
+    @cached_property
+    def transform(self) -> NDArray:
+        """(4, 4), from the terrain's own space to where it lies in Blender's world once it is fitted."""
+        own = np.array(self.obj.matrix_world, np.float64)
+        return fitted(self.shown, own, self._site(), self.options) if is_fitted(self.options) else own
+
+    def _site(self) -> Site | None:
+        name, bounds = self.options.fit_object, self.options.fit_bounds
+        if name and bounds:
+            raise TerrainError("Give either --fit-object or --fit-bounds, not both.")
+        if not name:
+            return Site(Bounds(*bounds)) if bounds else None
+        if (reference := bpy.data.objects.get(name)) is None:
+            raise TerrainError(f"There is no object named '{name}' in this .blend to fit the export onto.")
+        corners = np.array(reference.bound_box)
+        if reference.type == "EMPTY":  # as a cube shows it
+            corners = reference.empty_display_size * (2.0 * np.indices((2, 2, 2)).reshape(3, -1).T - 1)
+        return Site.around(corners, np.array(reference.matrix_world, np.float64))

@@ -1,0 +1,1 @@
+"""What each game engine expects of a terrain."""

@@ -1,0 +1,38 @@
+"""The list of an export's chunks. docs/chunks.md describes it."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..meshing.chunks import Chunk
+from .json_fields import spelled_objects, write_json
+
+
+def index_path(path: Path) -> Path:
+    return path.with_name(f"{path.name}.chunks.json")
+
+
+def chunk_entry(chunk: Chunk, name: str, file: str, corners: NDArray) -> dict[str, Any]:
+    """`corners` is (n, 3): points in the target's world that span the chunk."""
+    low, high = (dict(zip("xyz", (each + 0.0).tolist(), strict=True)) for each in (corners.min(0), corners.max(0)))
+    return {
+        "name": name,
+        "file": file,
+        "col": int(chunk.col.min()),
+        "row": int(chunk.row.min()),
+        "columns": int(np.ptp(chunk.col)) + 1,
+        "rows": int(np.ptp(chunk.row)) + 1,
+        "cells": len(chunk.cells),
+        "min": low,
+        "max": high,
+    }
+
+
+def write_index(target: str, entries: Sequence[dict[str, Any]], path: Path) -> None:
+    header = {"format": "hex-terrain-chunks", "version": 1, "target": target}
+    spelled = {name: json.dumps(value) for name, value in header.items()}
+    write_json(spelled | {"chunks": spelled_objects(list(entries))}, index_path(path))

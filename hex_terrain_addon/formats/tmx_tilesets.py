@@ -1,0 +1,97 @@
+"""The terrain types that a Tiled map's tiles stand for."""
+
+import colorsys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from numpy.typing import NDArray
+
+from ..errors import TerrainError, errors_about
+from ..heights.colors import commonest_color, hex_of
+from ..limits import MAX_PIXELS, MAX_TYPES
+from ..world.terrain_types import ALL_TYPES, TerrainType, plain_name
+from .tmx_writing import TILE_PROPERTIES
+from .xml_fields import read_xml, whole_at
+
+PictureReader = Callable[[Path], NDArray | None]  # to uint8 RGBA with row 0 at the bottom, if it can be read
+_LAST_ID = 2**28
+_GOLDEN_RATIO = 0.618
+
+
+class _Tileset:
+    """One whose own file is missing still tells its tiles apart."""
+
+    def __init__(self, reference: Element, folder: Path) -> None:
+        self.first, self._element, self._folder = whole_at(reference, "firstgid", 1, _LAST_ID), reference, folder
+        if (source := _file_of(reference, folder)) is not None:
+            with errors_about(f"its tileset '{source.name}'"):
+                self._element, self._folder = read_xml(source), source.parent
+        self._tiles = {whole_at(each, "id", 0, _LAST_ID): each for each in self._element.findall("tile")}
+
+    def tile(self, gid: int) -> Element:
+        return self._tiles.get(gid - self.first, Element("tile"))
+
+    def color(self, gid: int, read_picture: PictureReader) -> str | None:
+        own, shared = self.tile(gid).find("image"), self._element.find("image")
+        path = _file_of(shared if own is None else own, self._folder)
+        if path is None or (pixels := read_picture(path)) is None:
+            return None
+        pixels = pixels if own is not None else self._cut_from(pixels[::-1], gid - self.first)
+        return "#" + commonest_color(opaque) if len(opaque := pixels[pixels[..., 3] > 127]) else None
+
+    def _cut_from(self, sheet: NDArray, number: int) -> NDArray:
+        width, height = (whole_at(self._element, name, 1, MAX_PIXELS) for name in ("tilewidth", "tileheight"))
+        margin, spacing = (whole_at(self._element, name, 0, MAX_PIXELS, 0) for name in ("margin", "spacing"))
+        row, column = divmod(number, max((sheet.shape[1] - margin + spacing) // (width + spacing), 1))
+        return sheet[margin + row * (height + spacing) :, margin + column * (width + spacing) :][:height, :width]
+
+
+def _file_of(element: Element | None, folder: Path) -> Path | None:
+    path = folder / ("" if element is None else element.get("source", "").replace("\\", "/"))
+    return path if path.is_file() else None
+
+
+def types_of_tiles(
+    root: Element, folder: Path, gids: list[int], read_picture: PictureReader
+) -> tuple[tuple[TerrainType, ...], list[int]]:
+    """The types, and that of each of `gids`. Tiles of one class share a type; one without has a type of its own."""
+    tilesets = sorted((_Tileset(each, folder) for each in root.findall("tileset")), key=lambda each: -each.first)
+    tilesets.append(_Tileset(Element("tileset", firstgid="1"), folder))
+    numbers, types, kinds, read_once = dict[str, int](), list[TerrainType](), [], cache(read_picture)
+    for gid in gids:
+        tileset = next(each for each in tilesets if each.first <= gid)
+        tile = tileset.tile(gid)
+        name = (tile.get("type") or tile.get("class") or "").strip() or f"tile {gid}"
+        kinds.append(numbers.setdefault(plain_name(name), len(types)))
+        if kinds[-1] == MAX_TYPES:
+            raise TerrainError(f"it has over {MAX_TYPES:,} kinds of tile; give tiles of one terrain the same class.")
+        if kinds[-1] == len(types):
+            fields = _properties(tile)
+            namesake = next((kind for kind in ALL_TYPES if kind.name == plain_name(name)), None)
+            color = fields.get("color") or tileset.color(gid, read_once) or (namesake.color if namesake else _hue(gid))
+            with errors_about(f"the tile '{name}'"):
+                types.append((namesake or TerrainType()).changed(fields | {"name": name, "color": color}))
+    return tuple(types), kinds
+
+
+def _properties(tile: Element) -> dict[str, Any]:
+    """A game's own property may share a name with one of ours, so one that holds something else is passed over."""
+    fields: dict[str, Any] = {}
+    for each in tile.findall("properties/property"):
+        name, text = each.get("name", "").lower(), each.get("value", "").strip().lower()
+        if TILE_PROPERTIES.get(name) == "bool" and text in ("true", "false"):
+            fields[name] = text == "true"
+        elif TILE_PROPERTIES.get(name) == "color" and text.startswith("#"):
+            fields[name] = "#" + text[-6:]
+        elif TILE_PROPERTIES.get(name) == "float":
+            with suppress(ValueError):
+                fields[name] = float(text)
+    return fields
+
+
+def _hue(gid: int) -> str:
+    return "#" + hex_of(colorsys.hsv_to_rgb(gid * _GOLDEN_RATIO % 1, 0.45, 0.75))

@@ -1,0 +1,119 @@
+import json
+from itertools import combinations
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+import trimesh
+from support.meshes import rays_hit
+from support.readers import COMPASSES, as_gltf, cell_positions, gltf_document, gltf_errors, load_parts, upright
+from support.scenes import instances
+
+from hex_terrain_addon.meshing import build
+
+HILLS = "generate --heightmap hills.png --columns 9 --rows 7 --height 6"
+
+
+def index_of(path):
+    return json.loads(Path(f"{path}.chunks.json").read_text("utf-8"))["chunks"]
+
+
+@pytest.mark.parametrize("ending", [".obj", ".glb", ".fbx"])
+@pytest.mark.parametrize("fit", ["", "--fit-bounds 0 0 90 20 --fit-stretch --target unity"])
+def test_any_lods_of_neighbours_share_their_points_and_normals(run, ending, fit):
+    assert run(f"{HILLS} --no-water {fit} -o whole{ending}")[0] == 0
+    assert run(f"{HILLS} --no-water {fit} --chunk-size 5 --lods full quarter sixteenth -o map{ending}")[0] == 0
+
+    def normals_by_point(corners, normals):
+        return dict(zip(map(tuple, corners.reshape(-1, 3).round(4)), normals.reshape(-1, 3), strict=True))
+
+    whole = normals_by_point(*next(iter(load_parts(f"whole{ending}").values())))
+    chunks = [
+        [normals_by_point(*load_parts(chunk["file"])[each["name"]]) for each in chunk["lods"]]
+        for chunk in index_of(f"map{ending}")
+    ]
+    seams = [(first[0].keys() & second[0].keys(), first + second) for first, second in combinations(chunks, 2)]
+    assert sum(len(seam) for seam, _ in seams) > 100
+    for seam, lods in seams:
+        for lod in lods if seam else ():
+            assert np.array([lod[p] for p in seam]) == pytest.approx(np.array([whole[p] for p in seam]), abs=0.02)
+
+
+@pytest.mark.parametrize("target", ["unity", "godot", "unreal"])
+@pytest.mark.parametrize("one_file", [False, True])
+def test_the_index_describes_the_files(run, target, one_file):
+    options = f"--chunk-size 4 --lods quarter full --collision full --target {target}" + " --one-file" * one_file
+    status, result, _ = run(f"{HILLS} {options} -o map.glb -o map.json")
+    chunks, cells = index_of("map.glb"), cell_positions("map.json")
+    assert (status, len(chunks), sum(each["cells"] for each in chunks)) == (0, 6, 63)
+    assert result["triangles"] == sum(each["lods"][0]["triangles"] for each in chunks)
+    assert {each.name for each in Path().glob("*.glb")} == {each["file"] for each in chunks}
+    assert all(Path(each).exists() for each in result["outputs"]) and gltf_errors(chunks[0]["file"]) == []
+    col, row = (np.array(json.loads(Path("map.json").read_text())["cells"][name]) for name in ("col", "row"))
+    for chunk in chunks:
+        parts, meshes = load_parts(chunk["file"]), [*chunk["lods"], chunk["collision"]]
+        endings = ["_LOD0", "_LOD1", "-colonly" if target == "godot" else "_Collision"]
+        assert [each["name"] for each in meshes] == [f"map_{chunk['col'] // 4}_{chunk['row'] // 4}{e}" for e in endings]
+        corners = [upright(parts[each["name"]][0], "map.glb", target) for each in meshes]
+        assert [len(each) for each in corners] == [each["triangles"] for each in meshes]
+        box = [COMPASSES[target](*chunk[end].values()) for end in ("min", "max")]
+        points = np.vstack(corners).reshape(-1, 3)
+        assert np.sort(box, axis=0) == pytest.approx(np.array([points.min(axis=0), points.max(axis=0)]), abs=1e-4)
+        own = np.isin(col - chunk["col"], range(chunk["columns"])) & np.isin(row - chunk["row"], range(chunk["rows"]))
+        assert rays_hit(corners[-1], cells) == pytest.approx(np.where(own, cells[:, 2], np.nan), abs=1e-4, nan_ok=True)
+
+
+def test_unreal_gets_a_lod_group_in_order(run):
+    assert run(f"{HILLS} --lods full half eighth --collision half --target unreal -o map.fbx")[0] == 0
+    nodes = gltf_document(as_gltf("map.fbx"))["nodes"]
+    group = next(each for each in nodes if each["name"] == "map")
+    assert [nodes[each]["name"] for each in group["children"]] == ["map_LOD0", "map_LOD1", "map_LOD2"]
+    assert b"LodGroup" in Path("map.fbx").read_bytes()
+    parts = load_parts("map.fbx")
+    assert [round(len(parts["map_LOD0"][0]) / len(parts[f"map_LOD{n}"][0])) for n in (1, 2)] == [2, 8]
+    for name in ("map_LOD0", "map_LOD2"):
+        assert np.ptp(parts[name][0], axis=(0, 1)) == pytest.approx(
+            np.ptp(parts["map_Collision"][0], axis=(0, 1)), abs=0.6
+        )
+
+
+@pytest.mark.parametrize("style", ["smooth --uv tile", "smooth --solid", "columns --bevel 0.1", "terraced"])
+def test_no_mesh_is_over_the_vertex_limit(run, style):
+    assert run(f"{HILLS} --style {style} --chunk-vertices 900 --one-file -o map.glb")[0] == 0
+    document, chunks = gltf_document("map.glb"), index_of("map.glb")
+    counts = {
+        mesh["name"]: sum(document["accessors"][each["attributes"]["POSITION"]]["count"] for each in mesh["primitives"])
+        for mesh in document["meshes"]
+    }
+    assert all(counts[each["name"]] <= each["lods"][0]["vertices"] <= 900 for each in chunks)
+    assert sum(each["cells"] for each in chunks) == 63 and max(counts.values()) > 200
+
+
+def test_the_command_line_never_builds_the_whole_mesh(run, monkeypatch):
+    run(f"{HILLS} -o map.json")
+    monkeypatch.setattr(build, "_ground", None)
+    assert run(f"{HILLS} --chunk-size 4 -o a.obj -o a.json -o a.tmx")[0] == 0
+    assert run("export map.json --chunk-size 4 --lods full half -o b.glb")[0] == 0
+    assert Path("a.json").read_bytes() == Path("map.json").read_bytes()
+
+
+@pytest.mark.parametrize("style", ["smooth", "columns --bevel 0.1", "terraced"])
+def test_stl_chunks_are_solids_that_add_up_to_the_whole(run, style):
+    assert run(f"{HILLS} --range 20000 50000 --style {style} -o whole.stl")[0] == 0
+    assert run(f"{HILLS} --range 20000 50000 --style {style} --chunk-size 4 -o map.stl")[0] == 0
+    bodies = [trimesh.load(each["file"]) for each in index_of("map.stl")]
+    assert len(bodies) == 6 and all(each.is_volume for each in bodies)
+    assert sum(each.volume for each in bodies) == pytest.approx(trimesh.load("whole.stl").volume, rel=1e-5)
+
+
+@pytest.mark.parametrize("style", ["SMOOTH", "COLUMNS"])
+def test_chunks_hold_each_piece_of_scenery_once(heightmap, tmp_path, style):
+    bpy.ops.hex_terrain.generate(heightmap=heightmap, columns=10, height=4, scenery=True, rivers=True, style=style)
+    names, matrices = instances(bpy.context.object)
+    path = tmp_path / "map.glb"
+    bpy.ops.hex_terrain.export(filepath=str(path), chunk_size=4, one_file=True, lods={"FULL", "HALF"})
+    document = gltf_document(path)
+    places = upright(np.array([each["translation"] for each in document["nodes"] if "translation" in each]), path)
+    assert np.sort(places, axis=0) == pytest.approx(np.sort(matrices[:, :3, 3], axis=0), abs=1e-4)
+    assert len(document["meshes"]) == 2 * 9 + len(set(names))
