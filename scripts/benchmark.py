@@ -1,6 +1,6 @@
 """Hex Terrain beside Blender's tools, in one run: python scripts/benchmark.py [PART ...] [HEIGHTMAP]
 
-The parts are columns, presets, voids, paths, tools, worlds and erosion.
+The parts are columns, presets, voids, paths, tools, worlds, erosion and chunks.
 """
 
 import re
@@ -39,6 +39,7 @@ def main(arguments: list[str]) -> int:
         return 0
     sys.path.append(str(_scipy_folder(python)))
     import benchmark_cases
+    import benchmark_exports
     import benchmark_playtest
     import benchmark_worlds
     import bpy
@@ -48,7 +49,7 @@ def main(arguments: list[str]) -> int:
     from hex_terrain_addon import registration
 
     registration.register()
-    cases = benchmark_cases.PARTS | benchmark_playtest.PARTS | benchmark_worlds.PARTS
+    cases = benchmark_cases.PARTS | benchmark_playtest.PARTS | benchmark_worlds.PARTS | benchmark_exports.PARTS
     parts = [part for part in cases if part in arguments] or list(cases)
     files = [Path(each).absolute() for each in arguments if each not in parts]
     print(f"Blender {bpy.app.version_string}, numpy {np.__version__}")

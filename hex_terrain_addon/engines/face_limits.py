@@ -18,7 +18,7 @@ def over_limit(triangles: int, full_triangles: int, options: ExportOptions) -> O
     fact = f"{triangles:,} triangles in one mesh are over {options.engine.label}'s practical limit of {limit:,}"
     preset = next((name for name, share in PRESET_SHARES.items() if full_triangles * share <= limit), None)
     if preset is None or full_triangles <= limit:
-        remedy = "make the chunks smaller" if options.is_chunked else f"no preset fits, but --face-budget {limit} does"
+        remedy = "make the chunks smaller" if options.is_chunked else f"set --face-budget {limit}"
         return OverLimit(None, f"{fact}; {remedy}.")
-    fitting = f"--lods from {preset} down" if options.lods else f"--resolution {preset}"
-    return OverLimit(preset, f"{fact}; {fitting} gives {round(full_triangles * PRESET_SHARES[preset]):,}.")
+    fitting = f"start --lods at {preset}" if options.lods else f"set --resolution {preset}"
+    return OverLimit(preset, f"{fact}; {fitting} for about {round(full_triangles * PRESET_SHARES[preset]):,}.")

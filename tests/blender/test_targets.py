@@ -145,7 +145,7 @@ def test_too_many_faces_are_announced_with_the_preset_that_fits(run):
     command = "generate --columns 50 --rows 45 --target warband -o map.txt"
     status, result, err = run(command)
     assert (status, result["triangles"]) == (0, 216_000)
-    assert "Warning: 216,000 triangles" in err and "--resolution quarter gives 54,000" in result["warnings"][0]
+    assert "Warning: 216,000 triangles" in err and "--resolution quarter for about 54,000" in result["warnings"][0]
     assert run(f"{command} --resolution quarter")[1]["warnings"] == []
 
 

@@ -18,7 +18,7 @@ from ...formats.warband_map import write_warband_map
 from .. import attributes
 from .bundles import Bundle, corner_vertices, face_values, positions_of, triangle_count
 from .plain_materials import name_in_file, swap_for_plain
-from .scratch import named, unused_name, working_in
+from .scratch import in_a_scene_of_its_own, in_the_open_scene, named, unused_name
 
 # The add-on that writes each format, where it is not part of Blender itself.
 _ADD_ONS = {".glb": ("gltf", "glTF 2.0"), ".gltf": ("gltf", "glTF 2.0"), ".fbx": ("fbx", "FBX")}
@@ -42,10 +42,10 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
         _write_warband_map(bundles[0].levels[0].mesh, path)
         return
     data: Any = bpy.data
-    scene, objects, meshes = data.scenes.new(unused_name()), dict[Any, str](), dict[Any, str]()
+    collection, objects, meshes = data.collections.new(unused_name()), dict[Any, str](), dict[Any, str]()
     for bundle in bundles:
-        _add_pieces(scene, bundle, options, objects, meshes)
-    _add_copies(scene, bundles, meshes)
+        _add_pieces(collection, bundle, options, objects, meshes)
+    _add_copies(collection, bundles, meshes)
     for mesh in meshes if not options.write_uvs else ():
         while mesh.uv_layers:
             mesh.uv_layers.remove(mesh.uv_layers[0])
@@ -56,32 +56,32 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
         named(data.objects, objects.items()),
         named(data.meshes, zip(meshes, distinct_names(meshes.values()), strict=True)),
         named(data.materials, materials),
-        named(data.scenes, [(scene, mesh_file_name(path.stem))]),
-        working_in(scene),
+        named(data.collections, [(collection, mesh_file_name(path.stem))]),
+        (in_the_open_scene if _EXPORTERS[ending] is _export_gltf else in_a_scene_of_its_own)(collection),
     ):
         _EXPORTERS[ending](path, options, polygonal if must_triangulate else [])
 
 
-def _add_object(scene: Any, name: str, mesh: Any) -> Any:
+def _add_object(collection: Any, name: str, mesh: Any) -> Any:
     obj = bpy.data.objects.new(name, mesh)
-    scene.collection.objects.link(obj)
+    collection.objects.link(obj)
     return obj
 
 
-def _add_pieces(scene: Any, bundle: Bundle, options: ExportOptions, objects: dict, meshes: dict) -> None:
+def _add_pieces(collection: Any, bundle: Bundle, options: ExportOptions, objects: dict, meshes: dict) -> None:
     """Unity and Unreal take the LODs under one parent for one object."""
-    group = _add_object(scene, unused_name(), None) if options.lods else None
+    group = _add_object(collection, unused_name(), None) if options.lods else None
     if group is not None:
         objects[group] = bundle.name
         if options.target == "unreal":
             group["fbx_type"] = "LodGroup"
     for piece, name in zip(bundle.pieces, piece_names(bundle, options), strict=True):
-        obj = _add_object(scene, unused_name(), piece.mesh)
+        obj = _add_object(collection, unused_name(), piece.mesh)
         obj.parent = None if piece is bundle.collision else group
         objects[obj] = meshes[piece.mesh] = name
 
 
-def _add_copies(scene: Any, bundles: Sequence[Bundle], meshes: dict) -> None:
+def _add_copies(collection: Any, bundles: Sequence[Bundle], meshes: dict) -> None:
     """Each chunk comes with its own copy of a model, and a file needs only one."""
     models, numbers = dict[tuple, Any](), count(1)
     for copies in (each for bundle in bundles for each in bundle.copies):
@@ -91,7 +91,7 @@ def _add_copies(scene: Any, bundles: Sequence[Bundle], meshes: dict) -> None:
         meshes[mesh] = copies.name
         name = mesh_file_name(copies.name, " " * 8).rstrip()
         for matrix in copies.matrices.tolist():
-            _add_object(scene, f"{name}_{next(numbers)}", mesh).matrix_basis = Matrix(matrix)
+            _add_object(collection, f"{name}_{next(numbers)}", mesh).matrix_basis = Matrix(matrix)
 
 
 def _write_warband_map(mesh: Any, path: Path) -> None:
@@ -124,6 +124,8 @@ def _export_gltf(path: Path, options: ExportOptions, to_triangulate: list[Any]) 
         filepath=str(path),
         export_format="GLB" if path.suffix.lower() == ".glb" else "GLTF_SEPARATE",
         use_active_scene=True,
+        collection=mesh_file_name(path.stem),
+        export_current_frame=True,
         export_normals=options.write_normals,
         export_animations=False,
         export_extras=False,

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import bpy
 
-_KINDS = ("scenes", "objects", "meshes", "materials", "node_groups", "images")
+_KINDS = ("scenes", "collections", "objects", "meshes", "materials", "node_groups", "images")
 
 
 def unused_name() -> str:
@@ -28,23 +28,24 @@ def leaving_nothing() -> Iterator[None]:
 
 
 @contextmanager
-def working_in(scene: Any) -> Iterator[None]:
-    """The glTF exporter needs a window, and leaves it on the scene that it wrote, which takes viewports off cameras."""
+def in_a_scene_of_its_own(collection: Any) -> Iterator[None]:
+    """Where the user's units and objects have no say."""
+    scene: Any = bpy.data.scenes.new(unused_name())
     context: Any = bpy.context
-    window = context.window or context.window_manager.windows[0]
-    before = window.scene, window.view_layer
-    spaces = [area.spaces.active for area in window.screen.areas if area.type == "VIEW_3D"]
-    views = [(space, space.camera, space.region_3d.view_perspective) for space in spaces]
-    with context.temp_override(window=window):
-        try:
-            with context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
-                scene.view_layers[0].update()
-                yield
-        finally:
-            if window.scene != before[0]:
-                window.scene, window.view_layer = before
-                for space, camera, perspective in views:
-                    space.camera, space.region_3d.view_perspective = camera, perspective
+    scene.collection.children.link(collection)
+    with context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+        scene.view_layers[0].update()
+        yield
+
+
+@contextmanager
+def in_the_open_scene(collection: Any) -> Iterator[None]:
+    """The glTF exporter needs a window, and switches it to the scene that it writes."""
+    context: Any = bpy.context
+    with context.temp_override(window=context.window or context.window_manager.windows[0]):
+        context.scene.collection.children.link(collection)
+        context.view_layer.update()
+        yield
 
 
 @contextmanager
