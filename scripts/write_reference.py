@@ -18,8 +18,9 @@ INTRODUCTION = """# Settings
 <!-- Made by scripts/write_reference.py from settings.py, export_options.py and world/rules.py. -->
 
 A setting has one name everywhere: `--cell-size 2` on the command line, `cell_size = 2` in a batch file and
-`cell_size=2` in `bpy.ops.hex_terrain.generate`. In operators, choices are upper case (`encoding="TERRAIN_RGB"`) and
-colours are one text (`sea_color="3a7bd5, 1f4f8f"`). An on/off option has a `--no-` form. Lengths are in Blender units.
+`cell_size=2` in `bpy.ops.hex_terrain.generate`. In operators, choices are upper case (`encoding="TERRAIN_RGB"`),
+several choices are a set (`lods={"FULL", "HALF"}`), and colours are one text (`sea_color="3a7bd5, 1f4f8f"`). An on/off
+option has a `--no-` form. Lengths are in Blender units.
 Style, Scenery and Resolution settings also apply to a saved map. Movement and Sight are a map's
 [rules](playtesting.md#rules), and options of `path`, `reach`, `sight` and `report` instead of `generate`. A preset or
 node group brings [defaults of its own](worlds.md#presets).

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL, Cells
+from ..grid.chance import chance
 from ..grid.coordinates import cells_in_range, from_centre
 from ..grid.layout import Bounds
 from ..settings import PRESET_SHARES, Settings
@@ -27,6 +28,7 @@ from .surface import Surface
 _RINGS = 2  # a chunk meets the first ring around it, whose shape depends on the second
 _FEWEST_SMOOTH_TRIANGLES = 4  # of a tile
 _BLOCK = 64
+_DEEPEST_SINK = 0.02  # in cell sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +109,9 @@ class ChunkMesher:
         own_cells, ground = np.searchsorted(around.index, cells), data.triangles
         if features:
             _add_features(data, around, own_cells, surface, settings, thinned=preset != "full")
+        if larger is not None:  # overlapping faces in one plane would flicker
+            sunk = 0.1 + 0.9 * chance(int(cells[0]), list(PRESET_SHARES).index(preset))
+            data.positions[:, 2] -= np.float32(_DEEPEST_SINK * around.layout.cell_size * sunk)
         full = stats.full_triangles + data.triangles - ground
         stats = replace(stats, cells=len(cells), triangles=data.triangles, full_triangles=full)
         return Level(BuiltMesh(data, surface, stats), around, around.index, own_cells, own_tiles, normals)

@@ -9,7 +9,7 @@ from support.pictures import ROOT, hills, save_png
 
 from hex_terrain_addon.cli.main import main
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def examples(language):
@@ -27,7 +27,7 @@ def test_the_examples_run(tmp_path, monkeypatch):
     Path("jobs.toml").write_text(examples("toml")[0])
     Path("least.json").write_text(examples("json")[0])
     commands = re.findall(r"^blender --command hex_terrain (.*)", "".join(examples("sh")).replace("\\\n", ""), re.M)
-    assert len(commands) == 23
+    assert len(commands) == 32
     for command in (*commands, "export least.json -o least.obj"):
         is_render = command.startswith("generate --preset") and command.endswith(".png")
         assert main(shlex.split(command + " --render-size 32 20 --samples 1" * is_render)) == 0, command

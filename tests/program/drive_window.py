@@ -28,13 +28,17 @@ def draw_every_panel():
     return len(drawn)
 
 
-def export():
+def export(name="hills.obj", **options):
     yield from window.click_sidebar(0.3, 100)
     windows = bpy.data.window_managers[0].windows
     yield from window.wait(10)
     browser, area = next((each, area) for each in windows for area in each.screen.areas if area.type == "FILE_BROWSER")
+    for option, value in options.items():
+        setattr(area.spaces.active.active_operator, option, value)
     area.spaces.active.params.directory = bytes(FOLDER)
-    area.spaces.active.params.filename = "hills.obj"
+    area.spaces.active.params.filename = name
+    area.tag_redraw()
+    yield from window.wait(3)
     with bpy.context.temp_override(window=browser, area=area):
         bpy.ops.file.execute()
     yield from window.wait(10)
@@ -59,6 +63,9 @@ def steps():
     seen["redone"] = triangles()
     seen["panels drawn"] = yield from draw_every_panel()
     yield from export()
+    yield from export("game.glb", ending=".glb", target="GODOT", use_chunk_size=True, lods={"HALF"}, with_map=True)
+    yield from export("map.txt", ending=".txt", target="WARBAND")  # the dialog still remembers the chunks
+    seen["exported"] = sorted(each.name for each in (*FOLDER.glob("game*.json"), *FOLDER.glob("map.*")))
     yield from drop("山 1.R16")
     seen["dropped"] = Path(bpy.context.view_layer.objects.active.data.hex_terrain.heightmap).name
     shown = sys.modules["bl_ext.user_default.hex_terrain.hex_terrain_addon.ui.preview"]._State.preview
