@@ -11,6 +11,8 @@ def check_command_line(run, tmp_path):
     result = json.loads(done.stdout.splitlines()[-1])
     assert (result["cells"], result["triangles"]) == (30, (tmp_path / "a.obj").read_text().count("\nf "))
     assert json.loads(run("heightmap", "hills.png", "-o", "a.png", "--json").stdout.splitlines()[-1])["width"] == 96
+    run("generate", "--columns", 2, "-o", "a.glb", "-o", "a.fbx")  # their exporters are add-ons, and one wants a window
+    assert (tmp_path / "a.glb").read_bytes().startswith(b"glTF") and (tmp_path / "a.fbx").stat().st_size
     assert "missing.png" in run("generate", "--heightmap", "missing.png", "-o", "a.obj", status=1).stderr
     assert "usage: hex_terrain" in run("generate", "--sideways", status=2).stderr
     assert "batch" in run("--help").stdout
@@ -61,6 +63,7 @@ def test_the_main_job_in_the_real_window(drive, tmp_path):
     assert seen["quarter"] == pytest.approx(seen["full"] / 4, rel=0.02)
     assert seen["undone"] == seen["full"]
     assert seen["redone"] == seen["quarter"] == (tmp_path / "hills.obj").read_text().count("\nf ")
+    assert seen["exported"] == ["game.glb.chunks.json", "game.json", "map.json", "map.txt"]
     assert seen["panels drawn"] == 11
     assert (seen["dropped"], seen["previewed"]) == ("山 1.R16", ["RAW", ["prepared"]])
 
