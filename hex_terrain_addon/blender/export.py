@@ -9,26 +9,24 @@ from typing import Any
 import bpy
 
 from ..errors import TerrainError
-from ..export_options import EXPORT_SPECS, ExportOptions
+from ..export_options import ExportOptions
 from ..formats.chunk_index import index_path
 from ..formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, heightmap_of
 from ..formats.map_json import write_map
-from ..formats.staging import staged, writing
+from ..formats.staging import changed_by, staged, writing
 from ..formats.tmx_writing import tileset_picture, write_tmx
 from ..meshing.build import MeshStats
 from ..meshing.raster import rasterise
-from ..setting_specs import option_name
 from ..settings import Settings
 from . import studio
 from .exports.exporters import MESH_ENDINGS, check_exporter
-from .exports.mesh_export import MeshExport, is_rebuilt, options_for
+from .exports.mesh_export import MeshExport, is_rebuilt
+from .exports.notes import notes_on_mesh, unused_options
 from .exports.subject import Subject
+from .exports.texturing import texture_files
 from .heightmap_export import refuse_to_overwrite, write_heightmap
 from .images import save_png
-from .instancing import SCENERY, TILE_KIT, modifiers_of
 from .terrain import NAME, saved_from_terrain, source_files
-
-_MESH_ONLY = ("lods", "collision", "chunk_size", "chunk_vertices", "color_texture", "cell_texture")
 
 
 @dataclass
@@ -53,34 +51,47 @@ def exporting(
 
     `warn` hears of a mesh that is too large for the target before it is written. `sources` are never overwritten.
     """
-    endings = [_ending_of(path, options) for path in paths]
-    _check_options_apply([path for path in paths if _is_mesh(path)], options)
+    for path in paths:
+        _ending_of(path, options)
+    if options.has_textures and not options.write_uvs:
+        raise TerrainError("A texture needs UVs; leave --write-uvs on.")
     with staged(paths) as stand_ins:
 
         def write(obj: Any, resolution: str | None = None) -> Written:
-            subject, mesh_stats = Subject(obj, options, resolution), []
-            written, protected = Written(subject.header.stats), [*sources, *source_files(obj.data, subject.settings)]
+            subject = Subject(obj, options, resolution)
+            protected = [*sources, *source_files(obj.data, subject.settings), *texture_files(obj)]
             refuse_to_overwrite(protected, paths)
-
-            def warn_once(text: str) -> None:
-                if text not in written.warnings:
-                    written.warnings.append(text)
-                    warn(text) if warn else None
-
-            for path, stand_in, ending in zip(paths, stand_ins, endings, strict=True):
-                with writing(path):
-                    if _is_mesh(path):
-                        export = MeshExport(subject, stand_in.absolute(), warn_once)
-                        mesh_stats.append(export.write())
-                        written.notes += _notes_on(subject, path, export.is_rebuilt)
-                    else:
-                        _WRITERS[ending](subject, stand_in.absolute())
-                refuse_to_overwrite(protected, [path.with_name(each.name) for each in stand_in.parent.iterdir()])
-                written.files += [each for each in (path, index_path(path)) if (stand_in.parent / each.name).exists()]
-            written.stats, written.notes = (*mesh_stats, written.stats)[0], list(dict.fromkeys(written.notes))
+            written = _write_all(subject, list(zip(paths, stand_ins, strict=True)), warn)
+            for path, stand_in in zip(paths, stand_ins, strict=True):
+                refuse_to_overwrite(protected, changed_by(stand_in, path))
             return written
 
         yield write
+
+
+def _write_all(subject: Subject, outputs: list[tuple[Path, Path]], warn: Callable[[str], None] | None) -> Written:
+    """Each output is a path and its stand-in."""
+    meshes = [path for path, _ in outputs if _is_mesh(path)]
+    written = Written(subject.header.stats, notes=unused_options(meshes, subject.options))
+
+    def warn_once(text: str) -> None:
+        if text not in written.warnings:
+            written.warnings.append(text)
+            if warn:
+                warn(text)
+
+    for path, stand_in in outputs:
+        with writing(path):
+            if path in meshes:
+                export = MeshExport(subject, stand_in.absolute(), warn_once)
+                stats = export.write()
+                written.stats = stats if path == meshes[0] else written.stats
+                notes = notes_on_mesh(subject, path, was_rebuilt=export.is_rebuilt)
+                written.notes += [each for each in notes if each not in written.notes]
+            else:
+                _WRITERS[_ending_of(path, subject.options)](subject, stand_in.absolute())
+        written.files += [each for each in (path, index_path(path)) if stand_in.with_name(each.name).exists()]
+    return written
 
 
 def needs_whole_mesh(paths: Sequence[Path], options: ExportOptions, settings: Settings) -> bool:
@@ -113,27 +124,6 @@ def _ending_of(path: Path, options: ExportOptions) -> str:
         raise TerrainError(f"Cannot write '{path}': it is the open file, and only the terrain would be left of it.")
     check_exporter(path)
     return ending
-
-
-def _check_options_apply(meshes: Sequence[Path], options: ExportOptions) -> None:
-    for name in (each for each in _MESH_ONLY if getattr(options, each) != EXPORT_SPECS[each].default):
-        if not any(getattr(options_for(path, options), name) == getattr(options, name) for path in meshes):
-            raise TerrainError(f"No output has a use for {option_name(name)}; add an .obj, .glb, .gltf or .fbx.")
-    if options.has_textures and not options.write_uvs:
-        raise TerrainError("A texture needs UVs; leave --write-uvs on.")
-
-
-def _notes_on(subject: Subject, path: Path, was_rebuilt: bool) -> list[str]:
-    notes, obj, options = [], subject.obj, subject.options
-    if path.suffix.lower() == ".obj" and subject.settings.scenery and options.write_scenery is None:
-        notes += ["The OBJ holds the ground without its scenery; --write-scenery adds a copy of every piece."] * (
-            options.target != "warband"
-        )
-    if was_rebuilt and any(
-        each.show_viewport for each in obj.modifiers if each not in modifiers_of(obj, SCENERY, TILE_KIT)
-    ):
-        notes.append(f"{path.name} was built from the map, so the terrain's modifiers are not in it.")
-    return notes
 
 
 @contextmanager

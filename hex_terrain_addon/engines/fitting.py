@@ -21,9 +21,9 @@ class Site(NamedTuple):
 
     @classmethod
     def around(cls, corners: NDArray, matrix: NDArray) -> "Site":
-        """Of an object with these (8, 3) corners in its own space."""
+        """Of an object with this matrix, and these (n, 3) corners in the world."""
         heading = _heading(matrix)
-        return cls(_box(corners, _turn(-heading) @ matrix), heading)
+        return cls(_box(corners, _turn(-heading)), heading)
 
 
 def is_fitted(options: ExportOptions) -> bool:

@@ -16,9 +16,9 @@ def index_path(path: Path) -> Path:
     return path.with_name(f"{path.name}.chunks.json")
 
 
-def chunk_entry(chunk: Chunk, name: str, file: str, corners: NDArray) -> dict[str, Any]:
-    """`corners` is (n, 3): points in the target's world that span the chunk."""
-    low, high = (dict(zip("xyz", (each + 0.0).tolist(), strict=True)) for each in (corners.min(0), corners.max(0)))
+def chunk_entry(chunk: Chunk, name: str, file: str, extremes: NDArray) -> dict[str, Any]:
+    """`extremes` is (2, 3), in the target's world."""
+    low, high = (dict(zip("xyz", each, strict=True)) for each in (extremes + 0.0).tolist())
     return {
         "name": name,
         "file": file,

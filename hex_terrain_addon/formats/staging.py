@@ -1,5 +1,6 @@
 """Writing files aside and moving them into place, so that a failure leaves earlier files whole."""
 
+import filecmp
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -37,6 +38,13 @@ def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
         for written, path in moves:
             with file_errors("write", path):
                 written.replace(path.resolve())  # through a symbolic link, not over it
+
+
+def changed_by(stand_in: Path, path: Path) -> list[Path]:
+    """The existing files that moving a stand-in and those beside it would alter."""
+    pairs = ((written, path.with_name(written.name)) for written in stand_in.parent.iterdir())
+    with file_errors("write", path):
+        return [old for written, old in pairs if old.is_file() and not filecmp.cmp(written, old, shallow=False)]
 
 
 @contextmanager

@@ -1,25 +1,31 @@
 """The terrain types that a Tiled map's tiles stand for."""
 
 import colorsys
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from numpy.typing import NDArray
 
 from ..errors import TerrainError, errors_about
 from ..heights.colors import commonest_color, hex_of
 from ..limits import MAX_PIXELS, MAX_TYPES
-from ..world.terrain_types import ALL_TYPES, TerrainType, plain_name
+from ..world.terrain_types import ALL_TYPES, TYPE_SPECS, TerrainType, plain_name
 from .tmx_writing import TILE_PROPERTIES
 from .xml_fields import read_xml, whole_at
 
 PictureReader = Callable[[Path], NDArray | None]  # to uint8 RGBA with row 0 at the bottom, if it can be read
 _LAST_ID = 2**28
 _GOLDEN_RATIO = 0.618
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "bool": {"true": True, "false": False}.__getitem__,
+    "color": lambda text: text[:1] + text[1:][-6:],  # without its alpha
+    "float": float,
+}
 
 
 class _Tileset:
@@ -29,7 +35,8 @@ class _Tileset:
         self.first, self._element, self._folder = whole_at(reference, "firstgid", 1, _LAST_ID), reference, folder
         if (source := _file_of(reference, folder)) is not None:
             with errors_about(f"its tileset '{source.name}'"):
-                self._element, self._folder = read_xml(source), source.parent
+                read = _read_json_tileset if source.suffix.lower() in (".tsj", ".json") else read_xml
+                self._element, self._folder = read(source), source.parent
         self._tiles = {whole_at(each, "id", 0, _LAST_ID): each for each in self._element.findall("tile")}
 
     def tile(self, gid: int) -> Element:
@@ -48,6 +55,22 @@ class _Tileset:
         margin, spacing = (whole_at(self._element, name, 0, MAX_PIXELS, 0) for name in ("margin", "spacing"))
         row, column = divmod(number, max((sheet.shape[1] - margin + spacing) // (width + spacing), 1))
         return sheet[margin + row * (height + spacing) :, margin + column * (width + spacing) :][:height, :width]
+
+
+def _read_json_tileset(path: Path) -> Element:
+    try:
+        return _as_element("tileset", json.loads(path.read_bytes()))
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise TerrainError("it is not a valid tileset in JSON.") from error
+
+
+def _as_element(tag: str, entry: dict[str, Any]) -> Element:
+    """Tiled's JSON has the fields of its XML."""
+    element = Element(tag, {name: str(value) for name, value in entry.items()})
+    element.extend([Element("image", source=str(entry["image"]))] if "image" in entry else [])
+    element.extend([_as_element("tile", each) for each in entry.get("tiles", ())])
+    SubElement(element, "properties").extend([_as_element("property", each) for each in entry.get("properties", ())])
+    return element
 
 
 def _file_of(element: Element | None, folder: Path) -> Path | None:
@@ -73,8 +96,7 @@ def types_of_tiles(
             fields = _properties(tile)
             namesake = next((kind for kind in ALL_TYPES if kind.name == plain_name(name)), None)
             color = fields.get("color") or tileset.color(gid, read_once) or (namesake.color if namesake else _hue(gid))
-            with errors_about(f"the tile '{name}'"):
-                types.append((namesake or TerrainType()).changed(fields | {"name": name, "color": color}))
+            types.append((namesake or TerrainType()).changed(fields | {"name": name, "color": color}))
     return tuple(types), kinds
 
 
@@ -83,13 +105,9 @@ def _properties(tile: Element) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for each in tile.findall("properties/property"):
         name, text = each.get("name", "").lower(), each.get("value", "").strip().lower()
-        if TILE_PROPERTIES.get(name) == "bool" and text in ("true", "false"):
-            fields[name] = text == "true"
-        elif TILE_PROPERTIES.get(name) == "color" and text.startswith("#"):
-            fields[name] = "#" + text[-6:]
-        elif TILE_PROPERTIES.get(name) == "float":
-            with suppress(ValueError):
-                fields[name] = float(text)
+        if name in TILE_PROPERTIES:
+            with suppress(KeyError, ValueError, TerrainError):
+                fields[name] = TYPE_SPECS[name].check(name, _PARSERS[TILE_PROPERTIES[name]](text))
     return fields
 
 

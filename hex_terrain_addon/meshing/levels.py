@@ -90,7 +90,7 @@ class ChunkMesher:
         return Bounds(*np.min(boxes, axis=0)[:2].tolist(), *np.max(boxes, axis=0)[2:].tolist())
 
     def level(self, cells: NDArray, settings: Settings, *, features: bool) -> Level:
-        """`settings` are the mesher's at one of its presets, with or without water."""
+        """`settings` are the mesher's at one of its presets, with or without water and base."""
         preset = settings.resolution
         index, larger = with_rings(self._map, cells, _RINGS), self._larger.get(preset)
         if larger is None:

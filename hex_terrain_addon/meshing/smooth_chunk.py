@@ -37,12 +37,13 @@ class SeamNormals:
         ahead, behind = self.edges @ matrix.T
         normal, sums = np.cross(ahead, behind) * np.sign(np.linalg.det(matrix)), np.zeros((len(self.places), 3))
         angle = np.arctan2(np.linalg.norm(normal, axis=1), (ahead * behind).sum(axis=1))
-        np.add.at(sums, self.place, _unit(normal) * angle[:, None])
+        np.add.at(sums, self.place, unit_vectors(normal) * angle[:, None])
         found, on_seam = _found(self.places, _places(positions[:, 0], positions[:, 1]))
-        return _unit(sums)[found] * on_seam[:, None]
+        return unit_vectors(sums)[found] * on_seam[:, None]
 
 
-def _unit(vectors: NDArray) -> NDArray:
+def unit_vectors(vectors: NDArray) -> NDArray:
+    """Along the second axis. Zeros stay."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-300)
 
 
@@ -87,7 +88,9 @@ class SmoothChunk(SmoothSurface):
             rim = self._rim(kept, vertex)
             on_seam = self._seams[rim.side, rim.tile]
             tops = np.column_stack((rim.start, rim.end))[on_seam]
-            feet = mesh.add_below(tops, self.map.floor - FOOT * self.tiles.layout.cell_size)
+            feet = mesh.add_below(
+                tops, min(self.map.floor, float(self._all_z.min())) - FOOT * self.tiles.layout.cell_size
+            )
             mesh.add_faces(Part.WALL, np.column_stack((tops[:, 0], feet, tops[:, 1])), rim.tile[on_seam])
 
     def seam_normals(self) -> SeamNormals | None:

@@ -66,7 +66,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
         **actions.operator_properties({"resolution": _RESOLUTION}, {"SKIP_SAVE"}),
         "with_map": bpy.props.BoolProperty(
             name="Map JSON Too",
-            description="Write the cells beside the mesh, for the same target and in the same place",
+            description="Also write, or replace, a .json of the same name, whose cells agree with the mesh",
         ),
     }
 

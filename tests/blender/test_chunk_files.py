@@ -117,3 +117,31 @@ def test_chunks_hold_each_piece_of_scenery_once(heightmap, tmp_path, style):
     places = upright(np.array([each["translation"] for each in document["nodes"] if "translation" in each]), path)
     assert np.sort(places, axis=0) == pytest.approx(np.sort(matrices[:, :3, 3], axis=0), abs=1e-4)
     assert len(document["meshes"]) == 2 * 9 + len(set(names))
+
+
+def test_a_solids_collision_is_its_ground_too(run):
+    assert run(f"{HILLS} --sea-level 0.5 --solid --collision full -o map.glb -o map.json")[0] == 0
+    corners, cells = upright(load_parts("map.glb")["map_Collision"][0], "map.glb"), cell_positions("map.json")
+    assert rays_hit(corners, cells) == pytest.approx(cells[:, 2], abs=1e-4)
+
+
+def test_a_kit_in_lods_keeps_its_uvs_and_leaves_the_ground_its_colour(tmp_path):
+    bpy.ops.mesh.primitive_cylinder_add(vertices=6, depth=0.4)
+    tile, material = bpy.context.object, bpy.data.materials["Material"]
+    tile.name, tile.data.uv_layers[0].name = "grass", "map1"
+    tile.data.color_attributes.new("Paint", "BYTE_COLOR", "CORNER")
+    tile.data.materials.append(material)
+    paint = material.node_tree.nodes.new("ShaderNodeVertexColor")
+    paint.layer_name = "Paint"
+    material.node_tree.links.new(paint.outputs[0], material.node_tree.nodes["Principled BSDF"].inputs["Base Color"])
+    bpy.data.collections.new("Kit").objects.link(tile)
+    bpy.ops.hex_terrain.generate(columns=4, rows=4, tile_kit="Kit")
+    bpy.context.object.data.hex_terrain.map.paint([(0, 0)], "snow")
+    path = tmp_path / "map.glb"
+    bpy.ops.hex_terrain.export(filepath=str(path), lods={"FULL"}, chunk_size=9, one_file=True)
+    parts = {each.visual.material.name: each.visual for each in trimesh.load(path, process=False).geometry.values()}
+    assert len(np.unique(parts["Material"].uv, axis=0)) > 12
+    assert np.min(parts["snow"].vertex_attributes.get("color", 1)) > 0
+    bpy.context.object.data.hex_terrain.map.restore([(0, 0)])
+    bpy.ops.hex_terrain.export(filepath=str(path), chunk_size=9)
+    assert [index_of(path)[0][end]["z"] for end in ("min", "max")] == pytest.approx([-0.4, 0], abs=1e-5)

@@ -8,9 +8,9 @@ import bpy
 import numpy as np
 import pytest
 import trimesh
-from support.pictures import load_png
+from support.pictures import load_png, save_png
 from support.readers import as_gltf, cell_positions, gltf_document, gltf_errors, load_parts, load_triangles, upright
-from support.scenes import instances, snapshot, triangle_count
+from support.scenes import instances, positions, snapshot, triangle_count
 
 AWKWARD = ["a\nv 9 9 9\r\nf 1 1 1", "back\\", "#1 <b>&\"'\x07", "a b", "a_b", "森" * 40, "../up", " "]
 
@@ -87,10 +87,11 @@ def test_fog_takes_nothing_from_an_export(wooded, tmp_path):
 
 
 def test_the_users_materials_and_changes_to_ours_go_along(terrain, tmp_path):
-    terrain.data.materials[4] = bpy.data.materials["Material"]
+    terrain.material_slots[4].link = "OBJECT"
+    terrain.material_slots[4].material = bpy.data.materials["Material"]
     terrain.data.materials[3].node_tree.nodes["Group"].inputs["Color"].default_value = (1, 0, 0, 1)
     terrain.data.materials[5].node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (0, 0, 1, 1)
-    for options in ({}, {"lods": {"FULL"}}):
+    for options in ({}, {"lods": {"FULL"}}, {"color_texture": True}):
         colors = colors_in(export(tmp_path / "map.glb", **options))
         assert [colors[name][0] for name in ("Material", "grass", "rock")] == ["e7e7e7", "ff0000", "0000ff"]
 
@@ -164,3 +165,32 @@ def test_an_fbx_carries_its_texture(run):
     run("generate --columns 3 --color-texture -o map.fbx")
     assert Path("map_color.png").read_bytes() in Path("map.fbx").read_bytes()
     assert len(gltf_document(as_gltf("map.fbx"))["images"]) == 1
+
+
+@pytest.mark.parametrize("scale", [(-1, 1, 1), (1, 2, 3)])
+def test_custom_normals_follow_a_mirror_or_an_uneven_scale(terrain, tmp_path, scale):
+    leaning = positions(terrain) * (0.05, 0.02, 0) + (0, 0, 1)
+    terrain.data.normals_split_custom_set_from_vertices(trimesh.util.unitize(leaning).tolist())
+    terrain.scale, path = scale, tmp_path / "map.glb"
+    corners, normals = upright(load_parts(export(path))["Hex Terrain"], path).reshape(2, -1, 3)
+    expected = trimesh.util.unitize((corners / scale * (0.05, 0.02, 0) + (0, 0, 1)) / scale)
+    assert np.quantile(np.abs(normals - expected), 0.99) < 0.02
+
+
+def test_the_colour_texture_lies_on_whichever_uvs_are_in_use(terrain, tmp_path):
+    layer = terrain.data.uv_layers.new(name="Mine")
+    layer.uv.foreach_set("vector", np.full(2 * len(layer.uv), 7, np.float32))
+    layer.active = layer.active_render = True
+    text = export(tmp_path / "map.obj", color_texture=True).read_text()
+    assert text.count("\nvt 0.") > 1000
+
+
+def test_a_texture_that_the_terrain_uses_is_not_overwritten(terrain, tmp_path):
+    own = Path(save_png(tmp_path / "map_color.png", np.ones((2, 2, 3)), 8))
+    tree, before = terrain.data.materials[3].node_tree, own.read_bytes()
+    (node := tree.nodes.new("ShaderNodeTexImage")).image = bpy.data.images.load(str(own))
+    tree.links.new(node.outputs[0], tree.nodes["Group"].inputs["Color"])
+    assert len(gltf_document(export(tmp_path / "map.gltf"))["images"]) == 1
+    with pytest.raises(RuntimeError, match="being read"):
+        export(tmp_path / "map.glb", color_texture=True)
+    assert own.read_bytes() == before

@@ -81,6 +81,22 @@ def test_fitting_onto_bounds(run, stretch, turn):
     assert np.degrees(np.arctan2(-east[1], east[0])) == pytest.approx(turn, abs=1e-3)
 
 
+def test_disabled_objects_are_where_they_were_put(terrain, tmp_path):
+    cube, parent = bpy.data.objects["Cube"], bpy.data.objects.new("Imported", None)
+    cube.hide_viewport = terrain.hide_viewport = True
+    bpy.context.view_layer.update()
+    terrain.location.x, parent.location.x, cube.parent, cube.scale = 100, 500, parent, (50, 900, 1)
+    for reference, middle in (("", 100), ("Cube", 500), ("Imported", 500)):
+        bpy.ops.hex_terrain.export(filepath=str(tmp_path / "map.obj"), fit_object=reference, with_map=True)
+        x = load_triangles(tmp_path / "map.obj")[..., 0]
+        assert (x.mean(), cell_positions(tmp_path / "map.json")[:, 0].mean()) == pytest.approx((middle, middle), abs=5)
+        assert not reference or np.ptp(x) == pytest.approx(100)
+
+
+def test_an_option_that_no_output_can_follow_is_noted(run):
+    assert "No output has a use for --lods" in run("generate --columns 2 --lods half -o a.stl -o a.json")[1]["notes"][0]
+
+
 def test_a_map_with_no_sea_is_fitted_onto_the_ground(run):
     run("generate --columns 3 --fit-bounds 0 0 50 50 -o map.json")
     assert not cell_positions("map.json")[:, 2].any()
@@ -168,7 +184,6 @@ def test_stl_is_a_solid_in_millimetres(run, style):
         ("--target warband --warband-type grass=lava -o a.txt", "no terrain type 'lava'"),
         ("--target warband --warband-type lava=plain -o a.txt", "no terrain type 'lava'"),
         ("--target warband --warband-type plain -o a.txt", "like grass=steppe"),
-        ("--lods full half -o a.stl -o a.json", "No output has a use for --lods"),
         ("--chunk-size 2 --face-budget 500 -o a.obj", "budget is for one mesh"),
         ("--chunk-vertices 100 --detail 8 -o a.glb", "One cell alone"),
         ("--columns 200 --rows 200 --chunk-size 1 -o a.obj", "40,000 chunks"),

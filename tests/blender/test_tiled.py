@@ -170,3 +170,12 @@ def test_bad_maps_are_refused(run, data, options, message):
     status, _, err = run(f"export in.tmx -o map.json {options}")
     assert status == 1 and message in err
     assert Path("in.tmx").read_bytes() == before and not Path("map.json").exists()
+
+
+def test_a_tileset_in_json_with_a_games_own_properties(run):
+    properties = [{"name": "cost", "value": -1}, {"name": "color", "value": "#f00"}, {"name": "water", "value": True}]
+    Path("set.tsj").write_text(json.dumps({"tiles": [{"id": 0, "type": "forest", "properties": properties}]}))
+    tmx(packed("", bytes), '<tileset firstgid="1" source="set.tsj"/>')
+    assert run("export in.tmx -o map.json")[0] == 0
+    kind = document_of("map.json")["terrains"][0]
+    assert (kind["name"], kind["cost"], kind["color"], kind["water"]) == ("forest", 2, "#4d8348", True)

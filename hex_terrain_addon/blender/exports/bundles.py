@@ -3,17 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import bpy
 import numpy as np
 from mathutils import Matrix
 from numpy.typing import NDArray
 
+from ...batches import cache_sized
 from ...meshing.build import MeshStats
-from ...meshing.smooth_chunk import SeamNormals
+from ...meshing.smooth_chunk import SeamNormals, unit_vectors
 from .. import attributes
-from ..instancing import modifiers_of
-from ..nodes import NodeAdder
-from .scratch import unused_name
 
 _SKEW = 1e-4
 
@@ -48,41 +45,21 @@ class Bundle:
     def pieces(self) -> list[Piece]:
         return [*self.levels, *filter(None, [self.collision])]
 
+    def extremes(self, matrix: NDArray) -> NDArray:
+        """(2, 3): the lowest and the highest of its coordinates, if it were moved by `matrix`."""
+        placed = [(positions_of(each.mesh), matrix[None]) for each in self.pieces]
+        placed += [(positions_of(each.mesh), matrix @ each.matrices) for each in self.copies]
+        ends = []
+        for points, matrices in placed:
+            for batch in cache_sized(len(matrices), len(points)):
+                moved = matrices[batch, :3, :3] @ points.T + matrices[batch, :3, 3:]
+                ends += [moved.min(axis=(0, 2)), moved.max(axis=(0, 2))]
+        return np.array((np.min(ends, axis=0), np.max(ends, axis=0)))
+
     def move(self, matrix: NDArray) -> None:
         for piece in self.pieces:
             _move_piece(piece, matrix)
         self.copies = [part for each in self.copies for part in _moved_copies(each, matrix)]
-
-
-def evaluated_copy(obj: Any, *, without: tuple[str, ...], joined: bool = False) -> tuple[Any, list[Copies]]:
-    """Its mesh after the modifiers, but for those of ours for these purposes, and its instances, in its own space."""
-    data: Any = bpy.data
-    scene, double = data.scenes.new(unused_name()), obj.copy()
-    scene.frame_current, double.hide_viewport = getattr(bpy.context.scene, "frame_current", 1), False
-    for modifier in modifiers_of(double, *without):
-        double.modifiers.remove(modifier)
-    if joined:
-        add = NodeAdder(data.node_groups.new(unused_name(), "GeometryNodeTree"))
-        add("NodeGroupOutput", add("GeometryNodeRealizeInstances", add.geometry_input()).outputs[0])
-        double.modifiers.new(unused_name(), "NODES").node_group = add.tree
-    scene.collection.objects.link(double)
-    scene.view_layers[0].update()
-    graph = scene.view_layers[0].depsgraph
-    result = double.evaluated_get(graph)
-    mesh = data.meshes.new_from_object(result, preserve_all_data_layers=bool(obj.data.shape_keys), depsgraph=graph)
-    copies = _instances(graph, np.linalg.pinv(np.array(result.matrix_world, np.float64)))
-    data.batch_remove([scene, double])
-    return mesh, copies
-
-
-def _instances(graph: Any, to_own_space: NDArray) -> list[Copies]:
-    found: dict[int, tuple[str, Any, list[Any]]] = {}
-    for each in graph.object_instances:
-        if each.is_instance and each.object.type == "MESH" and len(each.object.data.polygons):
-            if (key := each.object.data.as_pointer()) not in found:
-                found[key] = each.object.data.name, bpy.data.meshes.new_from_object(each.object), []
-            found[key][2].append(each.matrix_world.copy())
-    return [Copies(name, mesh, to_own_space @ np.array(matrices)) for name, mesh, matrices in found.values()]
 
 
 def positions_of(mesh: Any) -> NDArray:
@@ -118,11 +95,26 @@ def engine_vertices(mesh: Any) -> int:
 
 
 def _transform(mesh: Any, matrix: NDArray) -> None:
-    if not np.array_equal(matrix, np.eye(4)):
-        attributes.POSITION.write(mesh, positions_of(mesh) @ matrix[:3, :3].T + matrix[:3, 3])
-        mesh.update()
-    if np.linalg.det(matrix[:3, :3]) < 0:
+    if np.array_equal(matrix, np.eye(4)):
+        return
+    linear, normals = matrix[:3, :3], None
+    if mesh.has_custom_normals:  # which are stored relative to the faces, and so would bend with them
+        normals = np.empty((len(mesh.loops), 3), np.float32)
+        mesh.corner_normals.foreach_get("vector", normals.ravel())
+    attributes.POSITION.write(mesh, positions_of(mesh) @ linear.T + matrix[:3, 3])
+    mesh.update()
+    if is_mirrored := np.linalg.det(linear) < 0:
         mesh.flip_normals()
+    if normals is not None:
+        normals = normals[_flipped_corners(mesh) if is_mirrored else slice(None)] @ np.linalg.pinv(linear)
+        mesh.normals_split_custom_set(unit_vectors(normals).tolist())
+
+
+def _flipped_corners(mesh: Any) -> NDArray:
+    """A flipped face keeps its first corner, and has the others in reverse."""
+    sizes = attributes.face_sizes(mesh)
+    first = np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return first + (first - np.arange(len(first))) % sizes.repeat(sizes)
 
 
 def _move_piece(piece: Piece, matrix: NDArray) -> None:
@@ -138,7 +130,7 @@ def _move_piece(piece: Piece, matrix: NDArray) -> None:
 def _moved_copies(copies: Copies, matrix: NDArray) -> list[Copies]:
     """A node in a file cannot be skewed, so an instance that is gets a mesh of its own."""
     matrices = matrix @ copies.matrices
-    axes = matrices[:, :3, :3] / np.maximum(np.linalg.norm(matrices[:, :3, :3], axis=1, keepdims=True), 1e-300)
+    axes = unit_vectors(matrices[:, :3, :3])
     is_skewed = np.abs(np.triu(axes.transpose(0, 2, 1) @ axes, 1)).max(axis=(1, 2)) > _SKEW
     result = [Copies(copies.name, copies.mesh, matrices[~is_skewed])] * (not is_skewed.all())
     for each in matrices[is_skewed]:

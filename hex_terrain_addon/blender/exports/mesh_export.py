@@ -22,7 +22,8 @@ from ...meshing.chunks import Chunk, chunks_of, size_for_vertices
 from .. import storage
 from ..dressing import Dressing
 from ..instancing import SCENERY, TILE_KIT, modifiers_of
-from .bundles import Bundle, Piece, engine_vertices, evaluated_copy, positions_of, triangle_count
+from .bundles import Bundle, Piece, engine_vertices, positions_of, triangle_count
+from .evaluating import evaluated_copy
 from .exporters import piece_names, write_bundles
 from .rebuilt import Rebuilder
 from .scratch import leaving_nothing
@@ -134,9 +135,8 @@ class MeshExport:
 
     def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, Any]:
         options = self._options
-        points = np.vstack([positions_of(each.mesh) for each in bundle.pieces])
         matrix = self._matrix(bundle) if self._is_stl else options.engine.world @ self._subject.transform
-        entry = chunk_entry(chunk, bundle.name, path.name, points @ matrix[:3, :3].T + matrix[:3, 3])
+        entry = chunk_entry(chunk, bundle.name, path.name, bundle.extremes(matrix))
         meshes = [
             {"name": name, "preset": each.preset, "triangles": triangle_count(each.mesh)}
             | {"vertices": engine_vertices(each.mesh)}
@@ -151,13 +151,11 @@ class MeshExport:
         if not self._is_stl:
             is_turned = self._path.suffix.lower() != ".txt"
             return self._options.engine.file_turn @ subject.transform if is_turned else subject.transform
-        layout, scale = subject.header.layout, np.linalg.norm(np.array(subject.obj.matrix_world)[:3, :3], axis=0)
-        flats = (
-            2
-            * APOTHEM
-            * layout.cell_size
-            * (layout.stretch_x * scale[0], layout.stretch_y * scale[1])[not layout.pointy]
-        )
+        layout, scale = subject.header.layout, np.linalg.norm(subject.own_transform[:3, :3], axis=0)
+        stretch = layout.stretch_x * scale[0] if layout.pointy else layout.stretch_y * scale[1]
+        flats = 2 * APOTHEM * layout.cell_size * stretch
+        if not flats:
+            raise TerrainError("The terrain is scaled to nothing, so it has no size to print at.")
         matrix = np.diag((*scale * self._options.hex_width / flats, 1))
         matrix[2, 3] = -matrix[2, 2] * positions_of(bundle.levels[0].mesh)[:, 2].min(initial=np.inf)
         return matrix

@@ -50,8 +50,7 @@ def swap_for_plain(meshes: Iterable[Any], *, in_srgb: bool) -> list[tuple[Any, s
 
 def _plain_copy(material: Any, in_srgb: bool) -> Any:
     copy = material.copy()
-    nodes = copy.node_tree.nodes if copy.node_tree else ()
-    for surface in (node for node in nodes if node.type == "BSDF_PRINCIPLED"):
+    for surface in _surfaces(copy):
         if is_ours(material):
             _bypass_shading(copy, surface)
         if in_srgb:
@@ -60,17 +59,38 @@ def _plain_copy(material: Any, in_srgb: bool) -> Any:
     return copy
 
 
+def _shading_input(surface: Any) -> Any:
+    """The colour that goes into our node group, if that is what feeds the surface."""
+    node: Any = next((link.from_node for link in surface.inputs["Base Color"].links), None)
+    return node.inputs["Color"] if is_ours(getattr(node, "node_tree", None)) else None
+
+
+def _surfaces(material: Any) -> list[Any]:
+    return [node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED"] if material.node_tree else []
+
+
+def _has_own_color(material: Any, socket: Any) -> bool:
+    return np.allclose(socket.default_value, linear(material[TAG][-_COLOR:]), atol=1e-4)
+
+
+def is_plain_color(material: Any) -> bool:
+    """Whether it is ours, and still shows the colour that we gave it."""
+    if not is_ours(material) or len(surfaces := _surfaces(material)) != 1:
+        return False
+    color, base = _shading_input(surfaces[0]), surfaces[0].inputs["Base Color"]
+    return color is not None and not color.is_linked and all(_has_own_color(material, each) for each in (color, base))
+
+
 def _bypass_shading(material: Any, surface: Any) -> None:
     """No exporter follows a colour through our node group; glTF's would write white."""
     tree, base, is_water = material.node_tree, surface.inputs["Base Color"], stands_for(material, WATER_SURFACE)
     material.use_backface_culling = True
     for link in surface.inputs["Alpha"].links if is_water else ():
         tree.links.remove(link)
-    if not base.is_linked or not is_ours(getattr(shading := base.links[0].from_node, "node_tree", None)):
+    if (color := _shading_input(surface)) is None:
         return
     tree.links.remove(base.links[0])
-    color = shading.inputs["Color"]
     if color.is_linked and not is_water:
         tree.links.new(color.links[0].from_socket, base)
-    elif not np.allclose(color.default_value, linear(material[TAG][-_COLOR:]), atol=1e-4):
+    elif not _has_own_color(material, color):
         base.default_value = color.default_value  # the user has changed the one that shows

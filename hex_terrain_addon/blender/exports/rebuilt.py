@@ -23,7 +23,8 @@ from ..slot_changes import with_looks
 from ..slots import SlotPlan
 from ..upload import upload
 from ..user_slots import present_slots
-from .bundles import Bundle, Copies, Piece, evaluated_copy, face_values
+from .bundles import Bundle, Copies, Piece, face_values
+from .evaluating import evaluated_copy
 from .plain_materials import scratch_material
 from .scratch import unused_name
 
@@ -75,7 +76,7 @@ class Rebuilder:
             bundle.levels.append(piece)
             bundle.copies += copies
         for preset in self._collisions:
-            settings = replace(self._at(preset), water=self._settings.water and self._settings.solid)
+            settings = replace(self._at(preset), water=False, solid=False)
             bundle.collision = self._piece(self._level(cells, settings, features=False), settings)
             bundle.collision.mesh.materials.clear()
             attributes.SLOT.remove(bundle.collision.mesh)

@@ -17,6 +17,7 @@ from ...meshing.build import as_shown
 from ...world.hex_map import HexMap
 from .. import storage
 from ..terrain import saved_from_terrain
+from .evaluating import world_corners, world_matrix
 
 
 class Subject:
@@ -27,8 +28,6 @@ class Subject:
         own = self.header.settings
         self.settings = replace(own, resolution=resolution, face_budget=None) if resolution else own
         self.is_as_built = self.settings == own
-        context: Any = bpy.context
-        context.view_layer.update()  # for the matrices of objects that a script has just moved
 
     @cached_property
     def shown(self) -> HexMap:
@@ -41,9 +40,13 @@ class Subject:
         return replace(saved, settings=self.settings, transform=self.transform, target=self.options.target)
 
     @cached_property
+    def own_transform(self) -> NDArray:
+        return world_matrix(self.obj)
+
+    @cached_property
     def transform(self) -> NDArray:
         """(4, 4), from the terrain's own space to where it lies in Blender's world once it is fitted."""
-        own = np.array(self.obj.matrix_world, np.float64)
+        own = self.own_transform
         return fitted(self.shown, own, self._site(), self.options) if is_fitted(self.options) else own
 
     def _site(self) -> Site | None:
@@ -54,7 +57,11 @@ class Subject:
             return Site(Bounds(*bounds)) if bounds else None
         if (reference := bpy.data.objects.get(name)) is None:
             raise TerrainError(f"There is no object named '{name}' in this .blend to fit the export onto.")
-        corners = np.array(reference.bound_box)
-        if reference.type == "EMPTY":  # as a cube shows it
-            corners = reference.empty_display_size * (2.0 * np.indices((2, 2, 2)).reshape(3, -1).T - 1)
-        return Site.around(corners, np.array(reference.matrix_world, np.float64))
+        matrix = world_matrix(reference)
+        corners = world_corners([reference, *(each for each in reference.children_recursive if each != self.obj)])
+        if not len(corners) and reference.type == "EMPTY":  # as a cube shows it
+            cube = reference.empty_display_size * (2.0 * np.indices((2, 2, 2)).reshape(3, -1).T - 1)
+            corners = cube @ matrix[:3, :3].T + matrix[:3, 3]
+        if not len(corners):
+            raise TerrainError(f"'{name}' has no bounds to fit the export onto; choose a mesh or an empty.")
+        return Site.around(corners, matrix)

@@ -1,6 +1,7 @@
 """Writing the textures that go with a mesh file, and laying them on its meshes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,9 @@ from ...settings import Settings
 from ...world.hex_map import HexMap
 from .. import attributes
 from ..images import save_png
-from ..materials import is_ours
 from ..slots import TOP, append_slot
 from .bundles import corner_vertices, face_values, positions_of
-from .plain_materials import scratch_material
+from .plain_materials import is_plain_color, scratch_material
 
 
 def texture_paths(path: Path, options: ExportOptions) -> dict[str, Path]:
@@ -37,13 +37,26 @@ def write_textures(hex_map: HexMap, settings: Settings, box: Bounds, path: Path,
 
 
 def lay_textures(meshes: Sequence[Any], box: Bounds, material: Any) -> None:
-    """Faces with a material of the user's keep it, and their UVs. The meshes are in the terrain's own space."""
+    """Faces with a material that the user made or changed keep it, and their UVs. The meshes are not yet moved."""
     for mesh in meshes:
-        slot, uvs = face_values(mesh, attributes.SLOT), attributes.UV.read(mesh)
-        is_own = np.array([each is None or is_ours(each) for each in mesh.materials] or [True]).take(slot, mode="clip")
+        slot, is_plain = (
+            face_values(mesh, attributes.SLOT),
+            [not each or is_plain_color(each) for each in mesh.materials],
+        )
+        is_baked = np.array(is_plain or [True]).take(slot, mode="clip")
         across = (positions_of(mesh)[corner_vertices(mesh), :2] - (box.west, box.south)) / (box.width, box.depth)
-        on_own = is_own.repeat(attributes.face_sizes(mesh))[:, None]
-        attributes.UV.write(mesh, across if uvs is None else np.where(on_own, across, uvs))
+        on_baked = is_baked.repeat(attributes.face_sizes(mesh))[:, None]
+        # An OBJ gets the active layer, and a material reads the one that renders.
+        for name in [each.name for each in mesh.uv_layers if each.active or each.active_render] or [attributes.UV.name]:
+            layer = replace(attributes.UV, name=name)
+            layer.write(mesh, across if (uvs := layer.read(mesh)) is None else np.where(on_baked, across, uvs))
         if material is not None:
-            slot[is_own & (face_values(mesh, attributes.PART) == TOP)] = append_slot(mesh, material)
+            slot[is_baked & (face_values(mesh, attributes.PART) == TOP)] = append_slot(mesh, material)
             attributes.SLOT.write(mesh, slot)
+
+
+def texture_files(obj: Any) -> list[Path]:
+    """Those that its materials read."""
+    trees = [slot.material.node_tree for slot in obj.material_slots if slot.material and slot.material.node_tree]
+    images = [node.image for tree in trees for node in tree.nodes if node.type == "TEX_IMAGE" and node.image]
+    return [Path(bpy.path.abspath(each.filepath, library=each.library)) for each in images if each.filepath]

@@ -1,0 +1,96 @@
+"""Objects as they would be if they showed. Blender does not keep a disabled or excluded one up to date."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import attributes
+from ..instancing import modifiers_of
+from ..nodes import NodeAdder
+from .bundles import Copies
+from .scratch import unused_name
+
+_WITH_BOUNDS = ("MESH", "CURVE", "SURFACE", "FONT", "META", "LATTICE")
+
+
+@contextmanager
+def _showing(doubles: Sequence[Any]) -> Iterator[Any]:
+    """Yield a dependency graph of these copies, and then remove them."""
+    scene: Any = bpy.data.scenes.new(unused_name())
+    try:
+        scene.frame_current = getattr(bpy.context.scene, "frame_current", 1)
+        for each in doubles:
+            each.hide_viewport = False
+            scene.collection.objects.link(each)
+        scene.view_layers[0].update()
+        yield scene.view_layers[0].depsgraph
+    finally:
+        bpy.data.batch_remove([scene, *doubles])
+
+
+def world_matrix(obj: Any) -> NDArray:
+    double = obj.copy()
+    double.modifiers.clear()
+    with _showing([double]) as graph:
+        return np.array(double.evaluated_get(graph).matrix_world, np.float64)
+
+
+def world_corners(objects: Sequence[Any]) -> NDArray:
+    """(n, 3): of the boxes around their shapes and their instances."""
+    with _showing([each.copy() for each in objects]) as graph:
+        boxes = [
+            np.insert(np.array(each.object.bound_box), 3, 1, axis=1) @ np.array(each.matrix_world)[:3].T
+            for each in graph.object_instances
+            if each.object.type in _WITH_BOUNDS
+        ]
+    return np.reshape(boxes, (-1, 3))
+
+
+def evaluated_copy(obj: Any, *, without: tuple[str, ...], joined: bool = False) -> tuple[Any, list[Copies]]:
+    """Its mesh after the modifiers, but for those of ours for these purposes, and its instances, in its own space."""
+    data: Any = bpy.data
+    double = obj.copy()
+    for modifier in modifiers_of(double, *without):
+        double.modifiers.remove(modifier)
+    if joined:
+        add = NodeAdder(data.node_groups.new(unused_name(), "GeometryNodeTree"))
+        add("NodeGroupOutput", add("GeometryNodeRealizeInstances", add.geometry_input()).outputs[0])
+        double.modifiers.new(unused_name(), "NODES").node_group = add.tree
+    with _showing([double]) as graph:
+        result = double.evaluated_get(graph)
+        mesh = data.meshes.new_from_object(result, preserve_all_data_layers=bool(obj.data.shape_keys), depsgraph=graph)
+        copies = _instances(graph, np.linalg.pinv(np.array(result.matrix_world, np.float64)))
+    for index, slot in enumerate(obj.material_slots[: len(mesh.materials)]):
+        if slot.link == "OBJECT":
+            mesh.materials[index] = slot.material
+    if joined:
+        _fill_layers(mesh)
+    return mesh, copies
+
+
+def _instances(graph: Any, to_own_space: NDArray) -> list[Copies]:
+    found: dict[int, tuple[str, Any, list[Any]]] = {}
+    for each in graph.object_instances:
+        if each.is_instance and each.object.type == "MESH" and len(each.object.data.polygons):
+            if (key := each.object.data.as_pointer()) not in found:
+                found[key] = each.object.data.name, bpy.data.meshes.new_from_object(each.object), []
+            found[key][2].append(each.matrix_world.copy())
+    return [Copies(name, mesh, to_own_space @ np.array(matrices)) for name, mesh, matrices in found.values()]
+
+
+def _fill_layers(mesh: Any) -> None:
+    """Joining matches layers by name, and leaves zeros where a part had none: no texture, or black."""
+    uvs = attributes.UV.read(mesh)
+    for name in [each.name for each in mesh.uv_layers if each.name != attributes.UV.name]:
+        own = attributes.Attribute(name, "FLOAT2", "CORNER").read(mesh)
+        if uvs is not None and own is not None:
+            attributes.UV.write(mesh, uvs := np.where(uvs.any(axis=1, keepdims=True), uvs, own))
+    for layer in mesh.color_attributes:
+        colors = np.empty((len(layer.data), 4), np.float32)
+        layer.data.foreach_get("color", colors.ravel())
+        colors[~colors.any(axis=1)] = 1
+        layer.data.foreach_set("color", colors.ravel())
