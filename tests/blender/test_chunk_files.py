@@ -22,13 +22,13 @@ def index_of(path):
 @pytest.mark.parametrize("ending", [".obj", ".glb", ".fbx"])
 @pytest.mark.parametrize("fit", ["", "--fit-bounds 0 0 90 20 --fit-stretch --target unity"])
 def test_any_lods_of_neighbours_share_their_points_and_normals(run, ending, fit):
-    assert run(f"{HILLS} --no-water {fit} -o whole{ending}")[0] == 0
+    assert run(f"{HILLS} --no-water {fit} -o whole.glb")[0] == 0
     assert run(f"{HILLS} --no-water {fit} --chunk-size 5 --lods full quarter sixteenth -o map{ending}")[0] == 0
 
     def normals_by_point(corners, normals):
         return dict(zip(map(tuple, corners.reshape(-1, 3).round(4)), normals.reshape(-1, 3), strict=True))
 
-    whole = normals_by_point(*next(iter(load_parts(f"whole{ending}").values())))
+    whole = normals_by_point(*next(iter(load_parts("whole.glb").values())))
     chunks = [
         [normals_by_point(*load_parts(chunk["file"])[each["name"]]) for each in chunk["lods"]]
         for chunk in index_of(f"map{ending}")
