@@ -1,6 +1,6 @@
 """Splitting a map along cell borders, and cutting out some of its cells."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from math import isqrt
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError
+from ..export_options import ExportOptions
 from ..grid.cells import NO_CELL
 from ..grid.coordinates import axial_to_offset, cells_in_range, distance
 from ..limits import MAX_CHUNKS
@@ -35,9 +36,9 @@ class Chunk:
         ]
 
 
-def size_for_vertices(limit: int, settings: Settings, presets: Sequence[str]) -> int:
-    """The columns and rows of a chunk that will most likely keep to the limit."""
-    share = PRESET_SHARES[(*presets, settings.resolution)[0]]
+def size_for_vertices(settings: Settings, options: ExportOptions) -> int:
+    """The columns and rows of a chunk that will most likely keep to the limit on vertices."""
+    limit, share = options.chunk_vertices or 0, PRESET_SHARES[(*options.lods, settings.resolution)[0]]
     each = {"smooth": 3.5 * settings.detail**2 * share + 12, "columns": 42 * share, "terraced": 180 * share}
     return max(isqrt(int(limit / each[settings.style])), 1)
 

@@ -133,9 +133,8 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
     def execute(self: Any, context: Any) -> set[Any]:
         def export() -> None:
             path = resolved(self.filepath)
-            paths = (
-                [path, path.with_suffix(".json")] if self.with_map and path.suffix.lower() in MESH_ENDINGS else [path]
-            )
+            has_map = self.with_map and path.suffix.lower() in MESH_ENDINGS
+            paths = [path, path.with_suffix(".json")] if has_map else [path]
             with exporting(paths, self._options()) as write:
                 written = write(context.object, None if self.resolution == "SHOWN" else self.resolution.lower())
             self.report({"INFO"}, f"Exported {', '.join(each.name for each in written.files)}")

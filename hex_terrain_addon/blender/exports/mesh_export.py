@@ -1,9 +1,9 @@
 """Writing a terrain to one mesh file, or to a file for each chunk."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from ...errors import TerrainError
 from ...export_options import ExportOptions
 from ...formats.chunk_index import chunk_entry, write_index
 from ...formats.names import mesh_file_name
-from ...grid.layout import APOTHEM, Bounds
+from ...grid.layout import APOTHEM
 from ...meshing.build import MeshStats, surface_of
 from ...meshing.chunks import Chunk, chunks_of, size_for_vertices
 from .. import storage
@@ -62,6 +62,8 @@ class MeshExport:
         self._options, self._is_stl = options_for(path, subject.options), path.suffix.lower() == ".stl"
         self.is_rebuilt = is_rebuilt(path, subject.options, solid=subject.settings.solid) or not subject.is_as_built
         self._stats: list[MeshStats] = []
+        self._entries: list[dict[str, Any]] = []
+        self._waiting: list[Bundle] = []  # chunks that share a file
         self._has_warned = False
 
     def write(self) -> MeshStats:
@@ -98,40 +100,37 @@ class MeshExport:
             return obj
         clear, shown, settings = obj.copy(), subject.shown, subject.settings
         clear.data = obj.data.copy()
-        Dressing.of(obj.data, shown, settings, None, lambda: surface_of(shown, settings, subject.header.stats)).show(
-            clear.data
-        )
+        surface = partial(surface_of, shown, settings, subject.header.stats)
+        Dressing.of(obj.data, shown, settings, None, surface).show(clear.data)
         return clear
 
     def _write_chunks(self) -> None:
-        options, hex_map, entries, bundles = self._options, self._rebuilder.map, [], []
-        size = options.chunk_size or size_for_vertices(
-            options.chunk_vertices or 0, self._subject.settings, options.lods
-        )
-        for chunk, bundle in (each for whole in chunks_of(hex_map, size) for each in self._within_limit(whole)):
-            path = self._path if options.one_file else self._path.with_stem(self._path.stem + chunk.label)
-            entries.append(self._entry(chunk, bundle, path))
-            if options.one_file:
-                bundles.append(bundle)
-            else:
-                self._finish([bundle], path, chunk)
+        options = self._options
+        size = options.chunk_size or size_for_vertices(self._subject.settings, options)
+        for chunk in chunks_of(self._rebuilder.map, size):
+            self._add_chunk(chunk)
         if options.one_file:
-            self._finish(bundles, self._path, None)
-        write_index(options.target, entries, self._path)
+            self._finish(self._waiting, self._path, None)
+        write_index(options.target, self._entries, self._path)
 
-    def _within_limit(self, chunk: Chunk) -> Iterator[tuple[Chunk, Bundle]]:
-        """A bundle lasts until the next is asked for, unless all go in one file."""
+    def _add_chunk(self, chunk: Chunk) -> None:
+        """Or its halves, if it has too many vertices."""
         options, limit = self._options, self._options.chunk_vertices
+        path = self._path if options.one_file else self._path.with_stem(self._path.stem + chunk.label)
         with nullcontext() if options.one_file else leaving_nothing():
             bundle = self._rebuilder.bundle(self._name(chunk.label), chunk.cells, scenery=bool(options.write_scenery))
             if not limit or (most := max(engine_vertices(each.mesh) for each in bundle.pieces)) <= limit:
-                yield chunk, bundle
+                self._entries.append(self._entry(chunk, bundle, path))
+                if options.one_file:
+                    self._waiting.append(bundle)
+                else:
+                    self._finish([bundle], path, chunk)
                 return
             bpy.data.batch_remove([each.mesh for each in bundle.pieces])
         if len(chunk.cells) == 1:
             raise TerrainError(f"One cell alone needs {most:,} vertices; raise --chunk-vertices.")
         for half in chunk.halves():
-            yield from self._within_limit(half)
+            self._add_chunk(half)
 
     def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, Any]:
         options = self._options
@@ -169,7 +168,7 @@ class MeshExport:
                 self._has_warned = True
                 self._warn(problem.advice)
         if options.has_textures:
-            box: Bounds = subject.shown.extent if chunk is None else self._rebuilder.reach(chunk.cells)
+            box = subject.shown.extent if chunk is None else self._rebuilder.reach(chunk.cells)
             material = write_textures(subject.shown, subject.settings, box, path, options)
             lay_textures([each.mesh for bundle in bundles for each in bundle.levels], box, material)
         for bundle in bundles:
