@@ -28,7 +28,7 @@ def test_any_lods_of_neighbours_share_their_points_and_normals(run, ending, fit)
     def normals_by_point(corners, normals):
         return dict(zip(map(tuple, corners.reshape(-1, 3).round(4)), normals.reshape(-1, 3), strict=True))
 
-    whole = normals_by_point(*next(iter(load_parts("whole.glb").values())))
+    ((points, normals),) = (each.reshape(2, -1, 3) for each in load_parts("whole.glb").values())
     chunks = [
         [normals_by_point(*load_parts(chunk["file"])[each["name"]]) for each in chunk["lods"]]
         for chunk in index_of(f"map{ending}")
@@ -36,8 +36,9 @@ def test_any_lods_of_neighbours_share_their_points_and_normals(run, ending, fit)
     seams = [(first[0].keys() & second[0].keys(), first + second) for first, second in combinations(chunks, 2)]
     assert sum(len(seam) for seam, _ in seams) > 100
     for seam, lods in seams:
+        whole = normals[[np.abs(points - each).sum(axis=1).argmin() for each in seam]]
         for lod in lods if seam else ():
-            assert np.array([lod[p] for p in seam]) == pytest.approx(np.array([whole[p] for p in seam]), abs=0.02)
+            assert np.array([lod[each] for each in seam]) == pytest.approx(whole, abs=0.02)
 
 
 @pytest.mark.parametrize("target", ["unity", "godot", "unreal"])
