@@ -172,7 +172,7 @@ def test_each_route_from_a_terrain_gives_the_same_heightmap(run):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("heightmap in.png --invert -o in.png", "the picture that is being read"),
+        ("heightmap in.png --invert -o in.png", "the file that is being read"),
         ("heightmap in.png -o a.jpg", "must end in one of .png"),
         ("heightmap in.png --target unity -o a.png -o a.r32", "no 32-bit RAW"),
         ("heightmap in.png --target unity --write-width 1000 -o a.raw", "33, 65"),
