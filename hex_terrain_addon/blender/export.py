@@ -63,7 +63,7 @@ def exporting(
             refuse_to_overwrite(protected, paths)
             written = _write_all(subject, list(zip(paths, stand_ins, strict=True)), warn)
             for path, stand_in in zip(paths, stand_ins, strict=True):
-                refuse_to_overwrite(protected, changed_by(stand_in, path))
+                refuse_to_overwrite(protected, changed_by(stand_in, path, protected))
             return written
 
         yield write

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..errors import TerrainError
 from ..export_options import ExportOptions
 from ..formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, write_raw
-from ..formats.staging import staged, writing
+from ..formats.staging import is_among, staged, writing
 
 
 @contextmanager
@@ -37,7 +37,7 @@ def exporting_heightmap(
 
 def refuse_to_overwrite(sources: Sequence[Path], paths: Sequence[Path]) -> None:
     for path in paths:
-        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+        if is_among(path, sources):
             raise TerrainError(f"Cannot write '{path}': it is the file that is being read; choose another name.")
 
 

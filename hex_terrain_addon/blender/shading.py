@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engines.textures import OUTLINE_STRENGTH, OUTLINE_WIDTH, VARIATION
 from ..heights.colors import shades_of
 from ..tactics.fog import EXPLORED, UNSEEN
 from . import attributes
@@ -56,7 +57,8 @@ def shading_group() -> Any:
     group[TAG] = _SHADING
     group.interface.new_socket("Color", in_out="OUTPUT", socket_type="NodeSocketColor")
     group.interface.new_socket("Color", in_out="INPUT", socket_type="NodeSocketColor")
-    for name, default in (("Outline Width", 0.08), ("Outline Strength", 0.5), ("Variation", 0.14), ("Cliffs", 0.85)):
+    shares = {"Outline Width": OUTLINE_WIDTH, "Outline Strength": OUTLINE_STRENGTH, "Variation": VARIATION}
+    for name, default in (*shares.items(), ("Cliffs", 0.85)):
         socket = group.interface.new_socket(name, in_out="INPUT", socket_type="NodeSocketFloat")
         socket.default_value, socket.min_value, socket.max_value = default, 0, 1
     group.interface.new_socket("Cliff Color", socket_type="NodeSocketColor").default_value = linear(_CLIFF)

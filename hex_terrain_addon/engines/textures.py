@@ -6,7 +6,6 @@ from math import ceil, log2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import cache_sized
 from ..errors import TerrainError
 from ..grid.cells import NO_CELL
 from ..grid.chance import chance
@@ -21,8 +20,8 @@ from ..world.hex_map import HexMap
 # Pixels to a cell size: what looks sharp, and the fewest at which each cell's centre is in a pixel of its own.
 _SHARP, _FEWEST = 24, 2
 _USUAL_SIZES = 256, 4096
-# As in the materials' shading.
-_OUTLINE_WIDTH, _OUTLINE_STRENGTH, _VARIATION = 0.08, 0.5, 0.14
+# The materials' shading starts with these too.
+OUTLINE_WIDTH, OUTLINE_STRENGTH, VARIATION = 0.08, 0.5, 0.14
 _GAMMA = 2.2
 
 
@@ -45,11 +44,9 @@ def _pixels(
     hex_map: HexMap, settings: Settings, box: Bounds, shape: tuple[int, int]
 ) -> Iterator[tuple[slice, NDArray, NDArray]]:
     """Some rows at a time, with their pixels' fractional axial coordinates."""
-    (rows, columns), tiles = shape, tiles_of(hex_map, settings)
-    along_x = box.west + (np.arange(columns) + 0.5) * (box.width / columns)
-    along_y = box.south + (np.arange(rows) + 0.5) * (box.depth / rows)
-    for batch in cache_sized(rows, columns):
-        yield batch, *hex_map.layout.to_fractional(*tiles.straightened(*np.meshgrid(along_x, along_y[batch])))
+    tiles = tiles_of(hex_map, settings)
+    for batch, x, y in box.pixel_centres(*shape):
+        yield batch, *hex_map.layout.to_fractional(*tiles.straightened(x, y))
 
 
 def cell_texture(hex_map: HexMap, settings: Settings, box: Bounds, shape: tuple[int, int]) -> NDArray:
@@ -69,15 +66,15 @@ def color_texture(hex_map: HexMap, settings: Settings, box: Bounds, shape: tuple
         np.empty((*shape, 3), "u1"),
     )
     # An outline thinner than a pixel would break up, so it is drawn wider and fainter.
-    width = max(_OUTLINE_WIDTH, 1.5 * box.width / shape[1] / (hex_map.layout.cell_size * hex_map.layout.stretch_x))
-    strength = _OUTLINE_STRENGTH * _OUTLINE_WIDTH / width * settings.outlines
+    width = max(OUTLINE_WIDTH, 1.5 * box.width / shape[1] / (hex_map.layout.cell_size * hex_map.layout.stretch_x))
+    strength = OUTLINE_STRENGTH * OUTLINE_WIDTH / width * settings.outlines
     for batch, exact_q, exact_r in _pixels(hex_map, settings, box, shape):
         q, r = cube_round(exact_q, exact_r)
         on_border = np.clip(2 - 2 * (1 - from_centre(exact_q - q, exact_r - r)) / width, 0, 1)
         # Pixels come in runs of one cell, so each run is looked up once.
         starts = np.append(True, (q.ravel()[1:] != q.ravel()[:-1]) | (r.ravel()[1:] != r.ravel()[:-1]))
         q, r, run = q.ravel()[starts], r.ravel()[starts], (np.cumsum(starts) - 1).reshape(q.shape)
-        tint = (1 + 2 * _VARIATION * (chance(q, r) - 0.6)) ** (1 / _GAMMA)
+        tint = (1 + 2 * VARIATION * (chance(q, r) - 0.6)) ** (1 / _GAMMA)
         colors = palette[hex_map.terrain[_nearest_cells(hex_map, q, r)]] * tint[:, None]
         pixels[batch] = np.minimum(colors[run] * ((1 - strength * on_border) ** (1 / _GAMMA))[..., None] + 0.5, 255)
     return pixels

@@ -40,11 +40,15 @@ def staged(paths: Sequence[Path]) -> Iterator[list[Path]]:
                 written.replace(path.resolve())  # through a symbolic link, not over it
 
 
-def changed_by(stand_in: Path, path: Path) -> list[Path]:
-    """The existing files that moving a stand-in and those beside it would alter."""
+def changed_by(stand_in: Path, path: Path, among: Sequence[Path]) -> list[Path]:
+    """Those of these files that moving a stand-in, and the files beside it, would alter."""
     pairs = ((written, path.with_name(written.name)) for written in stand_in.parent.iterdir())
     with file_errors("write", path):
-        return [old for written, old in pairs if old.is_file() and not filecmp.cmp(written, old, shallow=False)]
+        return [old for written, old in pairs if is_among(old, among) and not filecmp.cmp(written, old, shallow=False)]
+
+
+def is_among(path: Path, files: Sequence[Path]) -> bool:
+    return path.exists() and any(each.exists() and path.samefile(each) for each in files)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Where cells lie in the terrain's own space: X east, Y north."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import sqrt
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..batches import cache_sized
 from .coordinates import CORNER_THIRDS, Pair, cube_round
 
 # Distance from a cell's centre to its edge, for a size of one.
@@ -30,6 +32,14 @@ class Bounds(NamedTuple):
     @property
     def center(self) -> tuple[float, float]:
         return (self.west + self.east) / 2, (self.south + self.north) / 2
+
+    def pixel_centres(self, rows: int, columns: int) -> Iterator[tuple[slice, NDArray, NDArray]]:
+        """Of a picture that covers it, with row 0 in the south: some rows at a time, with their x and y."""
+        along_x = self.west + (np.arange(columns) + 0.5) * (self.width / columns)
+        along_y = self.south + (np.arange(rows) + 0.5) * (self.depth / rows)
+        for batch in cache_sized(rows, columns):
+            x, y = np.meshgrid(along_x, along_y[batch])
+            yield batch, x, y
 
 
 @dataclass(frozen=True)

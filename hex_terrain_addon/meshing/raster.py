@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import cache_sized
 from ..errors import errors_about
 from ..export_options import ExportOptions
 from ..formats.raw_label import unity_side_for
@@ -56,10 +55,7 @@ def rasterise(hex_map: HexMap, settings: Settings, options: ExportOptions) -> He
     smooth = _smooth_ground(hex_map) if settings.style == "smooth" else None
     terraced = tops_of(hex_map, replace(settings, solid=False, gap=0)) if settings.style == "terraced" else None
     values = np.full((rows, columns), np.nan, np.float32)
-    along_x = box.west + (np.arange(columns) + 0.5) * (box.width / columns)
-    along_y = box.south + (np.arange(rows) + 0.5) * (box.depth / rows)
-    for batch in cache_sized(rows, columns):
-        x, y = np.meshgrid(along_x, along_y[batch])
+    for batch, x, y in box.pixel_centres(rows, columns):
         cell = cells.index_of(*layout.to_cell(x, y))
         inside = cell != NO_CELL
         x, y, cell = x[inside], y[inside], cell[inside]

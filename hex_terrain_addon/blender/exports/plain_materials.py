@@ -30,9 +30,10 @@ def scratch_material(name: str, color: str, image: Any = None) -> Any:
 
 def name_in_file(material: Any) -> str:
     """Ours lose the number that Blender added to tell them from others in the open file."""
-    if is_ours(material) and material.name != material[TAG][:-_COLOR]:
-        return material.get(_NAME) or re.sub(r"\.\d{3,}$", "", material.name)
-    return material.get(_NAME, material.name)
+    if _NAME in material:
+        return material[_NAME]
+    is_renamed = is_ours(material) and material.name != material[TAG][:-_COLOR]
+    return re.sub(r"\.\d{3,}$", "", material.name) if is_renamed else material.name
 
 
 def swap_for_plain(meshes: Iterable[Any], *, in_srgb: bool) -> list[tuple[Any, str]]:
