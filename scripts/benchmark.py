@@ -10,8 +10,9 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender leaves a script's folder out
-from get_blender import CACHE, find_blender
+from get_blender import find_blender
 from launch import has_bpy, in_blender
+from setting_up import CACHE, pip_into
 
 SCIPY = "scipy==1.15.3"  # works with numpy 1.26 and 2
 
@@ -26,10 +27,8 @@ def fetch_scipy() -> None:
     python = re.findall(r"^Python (\S+)$", subprocess.check_output(asking, text=True), re.M)[0]
     if not _scipy_folder(python).exists():
         print(f"Putting {SCIPY} in {_scipy_folder(python)}.", file=sys.stderr)
-        options = ["--quiet", "--no-deps", "--only-binary=:all:", "--python-version", python]
-        subprocess.run(
-            [sys.executable, "-m", "pip", "install", *options, "--target", _scipy_folder(python), SCIPY], check=True
-        )
+        options = ["--no-deps", "--only-binary=:all:", "--python-version", python]
+        pip_into(_scipy_folder(python), *options, SCIPY)
 
 
 def main(arguments: list[str]) -> int:

@@ -4,9 +4,7 @@ python scripts/get_blender.py [BLENDER ARGS]     runs that Blender
 """
 
 import os
-import platform
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -14,11 +12,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from get_bpy import python_with_bpy
+from setting_up import CACHE, can_install, debian_packages, fill_once, install, is_ready
+
 OLDEST = (4, 2)
-CACHE = Path(os.environ.get("HEX_TERRAIN_CACHE") or Path.home() / ".cache" / "hex-terrain").absolute()
 DEBIAN = CACHE / "debian"
-# Each bpy wheel is built for one version of Python; these are the long-term releases.
-BPY_FOR_PYTHON = {(3, 11): "4.5", (3, 13): "5.2"}
 
 
 @dataclass(frozen=True)
@@ -49,9 +47,10 @@ def find_blender() -> Blender:
     for candidate in _installed():
         if _is_recent(candidate):
             return Blender((candidate,))
-    if (DEBIAN / ".ready").exists() or (shutil.which("apt-get") and os.geteuid() == 0):
+    if is_ready(DEBIAN) or can_install():
         return _debian_blender()
-    return _bpy_wheel()
+    long_term = "4.5" if sys.version_info[:2] == (3, 11) else "5.2"
+    return Blender((str(python_with_bpy(long_term)),), is_program=False)
 
 
 def _installed() -> list[str]:
@@ -73,55 +72,19 @@ def _is_recent(program: str) -> bool:
     return version is not None and (int(version[1]), int(version[2])) >= OLDEST
 
 
-def set_up(*command: str | Path) -> None:
-    if subprocess.run(command, stdout=sys.stderr, check=False).returncode:
-        sys.exit(f"Setting up failed at: {shlex.join(map(str, command))}\nSee docs/development.md for other ways.")
+def _unpack_blender() -> None:
+    debian_packages(DEBIAN, "trixie", ["blender", "python3-numpy", "python3-requests"], "apt")
+    (DEBIAN / "etc" / "mtab").symlink_to("/proc/mounts")  # Blender complains without it
 
 
 def _debian_blender() -> Blender:
     """Debian 13's build in a folder of its own, which also serves Arm and systems whose own Blender is too old."""
-    root = DEBIAN
-    if not (root / ".ready").exists() or not shutil.which("bwrap"):
-        print(
-            f"No Blender 4.2+ found. Putting Debian 13's in {root} (about 1.2 GB), "
-            "with the system packages mmdebstrap and bubblewrap to unpack and run it.",
-            file=sys.stderr,
-        )
-        set_up("apt-get", "update", "-qq")
-        set_up("apt-get", "install", "-y", "-qq", "mmdebstrap", "bubblewrap", "debian-archive-keyring")
-    if not (root / ".ready").exists():
-        shutil.rmtree(root, ignore_errors=True)
-        CACHE.mkdir(parents=True, exist_ok=True)
-        packages = "--include=blender,python3-numpy,python3-requests"
-        set_up("mmdebstrap", "--variant=apt", packages, "trixie", root, *_debian_mirror())
-        (root / "etc" / "mtab").symlink_to("/proc/mounts")  # Blender complains without it
-        (root / ".ready").touch()
-    swapped = [word for folder in ("usr", "etc") for word in ("--ro-bind", str(root / folder), f"/{folder}")]
+    if not shutil.which("bwrap"):
+        install("bubblewrap")
+    fill_once(DEBIAN, "Debian 13's Blender (about 1.2 GB), since no Blender 4.2+ was found,", _unpack_blender)
+    swapped = [word for folder in ("usr", "etc") for word in ("--ro-bind", str(DEBIAN / folder), f"/{folder}")]
     sandbox = ("bwrap", "--die-with-parent", "--dev-bind", "/", "/", *swapped, "--setenv", "PATH", "/usr/bin")
     return Blender((*sandbox, "/usr/bin/blender"))
-
-
-def _debian_mirror() -> list[str]:
-    """The mirror that this system uses, if it is Debian; mmdebstrap knows a default for the others."""
-    query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]
-    return subprocess.run(query, capture_output=True, text=True, check=False).stdout.split()[:1]
-
-
-def _bpy_wheel() -> Blender:
-    series = BPY_FOR_PYTHON.get(sys.version_info[:2])
-    if series is None or (sys.platform == "linux" and platform.machine() != "x86_64"):
-        sys.exit(
-            "No Blender 4.2+ found. Install it from blender.org and set $BLENDER; or, to have one fetched, run this "
-            "as root on Debian or Ubuntu, or with Python 3.11 or 3.13 on Windows, macOS or x86-64 Linux."
-        )
-    folder = CACHE / f"bpy-{series}"
-    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    if not (folder / ".ready").exists():
-        print(f"No Blender 4.2+ found. Putting the bpy {series} module in {folder} (about 1 GB).", file=sys.stderr)
-        set_up(sys.executable, "-m", "venv", "--clear", folder)
-        set_up(python, "-m", "pip", "install", "--quiet", f"bpy=={series}.*")
-        (folder / ".ready").touch()
-    return Blender((str(python),), is_program=False)
 
 
 if __name__ == "__main__":

@@ -1,27 +1,23 @@
 """Run the tests inside a real Blender: python scripts/run_tests.py [PYTEST ARGS]"""
 
 import os
-import shutil
 import subprocess
 import sys
 import zlib
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))  # Blender leaves a script's folder out
-from get_blender import CACHE, find_blender, with_display
+from get_blender import find_blender, with_display
 from launch import ROOT, has_bpy, in_blender
+from setting_up import CACHE, fill_once, pip_into
 
 REQUIREMENTS = ROOT / "tests" / "requirements.txt"
 PACKAGES = CACHE / f"test-packages-{zlib.crc32(REQUIREMENTS.read_bytes()):08x}"
 
 
 def install_packages() -> None:
-    print(f"Putting pytest and the readers that the tests use in {PACKAGES}.", file=sys.stderr)
-    partial = PACKAGES.with_suffix(".partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
-    subprocess.run([*pip, "--target", str(partial), "--requirement", str(REQUIREMENTS)], check=True)
-    partial.rename(PACKAGES)
+    wanted = "--no-deps", "--requirement", REQUIREMENTS
+    fill_once(PACKAGES, "pytest and the readers that the tests use", lambda: pip_into(PACKAGES, *wanted))
 
 
 def main(arguments: list[str]) -> int:
@@ -36,8 +32,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    if not PACKAGES.exists():
-        install_packages()
+    install_packages()
     if not has_bpy():
         command = find_blender().script_command(Path(__file__), sys.argv[1:])
         sys.exit(subprocess.run(with_display(command), check=False).returncode)

@@ -1,0 +1,39 @@
+"""Run the tests in each supported version of Blender, as a bpy module.
+
+python scripts/run_versions.py [SERIES ...] [PYTEST ARGS]     without a series: 4.2, 4.5, 5.2 and 5.3
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import run_tests
+from get_bpy import PYTHON_FOR_SERIES, python_with_bpy
+
+
+def passes(series: str, python: Path, arguments: list[str]) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [str(python), run_tests.__file__, "--basetemp", folder, *arguments]
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    sys.stdout.buffer.write(f"== Blender {series}\n".encode() + done.stdout)
+    sys.stdout.flush()
+    return not done.returncode
+
+
+def main(arguments: list[str]) -> int:
+    chosen = [each for each in arguments if each in PYTHON_FOR_SERIES] or list(PYTHON_FOR_SERIES)
+    pythons = [python_with_bpy(series) for series in chosen]
+    run_tests.install_packages()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        run = partial(passes, arguments=[each for each in arguments if each not in chosen])
+        outcomes = dict(zip(chosen, pool.map(run, chosen, pythons), strict=True))
+    print("; ".join(f"Blender {series}: {'passes' if passed else 'FAILS'}" for series, passed in outcomes.items()))
+    return 0 if all(outcomes.values()) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
