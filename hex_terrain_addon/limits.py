@@ -1,5 +1,7 @@
 """Sizes past which input is refused, before anything that large is allocated."""
 
+from pathlib import Path
+
 from .errors import TerrainError
 
 MAX_SIDE = 10_000
@@ -21,8 +23,18 @@ MAX_TILES = 4 * MAX_CELLS  # places in the layers of a Tiled map, empty ones inc
 MAX_CHUNKS = 20_000
 MAX_TEXTURE_SIZE = 16_384
 MAX_PIXELS = 20_000 * 20_000
+# In megabytes. The most pixels take 6,400 as four floats each, and the most cells about 600 as map JSON.
+MAX_HEIGHTMAP_FILE, MAX_MAP_FILE, MAX_TILED_FILE, MAX_BATCH_FILE = 8000, 1000, 300, 20
+MAX_COMPANION_FILE = 1  # a .prj, or a RAW's label
 
 
 def check_pixels(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise TerrainError(f"it is {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,} in all.")
+
+
+def check_file_size(path: Path, megabytes: int) -> int:
+    """Returns its bytes."""
+    if (size := path.stat().st_size) > megabytes * 1e6:
+        raise TerrainError(f"the file has {size / 1e6:,.0f} MB, over the limit of {megabytes:,} MB for its kind.")
+    return size

@@ -1,6 +1,7 @@
 """Hex Terrain beside Blender's tools, in one run: python scripts/benchmark.py [PART ...] [HEIGHTMAP]
 
-The parts are columns, presets, voids, paths, tools, worlds, erosion and chunks.
+The parts are columns, presets, smooth, obj, scaling, start, voids, paths, tools, worlds, erosion and chunks.
+Those that measure memory need Linux.
 """
 
 import re
@@ -37,18 +38,20 @@ def main(arguments: list[str]) -> int:
         print("Python", python)
         return 0
     sys.path.append(str(_scipy_folder(python)))
-    import benchmark_cases
-    import benchmark_exports
-    import benchmark_playtest
-    import benchmark_worlds
     import bpy
     import numpy as np
+    from benchmarks import exports, measuring, meshes, playtest, scaling, starting, voids, worlds
     from sample_island import island, write_png
 
     from hex_terrain_addon import registration
 
     registration.register()
-    cases = benchmark_cases.PARTS | benchmark_playtest.PARTS | benchmark_worlds.PARTS | benchmark_exports.PARTS
+    if arguments[:1] == [measuring.ALONE]:
+        measuring.answer_alone(arguments[1:])
+        return 0
+    targets = meshes.columns, meshes.presets, meshes.smooth, exports.obj, scaling.scaling, starting.start
+    others = voids.voids, playtest.paths, playtest.tools, worlds.worlds, worlds.erosion, exports.chunks
+    cases = {each.__name__: each for each in (*targets, *others)}
     parts = [part for part in cases if part in arguments] or list(cases)
     files = [Path(each).absolute() for each in arguments if each not in parts]
     print(f"Blender {bpy.app.version_string}, numpy {np.__version__}")

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..errors import TerrainError, file_errors
 from ..limits import check_pixels
+from ..memory import check_memory
 from ..reading.exr import as_grey, read_exr_header
 from ..reading.files import is_picture
 from ..reading.orientation import upright
@@ -61,6 +62,9 @@ def _decoded(file: BinaryIO, header: PictureHeader, private_image: Callable[[], 
             raise header.undecoded()
         return pixels
 
+    decoded = 16 if header.depth > 8 else 4  # bytes of a pixel in Blender, besides our copy's 16
+    size = header.width * header.height * (decoded + 16)
+    check_memory(size, f"its {header.width:,} by {header.height:,} pixels need", "scale it down, or save it as RAW")
     if header.format == "EXR" and (exr := read_exr_header(file)).needs_renaming:
         return decode(as_grey(file, exr))
     return decode_tiff(file, header, decode) if "TIFF" in header.format else decode(None)
@@ -118,6 +122,7 @@ def _pixels(image: Any) -> NDArray:
 def save_png(pixels: NDArray, path: Path) -> None:
     """Take uint8 (rows, columns, 3 or 4), with row 0 at the bottom, and write exactly those bytes."""
     rows, columns, channels = pixels.shape
+    check_memory(32 * rows * columns, f"A picture of {columns:,} by {rows:,} needs", "make it smaller")
     shades = np.ones((rows, columns, 4), np.float32)
     np.divide(pixels, np.float32(255), out=shades[..., :channels])
     image: Any = bpy.data.images.new(path.name, columns, rows, alpha=channels == 4)

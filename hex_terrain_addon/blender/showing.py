@@ -20,7 +20,7 @@ from .dressing import Dressing
 from .shading import show_fog
 from .slot_changes import with_looks
 from .slots import SlotPlan
-from .upload import Checksums, repaint, upload
+from .upload import Checksums, check_room_for, repaint, upload
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,9 @@ class Staged:
         return cls(replace(layers, fog=fog), settings, board, states)
 
     def build(self) -> BuiltMesh:
-        return build_mesh(self.board.map, self.settings)
+        built = build_mesh(self.board.map, self.settings)
+        check_room_for(built.data)
+        return built
 
     def dressing(self, mesh: Any, surface: Callable[[], Surface]) -> Dressing:
         return Dressing.of(mesh, self.board.map, self.settings, self.fog, surface)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..errors import TerrainError, errors_about, file_errors
 from ..heights.field import HeightField
+from ..limits import MAX_HEIGHTMAP_FILE, check_file_size
 from ..reading.files import format_of, is_picture, misnaming, read_grid
 from ..reading.picture_header import read_header
 from ..reading.pixels import field_of_pixels, to_bytes
@@ -37,6 +38,7 @@ def read_source(settings: Settings) -> HeightField | None:
 
 def read_file(path: Path, settings: Settings = _DEFAULTS) -> HeightField:
     with file_errors("read", path), path.open("rb") as file, errors_about(f"Cannot read '{path}'"):
+        check_file_size(path, MAX_HEIGHTMAP_FILE)
         file_format = format_of(file, path, settings)
         if is_picture(file_format):
             header = read_header(file, file_format)
@@ -58,6 +60,7 @@ def read_type_picture(settings: Settings) -> NDArray | None:
         return None
     path = resolved(settings.type_picture)
     with file_errors("read", path), path.open("rb") as file, errors_about(f"Cannot read '{path}'"):
+        check_file_size(path, MAX_HEIGHTMAP_FILE)
         if not is_picture(file_format := format_of(file, path, _DEFAULTS)):
             raise TerrainError(f"a type picture needs colours, and this is {file_format} data.")
         return to_bytes(file_pixels(file, path, read_header(file, file_format)))

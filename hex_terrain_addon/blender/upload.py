@@ -6,8 +6,9 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ..memory import check_memory
 from ..meshing.build import BuiltMesh
-from ..meshing.mesh_data import MeshData, Part
+from ..meshing.mesh_data import MeshData, Part, joined
 from ..meshing.tiles import Tiles
 from ..meshing.uvs import grid_coordinates, map_uvs, tile_uvs
 from ..settings import Settings
@@ -19,16 +20,25 @@ from .slots import PART_CODES, PARTS, SlotPlan
 Checksums = dict[str, int]
 
 
+def check_room_for(data: MeshData) -> None:
+    """Before the old mesh is cleared for it."""
+    corners, faces = sum(each.vertices.size for each in data.faces), sum(len(each.vertices) for each in data.faces)
+    size = 36 * data.vertex_count + (32 if data.has_edges else 48) * corners + 56 * faces
+    check_memory(size, f"A mesh of {data.triangles:,} triangles needs", "use fewer cells or less detail")
+
+
 def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan) -> Checksums:
     """Fill an empty mesh. Each array is freed before the next is made, which keeps the peak low."""
-    data = built.data
-    corner_vertices = _joined([block.vertices for block in data.faces])
+    data, has_edges = built.data, built.data.has_edges
+    corner_vertices = data.corner_vertices()
     _write_topology(mesh, data, corner_vertices)
+    if has_edges:
+        _write_edges(mesh, data)
     if settings.uv == "map":
-        uvs = map_uvs(data, corner_vertices, hex_map.extent)
+        uvs = map_uvs(data, hex_map.extent)
     else:
         uvs = tile_uvs(data, built.tiles, Tiles(hex_map.layout, hex_map.cells))
-    sharp = _joined([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
+    sharp = joined([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
     UV.write(mesh, uvs)
     SHARP.write(mesh, sharp)
     checksums = {
@@ -48,7 +58,7 @@ def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slo
             coast[vertices] = shares
         attributes.COAST.write(mesh, coast)
     _write_cell_attributes(mesh, built, hex_map, slots)
-    mesh.update(calc_edges=not data.has_edges)
+    mesh.update(calc_edges=not has_edges)
     return checksums
 
 
@@ -81,10 +91,6 @@ def holds_other_work(mesh: Any, checksums: Checksums) -> bool:
     )
 
 
-def _joined(blocks: list[Any]) -> NDArray:
-    return np.concatenate([block.ravel() for block in blocks])
-
-
 def _write_topology(mesh: Any, data: MeshData, corner_vertices: NDArray) -> None:
     mesh.vertices.add(data.vertex_count)
     POSITION.write(mesh, data.positions)
@@ -95,11 +101,14 @@ def _write_topology(mesh: Any, data: MeshData, corner_vertices: NDArray) -> None
         starts.append(np.arange(start, start + block.vertices.size, block.vertices.shape[1], dtype=np.uint32))
         start += block.vertices.size
     mesh.polygons.add(sum(map(len, starts)))
-    mesh.polygons.foreach_set("loop_start", _joined(starts))
-    if data.has_edges:
-        mesh.edges.add(data.edge_count)
-        attributes.EDGE_VERTICES.write(mesh, _joined(data.edge_blocks))
-        attributes.CORNER_EDGE.write(mesh, _joined([block.edges for block in data.faces]))
+    mesh.polygons.foreach_set("loop_start", joined(starts))
+
+
+def _write_edges(mesh: Any, data: MeshData) -> None:
+    mesh.edges.add(data.edge_count)
+    ends, by_corner = data.take_edges()
+    attributes.EDGE_VERTICES.write(mesh, ends)
+    attributes.CORNER_EDGE.write(mesh, by_corner)
 
 
 def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: SlotPlan) -> None:
@@ -108,12 +117,15 @@ def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: 
     ground = slice(sum(len(block.tiles) for block in blocks if not block.look))  # roads and settlements come last
     if built.surface.cell_of_tile is not None:
         cell[ground] = built.surface.cell_of_tile[cell[ground]]
-    part = _joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
     attributes.CELL.write(mesh, cell)
     attributes.Q.write(mesh, hex_map.cells.q[cell])
     attributes.R.write(mesh, hex_map.cells.r[cell])
     attributes.HEIGHT.write(mesh, hex_map.height[cell])
     attributes.TYPE.write(mesh, hex_map.terrain[cell])
+    part = joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
     attributes.PART.write(mesh, part)
-    slot = slots.of_cells(hex_map).ravel()[cell[ground] * PARTS + part[ground]]
-    attributes.SLOT.write(mesh, _joined([slot, slots.of_features()]) if slots.runs else slot)
+    place = cell[ground]
+    place *= PARTS
+    place += part[ground]
+    slot = slots.of_cells(hex_map).ravel()[place]
+    attributes.SLOT.write(mesh, joined([slot, slots.of_features()]) if slots.runs else slot)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..batches import gather
 from ..grid.cells import NO_CELL, Cells
 from ..meshing.mesh_data import Look
 from ..world.type_list import Types
@@ -80,19 +81,19 @@ def _filled(mesh: Any, types: Types, plan: SlotPlan) -> SlotPlan:
 
 
 def _overruled_by_faces(mesh: Any, plan: SlotPlan) -> SlotPlan:
-    terrain, part, q, r, slot = (
-        each.read(mesh) for each in (attributes.TYPE, attributes.PART, attributes.Q, attributes.R, attributes.SLOT)
-    )
-    if terrain is None or part is None or q is None or r is None or not len(terrain):
+    terrain, part, slot = (each.read(mesh) for each in (attributes.TYPE, attributes.PART, attributes.SLOT))
+    if terrain is None or part is None or not len(terrain):
         return plan
     count, by_kind = len(mesh.materials), plan.by_type.ravel()
     slot = np.zeros_like(terrain) if slot is None else slot.clip(0, count - 1)
-    if part.max() >= PARTS:
-        terrain, q, r, slot, part = (each[part < PARTS] for each in (terrain, q, r, slot, part))
-    part = part.clip(0)
-    kind = terrain.clip(0, len(plan.by_type) - 1) * PARTS + part
-    if not len(plan.by_cell) and np.array_equal(by_kind.take(kind), slot):
+    ground = part < PARTS if part.max() >= PARTS else slice(None)
+    slot, part = slot[ground], part[ground].clip(0)
+    kind = terrain[ground].clip(0, len(plan.by_type) - 1) * PARTS + part
+    if not len(plan.by_cell) and np.array_equal(gather(by_kind, kind), slot):
         return plan
+    if (q := attributes.Q.read(mesh)) is None or (r := attributes.R.read(mesh)) is None:
+        return plan
+    q, r = q[ground], r[ground]
 
     # Faces that only follow an exception say nothing about their type; one of them may stand for many cells.
     index = _exceptions_at(plan.by_cell, q, r, part)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import TerrainError, file_errors
+from ..errors import TerrainError, errors_about, file_errors
 from ..export_options import EXPORT_SPECS
-from ..limits import MAX_BATCH_JOBS
+from ..limits import MAX_BATCH_FILE, MAX_BATCH_JOBS, check_file_size
 from ..settings import MESH_SETTINGS, SPECS
 from .jobs import Job
 
@@ -29,13 +29,16 @@ class Planned:
 
 
 def read_batch(path: Path) -> list[Planned]:
-    with file_errors("read", path):
+    with file_errors("read", path), errors_about(f"Cannot read '{path}'"):
+        check_file_size(path, MAX_BATCH_FILE)
         text = path.read_text(encoding="utf-8-sig")
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         hint = _BACKSLASH_HINT if re.search(r"'\\'|hex value", str(error)) else ""
         raise TerrainError(f"'{path}' is not valid TOML: {error}{hint}.") from error
+    except (RecursionError, ValueError) as error:
+        raise TerrainError(f"'{path}' has lists too deep or numbers too long for a batch file.") from error
     defaults, tables = document.pop("defaults", {}), document.pop("jobs", None)
     for name in document:
         raise TerrainError(f"'{path}' has '{name}' where only [defaults] and [[jobs]] belong.")

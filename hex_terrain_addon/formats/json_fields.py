@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError, errors_about, file_errors
+from ..limits import MAX_MAP_FILE, check_file_size
+from ..memory import check_memory
 from ..setting_specs import Spec
 
 FARTHEST = 1e12
@@ -25,10 +27,13 @@ def number(low: float = -FARTHEST, high: float = FARTHEST, kind: type = float) -
 def reading_json(path: Path, versions: Mapping[str, int], what: str) -> Iterator[dict[str, Any]]:
     """The document, if it is of one of the formats and no newer than its version. Errors name the file."""
     with file_errors("read", path), errors_about(f"In '{path}'"):
+        check_memory(8 * check_file_size(path, MAX_MAP_FILE), "reading it takes", "close other programs")
         try:
             document = json.loads(path.read_bytes())
         except json.JSONDecodeError as error:
             raise TerrainError(f"line {error.lineno} is not valid JSON ({error.msg.lower()}).") from error
+        except (RecursionError, ValueError) as error:  # lists within a thousand lists, or a thousand digits
+            raise TerrainError(f"it is not JSON that a Hex Terrain {what} could hold, or not UTF-8 text.") from error
         if not isinstance(document, dict) or document.get("format") not in list(versions):
             raise TerrainError(f'format must be "{next(iter(versions))}"; this is not a Hex Terrain {what}.')
         version = number(1, sys.maxsize, int).check("version", document.get("version"))

@@ -9,6 +9,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from ..errors import TerrainError
+from ..limits import MAX_COMPANION_FILE, check_file_size
 from ..settings import SPECS, Settings
 
 _LAYOUT = ("raw_size", "raw_depth", "byte_order", "first_row")
@@ -34,7 +35,8 @@ def write_label(path: Path, data: NDArray, layout: Settings) -> None:
 
 def with_label(path: Path, data: NDArray, settings: Settings) -> Settings:
     """Fill in what `settings` leave open. A label that is not ours, or not for these very bytes, is passed over."""
-    with suppress(OSError, ValueError, LookupError, TypeError, TerrainError):
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError, TerrainError):
+        check_file_size(_label_of(path), MAX_COMPANION_FILE)
         label: dict[str, Any] = json.loads(_label_of(path).read_bytes())
         if label["crc32"] == zlib.crc32(data.data):
             return settings.changed({n: label[n] for n in _LAYOUT if getattr(settings, n) == SPECS[n].default})

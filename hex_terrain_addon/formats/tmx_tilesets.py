@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..errors import TerrainError, errors_about
 from ..heights.colors import commonest_color, hex_of
-from ..limits import MAX_PIXELS, MAX_TYPES
+from ..limits import MAX_PIXELS, MAX_TILED_FILE, MAX_TYPES, check_file_size
 from ..world.terrain_types import ALL_TYPES, TYPE_SPECS, TerrainType, plain_name
 from .tmx_writing import TILE_PROPERTIES
 from .xml_fields import read_xml, whole_at
@@ -58,6 +58,7 @@ class _Tileset:
 
 
 def _read_json_tileset(path: Path) -> Element:
+    check_file_size(path, MAX_TILED_FILE)
     try:
         return _as_element("tileset", json.loads(path.read_bytes()))
     except (ValueError, TypeError, AttributeError, RecursionError) as error:

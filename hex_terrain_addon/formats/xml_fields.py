@@ -5,10 +5,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from ..errors import TerrainError
+from ..limits import MAX_TILED_FILE, check_file_size
 from .json_fields import number
 
 
 def read_xml(path: Path) -> ElementTree.Element:
+    check_file_size(path, MAX_TILED_FILE)
     try:
         return ElementTree.parse(path).getroot()
     except (ElementTree.ParseError, LookupError, ValueError) as error:  # the last two are for its encoding

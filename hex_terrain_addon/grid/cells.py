@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..batches import cache_sized
 from ..errors import TerrainError
 from ..limits import MAX_CELLS, MAX_COORDINATE
 from .coordinates import DIRECTIONS, cells_in_range, distance
@@ -68,11 +69,12 @@ class Cells:
     def neighbours(self) -> NDArray:
         """(6, N): the cell across each side, or NO_CELL."""
         rows = self._rows
-        row = self.r - rows.first_r
-        slots = {dr: rows.base.take(row + dr) + self.q for dr in (-1, 0, 1)}
         result = np.empty((6, len(self)), np.int32)
-        for side, (dq, dr) in enumerate(DIRECTIONS.tolist()):
-            rows.table.take(slots[dr] + dq, out=result[side], mode="clip")
+        for batch in cache_sized(len(self), values_each=2):
+            q, row = self.q[batch].astype(np.intp), (self.r[batch] - rows.first_r).astype(np.intp)
+            slots = {dr: rows.base[row + dr] + q for dr in (-1, 0, 1)}
+            for side, (dq, dr) in enumerate(DIRECTIONS.tolist()):
+                result[side, batch] = rows.table[slots[dr] + dq]
         return result
 
     def corner_owners(self, neighbours: NDArray | None = None) -> NDArray:
@@ -98,11 +100,12 @@ class _RowTable:
 
     def __init__(self, q: NDArray, r: NDArray) -> None:
         self.first_r = int(r.min()) - 1
-        row = r - self.first_r
+        row = (r - self.first_r).astype(np.intp)
         count = int(row.max()) + 2
         lowest, highest = np.full(count + 2, q.max(), np.int32), np.full(count + 2, q.min(), np.int32)
-        np.minimum.at(lowest, row + 1, q)
-        np.maximum.at(highest, row + 1, q)
+        runs = np.append(0, np.flatnonzero(r[1:] != r[:-1]) + 1)  # cells mostly come row by row
+        np.minimum.at(lowest, row[runs] + 1, np.minimum.reduceat(q, runs))
+        np.maximum.at(highest, row[runs] + 1, np.maximum.reduceat(q, runs))
         # Each run reaches one past its own row and both next to it, which covers every neighbour.
         self.first_q = np.minimum.reduce([lowest[:-2], lowest[1:-1], lowest[2:]]) - 1
         self.last_q = np.maximum(np.maximum.reduce([highest[:-2], highest[1:-1], highest[2:]]) + 1, self.first_q)
@@ -112,4 +115,4 @@ class _RowTable:
             raise TerrainError("The cells lie too far apart to be one map.")
         self.base = ends - lengths - self.first_q
         self.table = np.full(ends[-1], NO_CELL, np.int32)
-        self.table[self.base.take(row) + q] = np.arange(len(q), dtype=np.int32)
+        self.table[self.base[row] + q] = np.arange(len(q), dtype=np.int32)

@@ -6,6 +6,8 @@ Positions are in pixels: pixel (row, column) covers y from row to row + 1 and x 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..batches import cache_sized
+
 _EXTREMES = {"highest": np.maximum, "lowest": np.minimum}
 # A hexagon narrower than this many pixels interpolates: averaging it would show the pixels as stairs.
 _NARROWEST_AVERAGE = 1.25
@@ -20,8 +22,8 @@ def interpolate(values: NDArray, x: NDArray, y: NDArray) -> NDArray:
     across, up = (x - left).astype(np.float32, copy=False), (y - below).astype(np.float32, copy=False)
     index = below.astype(np.intp) * columns + left.astype(np.intp)
     flat, right, above = values.ravel(), int(columns > 1), columns * (rows > 1)
-    south = _mix(flat.take(index), flat[right:].take(index), across)
-    north = _mix(flat[above:].take(index), flat[above + right :].take(index), across)
+    south = _mix(flat[index], flat[right:][index], across)
+    north = _mix(flat[above:][index], flat[above + right :][index], across)
     return _mix(south, north, up)
 
 
@@ -39,7 +41,8 @@ def sample_hexagons(
     width = 2 * min(corner_x.max(), corner_y.max())
     area = 3 * corner_x.max() * corner_y.max()
     if max(width, area**0.5) < (_NARROWEST_AVERAGE if mode == "average" else 1):
-        return interpolate(values, x - 0.5, y - 0.5)
+        values = np.ascontiguousarray(values)
+        return np.concatenate([interpolate(values, x[each] - 0.5, y[each] - 0.5) for each in cache_sized(len(x), 4)])
     # From the last pixel to the first, reduceat spends nothing on the stretches between hexagons.
     order = np.lexsort((-x, -y))
     hexagons = _Hexagons(values, x[order], y[order], corner_x, corner_y)

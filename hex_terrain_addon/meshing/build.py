@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..errors import TerrainError
+from ..memory import check_memory
 from ..settings import PRESET_SHARES, Settings
-from ..world.generate import check_triangles
+from ..world.generate import check_triangles, estimate_triangles
 from ..world.hex_map import HexMap
 from .columns import build_columns
 from .drawing import Drawing
@@ -24,6 +25,7 @@ from .tiles import Tiles
 OVERSHOOT = 1.12
 _CLOSE_ENOUGH = 0.03
 _TRIES = 24
+_BYTES_AT_FULL, _BYTES_TO_THIN = 100, 30  # for each triangle at Full, at the least
 # Counts jump as whole rows of hexagons come and go; shifting the grid fills in the jumps.
 _SHIFTS = ((0.0, 0.0), (1 / 3, 1 / 3), (0.5, 0.0), (0.0, 0.5), (0.2, 0.45))
 
@@ -60,6 +62,9 @@ def as_shown(hex_map: HexMap, settings: Settings) -> HexMap:
 def build_mesh(hex_map: HexMap, settings: Settings, *, features: bool = True) -> BuiltMesh:
     """`hex_map` comes from `as_shown`. Roads and settlements are never thinned, but a face budget includes them."""
     check_triangles(len(hex_map.cells), settings)
+    triangles = estimate_triangles(len(hex_map.cells), settings)
+    needed = triangles * (_BYTES_TO_THIN if settings.is_thinned else _BYTES_AT_FULL)
+    check_memory(needed, f"Some {triangles:,} triangles at Full need", "use fewer cells or less detail")
     if not features:
         return _ground(replace(hex_map, roads=np.zeros_like(hex_map.roads), settlements=()), settings, 0)[0]
     rivers = river_triangles(hex_map, settings, thinned=False)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..batches import cache_sized, gather, true_places
 from ..grid.cells import NO_CELL, cells_at_corner
 from ..settings import Settings
 from ..world.hex_map import HexMap
@@ -12,6 +13,7 @@ from .solid import Rim, add_sheet, add_walls, add_welded_corners, close_solid
 from .tiles import Tiles
 
 _NEXT = np.array([1, 2, 3, 4, 5, 0], np.int32)
+_RING = np.column_stack((np.arange(6, dtype=np.int32), _NEXT)).ravel()
 
 
 def build_columns(tiles: Tiles, hex_map: HexMap, settings: Settings) -> MeshData:
@@ -27,7 +29,9 @@ def build_columns(tiles: Tiles, hex_map: HexMap, settings: Settings) -> MeshData
     if settings.bevel:
         _add_bevelled_tops(mesh, tiles, corners, height, settings.bevel)
     else:
-        mesh.add_faces(Part.FLAT, corners, np.arange(len(tiles)), _add_ring_edges(mesh, corners))
+        mesh.add_faces(
+            Part.FLAT, corners, np.arange(len(tiles)), None if settings.solid else _add_ring_edges(mesh, corners)
+        )
 
     if settings.solid and tiles.gap:
         close_solid(mesh, tiles, Rim.of_hexagons(corners, tiles.links), ground, settings.base)
@@ -47,10 +51,13 @@ def build_columns(tiles: Tiles, hex_map: HexMap, settings: Settings) -> MeshData
 
 
 def _add_ring_edges(mesh: MeshData, corners: NDArray) -> NDArray:
-    pairs = np.empty((corners.size, 2), np.int32)
-    flat = corners.ravel()
-    pairs[:, 0], pairs[:-1, 1], pairs[5::6, 1] = flat, flat[1:], flat[::6]
-    return mesh.add_edges(pairs).reshape(corners.shape)
+    """For hexagons whose corners are numbered in a row, so that each batch is the first one, moved on."""
+    pairs, start = np.empty((len(corners), 12), np.int32), int(corners[:1, :1].sum())
+    batches = cache_sized(len(pairs), values_each=12)
+    first = 6 * np.arange(len(pairs[batches[0]]) if batches else 0, dtype=np.int32)[:, None] + _RING
+    for batch in batches:
+        np.add(first[: len(pairs[batch])], start + 6 * batch.start, out=pairs[batch])
+    return mesh.add_edges(pairs.reshape(-1, 6, 2))
 
 
 def _add_bevelled_tops(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, bevel: float) -> None:
@@ -64,16 +71,16 @@ def _add_open_walls(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDAr
     """Relies on the tops coming first in the mesh: corner k of tile t is vertex 6t + k, and so is side k's edge."""
     for side in range(3):
         other = tiles.links[side]
-        other_height = height.take(other)
-        tile = np.flatnonzero((other != NO_CELL) & (other_height != height)).astype(np.int32)
-        other = other.take(tile)
-        owner = np.where((height > other_height).take(tile), tile, other)
+        other_height = gather(height, other)
+        has_wall = (other != NO_CELL) & (other_height != height)
+        tile, other = np.arange(len(tiles), dtype=np.int32)[has_wall], other[has_wall]
+        owner = np.where((height > other_height)[has_wall], tile, other)
         # A quad that bridges the two tops faces outwards whichever of them is higher.
         near, far = 6 * tile + side, 6 * other + (side + 3)
         quads = np.column_stack((near, far + (1 if side < 2 else -5), far, near + 1))
         _add_quads(mesh, Part.WALL, quads, owner, near, far)
 
-    sides, outer = np.nonzero((tiles.links == NO_CELL) & (height > ground))
+    sides, outer = true_places((tiles.links == NO_CELL) & (height > ground))
     _add_outer_walls(mesh, Part.WALL, corners, corners, outer, sides, outer, np.full(len(outer), ground))
 
 
@@ -119,11 +126,14 @@ def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: NDArray, height
 
 
 def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: NDArray) -> None:
-    wet = np.flatnonzero(hex_map.height < hex_map.water_level)
+    wet = np.flatnonzero(is_wet := hex_map.height < hex_map.water_level)
     corners = add_water_corners(mesh, tiles, hex_map, wet, hex_map.water_level[wet])
     edges = _add_ring_edges(mesh, corners)
     mesh.add_faces(Part.WATER, corners, wet, edges)
     # Where the map goes on, a wall would show through the water there.
-    ends = np.isnan(hex_map.heights_beside(wet)) if hex_map.beyond and not tiles.gap else tiles.links[:, wet] == NO_CELL
-    side, row = np.nonzero(ends)
-    _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, wet[row], shoulder[wet[row]])
+    side, tile = true_places((tiles.links == NO_CELL) & is_wet)
+    if hex_map.beyond and not tiles.gap:
+        ends = np.isnan(hex_map.heights_beside(tile)[side, np.arange(len(tile))])
+        side, tile = side[ends], tile[ends]
+    row = np.searchsorted(wet, tile)
+    _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, tile, shoulder[tile])

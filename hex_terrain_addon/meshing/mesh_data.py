@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -42,6 +42,15 @@ class Faces:
     tiles: NDArray
     edges: NDArray | None
     look: Look | None = None
+
+
+def joined(blocks: list[Any]) -> NDArray:
+    return np.concatenate([block.ravel() for block in blocks])
+
+
+def _by_block(blocks: list[Faces], of_corners: NDArray) -> list[tuple[Faces, NDArray]]:
+    parts = np.split(of_corners, np.cumsum([block.vertices.size for block in blocks])[:-1])
+    return [(block, own.reshape(block.vertices.shape)) for block, own in zip(blocks, parts, strict=True)]
 
 
 class MeshData:
@@ -98,11 +107,22 @@ class MeshData:
         end = np.concatenate([np.roll(block.vertices, -1, axis=1).ravel() for block in blocks])
         keys, edge = np.unique(np.minimum(start, end) << 32 | np.maximum(start, end), return_inverse=True)
         edge = self.add_edges(np.column_stack(np.divmod(keys, 1 << 32)).astype(np.int32))[edge]
-        ends = np.cumsum([block.vertices.size for block in blocks])
-        self.faces[first_block:] = [
-            replace(block, edges=own.reshape(block.vertices.shape))
-            for block, own in zip(blocks, np.split(edge, ends[:-1]), strict=True)
-        ]
+        self.faces[first_block:] = [replace(block, edges=own) for block, own in _by_block(blocks, edge)]
+
+    def corner_vertices(self) -> NDArray:
+        """Flat, face by face. The blocks become views of it, so that it takes no more memory than they did."""
+        flat = joined([block.vertices for block in self.faces])
+        self.faces = [replace(block, vertices=own) for block, own in _by_block(self.faces, flat)]
+        return flat
+
+    def take_edges(self) -> tuple[NDArray, NDArray]:
+        """The edges' ends and each corner's edge, flat. They are not kept, which spares a third of the memory."""
+        ends, by_corner = joined(self.edge_blocks), joined([block.edges for block in self.faces])
+        self._forget_edges()
+        return ends, by_corner
+
+    def _forget_edges(self) -> None:
+        self.faces, self.edge_blocks, self.edge_count = [replace(block, edges=None) for block in self.faces], [], 0
 
     def positions_of(self, vertices: NDArray) -> NDArray:
         result = np.empty((*vertices.shape, 3), np.float32)
@@ -147,6 +167,6 @@ class MeshData:
         renumbered = np.cumsum(used, dtype=np.int32) - 1
         self._vertex_blocks = [self.positions[used]]
         self.vertex_count = len(self._vertex_blocks[0])
-        self.faces = [replace(block, vertices=renumbered[block.vertices], edges=None) for block in self.faces]
-        self.edge_blocks, self.edge_count = [], 0
+        self.faces = [replace(block, vertices=renumbered[block.vertices]) for block in self.faces]
+        self._forget_edges()
         self.coasts = [(renumbered[vertices], shares) for vertices, shares in self.coasts]

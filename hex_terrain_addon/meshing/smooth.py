@@ -5,11 +5,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..batches import true_pairs
 from ..settings import Settings
 from ..world.hex_map import HexMap
 from .bisection import CENTRE, bisect_hexagon
 from .coasts import add_water_corners
 from .mesh_data import MeshData, Part
+from .smooth_edges import edges_of, of_tiles, pattern_edges
 from .smooth_heights import pattern_points, surface_heights
 from .solid import Rim, add_sheet, add_welded_corners, close_solid
 from .surface import Surface
@@ -87,10 +89,12 @@ class SmoothSurface:
         uncut = np.vstack((~kept, np.ones(len(self.tiles), bool)))
         shown = np.vstack((kept[pattern.triangles[:, 0]] & uncut[pattern.cut_by], np.tile(uncut[CENTRE], (4, 1))))
         triangles = np.vstack((pattern.triangles, CENTRELESS)).astype(np.int32)
-        tile, triangle = _true_pairs(shown)
-        corners = triangles.take(triangle, axis=0)
-        corners += (tile * len(kept))[:, None]
-        mesh.add_faces(Part.SURFACE, vertex.ravel().take(corners), tile)
+        tile, triangle = true_pairs(shown)
+        edges = None
+        if not (self.settings.solid or one_water_sheet):  # whose other faces come without edges
+            known = pattern_edges(self.settings.detail)
+            edges = of_tiles(known.add_to(mesh, kept, uncut, vertex, self.tiles.links), tile, known.by_corner, triangle)
+        mesh.add_faces(Part.SURFACE, of_tiles(vertex, tile, triangles, triangle), tile.astype(np.int32), edges)
 
         self._close(mesh, kept, vertex)
         if one_water_sheet:
@@ -111,7 +115,7 @@ class SmoothSurface:
         owner_tile, owner_corner = np.divmod(self.tiles.cells.corner_owners(self.tiles.links), 6)
         own = kept & self.thinning.owned
         own[:6] = owner_tile == np.arange(len(self.tiles))
-        tile, point = _true_pairs(own)
+        tile, point = true_pairs(own)
         vertex = np.zeros(kept.shape[::-1], np.int32)
         vertex[tile, point] = mesh.add_vertices(
             *pattern_points(self.tiles, self.pattern, point, tile, self.tiles.scale), self.thinning.z[point, tile]
@@ -137,17 +141,12 @@ class SmoothSurface:
 
     def _add_water_tiles(self, mesh: MeshData, wet: NDArray) -> None:
         corners = add_water_corners(mesh, self.tiles, self.map, wet, self.map.water_level[wet] + self._lift)
-        mesh.add_faces(Part.WATER, corners[:, CENTRELESS].reshape(-1, 3), np.repeat(wet, 4))
+        ends, by_corner = edges_of(CENTRELESS)
+        edges = mesh.add_edges(corners[:, ends])[:, by_corner]
+        mesh.add_faces(Part.WATER, corners[:, CENTRELESS].reshape(-1, 3), np.repeat(wet, 4), edges.reshape(-1, 3))
 
     def _add_water_sheet(self, mesh: MeshData) -> None:
         level = self.map.sea_level + self._lift
         outline = Rim.of_hexagons(add_welded_corners(mesh, self.tiles, level), self.tiles.links)
         add_sheet(mesh, self.tiles, outline, level, Part.WATER, upwards=True)
         self._add_water_tiles(mesh, np.flatnonzero(self.map.lakes > self.map.sea_level))
-
-
-def _true_pairs(mask: NDArray) -> tuple[NDArray, NDArray]:
-    """The int32 column and row of each True, column by column, which keeps a tile's data together."""
-    by_column = np.ascontiguousarray(mask.T)
-    column = np.repeat(np.arange(len(by_column), dtype=np.int32), np.count_nonzero(by_column, axis=1))
-    return column, np.flatnonzero(by_column).astype(np.int32) - column * len(mask)

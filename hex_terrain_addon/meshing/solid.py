@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from ..batches import true_places
 from ..grid.cells import NO_CELL
 from .mesh_data import MeshData, Part
 from .tiles import Tiles
@@ -23,7 +24,7 @@ class Rim:
     @classmethod
     def of_hexagons(cls, corners: NDArray, links: NDArray) -> "Rim":
         """`corners` is (N, 6) vertices; a side is open where `links` (6, N) has no tile."""
-        side, tile = np.nonzero(links == NO_CELL)
+        side, tile = true_places(links == NO_CELL)
         return cls(corners[tile, side], corners[tile, (side + 1) % 6], tile, side, np.ones(len(tile), bool))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import cache_sized
+from ..batches import cache_sized, gather
 from ..grid.layout import Bounds, Layout
 from .mesh_data import Faces, MeshData, Part
 from .tiles import Tiles
@@ -11,27 +11,35 @@ from .tiles import Tiles
 
 def _pairs(positions: NDArray, origin: tuple[float, float], size: tuple[float, float]) -> NDArray:
     """float32 (V, 2): x and y measured from `origin` in units of `size`."""
-    result = np.empty((len(positions), 2), np.float32)
-    # Viewed as one complex number, a pair is moved in a single step.
-    source, target = positions[:, :2].view(np.complex64)[:, 0], result.view(np.complex64)[:, 0]
-    for batch in cache_sized(len(positions)):
-        np.subtract(source[batch], np.complex64(complex(*origin)), out=target[batch])
-        for axis in (0, 1):
-            result[batch, axis] *= 1 / size[axis]
-    return result
+    # Viewed as one 64-bit value, a pair is copied in a single step. Long rows of numbers are quicker than pairs.
+    source, result = positions[:, :2].view(np.int64)[:, 0], np.empty(len(positions), np.int64)
+    batches = cache_sized(len(positions), values_each=2)
+    shift, scale = (
+        np.tile(np.array(each, np.float32), len(result[batches[0]])) for each in (origin, np.divide(1, size))
+    )
+    for batch in batches:
+        result[batch] = source[batch]
+        numbers = result[batch].view(np.float32)
+        numbers -= shift[: len(numbers)]
+        numbers *= scale[: len(numbers)]
+    return result.view(np.float32).reshape(-1, 2)
 
 
 def _cell_extent(layout: Layout) -> tuple[float, float]:
     return layout.cell_size * layout.stretch_x, layout.cell_size * layout.stretch_y
 
 
-def map_uvs(mesh: MeshData, corner_vertices: NDArray, bounds: Bounds) -> NDArray:
+def map_uvs(mesh: MeshData, bounds: Bounds) -> NDArray:
     """float32 (corners, 2), from 0 to 1 across the map."""
-    by_vertex = _pairs(mesh.positions, (bounds.west, bounds.south), (bounds.width, bounds.depth))
-    # Viewed as one 64-bit value, a pair is gathered in a single step.
-    source, result = by_vertex.view(np.int64).ravel(), np.empty(len(corner_vertices), np.int64)
-    for batch in cache_sized(len(result)):
-        result[batch] = source[corner_vertices[batch].astype(np.intp)]
+    by_vertex = _pairs(mesh.positions, (bounds.west, bounds.south), (bounds.width, bounds.depth)).view(np.int64).ravel()
+    result, start = np.empty(sum(block.vertices.size for block in mesh.faces), np.int64), 0
+    for block in mesh.faces:
+        vertices, own = block.vertices.ravel(), result[start : start + block.vertices.size]
+        if vertices[-1] - vertices[0] == len(own) - 1 and (vertices[1:] > vertices[:-1]).all():  # as columns' tops are
+            own[:] = by_vertex[vertices[0] : vertices[-1] + 1]
+        else:
+            gather(by_vertex, vertices, out=own)
+        start += len(own)
     return result.view(np.float32).reshape(-1, 2)
 
 

@@ -11,10 +11,10 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError
+from ..errors import TerrainError, errors_about
 from ..heights.field import HeightField, Reading
 from ..heights.pixel_size import MapGrid
-from ..limits import check_pixels
+from ..limits import MAX_COMPANION_FILE, check_file_size, check_pixels
 from .numbers import field_of_numbers
 from .projections import FOOT, mercator_shrinkage, names_feet
 
@@ -58,7 +58,7 @@ def _header(text: io.TextIOWrapper) -> tuple[dict[str, float], int, str]:
     """Its entries, its number of lines, and the line after it."""
     header: dict[str, float] = {}
     number = 0
-    for number, line in enumerate(iter(text.readline, ""), start=1):
+    for number, line in enumerate(iter(lambda: text.readline(_BATCH_CHARACTERS), ""), start=1):
         if not (words := _words(line)):
             continue
         key = words[0].lower()
@@ -80,16 +80,21 @@ def _count(header: dict[str, float], key: str) -> int:
 
 
 def _batches(text: io.TextIOWrapper, first_row: str, line_number: int) -> Iterator[NDArray]:
-    for lines in chain([[first_row]], iter(lambda: text.readlines(_BATCH_CHARACTERS), [])):
+    """A file may be one long line, so it is cut between words."""
+    rest = ""
+    for more in chain([first_row], iter(lambda: text.read(_BATCH_CHARACTERS), ""), ["\n"]):
+        piece = rest + more
+        cut = max(map(piece.rfind, " \t\n")) + 1 or len(piece) * (len(piece) > _BATCH_CHARACTERS)
+        piece, rest = piece[:cut], piece[cut:]
         try:
             with np.errstate(over="ignore"):
-                numbers = np.array(_words("".join(lines)), np.float64).astype(np.float32)
+                numbers = np.array(_words(piece), np.float64).astype(np.float32)
         except ValueError as error:
-            words = ((at, word) for at, line in enumerate(lines, line_number) for word in line.split())
+            words = ((at, word) for at, line in enumerate(piece.split("\n"), line_number) for word in line.split())
             at, word = next((at, word) for at, word in words if not _is_number(word.replace(",", ".")))
             raise TerrainError(f"line {at} has {word[:40]!r} where numbers between spaces belong.") from error
         yield numbers
-        line_number += len(lines)
+        line_number += piece.count("\n")
 
 
 def _is_number(word: str) -> bool:
@@ -102,6 +107,8 @@ def _is_number(word: str) -> bool:
 
 def _placed(field: HeightField, grid: MapGrid, path: Path) -> HeightField:
     for projection in filter(Path.is_file, (path.with_suffix(".prj"), path.with_suffix(".PRJ"))):
+        with errors_about(f"its '{projection.name}'"):
+            check_file_size(projection, MAX_COMPANION_FILE)
         text = projection.read_bytes()
         if re.match(rb"(?i)\W*(GEOGC|Projection\s+GEOGRAPHIC)", text):
             return replace(field, pixel=grid.pixel_size(None))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.cells import NO_CELL, Cells
+from ..batches import gather
 from ..grid.layout import Layout
 from ..settings import Settings
 from . import height_graph
@@ -26,17 +26,13 @@ def classify(ground: Ground, layout: Layout, is_lake: NDArray, has_river: NDArra
     cells, height, scale = ground.cells, ground.height, ground.scale
     sea_level, deepest = scale.sea_level, scale.deepest
     wet = height <= sea_level
-    # A False at the end answers for NO_CELL.
-    wet_or_outside, dry_or_outside = np.append(wet, False), np.append(~wet, False)
-    by_water, by_land = np.zeros(len(cells), bool), np.zeros(len(cells), bool)
-    for neighbour in cells.neighbours:
-        by_water |= wet_or_outside.take(neighbour)
-        by_land |= dry_or_outside.take(neighbour)
     lowest_land = max(sea_level, deepest)
     altitude = (height - lowest_land) / max(scale.summit - lowest_land, 1e-9)
     # A picked sea has a made-up floor, whose drop would turn every coast to rock.
     floor = np.maximum(height, np.float32(sea_level)) if settings.sea_color else height
-    steepness = _slope(cells, layout, floor) / max(np.tan(np.radians(settings.rock_slope)).item(), 1e-9)
+    beside = gather(np.append(floor, np.float32(np.nan)), cells.neighbours)  # the last answers for NO_CELL
+    by_water, by_land = (beside <= sea_level).any(axis=0), (beside > sea_level).any(axis=0)
+    steepness = _slope(layout, floor, beside) / max(np.tan(np.radians(settings.rock_slope)).item(), 1e-9)
 
     is_beach, is_snowy = by_water & (altitude < _BEACH_TOP), altitude > settings.snow_line
     if settings.biomes:
@@ -78,14 +74,14 @@ def _biomes(
     )
 
 
-def _slope(cells: Cells, layout: Layout, height: NDArray) -> NDArray:
-    """Rise over run of the plane that best fits each cell's neighbours."""
+def _slope(layout: Layout, height: NDArray, beside: NDArray) -> NDArray:
+    """Rise over run of the plane that best fits each cell's neighbours, whose heights are (6, N) or NaN."""
     rises = []
-    for ahead, behind in zip(cells.neighbours[:3], cells.neighbours[3:], strict=True):
-        rise = (height.take(ahead) - height.take(behind)) / 2
-        edge = np.flatnonzero((ahead == NO_CELL) | (behind == NO_CELL))
-        ends = [np.where(side[edge] == NO_CELL, edge, side[edge]) for side in (ahead, behind)]
-        rise[edge] = height[ends[0]] - height[ends[1]]
+    for ahead, behind in zip(beside[:3], beside[3:], strict=True):
+        rise = (ahead - behind) / 2
+        edge = np.flatnonzero(np.isnan(rise))
+        ends = [np.where(np.isnan(side[edge]), height[edge], side[edge]) for side in (ahead, behind)]
+        rise[edge] = ends[0] - ends[1]
         rises.append(rise)
     step_x, step_y = layout.lattice_step
     u, v = layout.to_lattice([1, 0, -1], [0, 1, 1])

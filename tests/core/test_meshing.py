@@ -143,8 +143,10 @@ def test_uvs():
     hex_map, built = build(HILLS, style="columns", columns=5, stretch_y=2.0, gap=0.1)
     tops = built.data.faces[0].vertices
     box = hex_map.bounds
-    across = map_uvs(built.data, tops.ravel(), box)
-    assert across * (box.width, box.depth) + box[:2] == pytest.approx(built.data.positions[tops.ravel(), :2], abs=1e-5)
+    across = map_uvs(built.data, box)
+    assert across * (box.width, box.depth) + box[:2] == pytest.approx(
+        built.data.positions[built.data.corner_vertices(), :2], abs=1e-5
+    )
     angles = np.radians(np.arange(6) * 60 - 30)
     hexagon = 0.5 + 0.5 * np.column_stack((np.cos(angles), np.sin(angles)))
     assert tile_uvs(built.data, built.tiles, built.tiles)[: tops.size] == pytest.approx(

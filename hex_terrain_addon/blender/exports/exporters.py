@@ -15,6 +15,7 @@ from ...errors import TerrainError
 from ...export_options import ExportOptions
 from ...formats.names import distinct_names, mesh_file_name
 from ...formats.warband_map import write_warband_map
+from ...memory import check_memory
 from .. import attributes
 from .bundles import Bundle, corner_vertices, face_values, positions_of, triangle_count
 from .plain_materials import name_in_file, swap_for_plain
@@ -22,6 +23,9 @@ from .scratch import in_a_scene_of_its_own, in_the_open_scene, named, unused_nam
 
 # The add-on that writes each format, where it is not part of Blender itself.
 _ADD_ONS = {".glb": ("gltf", "glTF 2.0"), ".gltf": ("gltf", "glTF 2.0"), ".fbx": ("fbx", "FBX")}
+# Bytes that an exporter takes for each triangle, and that splitting polygons adds.
+_BYTES = {".obj": 250, ".glb": 360, ".gltf": 360, ".fbx": 520, ".stl": 170}
+_BYTES_TO_SPLIT = {".obj": 600, ".fbx": 600}
 
 
 def check_exporter(path: Path) -> None:
@@ -51,6 +55,8 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
             mesh.uv_layers.remove(mesh.uv_layers[0])
     polygonal = [mesh for mesh in meshes if triangle_count(mesh) > len(mesh.polygons)]
     must_triangulate = options.faces == "triangles" or options.target == "warband"
+    to_triangulate = polygonal if must_triangulate else []
+    _check_room(ending, list(meshes), to_triangulate)
     materials = swap_for_plain(meshes, in_srgb=ending == ".obj" and options.engine.reads_obj_colors_as_srgb)
     with (
         named(data.objects, objects.items()),
@@ -59,7 +65,14 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
         named(data.collections, [(collection, mesh_file_name(path.stem))]),
         (in_the_open_scene if _EXPORTERS[ending] is _export_gltf else in_a_scene_of_its_own)(collection),
     ):
-        _EXPORTERS[ending](path, options, polygonal if must_triangulate else [])
+        _EXPORTERS[ending](path, options, to_triangulate)
+
+
+def _check_room(ending: str, meshes: list[Any], to_triangulate: list[Any]) -> None:
+    triangles = sum(map(triangle_count, meshes))
+    splitting = _BYTES_TO_SPLIT.get(ending, 0) * max(map(triangle_count, to_triangulate), default=0)
+    advice = "set --chunk-size or a lower --resolution" + ", or set --faces polygons" * bool(splitting)
+    check_memory(_BYTES[ending] * triangles + splitting, f"Writing {triangles:,} triangles as {ending} needs", advice)
 
 
 def _add_object(collection: Any, name: str, mesh: Any) -> Any:

@@ -21,7 +21,7 @@ from ..dressing import Dressing
 from ..instancing import SCENERY, TILE_KIT
 from ..slot_changes import with_looks
 from ..slots import SlotPlan
-from ..upload import upload
+from ..upload import check_room_for, upload
 from ..user_slots import present_slots
 from .bundles import Bundle, Copies, Piece, face_values
 from .evaluating import evaluated_copy
@@ -92,6 +92,7 @@ class Rebuilder:
         return self._mesher.level(cells, settings, features=features)
 
     def _piece(self, level: Level, settings: Settings) -> Piece:
+        check_room_for(level.built.data)
         mesh, (plan, materials) = bpy.data.meshes.new(unused_name()), self._slots
         for material in materials:
             mesh.materials.append(material)

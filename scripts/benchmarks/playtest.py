@@ -10,7 +10,6 @@ from typing import Any
 
 import bpy
 import numpy as np
-from benchmark_cases import clear, seconds
 from numpy.typing import NDArray
 
 from hex_terrain_addon.blender.editing import Editor
@@ -28,7 +27,8 @@ from hex_terrain_addon.world.hex_map import HexMap
 from hex_terrain_addon.world.strokes import Stroke
 from hex_terrain_addon.world.terrain_types import TerrainType
 
-context: Any = bpy.context
+from .measuring import clear, context, seconds
+
 ops: Any = bpy.ops
 SIDE = 1000
 TYPES = (TerrainType("wall", passable=False), *(TerrainType(f"cost {cost}", cost=cost) for cost in range(1, 6)))
@@ -152,6 +152,3 @@ def tools(heightmap: str) -> None:
         paint, lift = (median(_brush_steps(obj, name, side)) for name in ("paint", "raise"))
         times = f"{first:.0f} ms | {median(hovers):.2f} ms | {paint:.1f} ms | {lift:.1f} ms"
         print(f"| {side} x {side} {style.title()}{', with rivers and scenery' * is_world} | {times} |")
-
-
-PARTS = {"paths": paths, "tools": tools}

@@ -1,12 +1,8 @@
-"""What the benchmark times. Each side starts from the same input and ends with an evaluated mesh."""
+"""Building and thinning beside Blender's tools. Each side starts from one input and ends with an evaluated mesh."""
 
-import tempfile
-from collections.abc import Callable
-from itertools import product
+from functools import partial
 from math import sqrt
-from pathlib import Path
 from statistics import median
-from time import perf_counter
 from typing import Any
 
 import bpy
@@ -15,31 +11,12 @@ from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
 from hex_terrain_addon.blender import attributes
-from hex_terrain_addon.blender.heightmap_export import write_heightmap
 from hex_terrain_addon.blender.nodes import NodeAdder
 from hex_terrain_addon.blender.rebuilding import Rebuild
-from hex_terrain_addon.blender.sources import read_file
-from hex_terrain_addon.export_options import ExportOptions
-from hex_terrain_addon.formats.heightmap import Heightmap
-from hex_terrain_addon.heights.sampling import resample
-from hex_terrain_addon.heights.voids import fill_voids
 from hex_terrain_addon.progress import finish
 from hex_terrain_addon.settings import PRESET_SHARES, Settings
 
-context: Any = bpy.context
-ops: Any = bpy.ops
-
-
-def seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
-    start = perf_counter()
-    work(*arguments, **options)
-    context.view_layer.update()
-    return perf_counter() - start
-
-
-def clear() -> None:
-    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes, *bpy.data.images])
-    context.view_layer.update()
+from .measuring import alone, clear, context, in_turn, megabytes, ops, row, seconds, table
 
 
 def _node_columns(heightmap: str, side: int) -> None:
@@ -53,9 +30,9 @@ def _node_columns(heightmap: str, side: int) -> None:
         return node.outputs[0]
 
     index = add("GeometryNodeInputIndex").outputs[0]
-    row = add.math("FLOOR", add.math("DIVIDE", index, side))
-    column = add.math("MULTIPLY_ADD", add.math("MODULO", row, 2), 0.5, add.math("MODULO", index, side))
-    place = add("ShaderNodeCombineXYZ", column, row).outputs[0]
+    line = add.math("FLOOR", add.math("DIVIDE", index, side))
+    column = add.math("MULTIPLY_ADD", add.math("MODULO", line, 2), 0.5, add.math("MODULO", index, side))
+    place = add("ShaderNodeCombineXYZ", column, line).outputs[0]
     points = add("GeometryNodePoints", side * side, add.vector("MULTIPLY", place, (sqrt(3), 1.5, 0)))
     picture: Any = bpy.data.images.load(heightmap)
     picture.colorspace_settings.is_data = True
@@ -78,21 +55,44 @@ def _evaluated(obj: Any) -> Any:
     return obj.evaluated_get(context.evaluated_depsgraph_get()).data
 
 
+def _our_columns(heightmap: str, side: int) -> None:
+    ops.hex_terrain.generate(heightmap=heightmap, columns=side, rows=side, style="COLUMNS")
+
+
+def _peak(is_ours: bool, heightmap: str, side: int) -> float:
+    seconds(_our_columns if is_ours else _node_columns, heightmap, side)
+    return megabytes()
+
+
 def columns(heightmap: str) -> None:
-    print("\n| cells | Hex Terrain | Geometry Nodes | ratio |\n|---|---|---|---|")
+    table("cells", "Hex Terrain", "Geometry Nodes", "ratio", "peak memory", "the nodes'")
     for side in (100, 316, 1000):
-        ours, nodes = [], []
-        for _ in range(7):
-            clear()
-            ours.append(
-                seconds(ops.hex_terrain.generate, heightmap=heightmap, columns=side, rows=side, style="COLUMNS")
-            )
-            clear()
-            nodes.append(seconds(_node_columns, heightmap, side))
-            assert len(_evaluated(bpy.data.objects["Nodes"]).polygons) == 8 * side * side
-        print(
-            f"| {side * side:,} | {median(ours):.3f} s | {median(nodes):.3f} s | {median(ours) / median(nodes):.2f} |"
-        )
+        ours, nodes = in_turn(9, partial(_our_columns, heightmap, side), partial(_node_columns, heightmap, side))
+        assert len(_evaluated(bpy.data.objects["Nodes"]).polygons) == 8 * side * side
+        peaks = (f"{alone(_peak, is_ours, heightmap, side):,.0f} MB" for is_ours in (True, False))
+        row(f"{side * side:,}", f"{ours:.3f} s", f"{nodes:.3f} s", f"{ours / nodes:.2f}", *peaks)
+
+
+def _displaced_grid(heightmap: str, side: int) -> None:
+    ops.mesh.primitive_grid_add(x_subdivisions=side, y_subdivisions=side)
+    texture = context.blend_data.textures.new("Heights", "IMAGE")
+    texture.image = bpy.data.images.load(heightmap)
+    texture.image.colorspace_settings.is_data = True
+    modifier = context.object.modifiers.new("Displace", "DISPLACE")
+    modifier.texture, modifier.texture_coords = texture, "UV"
+    ops.object.modifier_apply(modifier=modifier.name)
+
+
+def smooth(heightmap: str) -> None:
+    """A grid's quad counts as two triangles."""
+    generate = partial(ops.hex_terrain.generate, heightmap=heightmap, columns=144, rows=144, water=False)
+    generate()
+    triangles = len(context.object.data.polygons)
+    side = round(sqrt(triangles / 2))
+    ours, grid = in_turn(7, generate, partial(_displaced_grid, heightmap, side))
+    assert len(context.object.data.polygons) == side * side
+    table("triangles", "Hex Terrain", "Grid + Displace", "ratio")
+    row(f"{triangles:,}", f"{ours:.2f} s", f"{grid:.2f} s", f"{ours / grid:.2f}")
 
 
 def _worst_error(obj: Any, points: NDArray) -> float:
@@ -120,10 +120,7 @@ def presets(heightmap: str) -> None:
     full, vertices = len(obj.data.polygons), attributes.POSITION.read(obj.data)
     assert vertices is not None
     points = np.random.default_rng(0).choice(vertices, 40_000, replace=False)
-    print(f"\nFrom {full:,} triangles:\n")
-    print(
-        "| preset | share | Hex Terrain | Decimate | speed-up | worst error | Decimate's |", "|---" * 7 + "|", sep="\n"
-    )
+    table("preset", f"share of {full:,}", "Hex Terrain", "Decimate", "speed-up", "worst error", "Decimate's")
     for name, share in list(PRESET_SHARES.items())[1:]:
         ours, theirs = [], []
         for _ in range(3):
@@ -133,31 +130,6 @@ def presets(heightmap: str) -> None:
             their_error = _worst_error(obj, points)
             seconds(obj.modifiers.clear)
             ours.append(seconds(_rebuild, obj.data, values | {"resolution": name}))
-        print(
-            f"| {name.title()} | {len(obj.data.polygons) / full:.5f} | {median(ours):.3f} s | {median(theirs):.2f} s "
-            f"| {median(theirs) / median(ours):.0f} | {_worst_error(obj, points):.3f} | {their_error:.3f} |"
-        )
-
-
-def voids(heightmap: str) -> None:
-    """Each file is a RAW or a picture of the heightmap at 4000 by 4000, half of it void."""
-    source, side = read_file(Path(heightmap)), 4000
-    y, x = (np.linspace(0.5, count - 0.5, side) for count in source.values.shape)
-    ground = resample(source.values, x, y, "average")
-    masks = {
-        "the lower half": ground <= np.median(ground),
-        "every other pixel, at random": np.random.default_rng(0).random(ground.shape) < 0.5,
-    }
-    print("\n| voids | file | loading | filling | ratio |\n|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        for (name, void), ending in product(masks.items(), (".png", ".exr", ".r32")):
-            path = Path(folder, "voids" + ending)
-            write_heightmap(Heightmap(ground, void, *source.ends, None, None, ()), path, ExportOptions())
-            values = read_file(path).values
-            assert np.array_equal(np.isnan(values), void)
-            loading = median(seconds(read_file, path) for _ in range(5))
-            filling = median(seconds(fill_voids, values) for _ in range(5))
-            print(f"| {name} | {ending} | {loading:.2f} s | {filling:.2f} s | {filling / loading:.1f} |")
-
-
-PARTS = {"columns": columns, "presets": presets, "voids": voids}
+        times = f"{median(ours):.3f} s", f"{median(theirs):.2f} s", f"{median(theirs) / median(ours):.0f}×"
+        errors = f"{_worst_error(obj, points):.3f}", f"{their_error:.3f}"
+        row(name.title(), f"{len(obj.data.polygons) / full:.5f}", *times, *errors)

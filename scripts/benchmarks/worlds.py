@@ -7,9 +7,6 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-import bpy
-from benchmark_cases import clear, seconds
-
 from hex_terrain_addon import stage_cache
 from hex_terrain_addon.blender import storage
 from hex_terrain_addon.blender.dressing import Dressing
@@ -23,7 +20,8 @@ from hex_terrain_addon.progress import MESH, finish
 from hex_terrain_addon.settings import Settings
 from hex_terrain_addon.source_defaults import SHOWCASE, settings_from
 
-context: Any = bpy.context
+from .measuring import clear, context, seconds
+
 _RUNS = 5
 
 
@@ -86,6 +84,3 @@ def erosion(heightmap: str) -> None:
             seconds(finish, eroding(values, 1, sea, Settings(erosion_size=side, seed=next(seeds)))) for _ in range(3)
         )
         print(f"| {side}² | {time:.2f} s | {time / (side / 512) ** 2:.2f} s |")
-
-
-PARTS = {"worlds": worlds, "erosion": erosion}

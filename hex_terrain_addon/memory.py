@@ -1,0 +1,16 @@
+"""Asking for memory before Blender does: numpy raises an error where there is none, but Blender crashes."""
+
+import numpy as np
+
+from .errors import TerrainError
+
+_NEVER_SHORT = 32_000_000
+
+
+def check_memory(size: float, what: str, advice: str) -> None:
+    """`size` is an estimate in bytes. Nothing is written to the trial block, so it costs no time."""
+    if size > _NEVER_SHORT:
+        try:
+            np.empty(int(size), np.uint8)
+        except MemoryError as error:
+            raise TerrainError(f"{what} about {size / 1e9:,.1f} GB of memory, more than is free; {advice}.") from error

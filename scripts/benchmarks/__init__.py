@@ -1,0 +1,1 @@
+"""The parts of the benchmark. Each prints a table of docs/performance.md."""

@@ -1,0 +1,54 @@
+"""OBJ export beside Blender's bare exporter, and the memory that chunks save."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from hex_terrain_addon.blender.exports.bundles import triangle_count
+from hex_terrain_addon.cli.main import main
+
+from .measuring import alone, clear, context, in_turn, megabytes, ops, row, seconds, table
+
+# Each has about a million faces.
+_TERRAINS = {"SMOOTH": 100, "COLUMNS": 480}
+
+
+def obj(heightmap: str) -> None:
+    table("terrain", "faces", "written as", "Hex Terrain", "`wm.obj_export`", "ratio")
+    for style, faces in (("SMOOTH", "TRIANGLES"), ("COLUMNS", "POLYGONS"), ("COLUMNS", "TRIANGLES")):
+        clear()
+        ops.hex_terrain.generate(heightmap=heightmap, style=style, columns=_TERRAINS[style], rows=_TERRAINS[style])
+        mesh = context.object.data
+        must_split = faces == "TRIANGLES" and triangle_count(mesh) > len(mesh.polygons)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "map.obj")
+            ours, bare = in_turn(
+                5,
+                partial(ops.hex_terrain.export, filepath=str(path), faces=faces),
+                partial(ops.wm.obj_export, filepath=str(path), export_triangulated_mesh=must_split),
+                before=partial(path.unlink, missing_ok=True),
+            )
+        row(
+            style.title(),
+            f"{len(mesh.polygons):,}",
+            faces.lower(),
+            f"{ours:.2f} s",
+            f"{bare:.2f} s",
+            f"{ours / bare:.2f}",
+        )
+
+
+def _command(arguments: list[str]) -> tuple[float, float]:
+    return seconds(main, arguments), megabytes()
+
+
+def chunks(heightmap: str) -> None:
+    table("style", "cells", "whole", "chunked", "time, chunked")
+    for style, sides in (("smooth", (128, 405)), ("columns", (316, 1000))):
+        for side in sides:
+            with tempfile.TemporaryDirectory() as folder:
+                command = f"generate --style {style} --columns {side} --rows {side} --heightmap".split()
+                command += [heightmap, "-o", str(Path(folder, "map.obj"))]
+                _, whole = alone(_command, command)
+                time, chunked = alone(_command, [*command, "--chunk-size", "32", "--lods", "full", "quarter"])
+            row(style.title(), f"{side**2:,}", f"{whole:,.0f} MB", f"{chunked:,.0f} MB", f"{time:.1f} s")
