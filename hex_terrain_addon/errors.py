@@ -10,12 +10,15 @@ class TerrainError(Exception):
 
 
 USER_ERRORS = (TerrainError, MemoryError)
+_LONGEST = 800
 
 
 def explain(error: BaseException) -> str:
-    return (
-        "There is not enough memory; use fewer cells or less detail." if isinstance(error, MemoryError) else str(error)
-    )
+    """A message may quote any amount of a damaged file, so the middle of a long one is left out."""
+    if isinstance(error, MemoryError):
+        return "There is not enough memory; use fewer cells or less detail."
+    text = str(error).encode(errors="backslashreplace").decode()
+    return text if len(text) <= _LONGEST else f"{text[: _LONGEST // 2]} ... {text[-_LONGEST // 4 :]}"
 
 
 @contextmanager

@@ -10,6 +10,7 @@ NODE_GRAPH, EROSION, RIVERS, CLIMATE, MESH = "Node graph", "Erosion", "Rivers", 
 class Progress(NamedTuple):
     stage: str
     share: float = 0.0
+    cells: int = 0  # that a mesh is about to be built of
 
 
 Steps = Generator[Progress, None, T]

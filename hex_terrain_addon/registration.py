@@ -18,10 +18,11 @@ from .ui import (
     preview,
     properties,
     swatches,
+    translating,
     type_operators,
     world_operators,
 )
-from .ui.overlays import outlines, playtest
+from .ui.overlays import handlers
 from .ui.tools import dragging, toolbar
 
 _WITH_CLASSES: tuple[Any, ...] = (
@@ -30,8 +31,18 @@ _WITH_CLASSES: tuple[Any, ...] = (
     *(swatches, type_operators, playtest_operators, dragging),
     *(lists, panels, playtest_panels),
 )
-_CLASSES = [each for module in _WITH_CLASSES for each in module.CLASSES]
-_MODULES: tuple[Any, ...] = (properties, options, panels, outlines, playtest, preview, graph_watch, appending, toolbar)
+CLASSES = [each for module in _WITH_CLASSES for each in module.CLASSES]
+_MODULES: tuple[Any, ...] = (
+    translating,
+    properties,
+    options,
+    panels,
+    handlers,
+    preview,
+    graph_watch,
+    appending,
+    toolbar,
+)
 _commands: list[Any] = []
 
 
@@ -42,7 +53,8 @@ def _run_command(arguments: list[str]) -> int:
 
 
 def register() -> None:
-    for each in _CLASSES:
+    for each in CLASSES:
+        each.bl_translation_context = translating.CONTEXT  # of its label
         bpy.utils.register_class(each)
     for module in _MODULES:
         module.register()
@@ -53,5 +65,5 @@ def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
     for module in reversed(_MODULES):
         module.unregister()
-    for each in reversed(_CLASSES):
+    for each in reversed(CLASSES):
         bpy.utils.unregister_class(each)

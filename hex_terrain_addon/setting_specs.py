@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
-
-import numpy as np
+from numbers import Real
+from typing import Any, Self, cast
 
 from .errors import TerrainError
 
@@ -120,7 +119,7 @@ class Spec:
         return tuple(spell_input(*each) for each in inputs.items())
 
     def _check_number(self, name: str, value: Any) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
+        if isinstance(value, bool) or not isinstance(cast(object, value), int | float | Real):
             raise TerrainError(f"{name} must be a number, not {value!r}.")
         if value < self.low and self.why_not_lower:
             raise TerrainError(f"{name} cannot be {value}: {self.why_not_lower}.")

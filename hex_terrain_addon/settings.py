@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from .limits import MAX_EROSION_SIZE, MAX_LENGTH, MAX_PIXELS, MAX_SEED, MAX_SIDE, MAX_TRIANGLES, MAX_WINDOW
-from .setting_specs import LOW_AND_HIGH, Checked, setting, specs_of
+from .setting_specs import LOW_AND_HIGH, Checked, Spec, setting, specs_of
 
 PRESET_SHARES = {"full": 1.0, "half": 1 / 2, "quarter": 1 / 4, "eighth": 1 / 8, "sixteenth": 1 / 16}
+SIDES = {"north": (0, 1), "south": (0, -1), "west": (-1, 0), "east": (1, 0)}  # the windows next to one
 MIN_LENGTH = 0.001
 BYTE_ORDERS = {"little": "Low byte first, as on Windows", "big": "High byte first, which Unity calls Mac"}
 
@@ -110,7 +111,7 @@ class Settings(Checked):
         str, "plain", "Encoding", "How a pixel holds its height", "Reading",
         choices={"plain": "As its value", "metres": "As its value, which is metres even in a picture or RAW",
                  "terrain-rgb": "In its colour, as in Mapbox tiles", "terrarium": "In its colour, as in Mapzen tiles"},
-        choice_labels={"terrain-rgb": "Terrain-RGB"})
+        choice_labels={"plain": "Plain Value", "terrain-rgb": "Terrain-RGB"})
     grey: str = setting(
         str, "auto", "Grey From", "What counts as the height in a colour picture", "Reading",
         choices={"auto": "Brightness, with a note that says so", "brightness": "Brightness",
@@ -294,6 +295,7 @@ class Settings(Checked):
 
 
 SPECS = specs_of(Settings)
+LAYER = Spec(str, "", "Layer", "Of a .tmx: the tile layer to read; left out, each cell is its lowest visible tile", "")
 
 
 def names_in(*groups: str) -> tuple[str, ...]:

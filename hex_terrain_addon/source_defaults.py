@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from .settings import SPECS, Settings
 
 _WORLD = {"biomes": True, "scenery": True, "rock_slope": 45.0}
@@ -27,6 +25,10 @@ def _defaults(preset: str, node_group: str) -> dict[str, Any]:
     return plain | _WORLD | _PRESETS.get(preset, {}) if preset != "none" or node_group else plain
 
 
+def _plain(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
+
+
 def with_implied(current: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """`given`, and the other changes to the `current` values that go with it."""
     implied: dict[str, Any] = {}
@@ -34,7 +36,7 @@ def with_implied(current: Mapping[str, Any], given: Mapping[str, Any]) -> dict[s
     after = SPECS["preset"].check("preset", given.get("preset", before[0])), given.get("node_group", before[1])
     if after != before:
         old, new = _defaults(*before), _defaults(*after)
-        implied = {name: new[name] for name in _NAMES if np.array_equal(current[name], old[name])}
+        implied = {name: new[name] for name in _NAMES if _plain(current[name]) == old[name]}
         implied["node_input"] = ()
         if after[0] != "endless" and not after[1]:
             implied["window"] = None

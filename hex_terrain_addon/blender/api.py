@@ -11,9 +11,9 @@ from ..grid.cells import Cell
 from ..limits import MAX_LENGTH
 from ..setting_specs import Spec
 from ..tactics import fog
-from ..tactics.board import SIGHT_RADIUS, Board, CellFacts, Report, Route
+from ..tactics.board import Board, CellFacts, Report, Route
 from ..world import brushes, type_list
-from ..world.rules import Rules
+from ..world.rules import SIGHT_RADIUS, Rules
 from ..world.settlements import Settlement
 from ..world.terrain_types import TerrainType, index_of_type
 from .editing import edit, edit_rules, edit_types

@@ -11,6 +11,7 @@ import bpy
 from ..errors import TerrainError
 from ..export_options import ExportOptions
 from ..formats.chunk_index import index_path
+from ..formats.endings import MESH_ENDINGS
 from ..formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, heightmap_of
 from ..formats.map_json import write_map
 from ..formats.staging import changed_by, staged, writing
@@ -19,7 +20,7 @@ from ..meshing.build import MeshStats
 from ..meshing.raster import rasterise
 from ..settings import Settings
 from . import studio
-from .exports.exporters import MESH_ENDINGS, check_exporter
+from .exports.exporters import check_exporter
 from .exports.mesh_export import MeshExport, is_rebuilt
 from .exports.notes import notes_on_mesh, unused_options
 from .exports.subject import Subject

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ..scenery.models import MODELS, models_for
 from ..world.terrain_types import TerrainType
-from . import storage
 from .instancing import HELPER, new_helper
 from .links import collection_named
 from .materials import material_for
+from .recognising import is_terrain
 
 _SHAPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
@@ -34,7 +34,7 @@ def scenery_models(mesh: Any, kind: TerrainType) -> list[Model]:
 
 
 def members_of(collection: Any) -> list[Any]:
-    return [each for each in collection.all_objects if not storage.is_terrain(each)]
+    return [each for each in collection.all_objects if not is_terrain(each)]
 
 
 def roots_among(members: list[Any]) -> list[Any]:

@@ -22,14 +22,6 @@ from .upload import holds_other_work
 from .user_slots import has_mixed_features, present_slots
 
 
-class EditsLost(TerrainError):
-    """New settings would drop hand edits."""
-
-    def __init__(self, count: int) -> None:
-        self.loss = f"The hand edits on {count:,} {'cell' if count == 1 else 'cells'} do not fit the new map"
-        super().__init__(f"{self.loss}; Update asks before it drops them (in a script, pass drop_edits=True).")
-
-
 def check_editable(mesh: Any) -> None:
     if not mesh.is_editable:
         raise TerrainError("This terrain is linked from another file; make it local to change it.")
@@ -93,7 +85,10 @@ class Rebuild:
 
     def apply(self, mesh: Any, *, drop_edits: bool = False) -> None:
         if self.edits_lost and not drop_edits:
-            raise EditsLost(self.edits_lost)
+            raise TerrainError(
+                f"The hand edits on {self.edits_lost:,} {'cell' if self.edits_lost == 1 else 'cells'} do not fit the "
+                "new map; Update asks before it drops them (in a script, pass drop_edits=True)."
+            )
         check_rebuildable(mesh)
         if storage.load_header(mesh).revision != self._old.revision:
             raise TerrainError("The terrain was changed while it was being rebuilt; press Update again.")

@@ -7,11 +7,9 @@ from numpy.typing import NDArray
 
 from ..errors import TerrainError
 from ..formats.map_json import SavedMap, read_map
-from ..formats.tmx_reading import LAYER, read_tmx
-from ..settings import Settings
+from ..formats.tmx_reading import read_tmx
+from ..settings import LAYER, Settings
 from .sources import read_type_picture
-
-MAP_ENDINGS = (".json", ".tmx")
 
 
 def read_saved(path: Path, layer: str = "") -> tuple[SavedMap, list[str]]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engines.textures import OUTLINE_STRENGTH, OUTLINE_WIDTH, VARIATION
-from ..heights.colors import shades_of
+from ..hex_colors import shades_of
 from ..tactics.fog import EXPLORED, UNSEEN
 from . import attributes
 from .nodes import NodeAdder, tidy

@@ -19,11 +19,11 @@ from ..world.rules import Rules
 from ..world.settlements import Settlement
 from ..world.terrain_types import TerrainType, type_from
 from . import links
+from .recognising import MAP
 from .records import assign, grid_of, grid_record, storable
 from .slots import SlotPlan
 
 VERSION = 5
-_MAP = "hex_terrain_map"
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,8 @@ class Header:
     revision: str = ""  # new at every change, so that what was worked out from the map can be kept until then
 
 
-def is_terrain(obj: Any) -> bool:
-    return obj is not None and obj.type == "MESH" and _MAP in obj.data
-
-
 def is_readable(mesh: Any) -> bool:
-    return _MAP in mesh and mesh[_MAP]["version"] <= VERSION
+    return MAP in mesh and mesh[MAP]["version"] <= VERSION
 
 
 def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan) -> None:
@@ -87,13 +83,13 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
     if fog := layers.fog:
         observers = [(*cell, radius) for cell, radius in fog.observers.items()]
         record["fog"] = {"observers": json.dumps(observers), "explored": storable(fog.explored, np.int32)}
-    assign(mesh, _MAP, record)
+    assign(mesh, MAP, record)
 
 
 def load_header(mesh: Any) -> Header:
     if not is_readable(mesh):
         raise TerrainError("This terrain was saved by a newer Hex Terrain; update the extension to change it.")
-    return _with_present_names(mesh, _parse_header(mesh[_MAP]["header"]))
+    return _with_present_names(mesh, _parse_header(mesh[MAP]["header"]))
 
 
 def _with_present_names(mesh: Any, header: Header) -> Header:
@@ -141,7 +137,7 @@ def load_map(mesh: Any) -> HexMap:
 
 
 def load_layers(mesh: Any) -> LayeredMap:
-    generated, record, fog = _load_generated(mesh), mesh[_MAP], None
+    generated, record, fog = _load_generated(mesh), mesh[MAP], None
     edits = replace(Edits.blank(len(generated.cells)), settlements=load_header(mesh).settlements)
     if stored := record.get("edits"):
         arrays = {name: np.array(stored[name]) for name in EDIT_ARRAYS if name in stored}  # version 3 has no rivers
@@ -153,15 +149,15 @@ def load_layers(mesh: Any) -> LayeredMap:
 
 
 def has_blocked_cells(mesh: Any) -> bool:
-    return "edits" in mesh[_MAP] and bool(np.array(mesh[_MAP]["edits"]["blocked"]).any())
+    return "edits" in mesh[MAP] and bool(np.array(mesh[MAP]["edits"]["blocked"]).any())
 
 
 def has_fog(mesh: Any) -> bool:
-    return is_readable(mesh) and "fog" in mesh[_MAP]
+    return is_readable(mesh) and "fog" in mesh[MAP]
 
 
 def _load_generated(mesh: Any) -> HexMap:
-    header, record = load_header(mesh), mesh[_MAP]
+    header, record = load_header(mesh), mesh[MAP]
     # np.array copies; a view would dangle once the property is replaced.
     q, r, terrain, height = (np.array(record[name]) for name in ("q", "r", "terrain", "height"))
     relief = Relief(grid_of(record["relief"]), Bounds(*record["relief"]["bounds"])) if "relief" in record else None
@@ -188,7 +184,7 @@ def _load_generated(mesh: Any) -> HexMap:
 
 
 def load_slots(mesh: Any) -> SlotPlan:
-    record = mesh[_MAP]["slots"]
+    record = mesh[MAP]["slots"]
     by_type, by_cell = (np.array(record[name], np.int32).reshape(-1, 4) for name in ("by_type", "by_cell"))
     runs = tuple((Look(*look), count) for look, count in json.loads(record.get("runs", "[]")))
     return SlotPlan(json.loads(record["names"]), by_type, by_cell, json.loads(record.get("by_look", "{}")), runs)

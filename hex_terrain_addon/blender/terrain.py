@@ -40,7 +40,7 @@ def creating(settings: Settings, *, meshed: bool = True) -> Steps[Any]:
     graph = NodeGraph(group, settings) if group else None
     read = Sources(sources.read_source(settings), sources.read_type_picture(settings), graph)
     hex_map, erosion = yield from generating(settings, read, DEFAULT_TYPES)
-    yield Progress(MESH)
+    yield Progress(MESH, cells=len(hex_map.cells))
     obj = _new_object(LayeredMap.unedited(hex_map), settings, from_file=False, meshed=meshed)
     stored_sources.store_heightmap(obj.data, read.heightmap)
     stored_sources.store_type_picture(obj.data, read.type_picture, path)

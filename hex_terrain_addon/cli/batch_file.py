@@ -100,9 +100,10 @@ def _path(key: str, text: Any) -> Path:
 
 def _matches(key: str, text: Any, folder: Path) -> list[Path]:
     pattern = _path(key, text)
-    if (folder / pattern).exists() or not re.search(r"[*?[]", text):
-        return [folder / pattern]
-    matches = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207 - patterns may be absolute
+    with file_errors("read", pattern):
+        if (folder / pattern).exists() or not re.search(r"[*?[]", text):
+            return [folder / pattern]
+        matches = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207 - patterns may be absolute
     if not matches:
         raise TerrainError(f"No file matches '{text}' in '{folder.absolute()}'.")
     return [folder / match for match in sorted(matches)]

@@ -6,11 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..export_options import EXPORT_SPECS, options_in
-from ..formats.tmx_reading import LAYER
 from ..setting_specs import Spec, option_name
-from ..settings import MESH_SETTINGS, SPECS, names_in
-from ..tactics.board import BUDGET, SIGHT_RADIUS
-from ..world.rules import RULE_SPECS
+from ..settings import LAYER, MESH_SETTINGS, SPECS, names_in
+from ..world.rules import BUDGET, RULE_SPECS, SIGHT_RADIUS
 
 _TERRAIN_OUTPUTS = (
     "a mesh (.obj, .glb, .gltf, .fbx, .stl, or Warband's .txt), a map (.json, .tmx), .blend, a rendered .png, "

@@ -36,7 +36,7 @@ def _sight(board: Board, call: Namespace) -> Answer:
 
 def _report(board: Board, call: Namespace) -> Answer:
     report = board.report
-    return asdict(report), "\n".join(describe_report(report))
+    return asdict(report), "\n".join(line for line, _ in describe_report(report))
 
 
 QUESTIONS = {"path": _path, "reach": _reach, "sight": _sight, "report": _report}

@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
-_EAST, _NORTH, _UP = np.eye(3)
+_EAST, _NORTH, _SOUTH, _UP = (1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1)
 _MILLION = 1_000_000
 
 
@@ -13,7 +10,7 @@ _MILLION = 1_000_000
 class Target:
     label: str
     help: str
-    axes: NDArray  # (3, 3): the engine's X, Y and Z, as directions in Blender
+    axes: tuple[tuple[int, int, int], ...]  # the engine's X, Y and Z, as directions in Blender
     units_per_metre: float = 1.0
     # Its importers negate the X of a Y-up file, which would turn the map by half a circle.
     turns_files: bool = False
@@ -24,40 +21,28 @@ class Target:
     collision_suffix: str = "_Collision"
 
     @property
-    def world(self) -> NDArray:
-        """(4, 4), from Blender's world to the engine's."""
-        matrix = np.eye(4)
-        matrix[:3, :3] = self.axes * self.units_per_metre
-        return matrix
-
-    @property
     def up_axis(self) -> int:
-        return int(self.axes[:, 2].argmax())
-
-    @property
-    def file_turn(self) -> NDArray:
-        """(4, 4), applied in Blender's world before an exporter makes its usual Y-up file."""
-        return np.diag([-1.0, -1.0, 1.0, 1.0]) if self.turns_files else np.eye(4)
+        return self.axes.index(_UP)
 
 
 # fmt: off
 TARGETS = {
     "blender": Target(
         "Blender", "Blender, and any program that follows each format's convention",
-        np.array([_EAST, _NORTH, _UP])),
+        (_EAST, _NORTH, _UP)),
     "unity": Target(
         "Unity", "Y up and Z north; a heightmap is square, 2^n + 1 pixels wide, and a RAW starts in the south",
-        np.array([_EAST, _UP, _NORTH]), turns_files=True, face_limit=_MILLION),
+        (_EAST, _UP, _NORTH), turns_files=True, face_limit=_MILLION),
     "godot": Target(
         "Godot", "Y up and Z south",
-        np.array([_EAST, _UP, -_NORTH]), reads_obj_colors_as_srgb=True, face_limit=_MILLION,
+        (_EAST, _UP, _SOUTH), reads_obj_colors_as_srgb=True, face_limit=_MILLION,
         collision_suffix="-colonly"),
     "unreal": Target(
         "Unreal", "Z up and Y south, in centimetres",
-        np.array([_EAST, -_NORTH, _UP]), units_per_metre=100.0, reads_obj_unconverted=True, face_limit=_MILLION),
+        (_EAST, _SOUTH, _UP), units_per_metre=100.0, reads_obj_unconverted=True, face_limit=_MILLION),
     "warband": Target(
         "Warband", "One surface of triangles in the terrain types of Mount & Blade Warband",
-        np.array([_EAST, _NORTH, _UP]), turns_files=True, face_limit=100_000),
+        (_EAST, _NORTH, _UP), turns_files=True, face_limit=100_000),
 }
 # fmt: on
 

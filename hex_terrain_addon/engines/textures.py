@@ -11,7 +11,7 @@ from ..grid.cells import NO_CELL
 from ..grid.chance import chance
 from ..grid.coordinates import cells_in_range, cube_round, distance, from_centre
 from ..grid.layout import Bounds
-from ..heights.colors import from_hex
+from ..hex_colors import from_hex
 from ..limits import MAX_TEXTURE_SIZE
 from ..meshing.build import tiles_of
 from ..settings import Settings

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..grid.coordinates import DIRECTIONS, Pair, axial_to_offset, offset_to_axial
 from ..grid.layout import APOTHEM, Layout
 from ..world.hex_map import HexMap
+from .spaces import world_of
 from .targets import TARGETS
 
 # Of a pointy tile, in pixels. Tiled draws it true only while the height less the side is even.
@@ -62,7 +63,7 @@ def tile_map(hex_map: HexMap, target: str, transform: NDArray) -> tuple[dict[str
         tile, origin, entry = numbering.tile, numbering.cell(np.array(0), np.array(0)), _godot_tile_set(numbering)
     else:
         return {}, _neighbours(lambda q, r: _offset(layout, q, r), layout, line_axis=int(layout.pointy))
-    position = TARGETS[target].world @ transform @ (*layout.to_world(*origin), hex_map.sea_level, 1)
+    position = world_of(TARGETS[target]) @ transform @ (*layout.to_world(*origin), hex_map.sea_level, 1)
     entry |= {"position": _vector(*position[:3])} | _neighbours(tile, layout, int(layout.pointy or target == "unity"))
     return dict(zip(("tile_x", "tile_y"), tile(cells.q, cells.r), strict=True)), entry
 

@@ -14,8 +14,9 @@ from ..grid.cells import NO_CELL, Cells
 from ..limits import MAX_COORDINATE
 from ..world.edits import UNDRAWN, LayeredMap
 from ..world.hex_map import HexMap
-from ..world.settlements import SETTLEMENT_SPECS, Settlement, check_settlements, claims
+from ..world.settlements import SETTLEMENT_SPECS, Settlement
 from ..world.terrain_types import UNPAINTED
+from ..world.territory import check_settlements, claims
 from ..world.waters import NO_RIVER
 from .json_fields import fields_at, numbers_at, object_at, spelled_arrays, spelled_objects, whole_numbers_at
 from .waters_json import with_lakes

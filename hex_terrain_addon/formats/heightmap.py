@@ -14,7 +14,8 @@ from ..heights.sampling import resample
 from ..heights.voids import fill_voids
 from ..limits import check_pixels
 from ..settings import Settings
-from .raw_label import RAW_DEPTHS, RAW_DTYPES, UNITY_SIDES, unity_side_for, write_label
+from .endings import RAW_DEPTHS
+from .raw_label import RAW_DTYPES, UNITY_SIDES, unity_side_for, write_label
 
 HEIGHTMAP_ENDINGS = (".png", ".exr", *RAW_DEPTHS)
 _NOTICEABLE_STRETCH = 0.02

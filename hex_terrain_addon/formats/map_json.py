@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engines.spaces import world_of
 from ..engines.targets import TARGETS
 from ..engines.tile_maps import tile_map
 from ..errors import TerrainError
@@ -62,7 +63,7 @@ class SavedMap:
 def write_map(saved: SavedMap, path: Path) -> None:
     hex_map, layout, cells = saved.hex_map, saved.hex_map.layout, saved.hex_map.cells
     target = TARGETS[saved.target]
-    transform = target.world @ saved.transform
+    transform = world_of(target) @ saved.transform
     # Warband's ground has the water as part of it.
     surface = hex_map.flooded().height if saved.target == "warband" and saved.settings.water else hex_map.height
     x, y, z = _positions(hex_map, surface, transform, target.up_axis)
@@ -131,7 +132,7 @@ def read_map(path: Path) -> SavedMap:
 
 def _parse(document: dict[str, Any]) -> SavedMap:
     target = EXPORT_SPECS["target"].check("target", document.get("target", "blender"))
-    world, up_axis = TARGETS[target].world, TARGETS[target].up_axis
+    world, up_axis = world_of(TARGETS[target]), TARGETS[target].up_axis
     layout = Layout(**fields_at(document.get("layout"), "layout", _LAYOUT_FIELDS))
     types = parse_types(document.get("terrains"))
     transform = numbers_at(document.get("transform", world.ravel().tolist()), "transform", 16).reshape(4, 4)
@@ -177,9 +178,9 @@ def _parse_cells(arrays: dict[str, Any], type_count: int) -> tuple[Cells, NDArra
 def _parse_heights(arrays: dict[str, Any], feet: NDArray, transform: NDArray, up_axis: int) -> NDArray:
     """How far each cell's world position lies along the terrain's own up axis."""
     up, axis, count = transform[:3, 2], _height_axis(transform, up_axis), feet.shape[1]
-    if not up.any():
-        raise TerrainError("transform flattens the terrain, so its heights are lost.")
     along = numbers_at(arrays.get("xyz"[axis]), f"cells.{'xyz'[axis]}", count)
+    if (np.abs(along - feet[axis]) >= 10 * FARTHEST * abs(up[axis])).any():
+        raise TerrainError("transform flattens the terrain, so its heights are lost.")
     height = ((along - feet[axis]) / up[axis]).astype(np.float32)
     if arrays.get("depth") is None:
         return height

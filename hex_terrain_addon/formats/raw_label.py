@@ -13,8 +13,6 @@ from ..limits import MAX_COMPANION_FILE, check_file_size
 from ..settings import SPECS, Settings
 
 _LAYOUT = ("raw_size", "raw_depth", "byte_order", "first_row")
-# By ending, the depth that a RAW is written with, and read with unless it is `.raw`.
-RAW_DEPTHS = {".raw": "16", ".r8": "8", ".r16": "16", ".r32": "32"}
 RAW_DTYPES = {"8": "u1", "16": "u2", "16-signed": "i2", "32": "f4"}
 UNITY_SIDES = tuple(2**power + 1 for power in range(5, 13))
 

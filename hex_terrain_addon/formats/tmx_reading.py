@@ -15,7 +15,6 @@ from ..errors import TerrainError, errors_about, file_errors
 from ..grid.cells import Cells
 from ..grid.layout import Layout
 from ..limits import MAX_CELLS, MAX_SIDE, MAX_TILES
-from ..setting_specs import Spec
 from ..settings import Settings
 from ..world.edits import LayeredMap
 from ..world.hex_map import HexMap
@@ -23,7 +22,6 @@ from .map_json import SavedMap
 from .tmx_tilesets import PictureReader, types_of_tiles
 from .xml_fields import read_xml, whole_at
 
-LAYER = Spec(str, "", "Layer", "Of a .tmx: the tile layer to read; left out, each cell is its lowest visible tile", "")
 _WITHOUT_FLIPS = 0x0FFFFFFF
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 # Tiles have no heights, so the land is level and just out of the water.

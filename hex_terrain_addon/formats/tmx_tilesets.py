@@ -12,7 +12,8 @@ from xml.etree.ElementTree import Element, SubElement
 from numpy.typing import NDArray
 
 from ..errors import TerrainError, errors_about
-from ..heights.colors import commonest_color, hex_of
+from ..heights.colors import commonest_color
+from ..hex_colors import hex_of
 from ..limits import MAX_PIXELS, MAX_TILED_FILE, MAX_TYPES, check_file_size
 from ..world.terrain_types import ALL_TYPES, TYPE_SPECS, TerrainType, plain_name
 from .tmx_writing import TILE_PROPERTIES

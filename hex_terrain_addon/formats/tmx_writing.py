@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..engines.tile_maps import TILE_HEIGHT, TILE_SIDE, TILE_WIDTH, NorthFirst, tile_pixels
 from ..errors import TerrainError
-from ..heights.colors import from_hex
+from ..hex_colors import from_hex
 from ..limits import MAX_TILES
 from ..world.hex_map import HexMap
 from .names import printable

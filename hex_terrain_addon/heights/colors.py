@@ -1,27 +1,15 @@
-"""Colours as text, and matching a picture's pixels to them."""
+"""Matching a picture's pixels to colours."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..batches import cache_sized
+from ..hex_colors import from_hex
 
 # From sRGB bytes to half of luma and the two chroma axes. Luma counts less because maps shade their relief with it.
 _AXES = np.array([[0.1495, 0.2935, 0.057], [-0.1687, -0.3313, 0.5], [0.5, -0.4187, -0.0813]], np.float32) / 255
-
-
-def from_hex(color: str) -> tuple[int, ...]:
-    return tuple(bytes.fromhex(color.removeprefix("#")))
-
-
-def shades_of(color: str) -> list[float]:
-    """The channels from 0 to 1, still in sRGB."""
-    return [byte / 255 for byte in from_hex(color)]
-
-
-def hex_of(shades: Iterable[float]) -> str:
-    return bytes(round(255 * each) for each in shades).hex()
 
 
 def nearest_color(pixels: NDArray, palette: Sequence[str]) -> tuple[NDArray, NDArray]:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL
 from ..world.hex_map import HexMap
-from ..world.settlements import UNCLAIMED, claims
+from ..world.territory import UNCLAIMED, claims
 from .courses import CORNERS, FACING, road_spokes, to_world
 from .drawing import SINK, Drawing
 from .mesh_data import Look, Part

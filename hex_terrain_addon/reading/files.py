@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import TerrainError
-from ..formats.raw_label import RAW_DEPTHS
+from ..formats.endings import FORMAT_OF_ENDING
 from ..heights.field import HeightField
 from ..settings import Settings
 from . import hgt, picture_header
@@ -12,12 +12,6 @@ from .asc import read_asc
 from .raw import read_raw
 from .signatures import identify
 
-FORMAT_OF_ENDING = {
-    **{".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".tif": "TIFF", ".tiff": "TIFF", ".exr": "EXR", ".bmp": "BMP"},
-    **{".tga": "TGA", ".webp": "WebP", ".jp2": "JPEG 2000", ".hdr": "HDR", ".psd": "PSD"},
-    **{".asc": "ASC", ".hgt": "HGT", ".zip": "zip", ".gz": "gzip"},
-    **dict.fromkeys(RAW_DEPTHS, "RAW"),
-}
 _GRID_READERS = {"ASC": read_asc, "HGT": hgt.read_hgt, "zip": hgt.read_zipped_hgt, "gzip": hgt.read_gzipped_hgt}
 _UNREADABLE = {
     "GIF": "it is a GIF, which Blender cannot decode; save it as PNG.",

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import re
 import zipfile
 import zlib
@@ -37,7 +38,7 @@ def read_zipped_hgt(file: BinaryIO, path: Path) -> HeightField:
                 raise TerrainError(f"the zip holds {len(tiles)} .hgt tiles, not one; unpack it and pick a file.")
             with archive.open(tiles[0]) as tile:
                 return _tile(tile, tiles[0].file_size, f"{Path(tiles[0].filename).name} {path.name}")
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError) as error:
         raise TerrainError("the zip is damaged or cut short.") from error
     except RuntimeError as error:
         raise TerrainError("the zip has a password or an unusual compression; unpack it first.") from error

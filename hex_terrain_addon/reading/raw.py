@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError
-from ..formats.raw_label import RAW_DEPTHS, RAW_DTYPES, UNITY_SIDES, with_label
+from ..formats.endings import RAW_DEPTHS
+from ..formats.raw_label import RAW_DTYPES, UNITY_SIDES, with_label
 from ..heights.field import HeightField, Reading
 from ..limits import MAX_PIXELS, check_pixels
 from ..settings import Settings

@@ -1,6 +1,6 @@
 """Telling the user how a heightmap was read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -39,16 +39,16 @@ def facts_of(field: HeightField, settings: Settings) -> dict[str, Any]:
     }
 
 
-def describe_facts(facts: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """A label and a value for each line."""
+def describe_facts(facts: Mapping[str, Any], tr: Callable[[str], str] = str) -> list[tuple[str, str]]:
+    """A label and a value for each line. `tr` translates."""
     span = f"{facts['min']:,.6g} to {facts['max']:,.6g}"
     lines = {
-        "Format": facts["format"],
-        "Size": f"{facts['width']:,} x {facts['height']:,}",
-        "Depth": "text" if facts["format"] == "ASC" else f"{facts['depth']}-bit {facts['sample_format']}",
-        "Byte order": facts["byte_order"] and f"{facts['byte_order']}-endian",
-        "Range": f"{span} {facts['unit']}" if facts["unit"] else span,
-        "Voids": f"{facts['voids']:,} ({facts['voids'] / facts['width'] / facts['height']:.1%})",
-        "Pixel": facts["pixel_size"] and "{:,.6g} x {:,.6g} m".format(*facts["pixel_size"]),
+        tr("Format"): facts["format"],
+        tr("Size"): f"{facts['width']:,} x {facts['height']:,}",
+        tr("Depth"): "text" if facts["format"] == "ASC" else f"{facts['depth']}-bit {facts['sample_format']}",
+        tr("Byte order"): facts["byte_order"] and f"{facts['byte_order']}-endian",
+        tr("Range"): f"{span} {facts['unit']}" if facts["unit"] else span,
+        tr("Voids"): f"{facts['voids']:,} ({facts['voids'] / facts['width'] / facts['height']:.1%})",
+        tr("Pixel"): facts["pixel_size"] and "{:,.6g} x {:,.6g} m".format(*facts["pixel_size"]),
     }
     return [(label, value) for label, value in lines.items() if value]

@@ -1,5 +1,6 @@
 """A map's answers to a game's questions, with cells as axial (q, r)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,17 +11,14 @@ from numpy.typing import NDArray
 from ..grid.cells import Cell
 from ..grid.coordinates import DIRECTIONS, axial_to_offset
 from ..grid.regions import label_regions
-from ..limits import MAX_COORDINATE
-from ..setting_specs import Spec
 from ..world.hex_map import HexMap
-from ..world.settlements import UNCLAIMED, claims
+from ..world.rules import BUDGET, SIGHT_RADIUS
+from ..world.territory import UNCLAIMED, claims
 from ..world.waters import NO_RIVER
 from .moves import Moves
 from .search import Search
 from .sight import Sight
 
-BUDGET = Spec(float, 6.0, "Budget", "The most that the steps may cost in all", "", low=0, high=np.inf, slider_high=50)
-SIGHT_RADIUS = Spec(int, 6, "Radius", "How many cells away it sees", "", low=0, high=4 * MAX_COORDINATE, slider_high=30)
 # Three steps of 0.1 come to a hair over 0.3.
 _SUM_NOISE = 1e-12
 # A longer route is a maze's, which has no choices to make and would be slow to walk again.
@@ -140,11 +138,14 @@ class Board:
         )
 
 
-def describe_report(report: Report) -> list[str]:
+def describe_report(report: Report, tr: Callable[[str], str] = str) -> list[tuple[str, bool]]:
+    """Each line, and whether it is a warning. `tr` translates."""
     regions, groups = report.regions, report.settlement_groups
-    lines = [f"Land: {report.land_share:.1%} of {report.cells:,} cells"]
     sizes = ", ".join(f"{size:,}" for size in regions[:5]) + (", ..." if len(regions) > 5 else "")
-    lines.append(f"Connected regions: {len(regions):,}" + (f" (cells in each: {sizes})" if regions else ""))
+    in_each = tr(" (cells in each: {})").format(sizes) if regions else ""
+    lines = [tr("Land: {:.1%} of {:,} cells").format(report.land_share, report.cells)]
+    lines.append(tr("Connected regions: {:,}").format(len(regions)) + in_each)
     if len(groups) == 1 and len(groups[0]) > 1:
-        lines.append(f"All {len(groups[0]):,} settlements can reach one another")
-    return lines + [f"Cut off from {groups[0][0]}: {', '.join(group)}" for group in groups[1:]]
+        lines.append(tr("All {:,} settlements can reach one another").format(len(groups[0])))
+    cut_off = [tr("Cut off from {}: {}").format(groups[0][0], ", ".join(group)) for group in groups[1:]]
+    return [(line, line in cut_off) for line in lines + cut_off]

@@ -6,10 +6,11 @@ from typing import Any
 
 import bpy
 
-from ..blender import storage
+from ..blender.recognising import is_terrain
 from ..errors import USER_ERRORS, explain
 from ..setting_specs import Spec
 from . import forms, rna
+from .translating import tip
 
 NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "MOUSEROTATE", "MOUSESMARTZOOM", "NDOF", "NUMPAD")
 
@@ -47,12 +48,12 @@ def given(properties: Any, specs: Mapping[str, Spec]) -> dict[str, Any]:
 
 
 def has_terrain(operator: Any, context: Any) -> bool:
-    operator.poll_message_set("Select a hex terrain in Object Mode")
-    return storage.is_terrain(context.object) and context.mode == "OBJECT"
+    operator.poll_message_set(tip("Select a hex terrain in Object Mode"))
+    return is_terrain(context.object) and context.mode == "OBJECT"
 
 
 def in_object_mode(operator: Any, context: Any) -> bool:
-    operator.poll_message_set("Switch to Object Mode")
+    operator.poll_message_set(tip("Switch to Object Mode"))
     return context.mode == "OBJECT"
 
 

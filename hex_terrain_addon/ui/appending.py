@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..blender.instancing import put_helpers_away
+from ..blender.recognising import is_terrain
+from .deferred import put_helpers_away
 
 # Blender 4.2 has no such event; there they go at the terrain's next change.
 _HANDLERS: list[Any] = getattr(bpy.app.handlers, "blend_import_post", [])
@@ -12,7 +13,8 @@ _HANDLERS: list[Any] = getattr(bpy.app.handlers, "blend_import_post", [])
 
 @bpy.app.handlers.persistent
 def _tidy_up(*_: Any) -> None:
-    put_helpers_away()
+    if any(map(is_terrain, bpy.data.objects)):
+        put_helpers_away()
 
 
 def register() -> None:

@@ -3,6 +3,8 @@
 Changes are kept as JSON in a custom property of the mesh or scene, so undo and saving cover them.
 """
 
+from __future__ import annotations
+
 import json
 import math
 from contextlib import suppress
@@ -10,22 +12,31 @@ from dataclasses import asdict
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ..blender import sources, storage, stored_sources
-from ..blender.graphs.inputs import sockets_named
-from ..blender.rebuilding import Rebuild, reads_alike, was_edited
-from ..blender.terrain import located
+from ..blender.recognising import is_terrain
 from ..errors import USER_ERRORS, TerrainError, explain
-from ..grid.shapes import count_cells
-from ..heights.field import HeightField
-from ..heights.framing import Framing
-from ..heights.prepare import prepare
 from ..progress import EROSION, NODE_GRAPH
 from ..settings import SOURCE_SETTINGS, SPECS, Settings
 from ..source_defaults import with_implied
-from ..world.generate import count_rows, estimate_triangles, same_map
-from ..world.height_graph import HEIGHTMAP
+from .deferred import (
+    Framing,
+    HeightField,
+    Rebuild,
+    count_cells,
+    count_rows,
+    estimate_triangles,
+    height_graph,
+    located,
+    np,
+    prepare,
+    reads_alike,
+    same_map,
+    sockets_named,
+    sources,
+    storage,
+    stored_sources,
+    was_edited,
+)
 
 _CHANGES, _PROBLEM = "hex_terrain_changes", "hex_terrain_problem"
 # Up to these sizes a rebuild takes about a third of a second, which still follows a dragged slider.
@@ -33,11 +44,12 @@ _LIVE_TRIANGLES = 1_500_000
 _LIVE_PIXELS = 4100 * 4100
 _LIVE_FILTERED_PIXELS = 1500 * 1500
 _LIVE_GRAPH_STEPS = 5
+_LIVE_SCENERY = 250_000  # pieces, if every cell had the densest type
 _DEFAULTS = Settings()
 
 
 def owner_in(context: Any) -> Any:
-    return context.object.data if storage.is_terrain(context.object) else context.scene
+    return context.object.data if is_terrain(context.object) else context.scene
 
 
 def _applied(owner: Any) -> Settings:
@@ -101,7 +113,7 @@ def _blends(first: str, second: str, values: dict[str, Any]) -> bool:
     if {first, second} not in ({"node_group", "heightmap"}, {"node_group", "image"}):
         return False
     group = bpy.data.node_groups.get(values["node_group"])
-    return group is not None and bool(sockets_named(group, "INPUT", [HEIGHTMAP]))
+    return group is not None and bool(sockets_named(group, "INPUT", [height_graph.HEIGHTMAP]))
 
 
 def starting_value(owner: Any, name: str) -> Any:
@@ -183,4 +195,5 @@ def _is_quick(mesh: Any, settings: Settings) -> bool:
         is_same_picture = reads_alike(settings, header.settings)
         rows = count_rows(settings, _aspect(mesh, settings if is_same_picture else header.settings))
         cells = count_cells(settings.shape, settings.columns, rows, settings.radius)
-    return estimate_triangles(cells, settings) <= _LIVE_TRIANGLES
+    pieces = cells * settings.scenery * settings.scenery_density * max(kind.density for kind in header.types)
+    return estimate_triangles(cells, settings) <= _LIVE_TRIANGLES and pieces <= _LIVE_SCENERY

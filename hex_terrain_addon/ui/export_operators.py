@@ -6,19 +6,24 @@ from typing import Any
 
 import bpy
 
-from ..blender import storage
-from ..blender.export import exporting, terrain_heightmap
-from ..blender.exports.exporters import MESH_ENDINGS
-from ..blender.heightmap_export import exporting_heightmap
-from ..blender.sources import resolved
-from ..blender.terrain import source_files
-from ..engines.face_limits import over_limit
+from ..blender.recognising import is_terrain
 from ..errors import TerrainError
 from ..export_options import EXPORT_SPECS, ExportOptions, options_in
-from ..formats.heightmap import heightmap_of
-from ..heights.prepare import prepare
+from ..formats.endings import MESH_ENDINGS
 from ..settings import PRESET_SHARES, SPECS
 from . import actions, draft, forms
+from .deferred import (
+    exporting,
+    exporting_heightmap,
+    heightmap_of,
+    over_limit,
+    prepare,
+    resolved,
+    source_files,
+    storage,
+    terrain_heightmap,
+)
+from .translating import tip, tr
 
 _FOLDED = ("Chunks and LODs", "Textures", "Fitting")
 _OPTIONS = {name: EXPORT_SPECS[name] for name in options_in("Target", "Export", *_FOLDED)}
@@ -41,7 +46,6 @@ _RESOLUTION = replace(
     choices={"shown": "The mesh as it is", **SPECS["resolution"].choices},
     choice_labels={"shown": "As Shown"},
 )
-_WAITING = "Press Update first: the terrain does not show its settings yet"
 
 
 class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
@@ -74,7 +78,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
     def poll(cls, context: Any) -> bool:
         if not actions.has_terrain(cls, context):
             return False
-        cls.poll_message_set(_WAITING)
+        cls.poll_message_set(tip("Press Update first: the terrain does not show its settings yet"))
         return not draft.changes(context.object.data)
 
     def invoke(self: Any, context: Any, event: Any) -> set[Any]:
@@ -109,7 +113,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
             self._draw_face_limit(context)
         for group in (each for each in _FOLDED if set(options_in(each)) & set(shown)):
             header, body = layout.panel(f"hex_terrain_{group}", default_closed=True)
-            header.label(text=group)
+            header.label(text=tr(group))
             for name in (name for name in options_in(group) if body and name in shown):
                 forms.draw_setting(body, self.properties, name)
 
@@ -123,7 +127,9 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
                 forms.draw_message(box, context, problem.advice, "ERROR")
                 if problem.preset and not options.lods:
                     box.use_property_split = False
-                    box.prop_enum(self, "resolution", problem.preset.upper(), text=f"Use {problem.preset.title()}")
+                    box.prop_enum(
+                        self, "resolution", problem.preset.upper(), text=tr("Use {}").format(tr(problem.preset.title()))
+                    )
 
     def _options(self: Any) -> ExportOptions:
         """The dialog remembers options that it hides for this format."""
@@ -137,7 +143,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
             paths = [path, path.with_suffix(".json")] if has_map else [path]
             with exporting(paths, self._options()) as write:
                 written = write(context.object, None if self.resolution == "SHOWN" else self.resolution.lower())
-            self.report({"INFO"}, f"Exported {', '.join(each.name for each in written.files)}")
+            self.report({"INFO"}, tr("Exported {}").format(", ".join(each.name for each in written.files)))
             actions.report_notes(self, written.warnings + written.notes)
 
         return actions.attempt(self, export)
@@ -174,7 +180,7 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
         return actions.in_object_mode(cls, context)
 
     def invoke(self: Any, context: Any, event: Any) -> set[Any]:
-        if not storage.is_terrain(context.object):
+        if not is_terrain(context.object):
             self.source = "PICTURE"
         return self.ask_for_path(context, "heights")
 
@@ -207,14 +213,17 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
                 if (source := draft.source_of(owner)) is None:
                     raise TerrainError("Choose a heightmap first.")
                 heightmap = heightmap_of(prepare(source, settings), settings, options)
-            elif not storage.is_terrain(context.object):
+            elif not is_terrain(context.object):
                 raise TerrainError("Select a hex terrain first.")
             elif draft.changes(owner):
-                raise TerrainError(f"{_WAITING}.")
+                raise TerrainError("Press Update first: the terrain does not show its settings yet.")
             else:
                 heightmap = terrain_heightmap(context.object, options)
             write(heightmap)
-        self.report({"INFO"}, f"Exported {path.name}: black is {heightmap.low:,.6g} and white {heightmap.high:,.6g}")
+        self.report(
+            {"INFO"},
+            tr("Exported {}: black is {:,.6g} and white {:,.6g}").format(path.name, heightmap.low, heightmap.high),
+        )
         actions.report_notes(self, heightmap.notes)
 
 

@@ -3,14 +3,15 @@
 import re
 import textwrap
 from typing import Any
+from unicodedata import east_asian_width
 
 import bpy
 
 from ..export_options import EXPORT_SPECS
-from ..formats.tmx_reading import LAYER
-from ..settings import SPECS
+from ..settings import LAYER, SPECS
 from ..world.rules import RULE_SPECS
 from .rna import switch_name
+from .translating import tr
 
 _AS_BUTTONS = ("joins", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
 _PICKED_FROM = {"image": "images", "node_group": "node_groups", "tile_kit": "collections", "fit_object": "objects"}
@@ -58,14 +59,14 @@ def draw_setting(layout: Any, values: Any, name: str) -> None:
     elif spec.choices and spec.kind is list:
         layout.column(align=True).prop(values, name)
     elif spec.optional and spec.kind is not bool:
-        row = layout.row(align=True, heading=spec.label)
+        row = layout.row(align=True, heading=tr(spec.label))
         is_on = getattr(values, switch_name(name))
-        row.prop(values, switch_name(name), text="" if is_on else spec.switch)
+        row.prop(values, switch_name(name), text="" if is_on else tr(spec.switch))
         if is_on and spec.parts:
             column = row.column(align=True)
             column.use_property_split = False
             for index, part in enumerate(spec.parts):
-                column.prop(values, name, index=index, text=part.title(), slider=spec.unit == "factor")
+                column.prop(values, name, index=index, text=tr(part.title()), slider=spec.unit == "factor")
         elif is_on:
             row.column(align=True).prop(values, name, text="")
     else:
@@ -85,7 +86,9 @@ def in_panel_words(text: str) -> str:
 
 def draw_message(layout: Any, context: Any, text: str, icon: str) -> None:
     """Labels do not wrap by themselves."""
-    characters = max(int(context.region.width / context.preferences.system.ui_scale / 6.2) - 10, 16)
+    text = in_panel_words(tr(text))
+    widest = 2 if any(east_asian_width(each) == "W" for each in text) else 1
+    characters = max(int(context.region.width / context.preferences.system.ui_scale / 6.2) - 10, 16) // widest
     column = layout.column(align=True)
-    for number, line in enumerate(textwrap.wrap(in_panel_words(text), characters)):
-        column.label(text=line, icon="BLANK1" if number else icon)
+    for number, line in enumerate(textwrap.wrap(text, characters)):
+        column.label(text=line, translate=False, icon="BLANK1" if number else icon)

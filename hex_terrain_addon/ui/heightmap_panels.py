@@ -6,10 +6,11 @@ from typing import Any
 import bpy
 
 from ..errors import TerrainError
-from ..formats.raw_label import RAW_DEPTHS
-from ..reading.report import describe_facts
+from ..formats.endings import RAW_DEPTHS
 from . import draft, forms, preview, swatches
+from .deferred import describe_facts
 from .sidebar import Group
+from .translating import tr
 
 _RAW_SETTINGS = ("raw_size", "raw_depth", "byte_order", "first_row", "raw_header")
 _ICON_UNIT = 20  # pixels, at an interface scale of one
@@ -36,10 +37,10 @@ class HEX_TERRAIN_PT_reading(Group, bpy.types.Panel):
         shown = _draw_state(layout, context)
         if shown and shown.facts:
             column = layout.box().column(align=True)
-            for label, value in describe_facts(shown.facts):
+            for label, value in describe_facts(shown.facts, tr):
                 row = column.split(factor=0.36)
                 row.label(text=label)
-                row.label(text=value)
+                row.label(text=value, translate=False)
         is_raw = Path(values.heightmap).suffix.lower() in RAW_DEPTHS or values.use_raw_size
         forms.draw_group(layout, values, "Reading", skip=() if is_raw else _RAW_SETTINGS)
 

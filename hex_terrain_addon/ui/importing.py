@@ -4,14 +4,11 @@ from typing import Any
 
 import bpy
 
-from ..blender import storage
-from ..blender.saved_maps import MAP_ENDINGS, read_saved
-from ..blender.sources import resolved
-from ..blender.terrain import create_terrain, terrain_from_saved
-from ..formats.tmx_reading import LAYER
-from ..reading.files import FORMAT_OF_ENDING
-from ..settings import SPECS, names_in
+from ..blender.recognising import is_terrain
+from ..formats.endings import FORMAT_OF_ENDING, MAP_ENDINGS
+from ..settings import LAYER, SPECS, names_in
 from . import actions, draft
+from .deferred import create_terrain, read_saved, resolved, terrain_from_saved
 from .operators import add_as_active, frame_in_viewport, place_terrain
 
 _ABOUT_ONE_FILE = (*names_in("Reading", "Prepare"), "type_picture", "type_color")
@@ -39,7 +36,7 @@ class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
                 draft.change(scene, name, SPECS[name].default)
         draft.change(scene, "heightmap", self.filepath)
         outcome = actions.attempt(self, add)
-        if "CANCELLED" in outcome and storage.is_terrain(context.object):
+        if "CANCELLED" in outcome and is_terrain(context.object):
             # The sidebar then shows the refused file, whose reading can be put right there.
             context.view_layer.objects.active = None
         return outcome

@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..blender import storage
-from ..heights.colors import shades_of
+from ..hex_colors import shades_of
+from .deferred import storage
 from .map_properties import SETTLEMENT, TYPE
 from .options import options
 
@@ -42,7 +42,11 @@ class _List(bpy.types.UIList):
             facts = row.row(align=True)
             facts.alignment = "RIGHT"
             facts.label(icon="HIDE_ON" if entry.blocks_sight else "BLANK1")
-            facts.label(text=f"{entry.cost:g}" if entry.passable else "", icon="NONE" if entry.passable else "CANCEL")
+            facts.label(
+                text=f"{entry.cost:g}" if entry.passable else "",
+                translate=False,
+                icon="NONE" if entry.passable else "CANCEL",
+            )
 
 
 class HEX_TERRAIN_UL_types(_List):

@@ -5,16 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ..blender import storage
-from ..blender.editing import edit, edit_rules, edit_types
-from ..blender.terrain import types_of
 from ..errors import USER_ERRORS, explain
 from ..setting_specs import Spec
-from ..world import brushes, type_list
 from ..world.rules import RULE_SPECS, Rules
 from ..world.settlements import SETTLEMENT_SPECS, Settlement
 from ..world.terrain_types import TYPE_SPECS, TerrainType
 from . import forms, rna
+from .deferred import brushes, edit, edit_rules, edit_types, storage, type_list, types_of
 from .options import chosen, redraw
 
 # A property's callback cannot report an error, so its panel does, until the terrain next changes.

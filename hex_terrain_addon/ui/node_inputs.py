@@ -3,14 +3,12 @@
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ..blender import storage
-from ..blender.graphs.inputs import KINDS, given_inputs, open_inputs, own_inputs
-from ..blender.rebuilding import graph_of
 from ..setting_specs import spell_input
 from ..world.terrain_types import plain_name
 from . import draft
+from .deferred import given_inputs, graph_of, inputs, np, open_inputs, own_inputs, storage
+from .translating import tr
 
 _IN_STOCK = 32
 _PROPS: Any = bpy.props
@@ -31,13 +29,12 @@ def group_shown(owner: Any) -> Any:
 
 
 def _property(index: int, kind: str) -> Any:
-    number, count = KINDS[kind.removesuffix("Factor")]
-
     def socket_of(owner: Any) -> Any:
         sockets = list(own_inputs(group).values()) if (group := group_shown(owner)) else []
         return next((each for each in sockets[index : index + 1] if _kind(each) == kind), None)
 
     def get(self: Any) -> Any:
+        number, count = inputs.KINDS[kind.removesuffix("Factor")]
         numbers: Any = [0] * count
         if socket := socket_of(self.id_data):
             given = given_inputs(draft.entries_of(self.id_data, "node_input"))
@@ -47,7 +44,7 @@ def _property(index: int, kind: str) -> Any:
     def put(self: Any, value: Any) -> None:
         if socket := socket_of(self.id_data):
             within = np.clip(np.ravel(value), getattr(socket, "min_value", 0), getattr(socket, "max_value", 1))
-            numbers = [float(f"{each:.7g}") if number is float else each for each in within.tolist()]
+            numbers = [float(f"{each:.7g}") if "Int" not in kind else each for each in within.tolist()]
             entries = draft.entries_of(self.id_data, "node_input")
             others = [each for each in entries if plain_name(socket.name) not in given_inputs([each])]
             draft.change(self.id_data, "node_input", [*others, spell_input(socket.name, numbers)])
@@ -73,6 +70,6 @@ def draw_inputs(layout: Any, owner: Any, group: Any) -> None:
     stocked, column = list(own_inputs(group).values())[:_IN_STOCK], layout.column()
     for socket in open_inputs(group):
         if socket in stocked:
-            column.prop(owner.hex_terrain, _name(stocked.index(socket), _kind(socket)), text=socket.name)
+            column.prop(owner.hex_terrain, _name(stocked.index(socket), _kind(socket)), text=tr(socket.name))
         else:
-            column.prop(socket, "default_value", text=socket.name)
+            column.prop(socket, "default_value", text=tr(socket.name))

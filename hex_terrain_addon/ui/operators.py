@@ -1,21 +1,35 @@
 """Generate and Update."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
 from functools import partial
+from time import perf_counter
 from typing import Any
 
 import bpy
 
-from ..blender import storage
-from ..blender.instancing import SCENERY, TILE_KIT, modifiers_of
-from ..blender.rebuilding import EditsLost, Rebuild, was_edited
-from ..blender.stored_sources import notes_of
-from ..blender.terrain import create_terrain, creating
+from ..blender.recognising import is_terrain
+from ..errors import TerrainError
 from ..progress import Steps, finish
 from ..settings import SPECS, Settings
 from ..source_defaults import settings_from
 from . import actions, draft, forms, rna
+from .deferred import (
+    Rebuild,
+    create_terrain,
+    creating,
+    estimate_triangles,
+    instancing,
+    modifiers_of,
+    notes_of,
+    storage,
+    was_edited,
+)
+from .translating import tip, tr
 from .working import Working
+
+_SECONDS_TO_ADJUST, _TRIANGLES_TO_ADJUST = 3.0, 6_500_000
 
 
 def add_as_active(context: Any, obj: Any) -> None:
@@ -42,7 +56,7 @@ def place_terrain(operator: Any, context: Any, obj: Any, *, frame: bool = False)
 
 def deselect_for_scenery(obj: Any) -> None:
     """It stays active. Selected, every tree would have an orange outline."""
-    if modifiers_of(obj, SCENERY, TILE_KIT):
+    if modifiers_of(obj, instancing.SCENERY, instancing.TILE_KIT):
         obj.select_set(False)
 
 
@@ -51,6 +65,18 @@ def frame_in_viewport(context: Any) -> None:
         window = next(region for region in context.area.regions if region.type == "WINDOW")
         with context.temp_override(region=window):
             bpy.ops.view3d.view_selected()
+
+
+def adjusted(settings: Settings) -> Any:
+    """Adjust Last Operation runs at every move of a slider, and cannot be stopped."""
+    until, steps = perf_counter() + _SECONDS_TO_ADJUST, creating(settings)
+    try:
+        while True:
+            step = next(steps)
+            if perf_counter() > until or estimate_triangles(step.cells, settings) > _TRIANGLES_TO_ADJUST:
+                raise TerrainError("That takes too long to follow a slider; change it in the sidebar and press Update.")
+    except StopIteration as stop:
+        return stop.value
 
 
 class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
@@ -73,13 +99,14 @@ class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
         return self.work(context, making, partial(place_terrain, self, frame=True))
 
     def execute(self, context: Any) -> set[Any]:
-        return actions.attempt(self, lambda: place_terrain(self, context, create_terrain(self._settings)))
+        make = adjusted if self.options.is_repeat else create_terrain
+        return actions.attempt(self, lambda: place_terrain(self, context, make(self._settings)))
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         for group in dict.fromkeys(spec.group for spec in SPECS.values()):
             header, body = layout.panel(f"hex_terrain_{group}", default_closed=group != "Layout")
-            header.label(text=group)
+            header.label(text=tr(group))
             if body:
                 forms.draw_group(body, self.properties, group)
 
@@ -105,16 +132,16 @@ class Updating(Working):
         return self.work(context, lambda: self._preparing(context.object.data), self._apply_if_harmless)
 
     def _apply_if_harmless(self, context: Any, rebuild: Rebuild) -> set[Any]:
-        if not storage.is_terrain(context.object):
+        if not is_terrain(context.object):
             return {"CANCELLED"}
-        losses = ["The mesh was changed after it was built."] if was_edited(context.object.data) else []
+        losses = [tr("The mesh was changed after it was built.")] if was_edited(context.object.data) else []
         if rebuild.edits_lost:
-            losses.append(f"{EditsLost(rebuild.edits_lost).loss}.")
+            losses.append(tr("Cells whose hand edits do not fit the new map: {:,}.").format(rebuild.edits_lost))
         if not losses:
             draft.apply(context.object.data, rebuild)
             return {"FINISHED"}
         operators: Any = bpy.ops
-        question = " ".join([*losses, "Rebuilding discards that work."])
+        question = " ".join([*losses, tr("Rebuilding discards that work.")])
         operators.hex_terrain.update("INVOKE_DEFAULT", True, reload=getattr(self, "reload", False), question=question)
         return {"CANCELLED"}
 
@@ -146,7 +173,7 @@ class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        return "Read the heightmap or image again, and rebuild the terrain" if properties.reload else ""
+        return tip("Read the heightmap or image again, and rebuild the terrain") if properties.reload else ""
 
     def invoke(self: Any, context: Any, event: Any) -> set[Any]:
         if not self.question:

@@ -6,7 +6,7 @@ import bpy
 
 from ..limits import MAX_BRUSH_RADIUS, MAX_LENGTH
 from ..setting_specs import Spec
-from ..tactics.board import BUDGET, SIGHT_RADIUS
+from ..world.rules import BUDGET, SIGHT_RADIUS
 from . import rna
 
 # fmt: off

@@ -4,12 +4,14 @@ from typing import Any
 
 import bpy
 
-from ..blender.stored_sources import notes_of
+from ..blender.recognising import is_terrain
 from ..errors import TerrainError
 from ..settings import PRESET_SHARES
 from . import draft, forms, graph_watch, lists, swatches, working, world_panels
+from .deferred import notes_of, storage
 from .heightmap_panels import HEX_TERRAIN_PT_prepare, HEX_TERRAIN_PT_reading
-from .sidebar import Group, Sidebar, header_in
+from .sidebar import Group, Section, Sidebar, header_in
+from .translating import tr
 
 
 def _length(value: float, units: Any) -> str:
@@ -17,8 +19,11 @@ def _length(value: float, units: Any) -> str:
 
 
 def _instead_of_a_file(values: Any) -> str:
-    preset = "" if values.preset == "NONE" else f"None: the {values.preset.lower()} preset"
-    return values.image or preset or ("None: a node group" if values.node_group else "None: a flat grid")
+    if values.image:
+        return values.image
+    if values.preset != "NONE":
+        return tr("None: the {} preset").format(tr(values.preset.title()).lower())
+    return tr("None: a node group") if values.node_group else tr("None: a flat grid")
 
 
 class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
@@ -61,25 +66,38 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
                 forms.draw_message(layout, context, note, "INFO")
 
 
+class HEX_TERRAIN_PT_ground(Section, bpy.types.Panel):
+    bl_label = "Ground"
+
+
+class HEX_TERRAIN_PT_grid(Section, bpy.types.Panel):
+    bl_label = "Grid"
+
+
+class HEX_TERRAIN_PT_look(Section, bpy.types.Panel):
+    bl_label = "Look"
+    makes_cells = False
+
+
 class HEX_TERRAIN_PT_source(Group, bpy.types.Panel):
     bl_label = "Source"
 
 
 class HEX_TERRAIN_PT_layout(Group, bpy.types.Panel):
-    bl_label = "Layout"
+    bl_label, bl_parent_id = "Layout", "HEX_TERRAIN_PT_grid"
     bl_options = set()
 
 
 class HEX_TERRAIN_PT_size(Group, bpy.types.Panel):
-    bl_label = "Size"
+    bl_label, bl_parent_id = "Size", "HEX_TERRAIN_PT_grid"
 
 
 class HEX_TERRAIN_PT_orientation(Group, bpy.types.Panel):
-    bl_label = "Orientation"
+    bl_label, bl_parent_id = "Orientation", "HEX_TERRAIN_PT_grid"
 
 
 class HEX_TERRAIN_PT_types(Group, bpy.types.Panel):
-    bl_label = "Terrain Types"
+    bl_label, bl_parent_id = "Terrain Types", "HEX_TERRAIN_PT_look"
     makes_cells = False
 
     def draw(self, context: Any) -> None:
@@ -95,14 +113,18 @@ class HEX_TERRAIN_PT_types(Group, bpy.types.Panel):
 
 
 class HEX_TERRAIN_PT_style(Group, bpy.types.Panel):
-    bl_label = "Style"
-    makes_cells = False
-
-
-class HEX_TERRAIN_PT_resolution(Group, bpy.types.Panel):
-    bl_label = "Resolution"
+    bl_label, bl_parent_id = "Style", "HEX_TERRAIN_PT_look"
     bl_options = set()
     makes_cells = False
+
+
+class HEX_TERRAIN_PT_resolution(Section, bpy.types.Panel):
+    bl_label = "Resolution"
+    bl_options = set()
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return is_terrain(context.object) and storage.is_readable(context.object.data)
 
     def draw(self, context: Any) -> None:
         layout, values = self.layout, draft.owner_in(context).hex_terrain
@@ -114,13 +136,14 @@ class HEX_TERRAIN_PT_resolution(Group, bpy.types.Panel):
             for name in line:
                 row.prop_enum(values, "resolution", name)
         forms.draw_group(layout, values, "Resolution", skip=("resolution",))
-        if header := header_in(context):
-            stats, column = header.stats, layout.column(align=True)
-            column.label(text=f"{stats.cells:,} cells")
-            column.label(text=f"{stats.triangles:,} triangles ({stats.triangles / stats.full_triangles:.1%})")
-            column.label(text=f"Height error up to {_length(stats.height_error, context.scene.unit_settings)}")
-            if stats.hex_scale > 1:
-                forms.draw_message(layout, context, f"Built from hexes {stats.hex_scale:.2f} times the size", "INFO")
+        stats, column = storage.load_header(context.object.data).stats, layout.column(align=True)
+        error = _length(stats.height_error, context.scene.unit_settings)
+        column.label(text=tr("{:,} cells").format(stats.cells))
+        column.label(text=tr("{:,} triangles ({:.1%})").format(stats.triangles, stats.triangles / stats.full_triangles))
+        column.label(text=tr("Height error up to {}").format(error))
+        if stats.hex_scale > 1:
+            text = tr("Built from hexes {:.2f} times the size").format(stats.hex_scale)
+            forms.draw_message(layout, context, text, "INFO")
 
 
 def _add_menu_entry(menu: Any, context: Any) -> None:
@@ -140,18 +163,21 @@ def _import_menu_entries(menu: Any, context: Any) -> None:
 
 CLASSES = (
     HEX_TERRAIN_PT_main,
+    HEX_TERRAIN_PT_ground,
     world_panels.HEX_TERRAIN_PT_world,
     HEX_TERRAIN_PT_source,
     HEX_TERRAIN_PT_reading,
     HEX_TERRAIN_PT_prepare,
-    HEX_TERRAIN_PT_layout,
-    HEX_TERRAIN_PT_size,
-    HEX_TERRAIN_PT_orientation,
     world_panels.HEX_TERRAIN_PT_erosion,
     world_panels.HEX_TERRAIN_PT_rivers,
     world_panels.HEX_TERRAIN_PT_climate,
-    HEX_TERRAIN_PT_types,
+    HEX_TERRAIN_PT_grid,
+    HEX_TERRAIN_PT_layout,
+    HEX_TERRAIN_PT_size,
+    HEX_TERRAIN_PT_orientation,
+    HEX_TERRAIN_PT_look,
     HEX_TERRAIN_PT_style,
+    HEX_TERRAIN_PT_types,
     world_panels.HEX_TERRAIN_PT_scenery,
     HEX_TERRAIN_PT_resolution,
 )

@@ -5,16 +5,11 @@ from functools import partial
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ..blender import storage
-from ..blender.editing import edit
-from ..blender.live import live_map
-from ..tactics import fog
-from ..world import brushes
-from . import actions, probe
+from . import actions
+from .deferred import brushes, centres, edit, fog, live_map, np, probe, storage
 from .options import chosen
-from .overlays.pen import centres
+from .translating import tip
 
 
 class _OnPath(actions.OnTerrain):
@@ -22,7 +17,7 @@ class _OnPath(actions.OnTerrain):
     def poll(cls: Any, context: Any) -> bool:
         if not actions.has_terrain(cls, context):
             return False
-        cls.poll_message_set("Find a path first")
+        cls.poll_message_set(tip("Find a path first"))
         answer = probe.answer_for(context.object.data)
         return answer is not None and answer.cost is not None
 
@@ -89,7 +84,7 @@ class HEX_TERRAIN_OT_reset_fog(actions.OnTerrain, bpy.types.Operator):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        return "Remove the fog of war and its observers" if properties.remove else ""
+        return tip("Remove the fog of war and its observers") if properties.remove else ""
 
     def run(self: Any, context: Any) -> None:
         edit(context.object.data, partial(replace, fog=None) if self.remove else fog.unexplored)

@@ -4,16 +4,16 @@ from typing import Any
 
 import bpy
 
-from ..blender import storage
-from ..blender.live import live_map
+from ..blender.recognising import is_terrain
 from ..errors import USER_ERRORS, explain
-from ..tactics.board import describe_report
-from . import forms, lists, probe
+from . import forms, lists
+from .deferred import describe_report, live_map, probe, storage
 from .map_properties import RULES
 from .options import options
 from .sidebar import Sidebar
 from .tools.catalogue import GROUPS
 from .tools.toolbar import active_tool, draw_settings
+from .translating import tr
 
 
 class _OfTerrain:
@@ -21,9 +21,7 @@ class _OfTerrain:
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return (
-            storage.is_terrain(context.object) and storage.is_readable(context.object.data) and context.mode == "OBJECT"
-        )
+        return is_terrain(context.object) and storage.is_readable(context.object.data) and context.mode == "OBJECT"
 
 
 class _Part(_OfTerrain, Sidebar):
@@ -45,7 +43,7 @@ class HEX_TERRAIN_PT_edit(_OfTerrain, Sidebar, bpy.types.Panel):
         for group in (groups[0], groups[1], groups[2] + inspect, groups[3]):
             row = column.row(align=True)
             for tool in group:
-                row.operator("wm.tool_set_by_id", text=tool.name.title(), depress=tool is active).name = tool.idname
+                row.operator("wm.tool_set_by_id", text=tr(tool.name.title()), depress=tool is active).name = tool.idname
         if active:
             draw_settings(context, self.layout.column(), active)
         if answer := probe.answer_for(context.object.data):
@@ -85,12 +83,12 @@ class HEX_TERRAIN_PT_report(_Part, bpy.types.Panel):
 
     def draw(self, context: Any) -> None:
         try:
-            lines = describe_report(live_map(context.object.data).board.report)
+            lines = describe_report(live_map(context.object.data).board.report, tr)
         except USER_ERRORS as error:
             forms.draw_message(self.layout, context, explain(error), "ERROR")
             return
-        for line in lines:
-            forms.draw_message(self.layout, context, line, "ERROR" if line.startswith("Cut off") else "DOT")
+        for line, is_warning in lines:
+            forms.draw_message(self.layout, context, line, "ERROR" if is_warning else "DOT")
 
 
 class HEX_TERRAIN_PT_type_popover(_Popover, bpy.types.Panel):

@@ -1,19 +1,17 @@
 """What the panel shows of the heightmap. A panel may not load images while it draws, so a timer does the work."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
 import bpy.utils.previews
-from numpy.typing import NDArray
 
-from ..blender import stored_sources
-from ..blender.sources import resolved
 from ..errors import USER_ERRORS, explain
-from ..heights.thumbnail import SIDE, Thumbnails
-from ..reading.report import facts_of
 from ..settings import FILE_SETTINGS, Settings
 from . import draft
+from .deferred import Thumbnails, facts_of, resolved, stored_sources
 
 
 @dataclass
@@ -80,11 +78,11 @@ def _read(owner: Any, settings: Settings, key: tuple[Any, ...]) -> Preview:
     return Preview(key, None, thumbnails, facts, {} if original is None else {"original": _icon("original", original)})
 
 
-def _icon(name: str, picture: NDArray) -> int:
+def _icon(name: str, picture: Any) -> int:
     if name in _State.icons:
         del _State.icons[name]
     icon = _State.icons.new(name)
-    icon.image_size = SIDE, SIDE
+    icon.image_size = picture.shape[:2]
     icon.image_pixels_float.foreach_set((picture * picture[..., 3:]).ravel())
     return icon.icon_id
 

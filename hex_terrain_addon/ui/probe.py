@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from ..blender.live import LiveMap, live_map
 from ..errors import USER_ERRORS, explain
 from ..grid.cells import NO_CELL, Cell
-from ..tactics.board import BUDGET
+from ..world.rules import BUDGET
 from . import rna
 from .options import options, redraw
+from .translating import tr
 
 
 @dataclass(frozen=True)
@@ -60,16 +61,18 @@ def _answer(probe: Probe, live: LiveMap, budget: float, radius: int) -> Answer:
     try:
         if probe.kind == "sight":
             seen = board.lines_of_sight.seen_from(probe.start, radius)
-            return Answer(probe, f"Sees {len(seen):,} cells", seen)
+            return Answer(probe, tr("Sees {:,} cells").format(len(seen)), seen)
         if probe.kind == "reach":
             within, costs = board.within_budget(probe.start, budget)
-            return Answer(probe, f"{len(within):,} cells within {budget:g}", within, costs / (budget or 1))
+            return Answer(
+                probe, tr("{:,} cells within {:g}").format(len(within), budget), within, costs / (budget or 1)
+            )
         if probe.goal is None:
-            return Answer(probe, "Click the goal", cells.find([probe.start]))
+            return Answer(probe, tr("Click the goal"), cells.find([probe.start]))
         route = board.path(probe.start, probe.goal)
     except USER_ERRORS as error:
         return Answer(probe, explain(error))
     if route.cost is None:
-        return Answer(probe, "No path", cells.find([probe.start, probe.goal]))
-    text = f"Cost {route.cost:,.6g} in {len(route.cells) - 1:,} steps"
+        return Answer(probe, tr("No path"), cells.find([probe.start, probe.goal]))
+    text = tr("Cost {:,.6g} in {:,} steps").format(route.cost, len(route.cells) - 1)
     return Answer(probe, text, cells.find(route.cells), cost=route.cost)

@@ -1,15 +1,16 @@
 """`Mesh.hex_terrain` and `Scene.hex_terrain`: views of the draft that store nothing themselves."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any
 
 import bpy
 
-from ..blender import storage
-from ..blender.api import TerrainMap
 from ..setting_specs import Spec
 from ..settings import SPECS
 from . import draft, map_properties, node_inputs, rna, swatches, world_panels
+from .deferred import TerrainMap, storage
 
 
 def _properties(name: str, spec: Spec) -> dict[str, Any]:

@@ -5,8 +5,9 @@ from typing import Any
 
 import bpy
 
-from ..heights.colors import hex_of, shades_of
+from ..hex_colors import hex_of, shades_of
 from ..setting_specs import Spec
+from .translating import CHOICES, CONTEXT
 
 # From 4.5, a path property must declare that it takes // paths.
 PATH_OPTIONS: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
@@ -52,6 +53,7 @@ def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) 
     """Without `clamp`, a value out of range gets through to be refused, instead of silently becoming the limit."""
     props: Any = bpy.props
     common = {"name": spec.label, "description": spec.help, "default": to_rna(spec, spec.default), **hooks}
+    common["translation_context"] = CHOICES if spec.choices else CONTEXT
     common["options"] = options | PATH_OPTIONS if spec.unit == "path" else options
     if spec.choices:
         is_set = spec.kind is list
@@ -80,7 +82,9 @@ def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) 
 
 def switch_property(spec: Spec, *, options: set[str], **hooks: Any) -> Any:
     props: Any = bpy.props
-    return props.BoolProperty(name=f"Set {spec.label}", description=spec.help, options=options, **hooks)
+    return props.BoolProperty(
+        name=spec.label, description=spec.help, translation_context=CONTEXT, options=options, **hooks
+    )
 
 
 def views_of(

@@ -1,14 +1,17 @@
 """What the sidebar's panels have in common."""
 
+from __future__ import annotations
+
 from typing import Any
 
-from ..blender import storage
+from ..blender.recognising import is_terrain
 from ..errors import TerrainError
 from . import draft, forms
+from .deferred import storage
 
 
 def header_in(context: Any) -> storage.Header | None:
-    return storage.load_header(context.object.data) if storage.is_terrain(context.object) else None
+    return storage.load_header(context.object.data) if is_terrain(context.object) else None
 
 
 class Sidebar:
@@ -17,8 +20,8 @@ class Sidebar:
     bl_category = "Hex Terrain"
 
 
-class Group(Sidebar):
-    """A sub-panel of the settings whose group is its label."""
+class Section(Sidebar):
+    """A closed sub-panel, which keeps the first sight of the tab short."""
 
     bl_parent_id = "HEX_TERRAIN_PT_main"
     bl_label: str
@@ -33,6 +36,15 @@ class Group(Sidebar):
         except TerrainError:
             return False
         return not (header and header.from_file and cls.makes_cells)
+
+    def draw(self, context: Any) -> None:
+        """It holds only other sub-panels."""
+
+
+class Group(Section):
+    """The settings whose group is its label."""
+
+    bl_parent_id = "HEX_TERRAIN_PT_ground"
 
     def draw(self, context: Any) -> None:
         forms.draw_group(self.layout, draft.owner_in(context).hex_terrain, self.bl_label, skip=("heightmap",))

@@ -1,20 +1,18 @@
 """The settings that are lists of colours, as swatches with Blender's picker and eyedropper."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ..blender import storage
 from ..errors import TerrainError
-from ..heights.colors import commonest_color, hex_of, shades_of
-from ..heights.prepare import colors_of, sea_mask
+from ..hex_colors import hex_of, shades_of
 from ..world.terrain_types import DEFAULT_TYPES
-from ..world.type_list import Types
-from ..world.type_picture import color_entry, palette_of
 from . import actions, draft, preview
+from .deferred import Types, color_entry, colors_of, commonest_color, np, palette_of, sea_mask, storage
 
 _MOST_SEA_SWATCHES, _MOST_TYPE_SWATCHES = 16, 64
 

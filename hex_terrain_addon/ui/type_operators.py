@@ -1,23 +1,30 @@
 """Adding, removing, moving, saving and loading terrain types."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ..blender import storage
-from ..blender.editing import edit_types
-from ..blender.live import live_map
-from ..blender.sources import resolved
-from ..blender.terrain import types_of
 from ..errors import TerrainError
-from ..formats.staging import staged, writing
-from ..formats.types_json import read_types, write_types
-from ..world import type_list
 from ..world.terrain_types import index_of_type
 from . import actions
+from .deferred import (
+    edit_types,
+    live_map,
+    np,
+    read_types,
+    resolved,
+    staged,
+    storage,
+    type_list,
+    types_of,
+    write_types,
+    writing,
+)
 from .options import chosen, options
+from .translating import tr
 
 
 def _types_and_chosen(context: Any) -> tuple[type_list.Types, int]:
@@ -88,7 +95,7 @@ class HEX_TERRAIN_OT_remove_type(actions.OnTerrain, bpy.types.Operator):
 
     def draw(self: Any, context: Any) -> None:
         types, index = _types_and_chosen(context)
-        self.layout.label(text=f"{_cells_of_type(context, index):,} cells are {types[index].name}.", translate=False)
+        self.layout.label(text=tr("{:,} cells are {}.").format(_cells_of_type(context, index), types[index].name))
         self.layout.prop(self, "heir")
 
     def run(self: Any, context: Any) -> None:
@@ -117,7 +124,7 @@ class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.
         path = resolved(self.filepath)
         with staged([path]) as (stand_in,), writing(path):
             write_types(types_of(context.object.data), stand_in)
-        self.report({"INFO"}, f"Saved {path.name}")
+        self.report({"INFO"}, tr("Saved {}").format(path.name))
 
 
 class HEX_TERRAIN_OT_load_types(actions.OpensFile, actions.OnTerrain, bpy.types.Operator):
@@ -132,8 +139,8 @@ class HEX_TERRAIN_OT_load_types(actions.OpensFile, actions.OnTerrain, bpy.types.
         change = type_list.merged(types, loaded)
         edit_types(context.object.data, partial(type_list.merged, loaded=loaded))
         pairs = zip(types, (change.types[index] for index in change.becomes), strict=True)
-        renamed = "".join(f"; {old.name} is now {new.name}" for old, new in pairs if old.name != new.name)
-        self.report({"INFO"}, f"Loaded {len(loaded):,} terrain types{renamed}")
+        renamed = "".join(tr("; {} is now {}").format(old.name, new.name) for old, new in pairs if old.name != new.name)
+        self.report({"INFO"}, tr("Loaded {:,} terrain types").format(len(loaded)) + renamed)
 
 
 CLASSES = (

@@ -7,6 +7,7 @@ from typing import Any
 from ..progress import Progress, Steps
 from . import actions
 from .options import redraw
+from .translating import tr
 
 _BEFORE_SHOWING, _BETWEEN_EVENTS = 0.3, 0.08  # seconds
 
@@ -20,7 +21,7 @@ def progress() -> Progress | None:
 
 
 def describe(step: Progress) -> str:
-    return f"{step.stage} {step.share:.0%}" if step.share else step.stage
+    return f"{tr(step.stage)} {step.share:.0%}" if step.share else tr(step.stage)
 
 
 class Working:
@@ -82,5 +83,5 @@ class Working:
     def _show_progress(self, context: Any, step: Progress | None) -> None:
         _State.progress = step
         if context.workspace:
-            context.workspace.status_text_set(step and f"{describe(step)}      Esc: Cancel")
+            context.workspace.status_text_set(step and f"{describe(step)}      {tr('Esc cancels')}")
         redraw()

@@ -1,5 +1,7 @@
 """Worlds from a seed: making one, its next seed, its graph, its neighbours and its picture."""
 
+from __future__ import annotations
+
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,20 +9,15 @@ from functools import partial
 from typing import Any
 
 import bpy
-import numpy as np
 from mathutils import Matrix
 
-from ..blender import links, storage, studio
-from ..blender.graphs.blocks import BLOCKS
-from ..blender.graphs.drafting import group_of, is_as_made
-from ..blender.rebuilding import Rebuild
-from ..blender.terrain import creating
+from ..blender.recognising import is_terrain
 from ..errors import TerrainError
 from ..progress import Steps, finish
-from ..settings import Settings
+from ..settings import SIDES, Settings
 from ..source_defaults import SHOWCASE, settings_from
-from ..world.windows import SIDES, neighbour_of
 from . import actions, draft, graph_watch, node_inputs
+from .deferred import Rebuild, blocks, creating, group_of, is_as_made, links, neighbour_of, np, storage, studio
 from .operators import Updating, deselect_for_scenery, make_active, place_terrain
 from .working import Working
 
@@ -74,7 +71,7 @@ class HEX_TERRAIN_OT_new_seed(Updating, bpy.types.Operator):
     def _rolls_for_a_terrain(self, context: Any) -> bool:
         owner = draft.owner_in(context)
         draft.change(owner, "seed", _another_seed(draft.value_of(owner, "seed")))
-        return storage.is_terrain(context.object)
+        return is_terrain(context.object)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         return Updating.invoke(self, context, event) if self._rolls_for_a_terrain(context) else {"FINISHED"}
@@ -100,7 +97,7 @@ class HEX_TERRAIN_OT_edit_graph(bpy.types.Operator):
         # Other islands should not change with this one, but the windows of one world should.
         if group == own and group.users > 1 and is_as_made(group) and draft.value_of(owner, "preset") != "endless":
             links.store_graph(owner, group := group.copy(), digest)
-        for block in BLOCKS:
+        for block in blocks.BLOCKS:
             group_of(block)
         space = _node_editor(context).spaces.active
         space.pin, space.node_tree, space.show_region_ui = True, group, False
@@ -175,7 +172,7 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
 
 
 def _terrains(objects: Any) -> list[Any]:
-    return [obj for obj in objects if storage.is_terrain(obj) and storage.is_readable(obj.data)]
+    return [obj for obj in objects if is_terrain(obj) and storage.is_readable(obj.data)]
 
 
 def _windows_at(view_layer: Any, settings: Settings, matrix: Any) -> Iterator[Any]:

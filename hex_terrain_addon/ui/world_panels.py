@@ -4,14 +4,13 @@ from typing import Any
 
 import bpy
 
-from ..blender.graphs.inputs import fits_one_map
-from ..blender.links import collection_named
 from ..setting_specs import BIOME_NAMES, Spec
-from ..settings import BIOME_TABLE, SPECS
-from ..world.windows import SIDES
+from ..settings import BIOME_TABLE, SIDES, SPECS
 from . import draft, forms, graph_watch, lists, node_inputs, rna
+from .deferred import collection_named, fits_one_map
 from .map_properties import TYPE
 from .sidebar import Group, header_in
+from .translating import tr
 
 _BIOME = Spec(
     str, "plains", "Biome", "What land of this warmth and moisture is", "", choices=dict.fromkeys(BIOME_NAMES, "")
@@ -52,7 +51,7 @@ class HEX_TERRAIN_PT_world(Group, bpy.types.Panel):
             layout.label(text="Add Neighbour")
             row = layout.row(align=True)
             for side in SIDES:
-                row.operator("hex_terrain.add_neighbour", text=side.title()).side = side.upper()
+                row.operator("hex_terrain.add_neighbour", text=tr(side.title())).side = side.upper()
         graph_watch.watch()
 
 
@@ -93,6 +92,7 @@ class HEX_TERRAIN_PT_climate(_Switched, bpy.types.Panel):
 
 class HEX_TERRAIN_PT_scenery(_Switched, bpy.types.Panel):
     bl_label, switch = "Scenery", "scenery"
+    bl_parent_id = "HEX_TERRAIN_PT_look"
     makes_cells = False
 
     def draw(self, context: Any) -> None:

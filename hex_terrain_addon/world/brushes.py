@@ -14,7 +14,8 @@ from ..grid.flow import ends_of
 from ..grid.regions import label_patches
 from ..limits import MAX_LENGTH
 from .edits import EDIT_ARRAYS, UNDRAWN, LayeredMap
-from .settlements import UNCLAIMED, Settlement, check_settlements, claims, next_settlement
+from .settlements import Settlement, next_settlement
+from .territory import UNCLAIMED, check_settlements, claims
 from .waters import NO_RIVER, next_cells
 
 

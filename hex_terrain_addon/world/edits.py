@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL, Cell, Cells
 from .hex_map import HexMap
-from .settlements import Settlement, on_cells
+from .settlements import Settlement
 from .terrain_types import GRASS, SAND, UNPAINTED, WATER, stand_ins
+from .territory import on_cells
 from .waters import NO_RIVER, flowing
 
 UNDRAWN = -2  # the generated river stays, unlike with NO_RIVER
@@ -172,7 +173,9 @@ def _types_on(generated: HexMap, ground: HexMap) -> NDArray:
     if not len(crossed):
         return generated.terrain
     by_water = np.append(wet, False)[generated.cells.neighbours[:, crossed]].any(axis=0)
-    becomes = stand_ins(generated.types)[np.where(wet[crossed], WATER, np.where(by_water, SAND, GRASS))]
+    becomes = np.array(stand_ins(generated.types), np.int32)[
+        np.where(wet[crossed], WATER, np.where(by_water, SAND, GRASS))
+    ]
     terrain = generated.terrain.copy()
     terrain[crossed] = np.where(becomes == UNPAINTED, terrain[crossed], becomes)
     return terrain

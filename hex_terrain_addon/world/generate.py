@@ -67,7 +67,7 @@ def generating(settings: Settings, sources: Sources, types: Types) -> Steps[tupl
     else:
         hex_map = yield from _covering(site, ground)
     types = completed(types, biomes=settings.biomes)
-    hex_map = replace(hex_map, types=types, terrain=stand_ins(types).take(hex_map.terrain))
+    hex_map = replace(hex_map, types=types, terrain=np.array(stand_ins(types), np.int32).take(hex_map.terrain))
     if framing is not None and type_picture is not None:
         hex_map = _painted(hex_map, type_picture, framing, site)
     return hex_map, ground.erosion if ground else None
@@ -146,7 +146,7 @@ def _painted(hex_map: HexMap, type_picture: NDArray, framing: Framing, site: Sit
     types, type_color = hex_map.types, site.settings.type_color
     labels = type_labels(framing.cropped(type_picture), types, type_color)
     # Ties must not depend on the order of the list, which the user can change.
-    precedence = [UNPAINTED, *stand_ins(types).tolist(), *(index for index, _ in palette_of(types, type_color))]
+    precedence = [UNPAINTED, *stand_ins(types), *(index for index, _ in palette_of(types, type_color))]
     painted = site.placement.commonest(framing.arranged(labels, UNPAINTED), hex_map.cells, precedence)
     return replace(hex_map, terrain=np.where(painted == UNPAINTED, hex_map.terrain, painted))
 

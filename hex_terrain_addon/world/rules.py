@@ -1,10 +1,11 @@
 """How a map plays, beyond what its terrain types say."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
-from ..limits import MAX_COST, MAX_LENGTH
-from ..setting_specs import Checked, setting, specs_of
+from ..limits import MAX_COORDINATE, MAX_COST, MAX_LENGTH
+from ..setting_specs import Checked, Spec, setting, specs_of
 
 COST_RANGE: dict[str, Any] = {
     "low": 0,
@@ -40,3 +41,5 @@ class Rules(Checked):
 
 
 RULE_SPECS = specs_of(Rules)
+BUDGET = Spec(float, 6.0, "Budget", "The most that the steps may cost in all", "", low=0, high=math.inf, slider_high=50)
+SIGHT_RADIUS = Spec(int, 6, "Radius", "How many cells away it sees", "", low=0, high=4 * MAX_COORDINATE, slider_high=30)

@@ -5,9 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..engines.targets import WARBAND_TYPES
 from ..errors import TerrainError
 from ..setting_specs import Checked, setting, specs_of
@@ -93,7 +90,7 @@ def index_of_type(types: Sequence[TerrainType], name: str) -> int:
     return names.index(name)
 
 
-def stand_ins(types: Sequence[TerrainType]) -> NDArray:
+def stand_ins(types: Sequence[TerrainType]) -> list[int]:
     """For each of ALL_TYPES, the index of the type that stands for it, or UNPAINTED."""
     index = {name: index for index, kind in reversed(list(enumerate(types))) for name in kind.stands_for}
-    return np.array([index.get(kind.name, UNPAINTED) for kind in ALL_TYPES], np.int32)
+    return [index.get(kind.name, UNPAINTED) for kind in ALL_TYPES]

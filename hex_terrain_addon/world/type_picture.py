@@ -17,7 +17,7 @@ def palette_of(types: Sequence[TerrainType], type_color: Sequence[str]) -> list[
     """
     palette = [(index_of_type(types, name), color) for name, color in (entry.split("=") for entry in type_color)]
     taken = {UNPAINTED, *(index for index, _ in palette)}
-    defaults = zip(stand_ins(types).tolist(), DEFAULT_TYPES, strict=False)
+    defaults = zip(stand_ins(types), DEFAULT_TYPES, strict=False)
     return palette + [(index, kind.color[1:]) for index, kind in defaults if index not in taken]
 
 

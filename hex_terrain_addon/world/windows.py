@@ -2,10 +2,8 @@
 
 from ..errors import TerrainError
 from ..grid.coordinates import axial_to_offset, offset_to_axial
-from ..settings import Settings
+from ..settings import SIDES, Settings
 from .generate import count_rows
-
-SIDES = {"north": (0, 1), "south": (0, -1), "west": (-1, 0), "east": (1, 0)}
 
 
 def neighbour_of(settings: Settings, side: str, sea_share: float) -> Settings:

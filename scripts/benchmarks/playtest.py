@@ -19,8 +19,7 @@ from hex_terrain_addon.grid.coordinates import DIRECTIONS
 from hex_terrain_addon.settings import Settings
 from hex_terrain_addon.tactics.board import Board
 from hex_terrain_addon.ui.overlays.outlines import MOST_OUTLINED_CELLS, border_lines
-from hex_terrain_addon.ui.tools.catalogue import TOOLS
-from hex_terrain_addon.ui.tools.gestures import Drag
+from hex_terrain_addon.ui.tools.gestures import BY_TOOL, Drag
 from hex_terrain_addon.ui.tools.hover import describe_cell, rim_of
 from hex_terrain_addon.world.generate import generate_map
 from hex_terrain_addon.world.hex_map import HexMap
@@ -124,8 +123,7 @@ def _brush_steps(obj: Any, name: str, side: int) -> list[float]:
     """A step moves the brush by a cell, and ends with an evaluated mesh and the lines for Solid view's outlines."""
     editor = Editor(obj.data)
     drag = Drag(editor.live, Stroke(editor.live.board.map.cells, 3), ctrl=False, shift=False)
-    edit = TOOLS[f"hex_terrain.{name}_tool"].edit
-    assert edit
+    edit = BY_TOOL[name]
 
     def step(q: int) -> None:
         drag.stroke.move_to((q, side // 2))

@@ -30,7 +30,14 @@ def test_the_examples_run(tmp_path, monkeypatch):
     assert len(commands) == 32
     for command in (*commands, "export least.json -o least.obj"):
         is_render = command.startswith("generate --preset") and command.endswith(".png")
-        assert main(shlex.split(command + " --render-size 32 20 --samples 1" * is_render)) == 0, command
+        assert (
+            main(
+                shlex.split(
+                    command + " --render-size 32 20 --samples 1 --erosion-size 32 --scenery-density 0.05" * is_render
+                )
+            )
+            == 0
+        ), command
     assert Path("terrain/island_quarter.obj").exists()
     Path("island.obj").unlink()
     for script in examples("python"):

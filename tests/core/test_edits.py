@@ -13,9 +13,9 @@ from hex_terrain_addon.meshing.build import build_mesh
 from hex_terrain_addon.meshing.raster import rasterise
 from hex_terrain_addon.settings import Settings
 from hex_terrain_addon.world import brushes
-from hex_terrain_addon.world.settlements import claims
 from hex_terrain_addon.world.strokes import Stroke, without_wobbles
 from hex_terrain_addon.world.terrain_types import GRASS, ROCK, SAND, WATER
+from hex_terrain_addon.world.territory import claims
 
 
 @pytest.mark.parametrize("radius", [0, 2])

@@ -122,7 +122,7 @@ def test_the_report_names_settlements_that_a_strait_cuts_off_until_it_is_bridged
     report = Board(layers.edited).report
     assert (report.land_share, report.regions) == (0.9, [24, 12])
     assert report.settlement_groups == [["Ash", "Birch"], ["Isle"]]
-    assert describe_report(report)[-1] == "Cut off from Ash: Isle"
+    assert describe_report(report)[-1] == ("Cut off from Ash: Isle", True)
     bridged = Board(brushes.lay_road(layers, at(layers, (5, 1), (6, 1), (7, 1))).edited)
     assert (bridged.report.regions, bridged.path((4, 1), (8, 1)).cost) == ([37], 3)
 

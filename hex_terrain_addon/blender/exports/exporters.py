@@ -177,4 +177,3 @@ _EXPORTERS: dict[str, Callable[[Path, ExportOptions, list[Any]], None]] = {
     ".fbx": _export_fbx,
     ".stl": _export_stl,
 }
-MESH_ENDINGS = (*_EXPORTERS, ".txt")

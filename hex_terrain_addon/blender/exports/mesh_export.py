@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engines.face_limits import over_limit
+from ...engines.spaces import file_turn_of, world_of
 from ...errors import TerrainError
 from ...export_options import ExportOptions
 from ...formats.chunk_index import chunk_entry, write_index
@@ -134,7 +135,7 @@ class MeshExport:
 
     def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, Any]:
         options = self._options
-        matrix = self._matrix(bundle) if self._is_stl else options.engine.world @ self._subject.transform
+        matrix = self._matrix(bundle) if self._is_stl else world_of(options.engine) @ self._subject.transform
         entry = chunk_entry(chunk, bundle.name, path.name, bundle.extremes(matrix))
         meshes = [
             {"name": name, "preset": each.preset, "triangles": triangle_count(each.mesh)}
@@ -149,7 +150,7 @@ class MeshExport:
         subject = self._subject
         if not self._is_stl:
             is_turned = self._path.suffix.lower() != ".txt"
-            return self._options.engine.file_turn @ subject.transform if is_turned else subject.transform
+            return file_turn_of(self._options.engine) @ subject.transform if is_turned else subject.transform
         layout, scale = subject.header.layout, np.linalg.norm(subject.own_transform[:3, :3], axis=0)
         stretch = layout.stretch_x * scale[0] if layout.pointy else layout.stretch_y * scale[1]
         flats = 2 * APOTHEM * layout.cell_size * stretch

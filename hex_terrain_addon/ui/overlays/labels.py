@@ -10,6 +10,7 @@ from ...blender.live import LiveMap
 from ...grid.coordinates import axial_to_offset, distance
 from ..probe import Answer
 from ..tools.pointer import cell_under
+from ..translating import tr
 from . import pen
 from .tints import IMPASSABLE, cost_levels, heat_colors
 
@@ -96,7 +97,10 @@ def draw_answer(context: Any, obj: Any, live: LiveMap, answer: Answer) -> None:
 def draw_legend(context: Any, live: LiveMap) -> None:
     levels = cost_levels(live.board.map)
     shown = levels[np.linspace(0, len(levels) - 1, min(len(levels), _MOST_IN_LEGEND)).round().astype(int)]
-    entries = [*zip((f"{cost:g}" for cost in shown), heat_colors(shown, levels), strict=True), ("closed", IMPASSABLE)]
+    entries = [
+        *zip((f"{cost:g}" for cost in shown), heat_colors(shown, levels), strict=True),
+        (tr("closed"), IMPASSABLE),
+    ]
     step = 48 * context.preferences.system.ui_scale
     for place, (text, color) in enumerate(entries):
         x = context.region.width / 2 + (place - (len(entries) - 1) / 2) * step

@@ -7,6 +7,7 @@ import gpu
 from gpu_extras.batch import batch_for_shader
 
 from ...blender import attributes, storage
+from ...blender.recognising import is_terrain
 from ...meshing.uvs import border_edges
 from .pen import nearer, on_top_of_surfaces
 
@@ -16,7 +17,6 @@ MOST_OUTLINED_CELLS = 40_000
 
 _batches: dict[int, tuple[Any, Any]] = {}
 _suspect: set[int] = set()
-_draw_handles: list[Any] = []
 
 
 def border_lines(mesh: Any) -> Any:
@@ -47,7 +47,7 @@ def _batch(obj: Any, shader: Any) -> Any:
 
 def _shows_outlines(obj: Any) -> bool:
     return (
-        storage.is_terrain(obj)
+        is_terrain(obj)
         and obj.mode == "OBJECT"
         and obj.display_type in ("SOLID", "TEXTURED")
         and storage.is_readable(obj.data)
@@ -55,7 +55,7 @@ def _shows_outlines(obj: Any) -> bool:
     )
 
 
-def _draw() -> None:
+def draw() -> None:
     context: Any = bpy.context
     if context.space_data.shading.type != "SOLID" or not context.space_data.overlay.show_overlays:
         return
@@ -77,8 +77,7 @@ def _draw_lines(batch: Any, shader: Any, matrix: Any, context: Any) -> None:
         batch.draw(shader)
 
 
-@bpy.app.handlers.persistent
-def _forget_changed(scene: Any, depsgraph: Any) -> None:
+def forget_changed(scene: Any, depsgraph: Any) -> None:
     if _batches:
         _suspect.update(update.id.original.session_uid for update in depsgraph.updates if update.is_updated_geometry)
         _suspect.intersection_update(_batches)
@@ -86,25 +85,5 @@ def _forget_changed(scene: Any, depsgraph: Any) -> None:
             del _batches[uid]
 
 
-@bpy.app.handlers.persistent
-def _forget_all(*_: Any) -> None:
-    _batches.clear()
-
-
-def _handlers() -> list[tuple[Any, Any]]:
-    handlers = bpy.app.handlers
-    after_reload = (handlers.load_post, handlers.undo_post, handlers.redo_post)
-    return [(handlers.depsgraph_update_post, _forget_changed), *((each, _forget_all) for each in after_reload)]
-
-
-def register() -> None:
-    _draw_handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
-    for handlers, handler in _handlers():
-        handlers.append(handler)
-
-
-def unregister() -> None:
-    for handlers, handler in _handlers():
-        handlers.remove(handler)
-    bpy.types.SpaceView3D.draw_handler_remove(_draw_handles.pop(), "WINDOW")
+def forget_all() -> None:
     _batches.clear()

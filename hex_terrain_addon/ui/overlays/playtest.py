@@ -12,7 +12,6 @@ from ..tools.pointer import is_workable
 from . import labels, skin
 from .tints import Tints
 
-_draw_handles: list[Any] = []
 _latest: dict[str, tuple[Any, Any]] = {}
 
 
@@ -32,7 +31,7 @@ def _terrain_shown(context: Any) -> Any:
     return obj if (is_switched_on or is_marked or probe.asked_of(mesh)) and live.lies_on_its_cells(mesh) else None
 
 
-def _draw_on_surface() -> None:
+def draw_on_surface() -> None:
     context: Any = bpy.context
     chosen = options()
     if (obj := _terrain_shown(context)) is None:
@@ -60,7 +59,7 @@ def _draw_on_surface() -> None:
         skin.draw_skin(context, obj, current.header.layout, faces, tints, grid=chosen.show_grid)
 
 
-def _draw_in_pixels() -> None:
+def draw_in_pixels() -> None:
     context: Any = bpy.context
     chosen = options()
     if (obj := _terrain_shown(context)) is None:
@@ -78,22 +77,8 @@ def _draw_in_pixels() -> None:
         labels.draw_legend(context, live.live_map(mesh))
 
 
-@bpy.app.handlers.persistent
-def _forget(*_: Any) -> None:
+def forget_all() -> None:
     _latest.clear()
     live.forget_all()
     probe.ask(None)
-
-
-def register() -> None:
-    for draw, when in ((_draw_on_surface, "POST_VIEW"), (_draw_in_pixels, "POST_PIXEL")):
-        _draw_handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", when))
-    bpy.app.handlers.load_pre.append(_forget)
-
-
-def unregister() -> None:
-    bpy.app.handlers.load_pre.remove(_forget)
-    while _draw_handles:
-        bpy.types.SpaceView3D.draw_handler_remove(_draw_handles.pop(), "WINDOW")
-    _forget()
     skin.forget_shader()

@@ -1,23 +1,19 @@
-"""Every tool's name, settings, keys and effect."""
+"""Every tool's name, settings and keys."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
-from ...world.edits import LayeredMap
 from ..options import options
-from . import gestures
 
 
 @dataclass(frozen=True)
 class Tool:
-    """`hints` say what the left button does alone, with Ctrl and with Shift. With no `edit`, it only asks."""
+    """`hints` say what the left button does alone, with Ctrl and with Shift. Unless it `edits`, it only asks."""
 
     name: str
     description: str
     hints: tuple[str, ...]
     settings: tuple[str, ...] = ()
-    edit: Callable[[gestures.Drag], LayeredMap] | None = None
+    edits: bool = False
     rebuilds: bool = False
 
     @property
@@ -43,38 +39,38 @@ GROUPS = (
     ),
     (
         Tool("paint", "Paint cells with a terrain type",
-             ("Paint", "Pick Type"), ("type_index", "radius"), gestures.paint),
+             ("Paint", "Pick Type"), ("type_index", "radius"), edits=True),
         Tool("fill", "Paint all the connected cells of one type with another",
-             ("Fill", "Pick Type"), ("type_index",), gestures.fill),
+             ("Fill", "Pick Type"), ("type_index",), edits=True),
         Tool("block", "Close cells to movement, whatever their type",
-             ("Block", "Unblock"), ("radius",), gestures.block),
+             ("Block", "Unblock"), ("radius",), edits=True),
         Tool("restore", "Take back the hand edits of cells",
-             ("Restore",), ("radius",), gestures.restore, rebuilds=True),
+             ("Restore",), ("radius",), edits=True, rebuilds=True),
     ),
     (
         Tool("raise", "Raise the ground",
-             ("Raise", "Lower"), _HEIGHT, partial(gestures.lift, upwards=True), rebuilds=True),
+             ("Raise", "Lower"), _HEIGHT, edits=True, rebuilds=True),
         Tool("lower", "Lower the ground",
-             ("Lower", "Raise"), _HEIGHT, partial(gestures.lift, upwards=False), rebuilds=True),
+             ("Lower", "Raise"), _HEIGHT, edits=True, rebuilds=True),
         Tool("flatten", "Bring the ground to the height where the stroke starts",
-             ("Flatten",), ("radius",), gestures.flatten, rebuilds=True),
+             ("Flatten",), ("radius",), edits=True, rebuilds=True),
         Tool("smooth", "Even out the ground",
-             ("Smooth",), ("radius", "soft"), gestures.smooth, rebuilds=True),
+             ("Smooth",), ("radius", "soft"), edits=True, rebuilds=True),
     ),
     (
         Tool("road", "Drag a road from cell to cell",
-             ("Lay Road", "Erase", "Other Route"), ("road_mode",), gestures.road, rebuilds=True),
+             ("Lay Road", "Erase", "Other Route"), ("road_mode",), edits=True, rebuilds=True),
         Tool("river", "Drag a river; it runs from the higher end to the lower",
-             ("Draw River", "Erase"), (), gestures.river, rebuilds=True),
+             ("Draw River", "Erase"), edits=True, rebuilds=True),
         Tool("settlement", "Found, move and build up settlements",
-             ("Found or Move", "Remove", "Building"), (), gestures.settle, rebuilds=True),
+             ("Found or Move", "Remove", "Building"), edits=True, rebuilds=True),
     ),
     (
         Tool("path", "Click two cells to see the cheapest path between them", ("Start, then Goal",)),
         Tool("reach", "Show the cells that can be reached within a budget", ("Reach From",), ("budget",)),
         Tool("sight", "Show what a cell sees", ("See From",), ("sight_radius",)),
         Tool("fog", "Place observers in a fog of war, and drag them to explore",
-             ("Place or Move Observer", "Remove"), ("sight_radius",), gestures.observe),
+             ("Place or Move Observer", "Remove"), ("sight_radius",), edits=True),
     ),
 )
 # fmt: on

@@ -1,23 +1,33 @@
 """The operators behind the tools: one drag of the left button."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from math import dist
 from typing import Any
 
 import bpy
-import numpy as np
 
-from ...blender import storage
-from ...blender.editing import Editor
-from ...blender.live import lies_on_its_cells, live_map
-from ...blender.rebuilding import was_edited
 from ...errors import TerrainError
-from ...world.strokes import Stroke
-from .. import actions, probe
+from .. import actions
+from ..deferred import (
+    Drag,
+    Editor,
+    Pixel,
+    Stroke,
+    activate_terrain_under,
+    cell_under,
+    gestures,
+    is_workable,
+    lies_on_its_cells,
+    live_map,
+    np,
+    probe,
+    storage,
+    was_edited,
+)
 from ..options import redraw
 from .catalogue import TOOLS, Tool
-from .gestures import Drag
-from .pointer import Pixel, activate_terrain_under, cell_under, is_workable
 
 MOVED_MESH = "The mesh has moved off its cells, as when a transform is applied; undo that or press the refresh button."
 _PIXELS_BETWEEN_PICKS, _MOST_PICKS = 12, 40
@@ -118,8 +128,7 @@ class Editing(Dragging):
         self._editor, self._has_changed = Editor(mesh), False
 
     def step(self, mesh: Any, drag: Drag) -> None:
-        assert self.tool.edit
-        layers = self.tool.edit(drag)
+        layers = gestures.BY_TOOL[self.tool.name](drag)
         if layers is not drag.layers or self._has_changed:
             self._editor.commit(mesh, layers)
             self._has_changed = True
@@ -158,7 +167,7 @@ class Asking(Dragging):
 
 def _operator(tool: Tool) -> type:
     fields = {"bl_idname": tool.idname, "bl_label": tool.label, "__doc__": tool.description, "tool": tool}
-    return type(f"HEX_TERRAIN_OT_{tool.name}_tool", (Editing if tool.edit else Asking, bpy.types.Operator), fields)
+    return type(f"HEX_TERRAIN_OT_{tool.name}_tool", (Editing if tool.edits else Asking, bpy.types.Operator), fields)
 
 
 CLASSES = tuple(map(_operator, TOOLS.values()))

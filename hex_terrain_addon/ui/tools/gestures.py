@@ -1,6 +1,8 @@
 """What a drag means to each tool that edits the map: the layers that it leads to, from those at its start."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,8 @@ from ...meshing.build import height_step_of
 from ...tactics import fog
 from ...world import brushes
 from ...world.edits import LayeredMap
-from ...world.settlements import UNCLAIMED
 from ...world.strokes import Stroke, without_loops, without_wobbles
+from ...world.territory import UNCLAIMED
 from ..options import chosen, options
 
 
@@ -125,3 +127,12 @@ def observe(drag: Drag) -> LayeredMap:
         return fog.without_observer(drag.layers, drag.stroke.first)
     trail = [cell for each in drag.stroke.trails for cell in each]
     return fog.with_observer(drag.layers, drag.start.board.lines_of_sight, trail, options().sight_radius)
+
+
+BY_TOOL: dict[str, Callable[[Drag], LayeredMap]] = {
+    **{each.__name__: each for each in (paint, fill, block, restore, flatten, smooth, road, river)},
+    "raise": partial(lift, upwards=True),
+    "lower": partial(lift, upwards=False),
+    "settlement": settle,
+    "fog": observe,
+}

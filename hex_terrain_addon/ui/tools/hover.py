@@ -12,18 +12,18 @@ from ...grid.cells import NO_CELL, Cell
 from ...grid.coordinates import DIRECTIONS, distance, ring
 from ...tactics.board import CellFacts
 from ..overlays import pen
+from ..translating import tr
 from .catalogue import TOOLS
 from .dragging import MOVED_MESH
 from .pointer import cell_under, is_workable
 
 
 def describe_cell(facts: CellFacts) -> list[str]:
-    cost = "blocked" if facts.blocked else "impassable" if facts.cost is None else f"cost {facts.cost:g}"
-    lines = [
-        f"{facts.type}, {cost}" + ", river" * bool(facts.river) + ", road" * facts.road,
-        f"Height {facts.height:,.5g}",
-    ]
-    lines += ["Cube {}, {}, {}".format(*facts.cube), "Column {}, row {}".format(*facts.offset)]
+    cost = tr("impassable") if facts.cost is None else tr("cost {:g}").format(facts.cost)
+    kinds = [facts.type, tr("blocked") if facts.blocked else cost]
+    kinds += [tr("river")] * bool(facts.river) + [tr("road")] * facts.road
+    lines = [", ".join(kinds), tr("Height {:,.5g}").format(facts.height)]
+    lines += [tr("Cube {}, {}, {}").format(*facts.cube), tr("Column {}, row {}").format(*facts.offset)]
     return lines + ([facts.settlement] if facts.settlement else [])
 
 
@@ -54,7 +54,7 @@ def draw_hover(context: Any, active: Any, mouse: tuple[int, int]) -> None:
     with matrices.push_pop():
         matrices.translate((region.x, region.y))
         if not is_workable(obj):
-            pen.note(context, pixel, ["Click a hex terrain to work on it"])
+            pen.note(context, pixel, [tr("Click a hex terrain to work on it")])
         elif not lies_on_its_cells(obj.data):
             pen.note(context, pixel, MOVED_MESH.split("; "))
         elif cell := cell_under(context, obj, live := live_map(obj.data), pixel):

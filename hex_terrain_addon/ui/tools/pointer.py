@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ...blender import storage
 from ...blender.live import LiveMap, live_map
+from ...blender.recognising import is_terrain
 from ...grid.cells import Cell
 from ..operators import make_active
 
@@ -26,7 +27,7 @@ def cell_under(context: Any, obj: Any, live: LiveMap, pixel: Pixel) -> Cell | No
 
 
 def is_workable(obj: Any) -> bool:
-    return storage.is_terrain(obj) and storage.is_readable(obj.data) and obj.mode == "OBJECT" and obj.visible_get()
+    return is_terrain(obj) and storage.is_readable(obj.data) and obj.mode == "OBJECT" and obj.visible_get()
 
 
 def activate_terrain_under(context: Any, pixel: Pixel) -> bool:

@@ -5,11 +5,10 @@ from typing import Any
 
 import bpy
 
-from ...blender import storage
+from ..deferred import draw_hover, is_workable, storage
 from ..options import chosen, options, redraw
+from ..translating import tr
 from .catalogue import GROUPS, TOOLS, Tool
-from .hover import draw_hover
-from .pointer import is_workable
 
 _ICONS = Path(__file__).parent / "icons"
 _MODIFIERS = ("", "ctrl", "shift")
@@ -59,11 +58,11 @@ def _draw_hints(header: Any, context: Any) -> None:
     """Blender's own hints name only the plain click."""
     if (tool := active_tool(context)) is None:
         return
-    hints = [f"{key.title()}: {text}" for key, text in zip(_MODIFIERS[1:], tool.hints[1:], strict=False)]
-    hints += ["[ ]: Radius"] * len(_RADII.intersection(tool.settings))
+    hints = [f"{key.title()}: {tr(text)}" for key, text in zip(_MODIFIERS[1:], tool.hints[1:], strict=False)]
+    hints += [tr("[ ]: Radius")] * len(_RADII.intersection(tool.settings))
     if tool.name != "inspect":
-        hints.append("Esc: Cancel Stroke" if tool.edit else "Esc: Clear")
-    header.layout.label(text="      ".join([tool.hints[0], *hints]), icon="MOUSE_LMB")
+        hints.append(tr("Esc: Cancel Stroke") if tool.edits else tr("Esc: Clear"))
+    header.layout.label(text="      ".join([tr(tool.hints[0]), *hints]), translate=False, icon="MOUSE_LMB")
 
 
 def _tool_class(tool: Tool) -> type:
@@ -77,7 +76,7 @@ def _tool_class(tool: Tool) -> type:
         "bl_cursor": "CROSSHAIR",
         "bl_keymap": _keymap(tool),
         "draw_settings": lambda context, layout, _: draw_settings(context, layout, tool),
-        "draw_cursor": draw_hover,
+        "draw_cursor": lambda context, active, mouse: draw_hover(context, active, mouse),
     }
     return type(f"HexTerrain{tool.name.title()}Tool", (bpy.types.WorkSpaceTool,), fields)
 
