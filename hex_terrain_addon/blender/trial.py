@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from .nodes import NodeAdder
+from .scratch import scene_of
 
 _NAME = "Hex Terrain Trial"
 
@@ -15,15 +16,13 @@ _NAME = "Hex Terrain Trial"
 def evaluated(build: Callable[[Any, NodeAdder, Any], Any]) -> Iterator[Any]:
     """`build` gets an empty mesh, an adder of nodes and the mesh's socket. Yields the mesh at the socket it returns."""
     data: Any = bpy.data
-    mesh, scene, tree = data.meshes.new(_NAME), data.scenes.new(_NAME), data.node_groups.new(_NAME, "GeometryNodeTree")
+    mesh, tree = data.meshes.new(_NAME), data.node_groups.new(_NAME, "GeometryNodeTree")
     obj = data.objects.new(_NAME, mesh)
     try:
         add = NodeAdder(tree)
         add("NodeGroupOutput", build(mesh, add, add.geometry_input()))
         obj.modifiers.new(_NAME, "NODES").node_group = tree
-        scene.frame_current = getattr(bpy.context.scene, "frame_current", 1)
-        scene.collection.objects.link(obj)
-        scene.view_layers[0].update()
-        yield obj.evaluated_get(scene.view_layers[0].depsgraph).data
+        with scene_of([obj]) as scene:
+            yield obj.evaluated_get(scene.view_layers[0].depsgraph).data
     finally:
-        data.batch_remove([scene, obj, mesh, tree])
+        data.batch_remove([obj, mesh, tree])

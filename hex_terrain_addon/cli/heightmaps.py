@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..blender.heightmap_export import exporting_heightmap
+from ..blender.exports.heightmaps import exporting_heightmap
 from ..blender.sources import read_file
 from ..export_options import split_values
 from ..formats.heightmap import heightmap_of

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..blender.export import exporting, needs_whole_mesh
-from ..blender.exports.scratch import leaving_nothing
+from ..blender.exports.outputs import exporting, needs_whole_mesh
 from ..blender.saved_maps import read_saved
+from ..blender.scratch import leaving_nothing
 from ..blender.stored_sources import notes_of
 from ..blender.terrain import check_kit, create_terrain, terrain_from_saved
 from ..errors import TerrainError

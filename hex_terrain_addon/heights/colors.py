@@ -30,3 +30,9 @@ def commonest_color(pixels: NDArray) -> str:
     """The mean of the fullest of 4,096 bins, for uint8 pixels (N, 3 or 4)."""
     bins = (pixels[:, :3] >> 4) @ np.array([256, 16, 1])
     return np.rint(pixels[bins == np.bincount(bins).argmax(), :3].mean(axis=0)).astype(np.uint8).tobytes().hex()
+
+
+def commonest_blue(pixels: NDArray) -> str | None:
+    """A coloured map's likely sea, for uint8 pixels (N, 3 or 4)."""
+    bluish = pixels[pixels[:, 2].astype(int) > pixels[:, :2].max(axis=1).astype(int) + 8]
+    return commonest_color(bluish) if len(bluish) else None

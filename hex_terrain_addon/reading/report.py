@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ..heights.colors import commonest_blue
 from ..heights.field import HeightField, Reading
 from ..settings import Settings
 
+_SIDE_SAMPLED = 512
 _COLOUR_AS_HEIGHTS = (
     "This is a colour picture, and its brightness is used as height. For an elevation tile set --encoding terrain-rgb "
     "or terrarium; for a coloured map pick its --sea-color; to keep this, set --grey brightness."
@@ -35,8 +37,16 @@ def facts_of(field: HeightField, settings: Settings) -> dict[str, Any]:
         "unit": None if field.white else "m" if field.metres_per_unit == 1 else "ft",
         "voids": int(np.count_nonzero(np.isnan(field.values))),
         "pixel_size": [settings.pixel_size] * 2 if settings.pixel_size else pixel,
+        "likely_sea": _likely_sea(field),
         "notes": notes_on(reading, field.colors is not None, settings),
     }
+
+
+def _likely_sea(field: HeightField) -> str | None:
+    if field.colors is None:
+        return None
+    every = slice(None, None, max(field.values.shape) // _SIDE_SAMPLED + 1)
+    return commonest_blue(field.colors[every, every][~np.isnan(field.values[every, every])])
 
 
 def describe_facts(facts: Mapping[str, Any], tr: Callable[[str], str] = str) -> list[tuple[str, str]]:
@@ -50,5 +60,6 @@ def describe_facts(facts: Mapping[str, Any], tr: Callable[[str], str] = str) -> 
         tr("Range"): f"{span} {facts['unit']}" if facts["unit"] else span,
         tr("Voids"): f"{facts['voids']:,} ({facts['voids'] / facts['width'] / facts['height']:.1%})",
         tr("Pixel"): facts["pixel_size"] and "{:,.6g} x {:,.6g} m".format(*facts["pixel_size"]),
+        tr("Likely sea"): facts["likely_sea"],
     }
     return [(label, value) for label, value in lines.items() if value]

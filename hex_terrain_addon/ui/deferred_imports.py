@@ -6,12 +6,12 @@ import numpy as np
 from ..blender import instancing, links, sources, storage, stored_sources, studio
 from ..blender.api import TerrainMap
 from ..blender.editing import Editor, edit, edit_rules, edit_types
-from ..blender.export import exporting, terrain_heightmap
+from ..blender.exports.heightmaps import exporting_heightmap
+from ..blender.exports.outputs import exporting, terrain_heightmap
 from ..blender.graphs import blocks, inputs
 from ..blender.graphs.drafting import group_of, is_as_made
 from ..blender.graphs.fingerprint import fingerprint
 from ..blender.graphs.inputs import fits_one_map, given_inputs, open_inputs, own_inputs, sockets_named
-from ..blender.heightmap_export import exporting_heightmap
 from ..blender.instancing import modifiers_of, put_helpers_away
 from ..blender.links import collection_named
 from ..blender.live import lies_on_its_cells, live_map
@@ -25,7 +25,7 @@ from ..formats.heightmap import heightmap_of
 from ..formats.staging import staged, writing
 from ..formats.types_json import read_types, write_types
 from ..grid.shapes import count_cells
-from ..heights.colors import commonest_color
+from ..heights.colors import commonest_blue, commonest_color
 from ..heights.field import HeightField
 from ..heights.framing import Framing
 from ..heights.prepare import colors_of, prepare, sea_mask

@@ -12,7 +12,7 @@ from ..errors import TerrainError
 from ..hex_colors import hex_of, shades_of
 from ..world.terrain_types import DEFAULT_TYPES
 from . import actions, draft, preview
-from .deferred import Types, color_entry, colors_of, commonest_color, np, palette_of, sea_mask, storage
+from .deferred import Types, color_entry, colors_of, commonest_blue, commonest_color, np, palette_of, sea_mask, storage
 
 _MOST_SEA_SWATCHES, _MOST_TYPE_SWATCHES = 16, 64
 
@@ -116,8 +116,7 @@ class HEX_TERRAIN_OT_add_sea_color(bpy.types.Operator):
             sea = sea_mask(small, settings)
             land = ~np.isnan(small.values) if sea is None else ~np.isnan(small.values) & ~sea
             pixels = colors_of(small)[land]
-            bluish = pixels[pixels[:, 2].astype(int) > pixels[:, :2].max(axis=1).astype(int) + 8]
-            color = commonest_color(bluish if len(bluish) else pixels) if len(pixels) else "000000"
+            color = commonest_blue(pixels) or (commonest_color(pixels) if len(pixels) else "000000")
             _set_sea_colors(owner, [*settings.sea_color, color])
 
         return actions.attempt(self, add)

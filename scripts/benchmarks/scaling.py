@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any
 
 from hex_terrain_addon import stage_cache
-from hex_terrain_addon.blender.export import exporting
+from hex_terrain_addon.blender.exports.outputs import exporting
 from hex_terrain_addon.blender.saved_maps import read_saved
 from hex_terrain_addon.blender.sources import read_file
 from hex_terrain_addon.blender.terrain import create_terrain

@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from hex_terrain_addon.blender.heightmap_export import write_heightmap
+from hex_terrain_addon.blender.exports.heightmaps import write_heightmap
 from hex_terrain_addon.blender.sources import read_file
 from hex_terrain_addon.export_options import ExportOptions
 from hex_terrain_addon.formats.heightmap import Heightmap

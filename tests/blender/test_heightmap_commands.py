@@ -215,3 +215,8 @@ def test_the_world_map_keeps_greenland_and_the_sahara(run, ocean):
     assert not land[200:290, 40:180].any() and not land[240:270, 480:560].any()  # the Pacific and Indian Oceans
     area = np.cos(np.radians(np.arange(360) / 2 - 89.75))
     assert np.average(land.mean(axis=1), weights=area) == pytest.approx(0.29, abs=0.02)
+
+
+def test_inspect_suggests_a_coloured_maps_sea(run):
+    save_png("map.png", np.where(hills()[..., None] < 0.3, (0.2, 0.4, 0.8), (0.6, 0.8, 0.4)), 8)
+    assert (run("inspect", "map.png")["likely_sea"], run("inspect", "in.png")["likely_sea"]) == ("3366cc", None)

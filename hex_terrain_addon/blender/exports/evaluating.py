@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from .. import attributes
 from ..instancing import modifiers_of
 from ..nodes import NodeAdder
+from ..scratch import scene_of, unused_name
 from .bundles import Copies
-from .scratch import unused_name
 
 _WITH_BOUNDS = ("MESH", "CURVE", "SURFACE", "FONT", "META", "LATTICE")
 
@@ -20,16 +20,13 @@ _WITH_BOUNDS = ("MESH", "CURVE", "SURFACE", "FONT", "META", "LATTICE")
 @contextmanager
 def _showing(doubles: Sequence[Any]) -> Iterator[Any]:
     """Yield a dependency graph of these copies, and then remove them."""
-    scene: Any = bpy.data.scenes.new(unused_name())
     try:
-        scene.frame_current = getattr(bpy.context.scene, "frame_current", 1)
         for each in doubles:
             each.hide_viewport = False
-            scene.collection.objects.link(each)
-        scene.view_layers[0].update()
-        yield scene.view_layers[0].depsgraph
+        with scene_of(doubles) as scene:
+            yield scene.view_layers[0].depsgraph
     finally:
-        bpy.data.batch_remove([scene, *doubles])
+        bpy.data.batch_remove(doubles)
 
 
 def world_matrix(obj: Any) -> NDArray:

@@ -1,7 +1,8 @@
 """Handing bundles to Blender's exporters."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,9 @@ from ...formats.names import distinct_names, mesh_file_name
 from ...formats.warband_map import write_warband_map
 from ...memory import check_memory
 from .. import attributes
+from ..scratch import named, scene_of, unused_name
 from .bundles import Bundle, corner_vertices, face_values, positions_of, triangle_count
 from .plain_materials import name_in_file, swap_for_plain
-from .scratch import in_a_scene_of_its_own, in_the_open_scene, named, unused_name
 
 # The add-on that writes each format, where it is not part of Blender itself.
 _ADD_ONS = {".glb": ("gltf", "glTF 2.0"), ".gltf": ("gltf", "glTF 2.0"), ".fbx": ("fbx", "FBX")}
@@ -63,9 +64,26 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
         named(data.meshes, zip(meshes, distinct_names(meshes.values()), strict=True)),
         named(data.materials, materials),
         named(data.collections, [(collection, mesh_file_name(path.stem))]),
-        (in_the_open_scene if _EXPORTERS[ending] is _export_gltf else in_a_scene_of_its_own)(collection),
+        (_in_the_open_scene if _EXPORTERS[ending] is _export_gltf else _in_a_scene_of_its_own)(collection),
     ):
         _EXPORTERS[ending](path, options, to_triangulate)
+
+
+@contextmanager
+def _in_a_scene_of_its_own(collection: Any) -> Iterator[None]:
+    context: Any = bpy.context
+    with scene_of(collection.objects) as scene, context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+        yield
+
+
+@contextmanager
+def _in_the_open_scene(collection: Any) -> Iterator[None]:
+    """The glTF exporter needs a window, and switches it to the scene that it writes."""
+    context: Any = bpy.context
+    with context.temp_override(window=context.window or context.window_manager.windows[0]):
+        context.scene.collection.children.link(collection)
+        context.view_layer.update()
+        yield
 
 
 def _check_room(ending: str, meshes: list[Any], to_triangulate: list[Any]) -> None:

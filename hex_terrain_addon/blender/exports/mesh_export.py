@@ -23,11 +23,11 @@ from ...meshing.chunks import Chunk, chunks_of, size_for_vertices
 from .. import storage
 from ..dressing import Dressing
 from ..instancing import SCENERY, TILE_KIT, modifiers_of
+from ..scratch import leaving_nothing
 from .bundles import Bundle, Piece, engine_vertices, positions_of, triangle_count
 from .evaluating import evaluated_copy
 from .exporters import piece_names, write_bundles
 from .rebuilt import Rebuilder
-from .scratch import leaving_nothing
 from .subject import Subject
 from .texturing import lay_textures, texture_paths, write_textures
 

@@ -9,8 +9,8 @@ import numpy as np
 from ...formats.names import distinct_names
 from ...meshing.mesh_data import Look
 from ..materials import WATER_SURFACE, is_ours, material_for, stands_for
+from ..scratch import unused_name
 from ..shading import TAG, linear, to_srgb
-from .scratch import unused_name
 
 _NAME = "hex_terrain_export_name"
 _COLOR = len("#rrggbb")  # which ends the tag of a material of ours

@@ -19,6 +19,7 @@ from ...world.hex_map import HexMap
 from .. import attributes, links, storage
 from ..dressing import Dressing
 from ..instancing import SCENERY, TILE_KIT
+from ..scratch import unused_name
 from ..slot_changes import with_looks
 from ..slots import SlotPlan
 from ..upload import check_room_for, upload
@@ -26,7 +27,6 @@ from ..user_slots import present_slots
 from .bundles import Bundle, Copies, Piece, face_values
 from .evaluating import evaluated_copy
 from .plain_materials import scratch_material
-from .scratch import unused_name
 
 
 def _slots_of(obj: Any, hex_map: HexMap) -> tuple[SlotPlan, list[Any]]:

@@ -9,10 +9,11 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError
-from ..export_options import ExportOptions
-from ..formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, write_raw
-from ..formats.staging import is_among, staged, writing
+from ...errors import TerrainError
+from ...export_options import ExportOptions
+from ...formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, write_raw
+from ...formats.staging import is_among, staged, writing
+from ...memory import check_memory
 
 
 @contextmanager
@@ -51,6 +52,7 @@ def write_heightmap(heightmap: Heightmap, path: Path, options: ExportOptions) ->
 
 
 def _save_picture(values: NDArray, void: NDArray | None, path: Path, file_format: str, depth: str) -> None:
+    check_memory(48 * values.size, f"A picture of {values.size:,} pixels needs", "lower --write-width, or write a RAW")
     pixels = np.empty((*values.shape, 4), np.float32)
     pixels[..., :3], pixels[..., 3] = values[..., None], 1 if void is None else ~void
     # Only a scene can say which depth and channels to save.

@@ -8,26 +8,27 @@ from typing import Any
 
 import bpy
 
-from ..errors import TerrainError
-from ..export_options import ExportOptions
-from ..formats.chunk_index import index_path
-from ..formats.endings import MESH_ENDINGS
-from ..formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, heightmap_of
-from ..formats.map_json import write_map
-from ..formats.staging import changed_by, staged, writing
-from ..formats.tmx_writing import tileset_picture, write_tmx
-from ..meshing.build import MeshStats
-from ..meshing.raster import rasterise
-from ..settings import Settings
-from . import studio
-from .exports.exporters import check_exporter
-from .exports.mesh_export import MeshExport, is_rebuilt
-from .exports.notes import notes_on_mesh, unused_options
-from .exports.subject import Subject
-from .exports.texturing import texture_files
-from .heightmap_export import refuse_to_overwrite, write_heightmap
-from .images import save_png
-from .terrain import NAME, saved_from_terrain, source_files
+from ...errors import TerrainError
+from ...export_options import ExportOptions
+from ...formats.chunk_index import index_path
+from ...formats.endings import MESH_ENDINGS
+from ...formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, heightmap_of
+from ...formats.map_json import write_map
+from ...formats.staging import changed_by, staged, writing
+from ...formats.tmx_writing import tileset_picture, write_tmx
+from ...meshing.build import MeshStats
+from ...meshing.raster import rasterise
+from ...settings import Settings
+from .. import studio
+from ..images import save_png
+from ..scratch import scene_of
+from ..terrain import NAME, saved_from_terrain, source_files
+from .exporters import check_exporter
+from .heightmaps import refuse_to_overwrite, write_heightmap
+from .mesh_export import MeshExport, is_rebuilt
+from .notes import notes_on_mesh, unused_options
+from .subject import Subject
+from .texturing import texture_files
 
 
 @dataclass
@@ -129,16 +130,9 @@ def _ending_of(path: Path, options: ExportOptions) -> str:
 
 @contextmanager
 def _alone_in_a_scene(obj: Any) -> Iterator[Any]:
-    """A scene of our own spares the user's selection, and exports a hidden terrain like any other."""
-    scene: Any = bpy.data.scenes.new(NAME)
-    context: Any = bpy.context
-    try:
-        scene.frame_current = context.scene.frame_current
-        scene.collection.objects.link(obj)
-        with _meanwhile_off(obj, "hide_viewport"):
-            yield scene
-    finally:
-        bpy.data.scenes.remove(scene)
+    """Even if it is hidden."""
+    with _meanwhile_off(obj, "hide_viewport"), scene_of([obj], NAME) as scene:
+        yield scene
 
 
 @contextmanager
@@ -162,7 +156,6 @@ def _write_tmx(subject: Subject, path: Path) -> None:
 def _write_blend(subject: Subject, path: Path) -> None:
     with _alone_in_a_scene(subject.obj) as scene:
         layer = scene.view_layers[0]
-        layer.update()
         layer.objects.active = subject.obj
         subject.obj.select_set(True, view_layer=layer)
         bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE", compress=True)

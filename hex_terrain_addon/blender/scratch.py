@@ -1,4 +1,4 @@
-"""Making data for an export, and leaving none of it in the file."""
+"""Making data for a moment, and leaving none of it in the file."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -28,24 +28,17 @@ def leaving_nothing() -> Iterator[None]:
 
 
 @contextmanager
-def in_a_scene_of_its_own(collection: Any) -> Iterator[None]:
-    """Where the user's units and objects have no say."""
-    scene: Any = bpy.data.scenes.new(unused_name())
-    context: Any = bpy.context
-    scene.collection.children.link(collection)
-    with context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+def scene_of(objects: Iterable[Any], name: str = "") -> Iterator[Any]:
+    """An evaluated scene of these alone, at the present frame, where the user's units and selection have no say."""
+    scene: Any = bpy.data.scenes.new(name or unused_name())
+    try:
+        scene.frame_current = getattr(bpy.context.scene, "frame_current", 1)
+        for each in objects:
+            scene.collection.objects.link(each)
         scene.view_layers[0].update()
-        yield
-
-
-@contextmanager
-def in_the_open_scene(collection: Any) -> Iterator[None]:
-    """The glTF exporter needs a window, and switches it to the scene that it writes."""
-    context: Any = bpy.context
-    with context.temp_override(window=context.window or context.window_manager.windows[0]):
-        context.scene.collection.children.link(collection)
-        context.view_layer.update()
-        yield
+        yield scene
+    finally:
+        bpy.data.scenes.remove(scene)
 
 
 @contextmanager
