@@ -64,7 +64,6 @@ def playtest(terrain: Any) -> Iterator[None]:
         board.add_settlement((q, r), [(q + 1, r), (q - 1, r + 1)], name=name)
     board.add_road(board.path(towns["Saltmere"], towns["Highford"]).cells)
     view.view_rotation, view.view_location, view.view_distance = Euler((0.8, 0, 0.1)).to_quaternion(), (7, -17, 2), 54
-    yield from window.click_sidebar(0.4, 261)  # closes Layout
     yield from window.use_tool("path")
     yield from window.drag(*(window.pixel_of(terrain, towns[name]) for name in ("Saltmere", "Fernby")))
     x, y = window.pixel_of(terrain, (24, 5))

@@ -64,6 +64,8 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
         else:
             for note in notes_of(owner, header.settings):
                 forms.draw_message(layout, context, note, "INFO")
+                if "--sea-color" in note:
+                    layout.operator("hex_terrain.add_sea_color", icon="ADD")
 
 
 class HEX_TERRAIN_PT_ground(Section, bpy.types.Panel):

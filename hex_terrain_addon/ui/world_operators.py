@@ -200,6 +200,7 @@ class HEX_TERRAIN_OT_set_up_render(bpy.types.Operator):
     def execute(self, context: Any) -> set[Any]:
         context.view_layer.update()
         studio.set_up(context.scene, _terrains({context.object, *context.visible_objects}))
+        deselect_for_scenery(context.object)
         if context.area and context.area.type == "VIEW_3D":
             context.space_data.region_3d.view_perspective = "CAMERA"
         return {"FINISHED"}

@@ -159,3 +159,32 @@ def test_terrains_for_engines(name):
     assert (board.types[3].warband, board.cell((0, 0)).type) == ("steppe-forest", "water")
     assert obj.matrix_world.is_negative is False
     assert name.endswith(".blend") or obj.matrix_world.translation[:2] == pytest.approx((25, 20))
+
+
+@pytest.mark.parametrize("ending", [".blend", ".json"])
+def test_a_terrain_of_release_0_6_opens_whole(tmp_path, ending):
+    """With erosion, rivers, biomes, scenery and every edit. Written again, it is the JSON saved beside it."""
+    if ending == ".blend":
+        bpy.ops.wm.open_mainfile(filepath=str(STORED / "release-0.6.blend"))
+        assert bpy.data.version[:2] == (4, 2)
+        assert storage.load_layers(bpy.data.objects["Hex Terrain"].data).fog.observers == {(3, 4): 4}
+    else:
+        bpy.ops.hex_terrain.import_map(filepath=str(STORED / "release-0.6.json"))
+    obj = bpy.context.view_layer.objects.active
+    assert not was_edited(obj.data) and len(instances(obj)[0])
+    faces = len(obj.data.polygons)
+    bpy.ops.hex_terrain.update()
+    assert len(obj.data.polygons) == faces
+    bpy.ops.hex_terrain.export(filepath=str(tmp_path / "again.json"))
+    then, now = (json.loads(each.read_bytes()) for each in (STORED / "release-0.6.json", tmp_path / "again.json"))
+    assert then.keys() >= {"edits", "settlements", "relief"}
+    assert_holds(now, then)
+
+
+def assert_holds(now, then):
+    """A later release may write more."""
+    if isinstance(then, dict | list):
+        for key in then if isinstance(then, dict) else range(max(len(then), len(now))):
+            assert_holds(now[key], then[key])
+    else:
+        assert now == pytest.approx(then, abs=1e-5)

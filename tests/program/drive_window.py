@@ -1,6 +1,7 @@
 """Runs inside Blender's window: clicks Generate, Quarter and Export, drops a file, and prints what it saw."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -10,21 +11,39 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 import window
 
 FOLDER = Path(sys.argv[-1])
+ADD_ON = "bl_ext.user_default.hex_terrain.hex_terrain_addon"
 
 
 def triangles():
     return len(bpy.data.objects["Hex Terrain"].data.loop_triangles)
 
 
+def first_sight():
+    """The panels that a newcomer finds open, and the controls in them."""
+    seen = {}
+    for panel in our_panels():
+        panel.append(lambda self, context: seen.update({self.bl_label: self.layout.introspect()}))
+    window.region("UI").tag_redraw()
+    yield from window.wait(3)
+    return {label: len(re.findall("'(?:operator|rna)':", str(layout))) for label, layout in seen.items()}
+
+
+def our_panels():
+    return [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("HEX_TERRAIN_PT")]
+
+
 def draw_every_panel():
-    """A closed sub-panel is never drawn, so each is opened; an error in one prints a traceback."""
-    drawn = set()
-    panels = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("HEX_TERRAIN_PT")]
+    """A closed sub-panel is never drawn, so they are registered again open; an error in one prints a traceback."""
+    drawn, panels = set(), [each for each in sys.modules[f"{ADD_ON}.registration"].CLASSES if each in our_panels()]
+    for panel in reversed(panels):
+        bpy.utils.unregister_class(panel)
     for panel in panels:
-        panel.append(lambda self, context: drawn.add(self.bl_label))
-    # From the bottom up, so that opening one does not move the next.
-    for down in (513, 488, 388, 363, 233, 208, 183):
-        yield from window.click_sidebar(0.4, down)
+        parent = {"bl_parent_id": panel.bl_parent_id + "_open"} if hasattr(panel, "bl_parent_id") else {}
+        fields = {"bl_idname": panel.__name__ + "_open", "bl_options": set(), **parent}
+        bpy.utils.register_class(opened := type(fields["bl_idname"], (panel,), fields))
+        opened.append(lambda self, context: drawn.add(self.bl_label))
+    window.region("UI").tag_redraw()
+    yield from window.wait(5)
     return len(drawn)
 
 
@@ -53,9 +72,10 @@ def steps():
     seen = {}
     bpy.context.scene.hex_terrain.heightmap = str(FOLDER / "hills.png")
     yield from window.open_sidebar()
+    seen["first sight"] = yield from first_sight()
     yield from window.click_sidebar(0.5, 100)
     seen["full"] = triangles()
-    yield from window.click_sidebar(0.75, 592)
+    yield from window.click_sidebar(0.75, 262)
     seen["quarter"] = triangles()
     yield from window.press_in_viewport("Z", ctrl=True)
     seen["undone"] = triangles()
@@ -68,7 +88,7 @@ def steps():
     seen["exported"] = sorted(each.name for each in (*FOLDER.glob("game*.json"), *FOLDER.glob("map.*")))
     yield from drop("山 1.R16")
     seen["dropped"] = Path(bpy.context.view_layer.objects.active.data.hex_terrain.heightmap).name
-    shown = sys.modules["bl_ext.user_default.hex_terrain.hex_terrain_addon.ui.preview"]._State.preview
+    shown = sys.modules[f"{ADD_ON}.ui.preview"]._State.preview
     seen["previewed"] = shown.facts.get("format"), list(shown.icons)
     print(json.dumps(seen))
 
