@@ -4,12 +4,14 @@ import numpy as np
 
 from .errors import TerrainError
 
-_NEVER_SHORT = 32_000_000
+_NEVER_SHORT = 16_000_000
+_FOR_BLENDER = 300_000_000  # its threads, and the copies that it evaluates
 
 
 def check_memory(size: float, what: str, advice: str) -> None:
     """`size` is an estimate in bytes. Nothing is written to the trial block, so it costs no time."""
     if size > _NEVER_SHORT:
+        size += _FOR_BLENDER
         try:
             np.empty(int(size), np.uint8)
         except MemoryError as error:

@@ -7,10 +7,10 @@ import bpy
 from .ui import (
     appending,
     export_operators,
+    generate_operator,
     graph_watch,
     importing,
     lists,
-    operators,
     options,
     panels,
     playtest_operators,
@@ -20,6 +20,7 @@ from .ui import (
     swatches,
     translating,
     type_operators,
+    update_operator,
     world_operators,
 )
 from .ui.overlays import handlers
@@ -27,7 +28,7 @@ from .ui.tools import dragging, toolbar
 
 _WITH_CLASSES: tuple[Any, ...] = (
     *(properties, options),
-    *(operators, world_operators, export_operators, importing),
+    *(generate_operator, update_operator, world_operators, export_operators, importing),
     *(swatches, type_operators, playtest_operators, dragging),
     *(lists, panels, playtest_panels),
 )

@@ -32,6 +32,8 @@ def run_job(job: Job) -> dict[str, Any]:
     if job.saved_map is not None:
         saved, notes = _load(job.saved_map, job.layer, values)
         settings, options = saved.settings, replace(options, target=job.values.get("target", saved.target))
+    elif "seed" in values and not (settings.has_graph or settings.heightmap or settings.image):
+        notes.append("With no heightmap, --seed needs a --preset such as island; without one the map is flat.")
     # Map JSON can be written again whole, but a .tmx would lose its other layers.
     sources = [job.saved_map] if job.saved_map and job.saved_map.suffix.lower() == ".tmx" else []
     with exporting(job.outputs, options, warn=_warn, sources=sources) as write, leaving_nothing():

@@ -10,7 +10,7 @@ from ..blender.recognising import is_terrain
 from ..errors import USER_ERRORS, explain
 from ..setting_specs import Spec
 from . import forms, rna
-from .translating import tip
+from .translating import CHOICES, tip
 
 NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "MOUSEROTATE", "MOUSESMARTZOOM", "NDOF", "NUMPAD")
 
@@ -98,7 +98,9 @@ def save_properties(formats: Mapping[str, tuple[str, str]]) -> dict[str, Any]:
         "filepath": props.StringProperty(name="File Path", subtype="FILE_PATH", options=rna.PATH_OPTIONS),
         "check_existing": props.BoolProperty(default=True, options={"HIDDEN"}),
         "filter_glob": props.StringProperty(default=";".join(f"*{each}" for each in formats), options={"HIDDEN"}),
-        "ending": props.EnumProperty(name="Format", items=[(ending, *texts) for ending, texts in formats.items()]),
+        "ending": props.EnumProperty(
+            name="Format", translation_context=CHOICES, items=[(ending, *texts) for ending, texts in formats.items()]
+        ),
     }
 
 

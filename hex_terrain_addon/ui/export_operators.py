@@ -23,7 +23,7 @@ from .deferred import (
     storage,
     terrain_heightmap,
 )
-from .translating import tip, tr
+from .translating import CHOICES, tip, tr
 
 _FOLDED = ("Chunks and LODs", "Textures", "Fitting")
 _OPTIONS = {name: EXPORT_SPECS[name] for name in options_in("Target", "Export", *_FOLDED)}
@@ -166,6 +166,7 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
         **actions.save_properties(formats),
         "source": bpy.props.EnumProperty(
             name="Heights Of",
+            translation_context=CHOICES,
             items=[
                 ("TERRAIN", "Terrain", "The ground of the active terrain's cells"),
                 ("PICTURE", "Prepared Picture", "The heightmap after the Prepare settings"),

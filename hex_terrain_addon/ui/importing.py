@@ -9,7 +9,7 @@ from ..formats.endings import FORMAT_OF_ENDING, MAP_ENDINGS
 from ..settings import LAYER, SPECS, names_in
 from . import actions, draft
 from .deferred import create_terrain, read_saved, resolved, terrain_from_saved
-from .operators import add_as_active, frame_in_viewport, place_terrain
+from .placing import add_as_active, frame_in_viewport, place_terrain
 
 _ABOUT_ONE_FILE = (*names_in("Reading", "Prepare"), "type_picture", "type_color")
 

@@ -22,7 +22,7 @@ def _instead_of_a_file(values: Any) -> str:
     if values.image:
         return values.image
     if values.preset != "NONE":
-        return tr("None: the {} preset").format(tr(values.preset.title()).lower())
+        return tr("None: {}, seed {}").format(tr(values.preset.title()).lower(), values.seed)
     return tr("None: a node group") if values.node_group else tr("None: a flat grid")
 
 

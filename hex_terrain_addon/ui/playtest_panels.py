@@ -40,7 +40,7 @@ class HEX_TERRAIN_PT_edit(_OfTerrain, Sidebar, bpy.types.Panel):
     def draw(self, context: Any) -> None:
         column, active = self.layout.column(align=True), active_tool(context)
         inspect, *groups = GROUPS
-        for group in (groups[0], groups[1], groups[2] + inspect, groups[3]):
+        for group in (groups[0], groups[1], groups[2], groups[3] + inspect):
             row = column.row(align=True)
             for tool in group:
                 row.operator("wm.tool_set_by_id", text=tr(tool.name.title()), depress=tool is active).name = tool.idname

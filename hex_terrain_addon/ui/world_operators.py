@@ -18,7 +18,9 @@ from ..settings import SIDES, Settings
 from ..source_defaults import SHOWCASE, settings_from
 from . import actions, draft, graph_watch, node_inputs
 from .deferred import Rebuild, blocks, creating, group_of, is_as_made, links, neighbour_of, np, storage, studio
-from .operators import Updating, deselect_for_scenery, make_active, place_terrain
+from .placing import deselect_for_scenery, make_active, place_terrain
+from .translating import CHOICES
+from .update_operator import Updating
 from .working import Working
 
 _SEEDS = 10_000  # few enough to note down
@@ -133,7 +135,11 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
     bl_idname = "hex_terrain.add_neighbour"
     bl_label = "Add Neighbour"
     bl_options = {"UNDO"}
-    __annotations__ = {"side": bpy.props.EnumProperty(name="Side", items=[(s.upper(), s.title(), "") for s in SIDES])}
+    __annotations__ = {
+        "side": bpy.props.EnumProperty(
+            name="Side", translation_context=CHOICES, items=[(s.upper(), s.title(), "") for s in SIDES]
+        )
+    }
 
     @classmethod
     def poll(cls, context: Any) -> bool:

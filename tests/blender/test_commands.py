@@ -195,3 +195,9 @@ class TestTactics:
     def test_refusals(self, run, line, status, message):
         outcome = run(line)
         assert (outcome[0], message in outcome[2]) == (status, True)
+
+
+def test_notes_on_a_seed_alone_and_on_lods_in_an_obj_for_godot(run):
+    assert "needs a --preset" in run("generate --seed 3 --columns 2 -o a.json")[2]
+    assert "write a .glb" in run("generate --columns 2 --target godot --lods full half -o a.obj")[2]
+    assert not run("generate --heightmap hills.png --seed 3 --columns 2 --target godot --lods full half -o a.glb")[2]

@@ -20,7 +20,7 @@ from hex_terrain_addon.cli.batch_file import read_batch
 from hex_terrain_addon.cli.jobs import Job, run_job
 from hex_terrain_addon.errors import TerrainError
 from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.ui import draft, operators
+from hex_terrain_addon.ui import draft, generate_operator
 from hex_terrain_addon.world.hex_map import CELL_ARRAYS
 
 ENABLE = "from hex_terrain_addon import registration\nregistration.register()\n"
@@ -136,7 +136,7 @@ def test_sliders_at_their_ends_wait_for_the_button(terrain):
         setattr(settings, name, value)
         assert draft.changes(terrain.data) and np.array_equal(positions(terrain), before)
     with pytest.raises(TerrainError, match="too long to follow a slider"):
-        operators.adjusted(Settings(columns=256, detail=8))
+        generate_operator.adjusted(Settings(columns=256, detail=8))
 
 
 def test_a_forest_too_dense_to_follow_a_slider_waits_too(heightmap):

@@ -39,6 +39,8 @@ def test_blender_shows_chinese():
         assert translate("Columns", settings["columns"].translation_context) == "列数"
         assert translate("Columns", settings["style"].translation_context) == "柱状"
         assert bpy.app.translations.pgettext_tip(settings["snow_line"].description).startswith("积雪")
+        ending = bpy.ops.hex_terrain.export.get_rna_type().properties["ending"]
+        assert translate("Tiled", ending.translation_context) == "Tiled"
         operator = bpy.ops.hex_terrain.random_world.get_rna_type()
         assert translate(operator.name, operator.translation_context) == "随机世界"
     finally:

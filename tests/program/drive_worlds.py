@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import bpy
@@ -84,6 +85,16 @@ def the_terrain_follows_the_node_editor():
     assert heights() != before
 
 
+def an_adjustment_too_far_goes_back():
+    window.run(bpy.ops.hex_terrain.generate, "EXEC_DEFAULT", True, preset="ISLAND", columns=10)
+    for asked, built in ((16, 16), (300, 16), (9000, 16)):
+        bpy.context.window_manager.operators[-1].properties.columns = asked
+        with suppress(RuntimeError):  # the refusal
+            window.run(bpy.ops.ed.undo_redo)
+        yield from window.wait(3)
+        assert settings().columns == bpy.context.window_manager.operators[-1].properties.columns == built
+
+
 def a_file_is_loaded_mid_work():
     bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "saved.blend"))
     window.run(
@@ -98,7 +109,7 @@ def a_file_is_loaded_mid_work():
 def steps():
     checks = (
         *(one_click_makes_a_world_and_undo_takes_it_away, escape_leaves_the_terrain_as_it_was, the_panels_draw),
-        *(the_terrain_follows_the_node_editor, a_file_is_loaded_mid_work),
+        *(the_terrain_follows_the_node_editor, an_adjustment_too_far_goes_back, a_file_is_loaded_mid_work),
     )
     yield from window.open_sidebar()
     for check in checks:

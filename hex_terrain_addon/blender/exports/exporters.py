@@ -1,6 +1,7 @@
 """Handing bundles to Blender's exporters."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
@@ -27,6 +28,7 @@ _ADD_ONS = {".glb": ("gltf", "glTF 2.0"), ".gltf": ("gltf", "glTF 2.0"), ".fbx":
 # Bytes that an exporter takes for each triangle, and that splitting polygons adds.
 _BYTES = {".obj": 250, ".glb": 360, ".gltf": 360, ".fbx": 520, ".stl": 170}
 _BYTES_TO_SPLIT = {".obj": 600, ".fbx": 600}
+_BYTES_AN_OBJECT = 20_000
 
 
 def check_exporter(path: Path) -> None:
@@ -50,6 +52,8 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
     collection, objects, meshes = data.collections.new(unused_name()), dict[Any, str](), dict[Any, str]()
     for bundle in bundles:
         _add_pieces(collection, bundle, options, objects, meshes)
+    pieces = sum(len(each.matrices) for bundle in bundles for each in bundle.copies)
+    check_memory(_BYTES_AN_OBJECT * pieces, f"Writing {pieces:,} pieces of scenery needs", "lower --scenery-density")
     _add_copies(collection, bundles, meshes)
     for mesh in meshes if not options.write_uvs else ():
         while mesh.uv_layers:
@@ -57,7 +61,7 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
     polygonal = [mesh for mesh in meshes if triangle_count(mesh) > len(mesh.polygons)]
     must_triangulate = options.faces == "triangles" or options.target == "warband"
     to_triangulate = polygonal if must_triangulate else []
-    _check_room(ending, list(meshes), to_triangulate)
+    _check_room(ending, list(collection.objects), to_triangulate)
     materials = swap_for_plain(meshes, in_srgb=ending == ".obj" and options.engine.reads_obj_colors_as_srgb)
     with (
         named(data.objects, objects.items()),
@@ -86,8 +90,9 @@ def _in_the_open_scene(collection: Any) -> Iterator[None]:
         yield
 
 
-def _check_room(ending: str, meshes: list[Any], to_triangulate: list[Any]) -> None:
-    triangles = sum(map(triangle_count, meshes))
+def _check_room(ending: str, objects: list[Any], to_triangulate: list[Any]) -> None:
+    uses = Counter(each.data for each in objects if each.data)
+    triangles = sum(triangle_count(mesh) * (times if ending == ".obj" else 1) for mesh, times in uses.items())
     splitting = _BYTES_TO_SPLIT.get(ending, 0) * max(map(triangle_count, to_triangulate), default=0)
     advice = "set --chunk-size or a lower --resolution" + ", or set --faces polygons" * bool(splitting)
     check_memory(_BYTES[ending] * triangles + splitting, f"Writing {triangles:,} triangles as {ending} needs", advice)

@@ -1,4 +1,4 @@
-"""What an export leaves out."""
+"""What an export leaves out, or an engine will make of it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,6 +26,8 @@ def notes_on_mesh(subject: Subject, path: Path, *, was_rebuilt: bool) -> list[st
     could_have_scenery = subject.settings.scenery and options.target != "warband"
     if could_have_scenery and path.suffix.lower() == ".obj" and options.write_scenery is None:
         notes.append("The OBJ holds the ground without its scenery; --write-scenery adds a copy of every piece.")
+    if options.target == "godot" and path.suffix.lower() == ".obj" and (options.lods or options.collision != "none"):
+        notes.append("Godot imports an OBJ as one mesh, with its LODs and collision joined; write a .glb instead.")
     own = [each for each in obj.modifiers if each.show_viewport and each not in modifiers_of(obj, SCENERY, TILE_KIT)]
     if was_rebuilt and (own or obj.data.shape_keys):
         notes.append(f"{path.name} was built from the map, without the terrain's modifiers and shape keys.")

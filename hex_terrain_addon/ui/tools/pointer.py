@@ -9,7 +9,7 @@ from ...blender import storage
 from ...blender.live import LiveMap, live_map
 from ...blender.recognising import is_terrain
 from ...grid.cells import Cell
-from ..operators import make_active
+from ..placing import make_active
 
 Pixel = tuple[float, float]
 

@@ -1,0 +1,80 @@
+"""Update."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+from ..blender.recognising import is_terrain
+from ..progress import Steps, finish
+from . import actions, draft
+from .deferred import (
+    Rebuild,
+    was_edited,
+)
+from .translating import tip, tr
+from .working import Working
+
+
+class Updating(Working):
+    """Rebuilds the active terrain. With a window, it asks before it loses any work."""
+
+    def _preparing(self, mesh: Any) -> Steps[Rebuild]:
+        return Rebuild(mesh, draft.settings_of(mesh), reload=getattr(self, "reload", False)).preparing()
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        return self.work(context, lambda: self._preparing(context.object.data), self._apply_if_harmless)
+
+    def _apply_if_harmless(self, context: Any, rebuild: Rebuild) -> set[Any]:
+        if not is_terrain(context.object):
+            return {"CANCELLED"}
+        losses = [tr("The mesh was changed after it was built.")] if was_edited(context.object.data) else []
+        if rebuild.edits_lost:
+            losses.append(tr("Cells whose hand edits do not fit the new map: {:,}.").format(rebuild.edits_lost))
+        if not losses:
+            draft.apply(context.object.data, rebuild)
+            return {"FINISHED"}
+        operators: Any = bpy.ops
+        question = " ".join([*losses, tr("Rebuilding discards that work.")])
+        operators.hex_terrain.update("INVOKE_DEFAULT", True, reload=getattr(self, "reload", False), question=question)
+        return {"CANCELLED"}
+
+    def execute(self, context: Any) -> set[Any]:
+        def update() -> None:
+            mesh = context.object.data
+            draft.apply(mesh, finish(self._preparing(mesh)), drop_edits=getattr(self, "drop_edits", False))
+
+        return actions.attempt(self, update)
+
+
+class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
+    """Rebuild the terrain with the settings shown"""
+
+    bl_idname = "hex_terrain.update"
+    bl_label = "Update Hex Terrain"
+    bl_options = {"UNDO"}
+    __annotations__ = {
+        "reload": bpy.props.BoolProperty(name="Reload", description="Read the heightmap again", options={"SKIP_SAVE"}),
+        "drop_edits": bpy.props.BoolProperty(
+            name="Drop Edits", description="Drop the hand edits that do not fit the new map", options={"SKIP_SAVE"}
+        ),
+        "question": bpy.props.StringProperty(options={"SKIP_SAVE", "HIDDEN"}),
+    }
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return actions.has_terrain(cls, context)
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return tip("Read the heightmap or image again, and rebuild the terrain") if properties.reload else ""
+
+    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        if not self.question:
+            return Updating.invoke(self, context, event)
+        self.drop_edits = True
+        return context.window_manager.invoke_confirm(self, event, message=self.question, confirm_text="Rebuild")
+
+
+CLASSES = (HEX_TERRAIN_OT_update,)
