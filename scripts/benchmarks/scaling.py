@@ -22,6 +22,7 @@ from hex_terrain_addon.world.generate import generate_map
 from .measuring import alone, clear, context, megabytes, row, seconds, table
 
 _SIDES = 316, 1000
+_TERRACED_SIDES = 266, 841  # a million cells would be over the limit on triangles
 _Work = Callable[[], object]
 _Stage = Callable[[Settings, Path], _Work]
 
@@ -80,7 +81,7 @@ STAGES = {
     "Columns with scenery": _terrain(scenery=True),
     "Smooth, detail 2": _terrain(style="smooth", detail=2),
     "Smooth, detail 2, at Quarter": _terrain(style="smooth", detail=2, resolution="quarter"),
-    "Terraced": _terrain(style="terraced"),
+    "Terraced, 71,000 and 707,000 cells": _terrain(style="terraced"),
     "Movement graph and regions": _asking,
     "Writing map JSON": _writing("map.json"),
     "Reading map JSON": _reading("map.json"),
@@ -104,6 +105,7 @@ def _measure(name: str, side: int, heightmap: str) -> tuple[float, float]:
 def scaling(heightmap: str) -> None:
     table("stage", "100,000 cells", "a million", "time", "memory")
     for name in STAGES:
-        small, large = (alone(_measure, name, side, heightmap) for side in _SIDES)
+        sides = _TERRACED_SIDES if name.startswith("Terraced") else _SIDES
+        small, large = (alone(_measure, name, side, heightmap) for side in sides)
         figures = (f"{time:.2f} s, {memory:,.0f} MB" for time, memory in (small, large))
         row(name, *figures, *(f"{more / less:.1f}×" for less, more in zip(small, large, strict=True)))
