@@ -28,7 +28,8 @@ def true_places(mask: NDArray) -> tuple[NDArray, NDArray]:
 
 def true_pairs(mask: NDArray) -> tuple[NDArray, NDArray]:
     """The column and row of each True, column by column, which keeps a tile's data together."""
-    row = np.flatnonzero(mask.T)
-    column = row // len(mask)
-    row -= column * len(mask)
+    row, starts = np.flatnonzero(mask.T), np.arange(mask.shape[1] + 1) * len(mask)
+    column = np.arange(mask.shape[1]).repeat(np.diff(np.searchsorted(row, starts)))
+    for batch in cache_sized(len(row)):
+        row[batch] -= column[batch] * len(mask)
     return column, row

@@ -117,14 +117,14 @@ def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: 
     ground = slice(sum(len(block.tiles) for block in blocks if not block.look))  # roads and settlements come last
     if built.surface.cell_of_tile is not None:
         cell[ground] = built.surface.cell_of_tile[cell[ground]]
+    part = joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
     attributes.CELL.write(mesh, cell)
     attributes.Q.write(mesh, hex_map.cells.q[cell])
     attributes.R.write(mesh, hex_map.cells.r[cell])
     attributes.HEIGHT.write(mesh, hex_map.height[cell])
     attributes.TYPE.write(mesh, hex_map.terrain[cell])
-    part = joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
     attributes.PART.write(mesh, part)
-    place = cell[ground]
+    place = cell[ground]  # worked out in place, since it is as long as the mesh
     place *= PARTS
     place += part[ground]
     slot = slots.of_cells(hex_map).ravel()[place]

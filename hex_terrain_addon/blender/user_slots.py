@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import gather
 from ..grid.cells import NO_CELL, Cells
 from ..meshing.mesh_data import Look
 from ..world.type_list import Types
@@ -85,12 +84,12 @@ def _overruled_by_faces(mesh: Any, plan: SlotPlan) -> SlotPlan:
     if terrain is None or part is None or not len(terrain):
         return plan
     count, by_kind = len(mesh.materials), plan.by_type.ravel()
-    slot = np.zeros_like(terrain) if slot is None else slot.clip(0, count - 1)
     ground = part < PARTS if part.max() >= PARTS else slice(None)
-    slot, part = slot[ground], part[ground].clip(0)
-    kind = terrain[ground].clip(0, len(plan.by_type) - 1) * PARTS + part
-    if not len(plan.by_cell) and np.array_equal(gather(by_kind, kind), slot):
+    terrain, part, slot = (each[ground] for each in (terrain, part, np.zeros_like(part) if slot is None else slot))
+    if not len(plan.by_cell) and _follows(by_kind, terrain, part, slot):
         return plan
+    slot, part = slot.clip(0, count - 1), part.clip(0)
+    kind = terrain.clip(0, len(plan.by_type) - 1) * PARTS + part
     if (q := attributes.Q.read(mesh)) is None or (r := attributes.R.read(mesh)) is None:
         return plan
     q, r = q[ground], r[ground]
@@ -105,6 +104,13 @@ def _overruled_by_faces(mesh: Any, plan: SlotPlan) -> SlotPlan:
     unseen[index[index != NO_CELL]] = False
     exceptions = np.column_stack((q, r, part, slot))[by_type.take(kind) != slot]
     return replace(plan, by_type=by_type, by_cell=np.vstack((plan.by_cell[unseen], np.unique(exceptions, axis=0))))
+
+
+def _follows(by_kind: NDArray, terrain: NDArray, part: NDArray, slot: NDArray) -> bool:
+    """Faces come in long runs of one type, part and slot, so only the first of each is looked up."""
+    starts = np.flatnonzero((terrain[1:] != terrain[:-1]) | (part[1:] != part[:-1]) | (slot[1:] != slot[:-1])) + 1
+    first = np.append(0, starts)[: len(slot)]
+    return np.array_equal(by_kind.take(terrain[first] * PARTS + part[first], mode="clip"), slot[first])
 
 
 def _has_several_cells(kind: NDArray, q: NDArray, r: NDArray, kinds: int) -> NDArray:

@@ -85,6 +85,8 @@ def surface_of(hex_map: HexMap, settings: Settings, stats: MeshStats) -> Surface
     """That of a mesh that was built before."""
     if settings.style != "smooth" and stats.hex_scale == 1:
         return tops_of(hex_map, settings)
+    if settings.style == "smooth" and not settings.is_thinned:
+        return SmoothSurface(hex_map, settings).full_surface()
     return build_mesh(hex_map, settings).surface
 
 

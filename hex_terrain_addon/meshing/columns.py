@@ -29,9 +29,8 @@ def build_columns(tiles: Tiles, hex_map: HexMap, settings: Settings) -> MeshData
     if settings.bevel:
         _add_bevelled_tops(mesh, tiles, corners, height, settings.bevel)
     else:
-        mesh.add_faces(
-            Part.FLAT, corners, np.arange(len(tiles)), None if settings.solid else _add_ring_edges(mesh, corners)
-        )
+        edges = None if settings.solid else _add_ring_edges(mesh, corners)
+        mesh.add_faces(Part.FLAT, corners, np.arange(len(tiles)), edges)
 
     if settings.solid and tiles.gap:
         close_solid(mesh, tiles, Rim.of_hexagons(corners, tiles.links), ground, settings.base)
@@ -52,11 +51,10 @@ def build_columns(tiles: Tiles, hex_map: HexMap, settings: Settings) -> MeshData
 
 def _add_ring_edges(mesh: MeshData, corners: NDArray) -> NDArray:
     """For hexagons whose corners are numbered in a row, so that each batch is the first one, moved on."""
-    pairs, start = np.empty((len(corners), 12), np.int32), int(corners[:1, :1].sum())
-    batches = cache_sized(len(pairs), values_each=12)
-    first = 6 * np.arange(len(pairs[batches[0]]) if batches else 0, dtype=np.int32)[:, None] + _RING
+    pairs, batches = np.empty((len(corners), 12), np.int32), cache_sized(len(corners), values_each=12)
+    first = corners[batches[0] if batches else slice(0), :1] + _RING
     for batch in batches:
-        np.add(first[: len(pairs[batch])], start + 6 * batch.start, out=pairs[batch])
+        np.add(first[: len(pairs[batch])], 6 * batch.start, out=pairs[batch])
     return mesh.add_edges(pairs.reshape(-1, 6, 2))
 
 

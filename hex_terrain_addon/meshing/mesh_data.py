@@ -45,7 +45,7 @@ class Faces:
 
 
 def joined(blocks: list[Any]) -> NDArray:
-    return np.concatenate([block.ravel() for block in blocks])
+    return blocks[0].ravel() if len(blocks) == 1 else np.concatenate([block.ravel() for block in blocks])
 
 
 def _by_block(blocks: list[Faces], of_corners: NDArray) -> list[tuple[Faces, NDArray]]:
@@ -85,7 +85,7 @@ class MeshData:
     def add_edges(self, pairs: NDArray) -> NDArray:
         """Take int32 (..., 2) and return the new edges' indices, shaped (...)."""
         start, count = self.edge_count, pairs.size // 2
-        self.edge_blocks.append(pairs.reshape(count, 2))
+        self.edge_blocks += [pairs.reshape(count, 2)] if count else []
         self.edge_count += count
         return np.arange(start, start + count, dtype=np.int32).reshape(pairs.shape[:-1])
 

@@ -56,11 +56,14 @@ class SmoothSurface:
 
     @cached_property
     def full_triangles(self) -> int:
-        refining = int(self.thinning.costs(self.rim_cost).sum(where=self._full, dtype=np.int64))
+        refining = int((self.thinning.costs(self.rim_cost) * self._full).sum(dtype=np.int64))
         return self._unrefined_triangles + refining + 4 * len(self.wet)
 
     def full(self) -> tuple[MeshData, Surface]:
-        return self._mesh(self._full, one_water_sheet=False), self._surface(self._full_z)
+        return self._mesh(self._full, one_water_sheet=False), self.full_surface()
+
+    def full_surface(self) -> Surface:
+        return self._surface(self._full_z)
 
     def thinned(self, triangles: int) -> tuple[MeshData, Surface, float]:
         """The mesh of at most that many triangles, or else the smallest there is, and its worst height error."""
@@ -75,7 +78,7 @@ class SmoothSurface:
         z = self.thinning.surface(kept)
         return self._mesh(kept, one_water_sheet=one_sheet), self._surface(z), float(np.abs(z - self._full_z).max())
 
-    @property
+    @cached_property
     def _full_z(self) -> NDArray:
         return self.thinning.z if self._full.all() else self.thinning.surface(self._full)
 

@@ -22,6 +22,7 @@ class Thinning:
     def __init__(self, pattern: Bisection, links: NDArray, z: NDArray, seams: NDArray | None = None) -> None:
         self.pattern, self.z, self._seams = pattern, z, seams
         self.is_open = links == NO_CELL
+        self._costs: dict[int, NDArray] = {}
         self._joins = []
         for side in range(3):
             tile = np.flatnonzero(~self.is_open[side])
@@ -80,11 +81,12 @@ class Thinning:
 
     def costs(self, rim_cost: int) -> NDArray:
         """The triangles that each point adds, counted at its owner: two, or `rim_cost` on an open side."""
-        costs = self.owned * np.int8(2)
-        costs[:FIXED_POINTS] = 0
-        for side in range(6):
-            costs[np.ix_(self.pattern.sides[side, 1:-1], np.flatnonzero(self.is_open[side]))] = rim_cost
-        return costs
+        if rim_cost not in self._costs:
+            costs = self._costs[rim_cost] = self.owned * np.int8(2)
+            costs[:FIXED_POINTS] = 0
+            for side in range(6):
+                costs[np.ix_(self.pattern.sides[side, 1:-1], np.flatnonzero(self.is_open[side]))] = rim_cost
+        return self._costs[rim_cost]
 
     def keep(self, triangles: int, rim_cost: int) -> NDArray:
         """The points that best spend `triangles` beyond six a tile. A negative number gives up centres."""

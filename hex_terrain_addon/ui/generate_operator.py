@@ -14,12 +14,7 @@ from ..progress import Steps
 from ..settings import SPECS, Settings
 from ..source_defaults import settings_from
 from . import actions, draft, forms, rna
-from .deferred import (
-    create_terrain,
-    creating,
-    estimate_triangles,
-    storage,
-)
+from .deferred import create_terrain, creating, estimate_triangles, storage
 from .placing import place_terrain
 from .translating import tr
 from .working import Working

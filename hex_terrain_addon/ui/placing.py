@@ -7,12 +7,7 @@ from typing import Any
 import bpy
 
 from . import actions
-from .deferred import (
-    instancing,
-    modifiers_of,
-    notes_of,
-    storage,
-)
+from .deferred import instancing, modifiers_of, notes_of, storage
 
 
 def add_as_active(context: Any, obj: Any) -> None:

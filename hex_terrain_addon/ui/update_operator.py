@@ -9,10 +9,7 @@ import bpy
 from ..blender.recognising import is_terrain
 from ..progress import Steps, finish
 from . import actions, draft
-from .deferred import (
-    Rebuild,
-    was_edited,
-)
+from .deferred import Rebuild, was_edited
 from .translating import tip, tr
 from .working import Working
 
