@@ -30,7 +30,7 @@ def _registered():
         if issubclass(each, bpy.types.Operator):
             yield _rna_of(each).description
         for own in getattr(_rna_of(each), "properties", ()):
-            if own.is_runtime and not own.is_hidden and own.name != own.identifier:
+            if own.identifier in each.__annotations__ and not own.is_hidden and own.name != own.identifier:
                 yield from (own.name, own.description)
                 yield from (text for item in getattr(own, "enum_items", ()) for text in (item.name, item.description))
 
