@@ -22,14 +22,10 @@ def gather(values: NDArray, index: NDArray, out: NDArray | None = None) -> NDArr
 
 
 def true_places(mask: NDArray) -> tuple[NDArray, NDArray]:
-    """`np.nonzero` of a sparse (rows, columns) mask, many times faster."""
-    return np.divmod(np.flatnonzero(mask), mask.shape[1])
-
-
-def true_pairs(mask: NDArray) -> tuple[NDArray, NDArray]:
-    """The column and row of each True, column by column, which keeps a tile's data together."""
-    row, starts = np.flatnonzero(mask.T), np.arange(mask.shape[1] + 1) * len(mask)
-    column = np.arange(mask.shape[1]).repeat(np.diff(np.searchsorted(row, starts)))
-    for batch in cache_sized(len(row)):
-        row[batch] -= column[batch] * len(mask)
-    return column, row
+    """`np.nonzero` of a (rows, columns) mask, many times faster."""
+    rows, columns = mask.shape
+    column = np.flatnonzero(mask)
+    row = np.arange(rows).repeat(np.diff(np.searchsorted(column, np.arange(rows + 1) * columns)))
+    for batch in cache_sized(len(column)):
+        column[batch] -= row[batch] * columns
+    return row, column

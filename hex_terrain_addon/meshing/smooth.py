@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import true_pairs
+from ..batches import true_places
 from ..settings import Settings
 from ..world.hex_map import HexMap
 from .bisection import CENTRE, bisect_hexagon
@@ -92,7 +92,7 @@ class SmoothSurface:
         uncut = np.vstack((~kept, np.ones(len(self.tiles), bool)))
         shown = np.vstack((kept[pattern.triangles[:, 0]] & uncut[pattern.cut_by], np.tile(uncut[CENTRE], (4, 1))))
         triangles = np.vstack((pattern.triangles, CENTRELESS)).astype(np.int32)
-        tile, triangle = true_pairs(shown)
+        tile, triangle = true_places(shown.T)
         edges = None
         if not (self.settings.solid or one_water_sheet):  # whose other faces come without edges
             known = pattern_edges(self.settings.detail)
@@ -118,7 +118,7 @@ class SmoothSurface:
         owner_tile, owner_corner = np.divmod(self.tiles.cells.corner_owners(self.tiles.links), 6)
         own = kept & self.thinning.owned
         own[:6] = owner_tile == np.arange(len(self.tiles))
-        tile, point = true_pairs(own)
+        tile, point = true_places(own.T)
         vertex = np.zeros(kept.shape[::-1], np.int32)
         vertex[tile, point] = mesh.add_vertices(
             *pattern_points(self.tiles, self.pattern, point, tile, self.tiles.scale), self.thinning.z[point, tile]

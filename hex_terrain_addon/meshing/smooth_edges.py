@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import cache_sized, true_pairs
+from ..batches import cache_sized, true_places
 from ..grid.cells import NO_CELL
 from .bisection import CENTRE, bisect_hexagon
 from .mesh_data import MeshData
@@ -45,7 +45,7 @@ class PatternEdges:
         shown = kept[self.ends[:, 1]] & uncut[self.cut_by]
         for side in range(3, 6):
             shown[self.sides[side]] &= links[side] == NO_CELL
-        tile, edge = true_pairs(shown)
+        tile, edge = true_places(shown.T)
         index = np.zeros(shown.shape[::-1], np.int32)
         index[tile, edge] = mesh.add_edges(of_tiles(vertex, tile, self.ends, edge))
         for side in range(3):
