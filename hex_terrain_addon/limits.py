@@ -30,11 +30,15 @@ MAX_COMPANION_FILE = 1  # a .prj, or a RAW's label
 
 def check_pixels(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        raise TerrainError(f"it is {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,} in all.")
+        raise TerrainError(
+            f"it is {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,} in all; crop it or scale it down."
+        )
 
 
 def check_file_size(path: Path, megabytes: int) -> int:
     """Returns its bytes."""
     if (size := path.stat().st_size) > megabytes * 1e6:
-        raise TerrainError(f"the file has {size / 1e6:,.0f} MB, over the limit of {megabytes:,} MB for its kind.")
+        raise TerrainError(
+            f"the file has {size / 1e6:,.0f} MB, over the limit of {megabytes:,} MB for its kind; save a smaller part."
+        )
     return size

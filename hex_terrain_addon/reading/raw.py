@@ -36,7 +36,7 @@ def read_raw(file: BinaryIO, path: Path, settings: Settings) -> HeightField:
     notes: list[str] = []
     depth = _depth(data, ending, settings)
     if (count := size // np.dtype(RAW_DTYPES[depth]).itemsize) > MAX_PIXELS:
-        raise TerrainError(f"it has {count:,} pixels, over the limit of {MAX_PIXELS:,}.")
+        raise TerrainError(f"it has {count:,} pixels, over the limit of {MAX_PIXELS:,}; crop it or scale it down.")
     dtype = _dtype(data, depth, ending, settings, notes)
     width, height = settings.raw_size or _size(data, dtype, notes)
     if (needed := width * height * dtype.itemsize) != size:
