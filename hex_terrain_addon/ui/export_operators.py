@@ -48,6 +48,10 @@ _RESOLUTION = replace(
 )
 
 
+def _not_updated() -> str:
+    return tip("Press Update first: the terrain does not show its settings yet")
+
+
 class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
     """Write the active terrain alone, for a game engine, a map editor or a 3D printer"""
 
@@ -78,7 +82,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
     def poll(cls, context: Any) -> bool:
         if not actions.has_terrain(cls, context):
             return False
-        cls.poll_message_set(tip("Press Update first: the terrain does not show its settings yet"))
+        cls.poll_message_set(_not_updated())
         return not draft.changes(context.object.data)
 
     def invoke(self: Any, context: Any, event: Any) -> set[Any]:
@@ -217,7 +221,7 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
             elif not is_terrain(context.object):
                 raise TerrainError("Select a hex terrain first.")
             elif draft.changes(owner):
-                raise TerrainError("Press Update first: the terrain does not show its settings yet.")
+                raise TerrainError(_not_updated())
             else:
                 heightmap = terrain_heightmap(context.object, options)
             write(heightmap)

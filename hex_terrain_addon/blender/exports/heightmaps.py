@@ -14,6 +14,7 @@ from ...export_options import ExportOptions
 from ...formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, write_raw
 from ...formats.staging import is_among, staged, writing
 from ...memory import check_memory
+from ..scratch import scene_of
 
 
 @contextmanager
@@ -55,20 +56,18 @@ def _save_picture(values: NDArray, void: NDArray | None, path: Path, file_format
     check_memory(48 * values.size, f"A picture of {values.size:,} pixels needs", "lower --write-width, or write a RAW")
     pixels = np.empty((*values.shape, 4), np.float32)
     pixels[..., :3], pixels[..., 3] = values[..., None], 1 if void is None else ~void
-    # Only a scene can say which depth and channels to save.
-    scene: Any = bpy.data.scenes.new("Heightmap")
     rows, columns = values.shape
     image: Any = bpy.data.images.new("Heightmap", columns, rows, alpha=True, float_buffer=True, is_data=True)
     try:
         image.pixels.foreach_set(pixels.ravel())
         del pixels
-        scene.render.dither_intensity = 0
-        scene.view_settings.view_transform = "Raw"
-        file_settings = scene.render.image_settings
-        file_settings.file_format = file_format
-        file_settings.color_mode = "RGBA" if void is not None else "BW" if file_format == "PNG" else "RGB"
-        file_settings.color_depth = depth
-        image.save_render(str(path), scene=scene)
+        with scene_of([]) as scene:  # only a scene can say which depth and channels to save
+            scene.render.dither_intensity = 0
+            scene.view_settings.view_transform = "Raw"
+            file_settings = scene.render.image_settings
+            file_settings.file_format = file_format
+            file_settings.color_mode = "RGBA" if void is not None else "BW" if file_format == "PNG" else "RGB"
+            file_settings.color_depth = depth
+            image.save_render(str(path), scene=scene)
     finally:
         bpy.data.images.remove(image)
-        bpy.data.scenes.remove(scene)

@@ -12,8 +12,8 @@ _draw_handles: list[Any] = []
 
 def _draw_on_surfaces() -> None:
     context: Any = bpy.context
-    if any(map(is_terrain, context.visible_objects)):
-        outlines.draw()
+    if terrains := list(filter(is_terrain, context.visible_objects)):
+        outlines.draw(terrains)
         playtest.draw_on_surface()
 
 

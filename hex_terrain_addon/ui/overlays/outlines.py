@@ -7,7 +7,6 @@ import gpu
 from gpu_extras.batch import batch_for_shader
 
 from ...blender import attributes, storage
-from ...blender.recognising import is_terrain
 from ...meshing.uvs import border_edges
 from .pen import nearer, on_top_of_surfaces
 
@@ -47,19 +46,18 @@ def _batch(obj: Any, shader: Any) -> Any:
 
 def _shows_outlines(obj: Any) -> bool:
     return (
-        is_terrain(obj)
-        and obj.mode == "OBJECT"
+        obj.mode == "OBJECT"
         and obj.display_type in ("SOLID", "TEXTURED")
         and storage.is_readable(obj.data)
         and storage.load_header(obj.data).stats.cells <= MOST_OUTLINED_CELLS
     )
 
 
-def draw() -> None:
+def draw(terrains: list[Any]) -> None:
     context: Any = bpy.context
     if context.space_data.shading.type != "SOLID" or not context.space_data.overlay.show_overlays:
         return
-    for obj in filter(_shows_outlines, context.visible_objects):
+    for obj in filter(_shows_outlines, terrains):
         shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
         if batch := _batch(obj, shader):
             _draw_lines(batch, shader, obj.matrix_world, context)
