@@ -6,6 +6,7 @@ import bpy
 
 from .ui import (
     appending,
+    change_operator,
     export_operators,
     generate_operator,
     graph_watch,
@@ -29,7 +30,7 @@ from .ui.tools import dragging, toolbar
 _WITH_CLASSES: tuple[Any, ...] = (
     *(properties, options),
     *(generate_operator, update_operator, world_operators, export_operators, importing),
-    *(swatches, type_operators, playtest_operators, dragging),
+    *(swatches, type_operators, change_operator, playtest_operators, dragging),
     *(lists, panels, playtest_panels),
 )
 CLASSES = [each for module in _WITH_CLASSES for each in module.CLASSES]

@@ -1,7 +1,7 @@
 """A camera, a sun and a sky for pictures of terrains."""
 
 from collections.abc import Sequence
-from math import radians
+from math import prod, radians
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from mathutils import Euler, Vector
 from numpy.typing import NDArray
 
 from ..export_options import ExportOptions
+from ..memory import check_memory
 from . import storage
 from .attributes import POSITION
 from .nodes import NodeAdder, tidy
@@ -20,6 +21,7 @@ _VIEW, _SUN = (radians(50), 0, radians(18)), (radians(54), 0, radians(-62))
 _SKYLIGHT, _BACKDROP = (0.36, 0.44, 0.58, 1), ((0.035, 0.055, 0.09, 1), (0.13, 0.2, 0.3, 1))
 _LENS, _BORDER = 70, 1.04
 _MOST_POINTS = 200_000
+_BYTES_A_TRIANGLE, _BYTES_A_PIXEL = 500, 110  # in Cycles
 _TREES = 1.2  # in cell sizes: room above the ground
 
 
@@ -96,6 +98,9 @@ def _frame(camera: Any, points: NDArray, render: Any) -> None:
 
 def render(scene: Any, terrain: Any, path: Path, options: ExportOptions) -> None:
     """`scene` is one to throw away. Cycles needs no graphics card."""
+    size = _BYTES_A_TRIANGLE * storage.load_header(terrain.data).stats.triangles
+    size += _BYTES_A_PIXEL * prod(options.render_size)
+    check_memory(size, "Rendering needs", "lower --resolution or --render-size")
     settings = scene.render
     settings.engine, (settings.resolution_x, settings.resolution_y) = "CYCLES", options.render_size
     scene.cycles.samples, scene.cycles.filter_width = options.samples, 1.3

@@ -10,7 +10,7 @@ from ..heights.field import HeightField, Reading
 from ..settings import Settings
 
 _SIDE_SAMPLED = 512
-_COLOUR_AS_HEIGHTS = (
+COLOUR_AS_HEIGHTS = (
     "This is a colour picture, and its brightness is used as height. For an elevation tile set --encoding terrain-rgb "
     "or terrarium; for a coloured map pick its --sea-color; to keep this, set --grey brightness."
 )
@@ -18,7 +18,7 @@ _COLOUR_AS_HEIGHTS = (
 
 def notes_on(reading: Reading, is_colour: bool, settings: Settings) -> list[str]:
     is_unasked = is_colour and settings.grey == "auto" and not settings.sea_color
-    return [*reading.notes, *[_COLOUR_AS_HEIGHTS] * is_unasked]
+    return [*reading.notes, *[COLOUR_AS_HEIGHTS] * is_unasked]
 
 
 def facts_of(field: HeightField, settings: Settings) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from ..blender.recognising import is_terrain
 from ..errors import USER_ERRORS, explain
 from ..setting_specs import Spec
 from . import forms, rna
+from .deferred import storage
 from .translating import CHOICES, tip
 
 NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "MOUSEROTATE", "MOUSESMARTZOOM", "NDOF", "NUMPAD")
@@ -45,6 +46,11 @@ def given(properties: Any, specs: Mapping[str, Spec]) -> dict[str, Any]:
         elif properties.is_property_set(name):
             values[name] = rna.from_rna(spec, getattr(properties, name))
     return values
+
+
+def is_readable_terrain(obj: Any) -> bool:
+    """Not one that a later release stored."""
+    return is_terrain(obj) and storage.is_readable(obj.data)
 
 
 def has_terrain(operator: Any, context: Any) -> bool:

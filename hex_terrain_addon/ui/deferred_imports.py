@@ -30,6 +30,7 @@ from ..heights.field import HeightField
 from ..heights.framing import Framing
 from ..heights.prepare import colors_of, prepare, sea_mask
 from ..heights.thumbnail import Thumbnails
+from ..reading import report
 from ..reading.report import describe_facts, facts_of
 from ..tactics import fog
 from ..tactics.board import describe_report

@@ -18,6 +18,7 @@ from ..errors import USER_ERRORS, TerrainError, explain
 from ..progress import EROSION, NODE_GRAPH
 from ..settings import SOURCE_SETTINGS, SPECS, Settings
 from ..source_defaults import with_implied
+from ..world.terrain_types import TYPE_SPECS
 from .deferred import (
     Framing,
     HeightField,
@@ -41,6 +42,7 @@ from .deferred import (
 _CHANGES, _PROBLEM = "hex_terrain_changes", "hex_terrain_problem"
 # Up to these sizes a rebuild takes about a third of a second, which still follows a dragged slider.
 _LIVE_TRIANGLES = 1_500_000
+_LIVE_RECOLORED_TRIANGLES = 10_000_000
 _LIVE_PIXELS = 4100 * 4100
 _LIVE_FILTERED_PIXELS = 1500 * 1500
 _LIVE_GRAPH_STEPS = 5
@@ -163,6 +165,15 @@ def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
         apply(owner, rebuild)
     except USER_ERRORS as error:
         owner[_PROBLEM] = explain(error)
+
+
+def follows_a_drag(mesh: Any, *, shapes_mesh: bool) -> bool:
+    """For values that are no settings. The answer must not change in mid-drag, so it is for the densest scenery."""
+    header = storage.load_header(mesh)
+    cells, settings = header.stats.cells, header.settings
+    pieces = cells * settings.scenery * settings.scenery_density * (TYPE_SPECS["density"].slider_high or 0)
+    most_triangles = _LIVE_TRIANGLES if shapes_mesh else _LIVE_RECOLORED_TRIANGLES
+    return estimate_triangles(cells, settings) <= most_triangles and pieces <= _LIVE_SCENERY
 
 
 def _forget(owner: Any) -> None:

@@ -8,6 +8,7 @@ from unicodedata import east_asian_width
 import bpy
 
 from ..export_options import EXPORT_SPECS
+from ..setting_specs import Spec
 from ..settings import LAYER, SPECS
 from ..world.rules import RULE_SPECS
 from .rna import switch_name
@@ -52,8 +53,8 @@ def draw_group(layout: Any, values: Any, group: str, *, skip: tuple[str, ...] = 
             draw_setting(column, values, name)
 
 
-def draw_setting(layout: Any, values: Any, name: str) -> None:
-    spec = _ALL_SPECS[name]
+def draw_setting(layout: Any, values: Any, name: str, spec: Spec | None = None) -> None:
+    spec = spec or _ALL_SPECS[name]
     if name in _PICKED_FROM:
         layout.prop_search(values, name, bpy.data, _PICKED_FROM[name])
     elif spec.choices and spec.kind is list:

@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from ..blender.recognising import is_terrain
 from . import draft
-from .deferred import fingerprint, links, storage
+from .actions import is_readable_terrain
+from .deferred import fingerprint, links
 from .options import redraw
 
 _SECONDS_BETWEEN_LOOKS = 0.4
@@ -30,7 +30,7 @@ def _look() -> float | None:
         if not any(area.ui_type == "GeometryNodeTree" for area in window.screen.areas):
             continue
         obj = window.view_layer.objects.active
-        if is_terrain(obj) and storage.is_readable(obj.data) and not _is_busy(window):
+        if is_readable_terrain(obj) and not _is_busy(window):
             with context.temp_override(window=window):
                 _follow(obj.data)
         return _SECONDS_BETWEEN_LOOKS

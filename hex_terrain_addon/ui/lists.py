@@ -80,14 +80,9 @@ def draw_types(layout: Any, context: Any, mesh: Any) -> None:
     buttons.separator()
     buttons.operator("hex_terrain.load_types", text="", icon="FILEBROWSER")
     buttons.operator("hex_terrain.save_types", text="", icon="FILE_TICK")
-    column = layout.column()
-    column.use_property_split, column.use_property_decorate = True, False
-    for name in ("name", "color", "material", "cost", "passable", "blocks_sight", "water", "warband"):
-        if name == "material":
-            column.prop_search(mesh.hex_terrain, TYPE.prefix + name, bpy.data, "materials")
-        else:
-            column.prop(mesh.hex_terrain, TYPE.prefix + name)
-    TYPE.draw_problem(layout, context, mesh)
+    TYPE.draw(
+        layout, context, mesh, ("name", "color", "material", "cost", "passable", "blocks_sight", "water", "warband")
+    )
 
 
 def draw_settlements(layout: Any, context: Any, mesh: Any) -> None:
@@ -97,11 +92,7 @@ def draw_settlements(layout: Any, context: Any, mesh: Any) -> None:
     row = layout.row()
     _draw_list(row, mesh, "settlements", "settlement_index", rows=3)
     row.operator("hex_terrain.remove_settlement", text="", icon="REMOVE")
-    column = layout.column()
-    column.use_property_split, column.use_property_decorate = True, False
-    for name in SETTLEMENT.specs:
-        column.prop(mesh.hex_terrain, SETTLEMENT.prefix + name)
-    SETTLEMENT.draw_problem(layout, context, mesh)
+    SETTLEMENT.draw(layout, context, mesh, SETTLEMENT.specs)
 
 
 CLASSES = (HEX_TERRAIN_UL_types, HEX_TERRAIN_UL_settlements)

@@ -1,19 +1,22 @@
 """The rules, the chosen type and the chosen settlement as properties of `Mesh.hex_terrain`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+
+import bpy
 
 from ..errors import USER_ERRORS, explain
 from ..setting_specs import Spec
 from ..world.rules import RULE_SPECS, Rules
 from ..world.settlements import SETTLEMENT_SPECS, Settlement
 from ..world.terrain_types import TYPE_SPECS, TerrainType
-from . import forms, rna
+from . import draft, forms, rna
 from .deferred import brushes, edit, edit_rules, edit_types, storage, type_list, types_of
 from .options import chosen, redraw
 
+_PICKED_FROM = {"material": "materials", "scenery": "collections"}
 # A property's callback cannot report an error, so its panel does, until the terrain next changes.
 _problems: dict[str, tuple[int, str, str]] = {}
 
@@ -27,6 +30,16 @@ class Record:
     read: Callable[[Any], Any]
     write: Callable[[Any, dict[str, Any]], None]
     blank: Any
+    shapes_mesh: bool = False
+
+    @property
+    def dragged(self) -> dict[str, Spec]:
+        """By property, the fields that change at every move of the mouse."""
+        return {
+            self.prefix + name: spec
+            for name, spec in self.specs.items()
+            if spec.kind in (int, float) or spec.unit == "color"
+        }
 
     def properties(self) -> dict[str, Any]:
         result: dict[str, Any] = {}
@@ -46,7 +59,19 @@ class Record:
             _problems[self.prefix] = owner.session_uid, storage.load_header(owner).revision, explain(error)
         redraw()
 
-    def draw_problem(self, layout: Any, context: Any, mesh: Any) -> None:
+    def draw(self, layout: Any, context: Any, mesh: Any, names: Iterable[str]) -> None:
+        """On a large terrain, a dialog takes the place of dragging."""
+        column, is_quick = layout.column(), draft.follows_a_drag(mesh, shapes_mesh=self.shapes_mesh)
+        column.use_property_split, column.use_property_decorate = True, False
+        for name in names:
+            row = column.column()
+            row.enabled = is_quick or self.prefix + name not in self.dragged
+            if name in _PICKED_FROM:
+                row.prop_search(mesh.hex_terrain, self.prefix + name, bpy.data, _PICKED_FROM[name])
+            else:
+                forms.draw_setting(row, mesh.hex_terrain, self.prefix + name, self.specs[name])
+        if not is_quick:
+            layout.operator("hex_terrain.change_values", icon="GREASEPENCIL").prefix = self.prefix
         *about, text = _problems.get(self.prefix, ("",))
         if about == [mesh.session_uid, storage.load_header(mesh).revision]:
             forms.draw_message(layout, context, text, "ERROR")
@@ -79,5 +104,7 @@ SETTLEMENT = Record(
     _chosen_settlement,
     _change_settlement,
     Settlement(),
+    shapes_mesh=True,
 )
+RECORDS = {each.prefix: each for each in (RULES, TYPE, SETTLEMENT)}
 PROPERTIES = RULES.properties() | TYPE.properties() | SETTLEMENT.properties()

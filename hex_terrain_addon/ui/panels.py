@@ -4,11 +4,11 @@ from typing import Any
 
 import bpy
 
-from ..blender.recognising import is_terrain
 from ..errors import TerrainError
 from ..settings import PRESET_SHARES
 from . import draft, forms, graph_watch, lists, swatches, working, world_panels
-from .deferred import notes_of, storage
+from .actions import is_readable_terrain
+from .deferred import notes_of, report, storage
 from .heightmap_panels import HEX_TERRAIN_PT_prepare, HEX_TERRAIN_PT_reading
 from .sidebar import Group, Section, Sidebar, header_in
 from .translating import tr
@@ -64,7 +64,7 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
         else:
             for note in notes_of(owner, header.settings):
                 forms.draw_message(layout, context, note, "INFO")
-                if "--sea-color" in note:
+                if note == report.COLOUR_AS_HEIGHTS:
                     layout.operator("hex_terrain.add_sea_color", icon="ADD")
 
 
@@ -126,7 +126,7 @@ class HEX_TERRAIN_PT_resolution(Section, bpy.types.Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return is_terrain(context.object) and storage.is_readable(context.object.data)
+        return is_readable_terrain(context.object)
 
     def draw(self, context: Any) -> None:
         layout, values = self.layout, draft.owner_in(context).hex_terrain

@@ -4,10 +4,10 @@ from typing import Any
 
 import bpy
 
-from ..blender.recognising import is_terrain
 from ..errors import USER_ERRORS, explain
 from . import forms, lists
-from .deferred import describe_report, live_map, probe, storage
+from .actions import is_readable_terrain
+from .deferred import describe_report, live_map, probe
 from .map_properties import RULES
 from .options import options
 from .sidebar import Sidebar
@@ -21,7 +21,7 @@ class _OfTerrain:
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return is_terrain(context.object) and storage.is_readable(context.object.data) and context.mode == "OBJECT"
+        return is_readable_terrain(context.object) and context.mode == "OBJECT"
 
 
 class _Part(_OfTerrain, Sidebar):
@@ -63,9 +63,7 @@ class HEX_TERRAIN_PT_rules(_Part, bpy.types.Panel):
     bl_label = "Rules"
 
     def draw(self, context: Any) -> None:
-        for group in ("Movement", "Sight"):
-            forms.draw_group(self.layout, context.object.data.hex_terrain, group)
-        RULES.draw_problem(self.layout, context, context.object.data)
+        RULES.draw(self.layout, context, context.object.data, RULES.specs)
 
 
 class HEX_TERRAIN_PT_overlays(_Part, bpy.types.Panel):

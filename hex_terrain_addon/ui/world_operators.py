@@ -178,7 +178,7 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
 
 
 def _terrains(objects: Any) -> list[Any]:
-    return [obj for obj in objects if is_terrain(obj) and storage.is_readable(obj.data)]
+    return [obj for obj in objects if actions.is_readable_terrain(obj)]
 
 
 def _windows_at(view_layer: Any, settings: Settings, matrix: Any) -> Iterator[Any]:

@@ -103,8 +103,4 @@ class HEX_TERRAIN_PT_scenery(_Switched, bpy.types.Panel):
             forms.draw_message(layout, context, "This file has no such collection.", "INFO")
         if header_in(context) and values.scenery:
             lists.draw_type_choice(layout, owner)
-            column = layout.column()
-            column.prop_search(values, TYPE.prefix + "scenery", bpy.data, "collections")
-            for name in ("density", "size", "random_size", "random_turn"):
-                column.prop(values, TYPE.prefix + name)
-            TYPE.draw_problem(layout, context, owner)
+            TYPE.draw(layout, context, owner, ("scenery", "density", "size", "random_size", "random_turn"))

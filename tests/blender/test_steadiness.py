@@ -5,6 +5,7 @@ import json
 import shutil
 import sys
 import tracemalloc
+from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -145,6 +146,37 @@ def test_a_forest_too_dense_to_follow_a_slider_waits_too(heightmap):
     assert draft.changes(bpy.context.object.data) == {"scenery_density": 10}
 
 
+@pytest.mark.parametrize(
+    ("settings", "recolors", "reshapes"),
+    [
+        ({"columns": 128, "style": "COLUMNS", "scenery": True}, True, True),
+        ({"columns": 160, "style": "COLUMNS", "scenery": True}, False, False),
+        ({"columns": 130, "style": "SMOOTH", "resolution": "SIXTEENTH"}, True, False),
+    ],
+)
+def test_a_large_terrain_follows_no_drag_of_a_type_or_settlement(settings, recolors, reshapes):
+    bpy.ops.hex_terrain.generate(rows=settings["columns"], **settings)
+    mesh = bpy.context.object.data
+    for density in (0, 12):
+        mesh.hex_terrain.chosen_type_density = density
+        assert [draft.follows_a_drag(mesh, shapes_mesh=each) for each in (False, True)] == [recolors, reshapes]
+
+
+def test_the_dialog_for_large_terrains_changes_what_it_is_given(played):
+    mesh = played.data
+    before, index = storage.load_header(mesh), 1
+    bpy.context.window_manager.hex_terrain.type_index = index
+    bpy.ops.hex_terrain.change_values(prefix="chosen_type_", chosen_type_density=7.5, chosen_type_color=(1, 0, 0))
+    bpy.ops.hex_terrain.change_values(prefix="settlement_", settlement_radius=4)
+    bpy.ops.hex_terrain.change_values(highest_step=0.1)
+    with pytest.raises(RuntimeError, match="negative cost"):
+        bpy.ops.hex_terrain.change_values(road_cost=-1, climb_cost=9)
+    after = storage.load_header(mesh)
+    assert after.types[index] == replace(before.types[index], density=7.5, color="#ff0000")
+    assert after.settlements[0] == replace(before.settlements[0], radius=4)
+    assert after.rules == replace(before.rules, highest_step=0.1)
+
+
 def test_enabling_imports_neither_numpy_nor_the_core(tmp_path):
     code = f"known = set(sys.modules)\n{ENABLE}bpy.ops.wm.read_homefile()\nprint('New:', *set(sys.modules) - known)"
     imported = in_another_blender(code, tmp_path).stdout.partition("New:")[2].split()
@@ -170,6 +202,7 @@ if resource.getrlimit(resource.RLIMIT_AS)[0] == size:
         except RuntimeError as error:
             said.append(str(error))
     attempt(ops.export, filepath="map.fbx")
+    attempt(ops.export, filepath="map.png")
     attempt(ops.generate, columns=1400, style="COLUMNS")
     draft.change(mesh, "style", "terraced")
     attempt(ops.update)
@@ -179,7 +212,7 @@ if resource.getrlimit(resource.RLIMIT_AS)[0] == size:
     if "Said:" not in done.stdout:
         pytest.skip("an emulator ignores the limit")
     said, faces, meshes = json.loads(done.stdout.partition("Said:")[2].splitlines()[0])
-    assert [" GB of memory, more than is free; " in each for each in said] == [True] * 3, said
+    assert [" GB of memory, more than is free; " in each for each in said] == [True] * 4, said
     assert (faces, meshes) == (600 * 600, 2) and not (tmp_path / "map.fbx").exists()
 
 

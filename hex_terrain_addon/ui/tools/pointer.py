@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...blender import storage
 from ...blender.live import LiveMap, live_map
-from ...blender.recognising import is_terrain
 from ...grid.cells import Cell
+from ..actions import is_readable_terrain
 from ..placing import make_active
 
 Pixel = tuple[float, float]
@@ -27,7 +26,7 @@ def cell_under(context: Any, obj: Any, live: LiveMap, pixel: Pixel) -> Cell | No
 
 
 def is_workable(obj: Any) -> bool:
-    return is_terrain(obj) and storage.is_readable(obj.data) and obj.mode == "OBJECT" and obj.visible_get()
+    return is_readable_terrain(obj) and obj.mode == "OBJECT" and obj.visible_get()
 
 
 def activate_terrain_under(context: Any, pixel: Pixel) -> bool:
