@@ -170,10 +170,8 @@ def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
 def follows_a_drag(mesh: Any, *, shapes_mesh: bool) -> bool:
     """For values that are no settings. The answer must not change in mid-drag, so it is for the densest scenery."""
     header = storage.load_header(mesh)
-    cells, settings = header.stats.cells, header.settings
-    pieces = cells * settings.scenery * settings.scenery_density * (TYPE_SPECS["density"].slider_high or 0)
     most_triangles = _LIVE_TRIANGLES if shapes_mesh else _LIVE_RECOLORED_TRIANGLES
-    return estimate_triangles(cells, settings) <= most_triangles and pieces <= _LIVE_SCENERY
+    return _is_small(header.stats.cells, header.settings, TYPE_SPECS["density"].slider_high or 0, most_triangles)
 
 
 def _forget(owner: Any) -> None:
@@ -206,5 +204,9 @@ def _is_quick(mesh: Any, settings: Settings) -> bool:
         is_same_picture = reads_alike(settings, header.settings)
         rows = count_rows(settings, _aspect(mesh, settings if is_same_picture else header.settings))
         cells = count_cells(settings.shape, settings.columns, rows, settings.radius)
-    pieces = cells * settings.scenery * settings.scenery_density * max(kind.density for kind in header.types)
-    return estimate_triangles(cells, settings) <= _LIVE_TRIANGLES and pieces <= _LIVE_SCENERY
+    return _is_small(cells, settings, max(kind.density for kind in header.types), _LIVE_TRIANGLES)
+
+
+def _is_small(cells: int, settings: Settings, densest_type: float, most_triangles: int) -> bool:
+    pieces = cells * settings.scenery * settings.scenery_density * densest_type
+    return estimate_triangles(cells, settings) <= most_triangles and pieces <= _LIVE_SCENERY

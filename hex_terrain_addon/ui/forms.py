@@ -15,7 +15,14 @@ from .rna import switch_name
 from .translating import tr
 
 _AS_BUTTONS = ("joins", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
-_PICKED_FROM = {"image": "images", "node_group": "node_groups", "tile_kit": "collections", "fit_object": "objects"}
+_PICKED_FROM = {
+    "image": "images",
+    "node_group": "node_groups",
+    "tile_kit": "collections",
+    "fit_object": "objects",
+    "chosen_type_material": "materials",
+    "chosen_type_scenery": "collections",
+}
 _ALL_SPECS = SPECS | EXPORT_SPECS | RULE_SPECS | {"layer": LAYER}
 
 

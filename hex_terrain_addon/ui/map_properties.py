@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import bpy
-
 from ..errors import USER_ERRORS, explain
 from ..setting_specs import Spec
 from ..world.rules import RULE_SPECS, Rules
@@ -16,7 +14,6 @@ from . import draft, forms, rna
 from .deferred import brushes, edit, edit_rules, edit_types, storage, type_list, types_of
 from .options import chosen, redraw
 
-_PICKED_FROM = {"material": "materials", "scenery": "collections"}
 # A property's callback cannot report an error, so its panel does, until the terrain next changes.
 _problems: dict[str, tuple[int, str, str]] = {}
 
@@ -66,10 +63,7 @@ class Record:
         for name in names:
             row = column.column()
             row.enabled = is_quick or self.prefix + name not in self.dragged
-            if name in _PICKED_FROM:
-                row.prop_search(mesh.hex_terrain, self.prefix + name, bpy.data, _PICKED_FROM[name])
-            else:
-                forms.draw_setting(row, mesh.hex_terrain, self.prefix + name, self.specs[name])
+            forms.draw_setting(row, mesh.hex_terrain, self.prefix + name, self.specs[name])
         if not is_quick:
             layout.operator("hex_terrain.change_values", icon="GREASEPENCIL").prefix = self.prefix
         *about, text = _problems.get(self.prefix, ("",))
