@@ -70,7 +70,7 @@ class ExportOptions(Checked):
     fit_stretch: bool = setting(
         bool, False, "Stretch", "Fill the bounds both ways, instead of keeping the hexes' shape", "Fitting")
     sea_height: float | None = setting(
-        float, None, "Sea Height", "Height of the sea in the export; left out, it is 0 in bounds and else unchanged",
+        float, None, "Sea Height", "Height of the sea in the export; left out, it is 0 in bounds or for Warband",
         "Fitting", low=-MAX_LENGTH, high=MAX_LENGTH, unit="length", suggested=0.0)
 
     render_size: tuple[int, int] = setting(

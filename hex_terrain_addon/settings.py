@@ -304,6 +304,8 @@ def names_in(*groups: str) -> tuple[str, ...]:
 
 # Those that only shape the mesh, and so also apply to a saved map.
 MESH_SETTINGS = names_in("Style", "Scenery", "Resolution")
+CELL_SETTINGS = tuple(name for name in SPECS if name not in MESH_SETTINGS)
+PATH_SETTINGS = ("heightmap", "type_picture")
 SOURCE_SETTINGS = ("heightmap", "image", "preset", "node_group")
 # Those that the stored copy of a heightmap cannot answer for, so that its file is read again.
 FILE_SETTINGS = ("heightmap", "image", *(name for name in names_in("Reading") if name != "pixel_size"))

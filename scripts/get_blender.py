@@ -1,6 +1,8 @@
 """Find a Blender 4.2 or later, or put one in a cache folder. Needs only Python's standard library.
 
 python scripts/get_blender.py [BLENDER ARGS]     runs that Blender
+
+With HEX_TERRAIN_DEBIAN=sid, it is the newest Blender program that Debian has, whatever else is installed.
 """
 
 import os
@@ -16,7 +18,9 @@ from get_bpy import python_with_bpy
 from setting_up import CACHE, can_install, debian_packages, fill_once, install, is_ready
 
 OLDEST = (4, 2)
-DEBIAN = CACHE / "debian"
+_STABLE_SUITE = "trixie"
+_SUITE = os.environ.get("HEX_TERRAIN_DEBIAN", "")
+DEBIAN = CACHE / (f"debian-{_SUITE}" if _SUITE else "debian")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,10 @@ def with_display(command: Sequence[str]) -> list[str]:
 
 
 def find_blender() -> Blender:
+    if _SUITE:
+        if not (is_ready(DEBIAN) or can_install()):
+            sys.exit("$HEX_TERRAIN_DEBIAN needs root on Debian or Ubuntu; elsewhere, install Blender and set $BLENDER.")
+        return _debian_blender()
     if chosen := os.environ.get("BLENDER"):
         if not _is_recent(chosen):
             sys.exit(f"$BLENDER is '{chosen}', which does not run as Blender 4.2 or later.")
@@ -73,15 +81,16 @@ def _is_recent(program: str) -> bool:
 
 
 def _unpack_blender() -> None:
-    debian_packages(DEBIAN, "trixie", ["blender", "python3-numpy", "python3-requests"], "apt")
+    packages = ["blender", "python3-numpy", "python3-requests", "python3-cattr", "libgl1-mesa-dri", "libegl1"]
+    debian_packages(DEBIAN, _SUITE or _STABLE_SUITE, packages, "apt")
     (DEBIAN / "etc" / "mtab").symlink_to("/proc/mounts")  # Blender complains without it
 
 
 def _debian_blender() -> Blender:
-    """Debian 13's build in a folder of its own, which also serves Arm and systems whose own Blender is too old."""
+    """Debian's build in a folder of its own, which also serves Arm and systems whose own Blender is too old."""
     if not shutil.which("bwrap"):
         install("bubblewrap")
-    fill_once(DEBIAN, "Debian 13's Blender (about 1.2 GB), since no Blender 4.2+ was found,", _unpack_blender)
+    fill_once(DEBIAN, "Debian's Blender (about 1.2 GB)", _unpack_blender)
     swapped = [word for folder in ("usr", "etc") for word in ("--ro-bind", str(DEBIAN / folder), f"/{folder}")]
     sandbox = ("bwrap", "--die-with-parent", "--dev-bind", "/", "/", *swapped, "--setenv", "PATH", "/usr/bin")
     return Blender((*sandbox, "/usr/bin/blender"))

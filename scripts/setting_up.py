@@ -54,4 +54,8 @@ def debian_packages(root: Path, suite: str, packages: Sequence[str], variant: st
     query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]
     mirror = subprocess.run(query, capture_output=True, text=True, check=False).stdout.split()[:1]
     options = [f"--variant={variant}", f"--include={','.join(packages)}", *[f"--arch={processor}"] * bool(processor)]
+    # mmdebstrap's own apt does not read this system's settings.
+    query = ["apt-config", "dump", "Acquire::Check-Valid-Until"]
+    settings = subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
+    options += [f"--aptopt={each}" for each in settings]
     set_up("mmdebstrap", *options, suite, root, *mirror)

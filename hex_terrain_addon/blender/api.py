@@ -12,11 +12,13 @@ from ..limits import MAX_LENGTH
 from ..setting_specs import Spec
 from ..tactics import fog
 from ..tactics.board import Board, CellFacts, Report, Route
+from ..tactics.flooding import Flood
 from ..world import brushes, type_list
 from ..world.rules import SIGHT_RADIUS, Rules
 from ..world.settlements import Settlement
 from ..world.terrain_types import TerrainType, index_of_type
-from .editing import edit, edit_rules, edit_types
+from .editing import edit, edit_rules, edit_types, move_ashore
+from .floods import flood_of
 from .live import live_map
 from .terrain import types_of
 
@@ -72,6 +74,13 @@ class TerrainMap:
 
     def report(self, **rules: Any) -> Report:
         return self._board.with_rules(**rules).report
+
+    @property
+    def flooded(self) -> Flood:
+        return flood_of(self._mesh)
+
+    def move_ashore(self) -> None:
+        move_ashore(self._mesh)
 
     def set_rules(self, **rules: Any) -> None:
         edit_rules(self._mesh, rules)

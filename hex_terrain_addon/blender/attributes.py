@@ -7,14 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .records import storable
+
 # Type of attribute: the property that holds its values, their dtype, and how many there are to an element.
 _LAYOUTS: dict[str, tuple[str, type, int]] = {
-    "INT": ("value", np.int32, 1),
-    "INT32_2D": ("value", np.int32, 2),
+    "INT": ("value", np.intc, 1),
+    "INT32_2D": ("value", np.intc, 2),
     "FLOAT": ("value", np.float32, 1),
     "BOOLEAN": ("value", np.bool_, 1),
     "FLOAT2": ("vector", np.float32, 2),
     "FLOAT_VECTOR": ("vector", np.float32, 3),
+    "FLOAT_COLOR": ("color", np.float32, 4),
+    "BYTE_COLOR": ("color", np.float32, 4),
     "FLOAT4X4": ("value", np.float32, 16),
 }
 _CHECKSUM_WIDTH = 1021
@@ -29,7 +33,7 @@ class Attribute:
     def write(self, mesh: Any, values: NDArray) -> None:
         key, dtype, _ = _LAYOUTS[self.data_type]
         layer = mesh.attributes.get(self.name) or mesh.attributes.new(self.name, self.data_type, self.domain)
-        layer.data.foreach_set(key, np.ascontiguousarray(values, dtype).ravel())
+        layer.data.foreach_set(key, storable(values, dtype))
 
     def remove(self, mesh: Any) -> None:
         if self.name in mesh.attributes:
@@ -66,8 +70,24 @@ SINK = Attribute("hex_sink", "FLOAT", "POINT")
 OURS = {each.name for each in (POSITION, UV, SHARP, SLOT, CELL, Q, R, TYPE, HEIGHT, PART, FOG, GRID, COAST, SINK)}
 
 
+def add_faces(mesh: Any, starts: NDArray) -> None:
+    """`starts` has the first corner of each."""
+    mesh.polygons.add(len(starts))
+    mesh.polygons.foreach_set("loop_start", storable(starts, np.uintc))
+
+
+def triangles_of(mesh: Any) -> tuple[NDArray, NDArray]:
+    """The (T, 3) corners of the triangles that Blender draws, and the face that each is part of."""
+    sizes = face_sizes(mesh)
+    if (sizes == 3).all():
+        return np.arange(len(mesh.loops), dtype=np.intc).reshape(-1, 3), np.arange(len(sizes), dtype=np.intc)
+    corners = np.empty((len(mesh.loop_triangles), 3), np.uintc)
+    mesh.loop_triangles.foreach_get("loops", corners.ravel())
+    return corners.view(np.intc), np.arange(len(sizes), dtype=np.intc).repeat(sizes - 2)
+
+
 def face_sizes(mesh: Any) -> NDArray:
-    starts = np.empty(len(mesh.polygons), np.uint32)
+    starts = np.empty(len(mesh.polygons), np.uintc)
     mesh.polygons.foreach_get("loop_start", starts)
     return np.diff(starts.astype(np.intp), append=len(mesh.loops))
 

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..errors import TerrainError
+from ..tactics.flooding import moved_ashore
 from ..world.edits import LayeredMap
 from ..world.hex_map import HexMap
 from ..world.type_list import TypeChange, Types
 from ..world.type_picture import carried_colors
 from . import storage
+from .floods import load_flooded, store_flooded
 from .live import LiveMap, keep, live_map
 from .rebuilding import check_editable, check_rebuildable, was_edited
 from .showing import Staged, show_built, show_colors
@@ -31,19 +33,19 @@ class Editor:
 
     def commit(self, mesh: Any, layers: LayeredMap) -> None:
         """Geometry is rebuilt only if it differs."""
-        header, before = self.live.header, self.live.board.map
-        staged = Staged.of(layers, header.settings)
-        if _same_geometry(staged.board.map, before):
-            show_colors(
-                mesh, staged, staged.dressing(mesh, lambda: self.live.surface), self._slots, before, self._slots
-            )
-            surface = self.live.known_surface
-        else:
-            self._check_rebuildable(mesh)
-            built = staged.build()
-            dressing, surface = staged.dressing(mesh, lambda: built.surface), built.surface
-            self._slots = show_built(mesh, staged, built, dressing, self._slots, from_file=header.from_file)
-        self.live = keep(mesh, LiveMap(storage.load_header(mesh), staged.layers, staged.board, surface))
+        staged, before = Staged.of(layers, self.live.header.settings), self.live.board.map
+        if not _same_geometry(staged.board.map, before):
+            self._rebuild(mesh, staged)
+            return
+        show_colors(mesh, staged, staged.dressing(mesh, lambda: self.live.surface), self._slots, before, self._slots)
+        self.live = keep(mesh, LiveMap(storage.load_header(mesh), staged.layers, staged.board, self.live.known_surface))
+
+    def _rebuild(self, mesh: Any, staged: Staged) -> None:
+        self._check_rebuildable(mesh)
+        built = staged.build()
+        dressing = staged.dressing(mesh, lambda: built.surface)
+        self._slots = show_built(mesh, staged, built, dressing, self._slots, from_file=self.live.header.from_file)
+        self.live = keep(mesh, LiveMap(storage.load_header(mesh), staged.layers, staged.board, built.surface))
 
     def change_types(self, mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:
         settings, slots = self.live.header.settings, self._slots
@@ -52,6 +54,9 @@ class Editor:
         with suppress(TerrainError):  # with no type picture, nothing has checked the names in the setting
             settings = replace(settings, type_color=tuple(carried_colors(types, settings.type_color, change)))
         staged = Staged.of(change.applied_to(self.live.layers), settings)
+        moves_water = not _same_geometry(staged.board.map, self.live.board.map)
+        if moves_water:
+            self._check_rebuildable(mesh)
         dressing = staged.dressing(mesh, lambda: self.live.surface)
         self._slots = with_types(mesh, slots, types, change)
         show_colors(mesh, staged, dressing, self._slots, self.live.board.map, slots)
@@ -59,6 +64,8 @@ class Editor:
         header = storage.load_header(mesh)
         storage.store_layers(mesh, header, staged.layers, self._slots)
         self.live = keep(mesh, LiveMap(header, staged.layers, staged.board, self.live.known_surface))
+        if moves_water:
+            self._rebuild(mesh, staged)
 
     def _check_rebuildable(self, mesh: Any) -> None:
         if not self._may_rebuild:
@@ -90,7 +97,12 @@ def _same_geometry(first: HexMap, second: HexMap) -> bool:
     def unnamed(hex_map: HexMap) -> list[tuple]:
         return [(each.centre, each.radius, each.color, each.buildings) for each in hex_map.settlements]
 
-    arrays = ("height", "roads", "rivers", *(("levelled",) if first.relief else ()))
+    arrays = ("height", "roads", "rivers", "lakes", *(("levelled",) if first.relief else ()))
     return unnamed(first) == unnamed(second) and all(
         np.array_equal(getattr(first, name), getattr(second, name)) for name in arrays
     )
+
+
+def move_ashore(mesh: Any) -> None:
+    edit(mesh, lambda layers: moved_ashore(layers, load_flooded(mesh, layers.edited)))
+    store_flooded(mesh, live_map(mesh).layers.generated, np.zeros(0, np.intp))

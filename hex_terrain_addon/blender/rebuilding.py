@@ -8,11 +8,14 @@ from typing import Any
 from .. import stage_cache
 from ..errors import TerrainError
 from ..progress import MESH, Progress, Steps
-from ..settings import FILE_SETTINGS, SOURCE_SETTINGS, Settings
-from ..world.generate import Sources, generating, same_map
+from ..setting_specs import option_name
+from ..settings import FILE_SETTINGS, Settings
+from ..world.generate import Sources, changed_cell_settings, generating, needs_ground
 from ..world.hex_map import HexMap
+from ..world.relayout import Relayout
 from ..world.type_list import in_place
 from . import links, sources, storage, stored_sources
+from .following import Work, moved_slots
 from .graphs.fingerprint import fingerprint
 from .graphs.node_graph import NodeGraph, group_for
 from .showing import Staged, show_built
@@ -41,18 +44,31 @@ class Rebuild:
     `preparing` changes nothing and holds on to none of Blender's data, so it can be given up at any step.
     """
 
-    def __init__(self, mesh: Any, settings: Settings, *, reload: bool = False) -> None:
+    def __init__(self, mesh: Any, settings: Settings, *, reload: bool = False, remake: bool = False) -> None:
+        """With `remake`, a terrain from a saved map gets new cells from the settings."""
         check_rebuildable(mesh)
         self._settings, self._old, self._layers = settings, storage.load_header(mesh), storage.load_layers(mesh)
-        old = self._old
+        old, changed = self._old, changed_cell_settings(settings, self._old.settings)
         if settings.tile_kit != old.settings.tile_kit:
             check_kit(settings)
-        self._from_file = old.from_file and all(
-            getattr(settings, n) == getattr(old.settings, n) for n in SOURCE_SETTINGS
-        )
+        knows_its_making = storage.has_recipe(mesh)
+        self._from_file = old.from_file and not remake
+        if self._from_file and changed:
+            remedy = "press Make Again" if knows_its_making else "give it a heightmap or a preset"
+            raise TerrainError(
+                f"The cells come from a saved map, so {option_name(changed[0])} cannot change them; {remedy} first."
+            )
         self._stores: list[Callable[[Any], None]] = []
-        is_new_map = reload or not same_map(settings, old.settings) or _has_changed_graph(mesh)
-        self._sources = self._read(mesh, reload) if is_new_map and not self._from_file else None
+        self._has_new_cells = not self._from_file and bool(
+            old.from_file or reload or changed or _has_changed_graph(mesh)
+        )
+        needs_sources = self._has_new_cells or (not self._from_file and needs_ground(settings, old.settings))
+        self._sources = self._read(mesh, reload or old.from_file) if needs_sources else None
+        self._work = (
+            Work.on(mesh, self._layers, old.settings if knows_its_making else None) if self._has_new_cells else None
+        )
+        self._original: Work | None = None
+        self._relayout: Relayout | None = None
         self.edits_lost = 0
 
     def _read(self, mesh: Any, reload: bool) -> Sources:
@@ -62,7 +78,7 @@ class Rebuild:
             self._stores.append(partial(stored_sources.store_heightmap, field=field))
         else:
             field = stored_sources.load_heightmap(mesh)
-        if reload or old.from_file or settings.type_picture != old.settings.type_picture:
+        if reload or settings.type_picture != old.settings.type_picture:
             picture, path = sources.read_type_picture(found), sources.resolved(found.type_picture)
             self._stores.append(partial(stored_sources.store_type_picture, colors=picture, path=path))
         else:
@@ -74,14 +90,24 @@ class Rebuild:
         return Sources(field, picture, self._graph)
 
     def preparing(self) -> Steps["Rebuild"]:
+        relief = self._layers.generated.relief if self._from_file or self._settings.style == "smooth" else None
         if self._sources is not None:
             generated, erosion = yield from generating(self._settings, self._sources, self._old.types)
-            generated = replace(generated, rules=self._old.rules)
-            self.edits_lost = self._layers.count_lost(generated)
-            self._layers = self._layers.over(generated, _height_scale(self._old, self._settings, generated))
             self._stores.append(partial(store_stages, graph=self._graph, erosion=erosion))
+            relief = generated.relief
+            if self._work is not None:
+                self._carry(self._work, replace(generated, rules=self._old.rules), self._sources)
+        self._layers = replace(self._layers, generated=replace(self._layers.generated, relief=relief))
         yield Progress(MESH)
         return self
+
+    def _carry(self, work: Work, generated: HexMap, sources: Sources) -> None:
+        settings, original = self._settings, work.original(self._old.revision)
+        relayout = original.relayout(generated, settings, sources)
+        moved, self.edits_lost = original.moved(relayout, settings, _rise(original, settings, generated))
+        self._layers, self._original = moved.layers, None if self.edits_lost else original
+        self._relayout = relayout if original is work else work.relayout(generated, settings, sources)
+        self._stores.append(moved.store)
 
     def apply(self, mesh: Any, *, drop_edits: bool = False) -> None:
         if self.edits_lost and not drop_edits:
@@ -100,9 +126,13 @@ class Rebuild:
         )
         if staged.board.map.types != old:
             slots = with_types(mesh, slots, old, in_place(old, staged.board.map.types))
+        if self._relayout is not None:
+            slots = moved_slots(slots, self._relayout)
         show_built(mesh, staged, built, dressing, slots, from_file=self._from_file)
         for store in self._stores:
             store(mesh)
+        if self._original is not None:
+            self._original.keep_as_original(storage.load_header(mesh).revision)
 
 
 def graph_of(mesh: Any, preset: str, node_group: str) -> Any:
@@ -116,11 +146,12 @@ def _has_changed_graph(mesh: Any) -> bool:
     return group is not None and fingerprint(group).digest != digest
 
 
-def _height_scale(old: storage.Header, settings: Settings, generated: HexMap) -> float:
+def _rise(work: Work, settings: Settings, generated: HexMap) -> float:
     """Edited heights grow and shrink with the ground that they were made on."""
-    is_same_ground = reads_alike(settings, old.settings) and settings.range == old.settings.range
-    if is_same_ground and generated.full_height and old.full_height:
-        return generated.full_height / old.full_height
+    old, full_height = work.settings, work.layers.generated.full_height
+    is_same_ground = old is not None and reads_alike(settings, old) and settings.range == old.range
+    if is_same_ground and generated.full_height and full_height:
+        return generated.full_height / full_height
     return 1.0
 
 

@@ -15,7 +15,8 @@ def assign(mesh: Any, key: str, record: dict[str, Any] | None) -> None:
 
 
 def storable(values: NDArray, dtype: type) -> NDArray:
-    return np.ascontiguousarray(values, dtype).ravel()
+    """Flat, and in exactly that C type. Windows' int32 is a `long`, which equals `int` to numpy but not to Blender."""
+    return np.ascontiguousarray(values, dtype).ravel().view(dtype)
 
 
 def grid_record(values: NDArray, dtype: type = np.float32) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def scene_of(objects: Iterable[Any], name: str = "") -> Iterator[Any]:
         scene.view_layers[0].update()
         yield scene
     finally:
-        bpy.data.scenes.remove(scene)
+        bpy.data.batch_remove([scene])  # scenes.remove crashes Blender 4 when the context has no window
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import TerrainError
+from ..formats.own_fields import OwnFields
 from ..grid.cells import Cells
 from ..grid.layout import Bounds, Layout
 from ..meshing.build import MeshStats
@@ -23,7 +24,8 @@ from .recognising import MAP
 from .records import assign, grid_of, grid_record, storable
 from .slots import SlotPlan
 
-VERSION = 5
+VERSION = 6
+_OWN_FIELDS, _HAS_RECIPE = "hex_terrain_own_fields", "hex_terrain_has_recipe"
 
 
 @dataclass(frozen=True)
@@ -52,14 +54,14 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
     record: dict[str, Any] = {
         "version": VERSION,
         "header": json.dumps(header, default=vars),
-        "q": storable(cells.q, np.int32),
-        "r": storable(cells.r, np.int32),
-        "terrain": storable(hex_map.terrain, np.int32),
+        "q": storable(cells.q, np.intc),
+        "r": storable(cells.r, np.intc),
+        "terrain": storable(hex_map.terrain, np.intc),
         "height": storable(hex_map.height, np.float32),
         "slots": {
             "names": json.dumps(slots.names),
-            "by_type": storable(slots.by_type, np.int32),
-            "by_cell": storable(slots.by_cell, np.int32),
+            "by_type": storable(slots.by_type, np.intc),
+            "by_cell": storable(slots.by_cell, np.intc),
             "by_look": json.dumps(slots.by_look),
             "runs": json.dumps(slots.runs),
         },
@@ -72,17 +74,17 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
         arrays = {"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height}
         record["beyond"] = {name: storable(values, values.dtype.type) for name, values in arrays.items()}
     if hex_map.has_rivers:
-        record["rivers"] = storable(hex_map.rivers, np.int32)
+        record["rivers"] = storable(hex_map.rivers, np.intc)
     if hex_map.has_lakes:
         record["lakes"] = storable(hex_map.lakes, np.float32)
     if len(touched := layers.edits.touched):
-        record["edits"] = {"cells": storable(touched, np.int32)} | {
-            name: storable(getattr(layers.edits, name)[touched], np.float64 if name == "height" else np.int32)
+        record["edits"] = {"cells": storable(touched, np.intc)} | {
+            name: storable(getattr(layers.edits, name)[touched], np.float64 if name == "height" else np.intc)
             for name in EDIT_ARRAYS
         }
     if fog := layers.fog:
         observers = [(*cell, radius) for cell, radius in fog.observers.items()]
-        record["fog"] = {"observers": json.dumps(observers), "explored": storable(fog.explored, np.int32)}
+        record["fog"] = {"observers": json.dumps(observers), "explored": storable(fog.explored, np.intc)}
     assign(mesh, MAP, record)
 
 
@@ -181,6 +183,23 @@ def _load_generated(mesh: Any) -> HexMap:
         Bounds(*record["frame"]) if "frame" in record else None,
         **extras,
     )
+
+
+def store_own_fields(mesh: Any, own: OwnFields) -> None:
+    assign(mesh, _OWN_FIELDS, {"json": json.dumps(vars(own))} if any(vars(own).values()) else None)
+
+
+def load_own_fields(mesh: Any) -> OwnFields:
+    return OwnFields(**json.loads(mesh[_OWN_FIELDS]["json"])) if _OWN_FIELDS in mesh else OwnFields()
+
+
+def store_has_recipe(mesh: Any, has_recipe: bool) -> None:
+    mesh[_HAS_RECIPE] = has_recipe
+
+
+def has_recipe(mesh: Any) -> bool:
+    """Whether the terrain's settings say how its cells were made, which some saved maps do not."""
+    return not load_header(mesh).from_file or bool(mesh.get(_HAS_RECIPE))
 
 
 def load_slots(mesh: Any) -> SlotPlan:

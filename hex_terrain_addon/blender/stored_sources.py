@@ -108,7 +108,7 @@ def load_erosion(mesh: Any) -> Erosion | None:
 
 def _color_record(colors: NDArray) -> dict[str, Any]:
     """Custom properties hold no arrays of bytes, so a pixel's four are one integer."""
-    return grid_record(np.ascontiguousarray(colors).view("<i4")[..., 0], np.int32)
+    return grid_record(np.ascontiguousarray(colors).view("<i4")[..., 0], np.intc)
 
 
 def _colors(record: Any) -> NDArray:

@@ -107,6 +107,7 @@ def render(scene: Any, terrain: Any, path: Path, options: ExportOptions) -> None
     scene.cycles.use_denoising = False  # not every build has the denoiser, and this light leaves little noise
     scene.cycles.max_bounces, scene.cycles.caustics_reflective, scene.cycles.caustics_refractive = 3, False, False
     settings.image_settings.color_mode = "RGB"
+    settings.use_stamp_filename = False  # the picture's metadata would have the full path of the open file
     scene.view_layers[0].update()
     made = set_up(scene, [terrain])
     try:

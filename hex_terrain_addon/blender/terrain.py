@@ -11,7 +11,6 @@ from mathutils import Matrix
 from ..errors import TerrainError
 from ..formats.map_json import SavedMap
 from ..heights.erosion import Erosion
-from ..meshing.build import height_step_of
 from ..progress import MESH, Progress, Steps, finish
 from ..settings import Settings
 from ..world.edits import LayeredMap
@@ -60,6 +59,8 @@ def check_kit(settings: Settings) -> None:
 
 def terrain_from_saved(saved: SavedMap, *, meshed: bool = True) -> Any:
     obj = _new_object(saved.layers, saved.settings, from_file=True, meshed=meshed)
+    storage.store_own_fields(obj.data, saved.own_fields)
+    storage.store_has_recipe(obj.data, saved.has_recipe)
     obj.matrix_world = Matrix(saved.transform.tolist())
     return obj
 
@@ -71,9 +72,10 @@ def saved_from_terrain(obj: Any) -> SavedMap:
             "The mesh was edited or had a transform applied, so the cells' positions no longer match it; "
             "undo that or rebuild it with the refresh button."
         )
-    layers = storage.load_layers(obj.data).stepped(height_step_of(header.settings))
+    layers = storage.load_layers(obj.data)
     layers = replace(layers, generated=replace(layers.generated, types=types_of(obj.data)))
-    return SavedMap(layers, header.settings, np.array(obj.matrix_world, np.float64))
+    transform, own_fields = np.array(obj.matrix_world, np.float64), storage.load_own_fields(obj.data)
+    return SavedMap(layers, header.settings, transform, has_recipe=storage.has_recipe(obj.data), own_fields=own_fields)
 
 
 def types_of(mesh: Any) -> Types:

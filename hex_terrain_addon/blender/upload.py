@@ -100,8 +100,7 @@ def _write_topology(mesh: Any, data: MeshData, corner_vertices: NDArray) -> None
     for block in data.faces:
         starts.append(np.arange(start, start + block.vertices.size, block.vertices.shape[1], dtype=np.uint32))
         start += block.vertices.size
-    mesh.polygons.add(sum(map(len, starts)))
-    mesh.polygons.foreach_set("loop_start", joined(starts))
+    attributes.add_faces(mesh, joined(starts))
 
 
 def _write_edges(mesh: Any, data: MeshData) -> None:

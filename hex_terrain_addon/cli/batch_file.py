@@ -5,18 +5,18 @@ import itertools
 import math
 import re
 import tomllib
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ..errors import TerrainError, errors_about, file_errors
 from ..export_options import EXPORT_SPECS
 from ..limits import MAX_BATCH_FILE, MAX_BATCH_JOBS, check_file_size
-from ..settings import MESH_SETTINGS, SPECS
+from ..settings import MESH_SETTINGS, PATH_SETTINGS, SPECS
 from .jobs import Job
 
-_PICTURES = ("heightmap", "type_picture")
-_INPUTS = (*_PICTURES, "map")
+_INPUTS = (*PATH_SETTINGS, "map", "like")
 _BACKSLASH_HINT = "; write Windows paths with / or in 'single quotes'"
 
 
@@ -26,6 +26,7 @@ class Planned:
 
     label: str
     job: Job | TerrainError
+    protected: tuple[Path, ...] = ()  # other jobs' inputs that one of its chunks or companions might be named like
 
 
 def read_batch(path: Path) -> list[Planned]:
@@ -59,7 +60,39 @@ def read_batch(path: Path) -> list[Planned]:
                 planned.append(Planned(label, _claim(_job(values, path.parent), label, written_by)))
             except TerrainError as error:
                 planned.append(Planned(label, error))
-    return planned
+    return _with_inputs_protected(planned)
+
+
+def _with_inputs_protected(planned: list[Planned]) -> list[Planned]:
+    """A job may read a file that an earlier one is yet to make, but none may replace a file that another reads."""
+    jobs = [(each.label, each.job) for each in planned if isinstance(each.job, Job)]
+    readers: dict[tuple[int, ...], list[tuple[Job, str]]] = {}
+    by_start: dict[str, set[Path]] = {}
+    for label, job in jobs:
+        for path in filter(_identity, job.inputs):
+            readers.setdefault(_identity(path), []).append((job, label))
+            for start in itertools.accumulate(path.stem.split("_")[:-1], "{}_{}".format):
+                by_start.setdefault(start, set()).add(path)
+    for label, job in jobs:
+        written = list(job.outputs)
+        with suppress(TerrainError):  # a wrong option, which the job will fail for
+            written += job.companions
+        for path in written:
+            for reader in (reader for other, reader in readers.get(_identity(path), ()) if other is not job):
+                raise TerrainError(f"No job was run: {label} would write over '{path}', which {reader} reads.")
+
+    def near(job: Job) -> tuple[Path, ...]:
+        return tuple(each for path in job.outputs for each in by_start.get(path.stem, ()) if each not in job.inputs)
+
+    return [replace(each, protected=near(each.job)) if isinstance(each.job, Job) else each for each in planned]
+
+
+def _identity(path: Path) -> tuple[int, ...]:
+    """The same for every name of one file, and empty if there is none."""
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        return status.st_dev, status.st_ino or hash(path.resolve())  # some network drives number no files
+    return ()
 
 
 def _with_defaults(defaults: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
@@ -112,10 +145,11 @@ def _matches(key: str, text: Any, folder: Path) -> list[Path]:
 def _job(values: dict[str, Any], folder: Path) -> Job:
     values = dict(values)
     saved_map, outputs = values.pop("map", None), values.pop("output", None)
+    like = values.pop("like", None)
     layer = values.pop("layer", "") if saved_map else ""
     if outputs is None:
         raise TerrainError("The job has no output.")
-    source = saved_map or values.get("heightmap")
+    source = saved_map or values.get("heightmap") or like
     words = {name: spec.default for name, spec in (SPECS | EXPORT_SPECS).items()} | values | {"layer": layer}
     words["name"] = words["heightmap"] = source.stem if source else _world_name(words)
     words["type_picture"] = Path(words["type_picture"]).stem
@@ -128,8 +162,8 @@ def _job(values: dict[str, Any], folder: Path) -> Job:
 
     templates = outputs if isinstance(outputs, list) else [outputs]
     paths = tuple(folder / re.sub(r"\{([\w-]*)\}", fill, str(_path("output", each))) for each in templates)
-    values |= {name: str(values[name].absolute()) for name in _PICTURES if name in values}
-    return Job(values, paths, saved_map, layer)
+    values |= {name: str(values[name].absolute()) for name in PATH_SETTINGS if name in values}
+    return Job(values, paths, saved_map, layer, like)
 
 
 def _world_name(words: dict[str, Any]) -> str:

@@ -34,14 +34,14 @@ def convert(path: Path, values: Mapping[str, Any], outputs: Sequence[Path]) -> d
         else:
             source = read_file(path, settings)
         heightmap = heightmap_of(prepare(source, settings), settings, options)
-        write(heightmap)
+        files = write(heightmap)
     return {
         "width": heightmap.values.shape[1],
         "height": heightmap.values.shape[0],
         "black": heightmap.low,
         "white": heightmap.high,
         "sea_level": heightmap.sea_level,
-        "outputs": [str(each) for each in outputs],
+        "outputs": [str(each) for each in files],
         "notes": [*notes_on(source.reading, source.colors is not None, settings), *heightmap.notes],
     }
 

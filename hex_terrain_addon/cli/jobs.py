@@ -1,20 +1,24 @@
 """One terrain, made and written."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ..blender.exports.outputs import exporting, needs_whole_mesh
+from ..blender.exports.texturing import texture_paths
 from ..blender.saved_maps import read_saved
 from ..blender.scratch import leaving_nothing
 from ..blender.stored_sources import notes_of
 from ..blender.terrain import check_kit, create_terrain, terrain_from_saved
 from ..errors import TerrainError
 from ..export_options import split_values
-from ..formats.map_json import SavedMap
-from ..settings import MESH_SETTINGS
+from ..formats.endings import MESH_ENDINGS
+from ..formats.map_json import MeasuredSurface, SavedMap
+from ..formats.staging import is_among
+from ..formats.tmx_writing import tileset_path
+from ..settings import MESH_SETTINGS, PATH_SETTINGS, Settings
 from ..source_defaults import settings_from
 
 
@@ -24,25 +28,67 @@ class Job:
     outputs: tuple[Path, ...]
     saved_map: Path | None = None
     layer: str = ""
+    like: Path | None = None  # a saved map whose settings the job starts from
+
+    @property
+    def inputs(self) -> list[Path]:
+        pictures = (Path(self.values[name]) for name in PATH_SETTINGS if self.values.get(name))
+        return [*filter(None, (self.saved_map, self.like)), *pictures]
+
+    @property
+    def companions(self) -> list[Path]:
+        """The pictures that go beside its outputs, as far as they are known before it runs."""
+        options = split_values(self.values)[1]
+        textures = (
+            each
+            for path in self.outputs
+            if path.suffix.lower() in MESH_ENDINGS
+            for each in texture_paths(path, options).values()
+        )
+        return [*textures, *(tileset_path(path) for path in self.outputs if path.suffix.lower() == ".tmx")]
 
 
-def run_job(job: Job) -> dict[str, Any]:
+def run_job(job: Job, protected: Sequence[Path] = ()) -> dict[str, Any]:
+    """The `protected` files are never written over."""
     values, options = split_values(job.values)
-    settings, saved, notes = settings_from(values), None, list[str]()
+    settings, saved, notes = settings_from(values, _recorded(job.like) if job.like else None), None, list[str]()
     if job.saved_map is not None:
         saved, notes = _load(job.saved_map, job.layer, values)
         settings, options = saved.settings, replace(options, target=job.values.get("target", saved.target))
+        if options.target == saved.target and "sea_height" not in job.values:
+            options = replace(options, sea_height=saved.sea_height)
     elif "seed" in values and not (settings.has_graph or settings.heightmap or settings.image):
         notes.append("With no heightmap, --seed needs a --preset such as island; without one the map is flat.")
     # Map JSON can be written again whole, but a .tmx would lose its other layers.
-    sources = [job.saved_map] if job.saved_map and job.saved_map.suffix.lower() == ".tmx" else []
+    sources = [*protected, *(each for each in job.inputs if each != job.saved_map or each.suffix.lower() == ".tmx")]
     with exporting(job.outputs, options, warn=_warn, sources=sources) as write, leaving_nothing():
         meshed = needs_whole_mesh(job.outputs, options, settings)
         obj = create_terrain(settings, meshed=meshed) if saved is None else terrain_from_saved(saved, meshed=meshed)
-        written = write(obj)
+        written = write(obj, surface=_lasting_surface(job, saved))
         notes += notes_of(obj.data, settings) + written.notes
     outputs = [str(path) for path in written.files]
+    notes += [f"{len(written.removed):,} files of an earlier export's chunks were removed."] if written.removed else []
     return {**asdict(written.stats), "outputs": outputs, "notes": notes, "warnings": written.warnings}
+
+
+def _recorded(path: Path) -> Settings:
+    saved, _ = read_saved(path)
+    if not saved.has_recipe:
+        raise TerrainError(f"'{path}' does not record the settings that made it.")
+    return saved.settings
+
+
+def _lasting_surface(job: Job, saved: SavedMap | None) -> MeasuredSurface | None:
+    """A map that is written over itself unchanged still describes the mesh beside it."""
+    if (
+        saved is None
+        or saved.surface is None
+        or job.values
+        or not job.saved_map
+        or not is_among(job.saved_map, job.outputs)
+    ):
+        return None
+    return saved.surface if len(saved.surface.heights) == len(saved.layers.generated.cells) else None
 
 
 def _warn(text: str) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 from ..blender.sources import resolved
 from ..errors import USER_ERRORS, TerrainError, explain, file_errors
 from ..export_options import EXPORT_SPECS
-from ..settings import SPECS
+from ..settings import PATH_SETTINGS, SPECS
 from . import heightmaps, tactics
 from .batch_file import read_batch
 from .jobs import Job, describe, run_job
@@ -63,10 +63,13 @@ def _run(call: Namespace) -> tuple[dict[str, Any], str]:
     if call.command == "heightmap":
         result = heightmaps.convert(resolved(call.file), values, outputs)
         return result, heightmaps.describe_conversion(result)
-    for name in ("heightmap", "type_picture"):
+    for name in PATH_SETTINGS:
         if values.get(name) and not values[name].startswith("//"):
             values[name] = str(Path(values[name]).absolute())
-    result = run_job(Job(values, outputs, resolved(call.map), call.layer) if "map" in call else Job(values, outputs))
+    if "map" in call:
+        result = run_job(Job(values, outputs, resolved(call.map), call.layer))
+    else:
+        result = run_job(Job(values, outputs, like=resolved(call.like) if call.like else None))
     return result, describe(result)
 
 
@@ -76,7 +79,7 @@ def _print_notes(result: Mapping[str, Any]) -> None:
 
 
 def _run_batch(path: Path) -> dict[str, Any]:
-    planned, errors = read_batch(path), []
+    planned, errors, files = read_batch(path), [], []
     for number, each in enumerate(planned, start=1):
         try:
             if isinstance(each.job, TerrainError):
@@ -84,11 +87,12 @@ def _run_batch(path: Path) -> dict[str, Any]:
             for output in each.job.outputs:
                 with file_errors("write", output):
                     output.parent.mkdir(parents=True, exist_ok=True)
-            result = run_job(each.job)
+            result = run_job(each.job, each.protected)
             progress = describe(result)
+            files += result["outputs"]
         except USER_ERRORS as error:
             errors.append(f"{each.label}: {explain(error)}")
             result, progress = {}, f"FAILED {errors[-1]}"
         print(f"[{number}/{len(planned)}] {progress}", file=sys.stderr, flush=True)
         _print_notes(result)
-    return {"done": len(planned) - len(errors), "failed": len(errors), "errors": errors}
+    return {"done": len(planned) - len(errors), "failed": len(errors), "errors": errors, "outputs": files}

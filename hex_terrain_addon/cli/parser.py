@@ -39,6 +39,7 @@ def build_parser() -> argparse.ArgumentParser:
     generate = add_command("generate", "build a terrain from a heightmap or a seed, or a flat grid, and write it")
     generate.usage = "%(prog)s [--heightmap FILE | --preset NAME --seed N] [options] -o FILE [-o FILE ...]"
     _add_output(generate, _TERRAIN_OUTPUTS)
+    generate.add_argument("--like", metavar="MAP.json", help="Start from the settings that made this map")
     _add_options(generate, (*SPECS, *EXPORT_SPECS))
     export = add_command("export", "write a saved map again; options left out keep the values saved in it")
     export.usage = "%(prog)s MAP.json [options] -o FILE [-o FILE ...]"

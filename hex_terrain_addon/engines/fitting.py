@@ -27,7 +27,11 @@ class Site(NamedTuple):
 
 
 def is_fitted(options: ExportOptions) -> bool:
-    return bool(options.fit_object or options.fit_bounds or options.fit_turn) or options.sea_height is not None
+    return bool(options.fit_object or options.fit_bounds or options.fit_turn) or _sea_height(options) is not None
+
+
+def _sea_height(options: ExportOptions) -> float | None:
+    return options.engine.sea_height if options.sea_height is None else options.sea_height
 
 
 def fitted(hex_map: HexMap, transform: NDArray, site: Site | None, options: ExportOptions) -> NDArray:
@@ -41,8 +45,8 @@ def fitted(hex_map: HexMap, transform: NDArray, site: Site | None, options: Expo
         matrix[:3, 3] += (transform @ centre - matrix @ centre)[:3]
     else:
         matrix = _onto(site, hex_map, turn @ _turn(-_heading(transform)) @ transform, options)
-    if site is not None or options.sea_height is not None:
-        matrix[2, 3] += (options.sea_height or 0) - (matrix @ centre)[2]
+    if site is not None or _sea_height(options) is not None:
+        matrix[2, 3] += (_sea_height(options) or 0) - (matrix @ centre)[2]
     return matrix
 
 

@@ -19,6 +19,7 @@ class Target:
     reads_obj_colors_as_srgb: bool = False  # Blender writes and reads them as linear
     face_limit: int | None = None  # of one mesh; more load, but badly
     collision_suffix: str = "_Collision"
+    sea_height: float | None = None  # where the game expects its sea
 
     @property
     def up_axis(self) -> int:
@@ -42,7 +43,7 @@ TARGETS = {
         (_EAST, _SOUTH, _UP), units_per_metre=100.0, reads_obj_unconverted=True, face_limit=_MILLION),
     "warband": Target(
         "Warband", "One surface of triangles in the terrain types of Mount & Blade Warband",
-        (_EAST, _NORTH, _UP), turns_files=True, face_limit=100_000),
+        (_EAST, _NORTH, _UP), turns_files=True, face_limit=100_000, sea_height=0.0),
 }
 # fmt: on
 

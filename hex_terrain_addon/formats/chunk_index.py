@@ -10,10 +10,7 @@ from numpy.typing import NDArray
 
 from ..meshing.chunks import Chunk
 from .json_fields import spelled_objects, write_json
-
-
-def index_path(path: Path) -> Path:
-    return path.with_name(f"{path.name}.chunks.json")
+from .ownership import checksum_of, index_path
 
 
 def chunk_entry(chunk: Chunk, name: str, file: str, extremes: NDArray) -> dict[str, Any]:
@@ -35,4 +32,6 @@ def chunk_entry(chunk: Chunk, name: str, file: str, extremes: NDArray) -> dict[s
 def write_index(target: str, entries: Sequence[dict[str, Any]], path: Path) -> None:
     header = {"format": "hex-terrain-chunks", "version": 1, "target": target}
     spelled = {name: json.dumps(value) for name, value in header.items()}
-    write_json(spelled | {"chunks": spelled_objects(list(entries))}, index_path(path))
+    checksums = {name: checksum_of(path.with_name(name)) for name in {entry["file"] for entry in entries}}
+    chunks = [entry | {"crc32": checksums[entry["file"]]} for entry in entries]
+    write_json(spelled | {"chunks": spelled_objects(chunks)}, index_path(path))

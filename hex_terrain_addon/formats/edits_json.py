@@ -12,14 +12,18 @@ from numpy.typing import NDArray
 from ..errors import TerrainError, errors_about
 from ..grid.cells import NO_CELL, Cells
 from ..limits import MAX_COORDINATE
-from ..world.edits import UNDRAWN, LayeredMap
+from ..world.edits import UNDRAWN, Fog, LayeredMap
 from ..world.hex_map import HexMap
+from ..world.rules import SIGHT_RADIUS
 from ..world.settlements import SETTLEMENT_SPECS, Settlement
 from ..world.terrain_types import UNPAINTED
 from ..world.territory import check_settlements, claims
 from ..world.waters import NO_RIVER
 from .json_fields import fields_at, numbers_at, object_at, spelled_arrays, spelled_objects, whole_numbers_at
+from .own_fields import own_text, with_own
 from .waters_json import with_lakes
+
+FOG = "fog_of_war"
 
 
 def edited_cell_arrays(hex_map: HexMap) -> dict[str, NDArray]:
@@ -47,15 +51,19 @@ def edit_entries(layers: LayeredMap) -> dict[str, str]:
         }
         if base.has_rivers or layers.edited.has_rivers:
             arrays["generated_river"] = base.rivers
-        if base.has_lakes:
+        if base.has_lakes or layers.edited.has_lakes:
             arrays["generated_water_level"] = base.water_level
         entries["edits"] = spelled_arrays({name: values[cells] for name, values in arrays.items()})
+    if fog := layers.fog:
+        observers = [{"q": q, "r": r, "radius": radius} for (q, r), radius in fog.observers.items()]
+        explored = base.cells[fog.explored]
+        entries[FOG] = spelled_arrays({"observers": observers, "explored_q": explored.q, "explored_r": explored.r})
     return entries
 
 
 def _settlement_entry(settlement: Settlement) -> dict[str, Any]:
     fields = {name: getattr(settlement, name) for name in SETTLEMENT_SPECS}
-    return fields | {"buildings": [{"q": q, "r": r} for q, r in settlement.buildings]}
+    return with_own(fields | {"buildings": [{"q": q, "r": r} for q, r in settlement.buildings]}, settlement.own_fields)
 
 
 def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
@@ -92,7 +100,30 @@ def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
             target[index[index != NO_CELL]] = values[index != NO_CELL]  # a cell may have been taken out by hand
     result = replace(plain, levelled=levelled, **marks)
     generated = with_lakes(replace(plain, height=height, terrain=terrain, rivers=rivers), water_level)
-    return LayeredMap.arriving_at(result, generated, is_painted)
+    fog = _parse_fog(document[FOG], cells) if is_our_fog(document.get(FOG)) else None
+    return replace(LayeredMap.arriving_at(result, generated, is_painted), fog=fog)
+
+
+def is_our_fog(entry: Any) -> bool:
+    """A file from before fog was written may use the name for something of its own."""
+    return isinstance(entry, dict) and isinstance(entry.get("explored_q"), list)
+
+
+def _parse_fog(entry: dict[str, Any], cells: Cells) -> Fog:
+    """Cells that were taken out of the map by hand are passed over."""
+    count, explored = len(entry["explored_q"]), np.zeros(len(cells) + 1, bool)
+    q, r = (
+        whole_numbers_at(entry.get(name), f"{FOG}.{name}", count, -MAX_COORDINATE, MAX_COORDINATE)
+        for name in ("explored_q", "explored_r")
+    )
+    explored[cells.index_of(q, r)] = True
+    if not isinstance(listed := entry.get("observers", []), list):
+        raise TerrainError(f"{FOG}.observers must be a list.")
+    specs = {"q": SETTLEMENT_SPECS["q"], "r": SETTLEMENT_SPECS["r"], "radius": SIGHT_RADIUS}
+    observers = (
+        fields_at(each, f"{FOG}.observers[{n}]", specs, required=True).values() for n, each in enumerate(listed)
+    )
+    return Fog({(q, r): radius for q, r, radius in observers if cells.find([(q, r)])[0] != NO_CELL}, explored[:-1])
 
 
 def _flags(values: Any, name: str, count: int) -> NDArray:
@@ -121,6 +152,7 @@ def _parse_settlements(entries: Any, cells: Cells) -> tuple[Settlement, ...]:
         if not isinstance(buildings := entry.get("buildings", []), list):
             raise TerrainError(f"{name}.buildings must be a list.")
         places = (fields_at(each, f"{name}.buildings[{n}]", place, required=True) for n, each in enumerate(buildings))
+        fields["own_fields"] = own_text(entry, (*SETTLEMENT_SPECS, "buildings"))
         settlements.append(Settlement(**fields, buildings=tuple((each["q"], each["r"]) for each in places)))
     with errors_about("settlements"):
         check_settlements(settlements, cells)

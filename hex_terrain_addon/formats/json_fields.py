@@ -46,16 +46,29 @@ def reading_json(path: Path, versions: Mapping[str, int], what: str) -> Iterator
 
 def write_json(entries: Mapping[str, str], path: Path) -> None:
     """`entries` are already spelled. One to a line keeps the file small and lets a person find their way in it."""
-    lines = (f'"{name}": {text}' for name, text in entries.items())
-    path.write_text("{\n  " + ",\n  ".join(lines) + "\n}\n", encoding="utf-8", newline="\n")
+    # Half of a surrogate pair is not UTF-8, and its backslash form is also JSON's.
+    path.write_text(_spelled_entries(entries, "") + "\n", encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def spelled(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _spelled_entries(entries: Mapping[str, str], indent: str) -> str:
+    lines = (f"{indent}  {spelled(name)}: {text}" for name, text in entries.items())
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
 def spelled_objects(objects: list[dict[str, Any]]) -> str:
-    return "[\n    " + ",\n    ".join(json.dumps(each, ensure_ascii=False) for each in objects) + "\n  ]"
+    return "[\n    " + ",\n    ".join(map(spelled, objects)) + "\n  ]"
 
 
-def spelled_arrays(arrays: Mapping[str, NDArray]) -> str:
-    return "{\n    " + ",\n    ".join(f'"{name}": [{_listed(values)}]' for name, values in arrays.items()) + "\n  }"
+def spelled_arrays(arrays: Mapping[str, Any]) -> str:
+    """An object of numpy arrays, and of any other values that JSON can hold."""
+    texts = {
+        name: f"[{_listed(each)}]" if isinstance(each, np.ndarray) else spelled(each) for name, each in arrays.items()
+    }
+    return _spelled_entries(texts, "  ")
 
 
 def _listed(values: NDArray) -> str:

@@ -1,11 +1,12 @@
 """Map JSON: the saved map, and what a game loads. docs/map-json.md describes it."""
 
 import base64
-import json
 import sys
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Collection
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,12 +20,13 @@ from ..grid.cells import Cells
 from ..grid.coordinates import axial_to_offset
 from ..grid.layout import Bounds, Layout
 from ..limits import MAX_CELLS, MAX_COORDINATE, MAX_LENGTH
+from ..meshing.build import as_shown, height_step_of
 from ..setting_specs import Spec
-from ..settings import MESH_SETTINGS, SPECS, Settings
+from ..settings import CELL_SETTINGS, MESH_SETTINGS, SPECS, Settings
 from ..world.edits import LayeredMap
 from ..world.hex_map import Beyond, HexMap, Relief
 from ..world.rules import RULE_SPECS, Rules
-from .edits_json import edit_entries, edited_cell_arrays, parse_layers
+from .edits_json import FOG, edit_entries, edited_cell_arrays, is_our_fog, parse_layers
 from .json_fields import (
     FARTHEST,
     TEXT,
@@ -33,11 +35,15 @@ from .json_fields import (
     numbers_at,
     object_at,
     reading_json,
+    spelled,
     spelled_arrays,
     whole_numbers_at,
     write_json,
 )
+from .own_fields import OwnFields, unknown_in, with_own
+from .recipe_json import RECIPE, is_recipe, parse_recipe, recipe_of
 from .types_json import MAP_FORMAT, MAP_VERSION, parse_types, spelled_types
+from .unrounded_json import UNROUNDED, is_our_unrounded, spelled_unrounded, unrounded
 from .waters_json import water_arrays, with_waters
 
 _LAYOUT_FIELDS = {
@@ -46,6 +52,26 @@ _LAYOUT_FIELDS = {
     "origin_x": number(),
     "origin_y": number(),
 }
+_OBJECT_FIELDS: dict[str, Collection[str]] = {
+    "layout": _LAYOUT_FIELDS,
+    "mesh": MESH_SETTINGS,
+    "rules": RULE_SPECS,
+    "frame": Bounds._fields,
+    RECIPE: CELL_SETTINGS,
+}
+_TOP_FIELDS = (
+    *("format", "version", "target", "layout", "transform", "sea_level", "mesh", "rules", "tile_map", "full_height"),
+    *("frame", "terrains", "cells", "settlements", "edits", "beyond", "relief"),
+)
+_CELL_FIELDS = (
+    *("q", "r", "col", "row", "x", "y", "z", "terrain", "depth", "tile_x", "tile_y"),
+    *("river", "river_width", "water_level", "blocked", "road", "settlement"),
+)
+
+
+class MeasuredSurface(NamedTuple):
+    file: str  # the name of the mesh file that was measured
+    heights: NDArray  # at each cell's centre, along the target's up axis; not finite where the mesh has a hole
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,22 +80,38 @@ class SavedMap:
     settings: Settings
     transform: NDArray  # (4, 4), from the terrain's own space to Blender's world
     target: str = "blender"
+    has_recipe: bool = False  # whether `settings` say how the cells were made, and not only how they are shown
+    own_fields: OwnFields = field(default_factory=OwnFields)
+    sea_height: float | None = None  # the one that the export was told
+    surface: MeasuredSurface | None = None
+
+    @cached_property
+    def hex_map(self) -> HexMap:
+        """With the heights that the mesh has."""
+        return as_shown(self.layers.edited, self.settings)
 
     @property
-    def hex_map(self) -> HexMap:
-        return self.layers.edited
+    def ground(self) -> HexMap:
+        """With the heights that `cells.z` gives. Warband's ground has the water as part of it."""
+        return self.hex_map.flooded() if self.target == "warband" and self.settings.water else self.hex_map
+
+    @property
+    def own_field_names(self) -> set[str]:
+        own, hex_map = self.own_fields, self.hex_map
+        texts = [kind.own_fields for kind in hex_map.types] + [each.own_fields for each in hex_map.settlements]
+        inner = (*own.within.values(), *(with_own({}, text) for text in texts))
+        return set(own.top).union(own.cells, *inner)
 
 
 def write_map(saved: SavedMap, path: Path) -> None:
     hex_map, layout, cells = saved.hex_map, saved.hex_map.layout, saved.hex_map.cells
     target = TARGETS[saved.target]
     transform = world_of(target) @ saved.transform
-    # Warband's ground has the water as part of it.
-    surface = hex_map.flooded().height if saved.target == "warband" and saved.settings.water else hex_map.height
-    x, y, z = _positions(hex_map, surface, transform, target.up_axis)
+    ground = saved.ground.height
+    x, y, z = _positions(hex_map, ground, transform, target.up_axis)
     tiles, tile_settings = tile_map(hex_map, saved.target, saved.transform)
     col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
-    header = {
+    header: dict[str, Any] = {
         "format": MAP_FORMAT,
         "version": MAP_VERSION,
         "target": saved.target,
@@ -85,17 +127,35 @@ def write_map(saved: SavedMap, path: Path) -> None:
     if hex_map.frame is not None:
         header["frame"] = hex_map.frame._asdict()
     arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
-    if (depth := surface.astype(np.float64) - hex_map.height).any():
+    if (depth := ground.astype(np.float64) - hex_map.height).any():
         arrays["depth"] = depth
-    entries = {name: json.dumps(value) for name, value in header.items()}
+    if saved.surface is not None:
+        heights = np.where(np.isfinite(saved.surface.heights), saved.surface.heights, (x, y, z)[target.up_axis])
+        header["surface_of"], arrays["surface"] = saved.surface.file, heights.astype(np.float32) + np.float32(0)
+    if saved.sea_height is not None and saved.target == "warband":
+        header["sea_height"] = saved.sea_height
+    if saved.has_recipe:
+        header[RECIPE] = recipe_of(saved.settings)
+    own, whole = saved.own_fields, saved.layers.edited
+    header |= {name: fields | header[name] for name, fields in own.within.items() if name in header}
+    arrays |= tiles | water_arrays(hex_map) | edited_cell_arrays(hex_map)
+
+    entries = {name: spelled(value) for name, value in header.items()}
     entries["terrains"] = spelled_types(hex_map.types)
-    entries["cells"] = spelled_arrays(arrays | tiles | water_arrays(hex_map) | edited_cell_arrays(hex_map))
+    entries["cells"] = spelled_arrays(_joined(arrays, own.cells))
     entries |= edit_entries(saved.layers)
     if beyond := hex_map.beyond:
         entries["beyond"] = spelled_arrays({"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height})
-    if hex_map.relief is not None:
-        entries["relief"] = json.dumps(_relief_entry(hex_map.relief))
-    write_json(entries, path)
+    if step := height_step_of(saved.settings):
+        entries[UNROUNDED] = spelled_unrounded(whole, step)
+    if whole.relief is not None:
+        entries["relief"] = spelled(_relief_entry(whole.relief))
+    write_json(_joined(entries, {name: spelled(value) for name, value in own.top.items()}), path)
+
+
+def _joined(ours: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:
+    """A user's field whose name a later release has taken for one of its own goes on as NAME_own."""
+    return ours | {f"{name}_own" if name in ours else name: value for name, value in theirs.items()}
 
 
 def _feet(layout: Layout, cells: Cells, transform: NDArray) -> NDArray:
@@ -127,10 +187,10 @@ def _relief_entry(relief: Relief) -> dict[str, Any]:
 
 def read_map(path: Path) -> SavedMap:
     with reading_json(path, {MAP_FORMAT: MAP_VERSION}, "map") as document:
-        return _parse(document)
+        return _parse(document, path.absolute().parent)
 
 
-def _parse(document: dict[str, Any]) -> SavedMap:
+def _parse(document: dict[str, Any], folder: Path) -> SavedMap:
     target = EXPORT_SPECS["target"].check("target", document.get("target", "blender"))
     world, up_axis = world_of(TARGETS[target]), TARGETS[target].up_axis
     layout = Layout(**fields_at(document.get("layout"), "layout", _LAYOUT_FIELDS))
@@ -143,13 +203,48 @@ def _parse(document: dict[str, Any]) -> SavedMap:
     relief = _parse_relief(document["relief"]) if document.get("relief") is not None else None
     rules = Rules(**fields_at(document.get("rules", {}), "rules", RULE_SPECS))
     mesh = fields_at(document.get("mesh", {}), "mesh", {name: SPECS[name] for name in MESH_SETTINGS})
-    settings = Settings(**mesh, orientation=layout.orientation, offset=layout.offset)
+    recipe = parse_recipe(document[RECIPE], folder) if is_recipe(document.get(RECIPE)) else {}
+    settings = Settings().changed(recipe | mesh | {"orientation": layout.orientation, "offset": layout.offset})
     full_height = Spec(float, None, "", "", "", low=0, high=FARTHEST).check("full_height", document.get("full_height"))
     frame = _parse_bounds(document["frame"], "frame") if document.get("frame") is not None else None
     beyond = _parse_beyond(document["beyond"]) if document.get("beyond") is not None else None
     hex_map = HexMap(layout, cells, height, terrain, types, sea_level, relief, rules, full_height, frame, beyond)
     hex_map = with_waters(arrays, hex_map)
-    return SavedMap(parse_layers(document, hex_map), settings, np.linalg.solve(world, transform), target)
+    if is_our_unrounded(document.get(UNROUNDED)):
+        hex_map = unrounded(hex_map, document[UNROUNDED])
+    own, layers = _own_fields(document), parse_layers(document, hex_map)
+    sea_height = (
+        None if "sea_height" in own.top else EXPORT_SPECS["sea_height"].check("sea_height", document.get("sea_height"))
+    )
+    surface = None
+    if _has_our_surface(document):
+        surface = MeasuredSurface(
+            document["surface_of"], numbers_at(arrays["surface"], "cells.surface", len(arrays["surface"]))
+        )
+    return SavedMap(layers, settings, np.linalg.solve(world, transform), target, bool(recipe), own, sea_height, surface)
+
+
+def _has_our_surface(document: dict[str, Any]) -> bool:
+    return isinstance(document.get("surface_of"), str) and isinstance(document["cells"].get("surface"), list)
+
+
+def _own_fields(document: dict[str, Any]) -> OwnFields:
+    """A name that is newer than release 0.6 is ours only where it holds what we would write."""
+    newer: dict[str, Callable[[Any], bool]] = {
+        RECIPE: is_recipe,
+        FOG: is_our_fog,
+        "surface_of": lambda value: isinstance(value, str),
+        UNROUNDED: is_our_unrounded,
+        "sea_height": lambda value: isinstance(value, float) and document.get("target") == "warband",
+    }
+    known = (*_TOP_FIELDS, *(name for name, is_ours in newer.items() if is_ours(document.get(name))))
+    cells = unknown_in(document["cells"], (*_CELL_FIELDS, "surface") if _has_our_surface(document) else _CELL_FIELDS)
+    within = {
+        name: own
+        for name, ours in _OBJECT_FIELDS.items()
+        if name in known and (own := unknown_in(document.get(name), ours))
+    }
+    return OwnFields(unknown_in(document, known), cells, within)
 
 
 def _parse_coordinates(arrays: dict[str, Any], name: str) -> Cells:

@@ -18,8 +18,10 @@ from ..limits import MAX_CELLS, MAX_SIDE, MAX_TILES
 from ..settings import Settings
 from ..world.edits import LayeredMap
 from ..world.hex_map import HexMap
+from ..world.rules import RULE_SPECS, Rules
 from .map_json import SavedMap
-from .tmx_tilesets import PictureReader, types_of_tiles
+from .tmx_objects import with_objects
+from .tmx_tilesets import PictureReader, known_properties, types_of_tiles
 from .xml_fields import read_xml, whole_at
 
 _WITHOUT_FLIPS = 0x0FFFFFFF
@@ -39,15 +41,21 @@ def read_tmx(path: Path, layer: str, read_picture: PictureReader) -> tuple[Saved
         x, y, gids, covered = _lowest_tiles(layers)
         used, kind_of_tile = np.unique(gids, return_inverse=True)
         types, kind_of_gid = types_of_tiles(root, path.parent, used.tolist(), read_picture)
-        layout, cells, (columns, rows) = _cells(root, x, y)
-    terrain = np.array(kind_of_gid, np.int32)[kind_of_tile]
-    height = np.where([kind.water for kind in types], _SEA_FLOOR, _LAND).astype(np.float32)[terrain]
-    plain = LayeredMap.unedited(HexMap(layout, cells, height, terrain, types, _SEA_LEVEL))
+        numbering, layout, cells, (columns, rows) = _cells(root, x, y)
+        terrain = np.array(kind_of_gid, np.int32)[kind_of_tile]
+        height = np.where([kind.water for kind in types], _SEA_FLOOR, _LAND).astype(np.float32)[terrain]
+        rules = Rules(**known_properties(root, RULE_SPECS))
+        plain = LayeredMap.unedited(HexMap(layout, cells, height, terrain, types, _SEA_LEVEL, rules=rules))
+        plain, left_out = with_objects(plain, root, numbering)
     settings = Settings(
         style="columns", orientation=layout.orientation, offset=layout.offset, columns=columns, rows=rows
     )
     names = ", ".join(f"'{each.get('name', '')}'" for each in layers)
     notes = [f"{covered:,} tiles lie over others and were left out; --layer picks one of {names}."] * bool(covered)
+    if left_out:
+        notes.append(
+            f"{left_out:,} settlements, buildings, blocks or steps of road had no free cell and were left out."
+        )
     # As paint, the types outlast a change of the ground under them.
     return SavedMap(plain.with_edits(np.arange(len(cells)), painted=terrain), settings, np.eye(4)), notes
 
@@ -131,7 +139,7 @@ def _inflated(raw: bytes, size: int) -> bytes:
     return data
 
 
-def _cells(root: Element, x: NDArray, y: NDArray) -> tuple[Layout, Cells, tuple[int, int]]:
+def _cells(root: Element, x: NDArray, y: NDArray) -> tuple[NorthFirst, Layout, Cells, tuple[int, int]]:
     """And the columns and rows of the map that they lie on."""
     axis, stagger = root.get("staggeraxis", "y"), root.get("staggerindex", "odd")
     if axis not in ("x", "y") or stagger not in ("odd", "even"):
@@ -147,4 +155,4 @@ def _cells(root: Element, x: NDArray, y: NDArray) -> tuple[Layout, Cells, tuple[
     numbering = next(each for each in choices if each.stagger == stagger)
     cells = Cells(*numbering.cell(x, y))
     centre_x, centre_y = numbering.layout.bounds(cells.q, cells.r).center
-    return replace(numbering.layout, origin_x=-centre_x, origin_y=-centre_y), cells, size
+    return numbering, replace(numbering.layout, origin_x=-centre_x, origin_y=-centre_y), cells, size

@@ -2,7 +2,7 @@
 
 import colorsys
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,17 +15,20 @@ from ..errors import TerrainError, errors_about
 from ..heights.colors import commonest_color
 from ..hex_colors import hex_of
 from ..limits import MAX_PIXELS, MAX_TILED_FILE, MAX_TYPES, check_file_size
+from ..setting_specs import Spec
 from ..world.terrain_types import ALL_TYPES, TYPE_SPECS, TerrainType, plain_name
-from .tmx_writing import TILE_PROPERTIES
 from .xml_fields import read_xml, whole_at
 
 PictureReader = Callable[[Path], NDArray | None]  # to uint8 RGBA with row 0 at the bottom, if it can be read
+# The fields of a terrain type that a tile has as properties, and their types in Tiled.
+TILE_PROPERTIES = {"color": "color", "cost": "float", "passable": "bool", "blocks_sight": "bool", "water": "bool"}
 _LAST_ID = 2**28
 _GOLDEN_RATIO = 0.618
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "bool": {"true": True, "false": False}.__getitem__,
-    "color": lambda text: text[:1] + text[1:][-6:],  # without its alpha
-    "float": float,
+_PARSERS: dict[type, Callable[[str], Any]] = {
+    bool: {"true": True, "false": False}.__getitem__,
+    str: lambda text: text[:1] + text[1:][-6:],  # a colour, without its alpha
+    int: int,
+    float: float,
 }
 
 
@@ -95,21 +98,21 @@ def types_of_tiles(
         if kinds[-1] == MAX_TYPES:
             raise TerrainError(f"it has over {MAX_TYPES:,} kinds of tile; give tiles of one terrain the same class.")
         if kinds[-1] == len(types):
-            fields = _properties(tile)
+            fields = known_properties(tile, {name: TYPE_SPECS[name] for name in TILE_PROPERTIES})
             namesake = next((kind for kind in ALL_TYPES if kind.name == plain_name(name)), None)
             color = fields.get("color") or tileset.color(gid, read_once) or (namesake.color if namesake else _hue(gid))
             types.append((namesake or TerrainType()).changed(fields | {"name": name, "color": color}))
     return tuple(types), kinds
 
 
-def _properties(tile: Element) -> dict[str, Any]:
+def known_properties(element: Element, specs: Mapping[str, Spec]) -> dict[str, Any]:
     """A game's own property may share a name with one of ours, so one that holds something else is passed over."""
     fields: dict[str, Any] = {}
-    for each in tile.findall("properties/property"):
+    for each in element.findall("properties/property"):
         name, text = each.get("name", "").lower(), each.get("value", "").strip().lower()
-        if name in TILE_PROPERTIES:
+        if spec := specs.get(name):
             with suppress(KeyError, ValueError, TerrainError):
-                fields[name] = TYPE_SPECS[name].check(name, _PARSERS[TILE_PROPERTIES[name]](text))
+                fields[name] = spec.check(name, _PARSERS[spec.kind](text))
     return fields
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,18 @@ from ..errors import TerrainError
 from ..limits import MAX_TYPES
 from ..world.terrain_types import ALL_TYPES, TYPE_SPECS, TerrainType, type_from
 from .json_fields import fields_at, reading_json, spelled_objects, write_json
+from .own_fields import own_text, with_own
 
 FORMAT, VERSION = "hex-terrain-types", 1
 MAP_FORMAT, MAP_VERSION = "hex-terrain", 1
+_FIELDS = (*TYPE_SPECS, "stands_for")
 _DEFAULT_NAMES = [kind.name for kind in ALL_TYPES]
 
 
 def spelled_types(types: Sequence[TerrainType]) -> str:
-    return spelled_objects([asdict(kind) for kind in types])
+    return spelled_objects(
+        [with_own({name: getattr(kind, name) for name in _FIELDS}, kind.own_fields) for kind in types]
+    )
 
 
 def parse_types(entries: Any) -> tuple[TerrainType, ...]:
@@ -33,7 +36,7 @@ def parse_types(entries: Any) -> tuple[TerrainType, ...]:
                 raise TerrainError(f"terrains[{index}].stands_for must be a list of names.")
             # Renaming a type throughout the file renames it here too.
             fields["stands_for"] = [name for name in entry["stands_for"] if name in _DEFAULT_NAMES]
-        types.append(type_from(fields))
+        types.append(type_from(fields | {"own_fields": own_text(entry, _FIELDS)}))
     return tuple(types)
 
 

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from ..errors import TerrainError
 from ..limits import MAX_TILED_FILE, check_file_size
 from .json_fields import number
+from .names import printable
 
 
 def read_xml(path: Path) -> ElementTree.Element:
@@ -21,3 +22,8 @@ def whole_at(element: ElementTree.Element, name: str, low: int, high: int, defau
     text = element.get(name, str(default))
     value = int(text) if re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", text) else element.get(name)
     return number(low, high, int).check(f"the {element.tag}'s {name}", value)
+
+
+def add_element(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
+    spelled = {name: str(v).lower() if isinstance(v, bool) else printable(str(v)) for name, v in attributes.items()}
+    return ElementTree.SubElement(parent, tag, spelled)

@@ -27,6 +27,18 @@ class Framing:
         self._unpadded_aspect = columns * east / (rows * north)
         self.aspect = 1.0 if settings.pad else self._unpadded_aspect
 
+    @property
+    def to_pixels(self) -> NDArray:
+        """(3, 3): from the arranged picture, which runs from -0.5 to 0.5 both ways, to the heightmap's own pixels."""
+        (left, top, right, bottom), settings = self._margins, self._settings
+        rows, columns = self._shape[0] - top - bottom, self._shape[1] - left - right
+        aspect = self._unpadded_aspect if settings.pad else 1.0
+        unpad = np.diag((max(1 / aspect, 1), max(aspect, 1), 1))
+        unturn = np.linalg.matrix_power(np.array(((0, -1, 0), (1, 0, 0), (0, 0, 1))), int(settings.turn) // 90)
+        unflip = np.diag((-1 if settings.flip == "horizontal" else 1, -1 if settings.flip == "vertical" else 1, 1))
+        uncrop = np.array(((columns, 0, left + columns / 2), (0, rows, bottom + rows / 2), (0, 0, 1)))
+        return uncrop @ unflip @ unturn @ unpad
+
     def cropped(self, grid: NDArray) -> NDArray:
         left, top, right, bottom = self._margins
         return grid[_kept(len(grid), self._shape[0], bottom, top), _kept(grid.shape[1], self._shape[1], left, right)]

@@ -43,10 +43,18 @@ def _share(distance: NDArray, width: NDArray) -> NDArray:
 def raise_shores(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
     """Keep the ground above the water all along the border of a lake's cells, so that none hangs in the air."""
     freeboard = np.float32(_FREEBOARD * hex_map.layout.cell_size)
+    shores = []
     for points, levels in _along_borders(pattern, hex_map, hex_map.lakes):
         shore = np.flatnonzero(levels.min(axis=0) < levels.max(axis=0))
-        where = np.ix_(points, shore)
-        z[where] = np.maximum(z[where], levels[:, shore].max(axis=0) + freeboard)
+        shores.append((np.ix_(points, shore), levels[:, shore].max(axis=0) + freeboard))
+    # A corner takes the cells around it along, or the shore would be a thin dyke with a ditch behind it.
+    rise = np.zeros((6, z.shape[1]), np.float32)
+    for where, level in shores[6:]:
+        rise[where] = np.maximum(level - z[where], 0)
+    near = np.flatnonzero(rise.any(axis=0))
+    z[:, near] += pattern.weights[:, :6].astype(np.float32) @ rise[:, near]
+    for where, level in shores:
+        z[where] = np.maximum(z[where], level)
 
 
 def level_water(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:

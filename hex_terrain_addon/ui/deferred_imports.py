@@ -5,9 +5,10 @@ import numpy as np
 
 from ..blender import instancing, links, sources, storage, stored_sources, studio
 from ..blender.api import TerrainMap
-from ..blender.editing import Editor, edit, edit_rules, edit_types
+from ..blender.editing import Editor, edit, edit_rules, edit_types, move_ashore
 from ..blender.exports.heightmaps import exporting_heightmap
-from ..blender.exports.outputs import exporting, terrain_heightmap
+from ..blender.exports.outputs import check_map_is_replaceable, exporting, terrain_heightmap
+from ..blender.floods import flood_of
 from ..blender.graphs import blocks, inputs
 from ..blender.graphs.drafting import group_of, is_as_made
 from ..blender.graphs.fingerprint import fingerprint
@@ -35,7 +36,7 @@ from ..reading.report import describe_facts, facts_of
 from ..tactics import fog
 from ..tactics.board import describe_report
 from ..world import brushes, height_graph, type_list
-from ..world.generate import count_rows, estimate_triangles, same_map
+from ..world.generate import count_rows, estimate_triangles, needs_ground
 from ..world.strokes import Stroke
 from ..world.type_list import Types
 from ..world.type_picture import color_entry, palette_of

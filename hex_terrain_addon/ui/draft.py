@@ -28,10 +28,10 @@ from .deferred import (
     estimate_triangles,
     height_graph,
     located,
+    needs_ground,
     np,
     prepare,
     reads_alike,
-    same_map,
     sockets_named,
     sources,
     storage,
@@ -106,8 +106,19 @@ def change(owner: Any, name: str, value: Any) -> None:
         pending["face_budget"] = None
     applied = json.loads(json.dumps(asdict(_applied(owner))))
     _forget(owner)
-    if differing := {key: each for key, each in pending.items() if each != applied[key]}:
+    # A saved map's cells give way to a source that is chosen for it, even to the one that it was made from.
+    is_saved_map = storage.is_readable(owner) and storage.load_header(owner).from_file
+    chosen = [key for key in SOURCE_SETTINGS if is_saved_map and pending.get(key) not in (None, SPECS[key].default)]
+    if differing := {key: each for key, each in pending.items() if each != applied[key] or key in chosen}:
         owner[_CHANGES] = json.dumps(differing)
+
+
+def rebuild_of(mesh: Any, *, reload: bool = False, remake: bool = False) -> Rebuild:
+    """With the settings shown."""
+    has_chosen_source = not changes(mesh).keys().isdisjoint(SOURCE_SETTINGS)
+    if remake and not (has_chosen_source or storage.has_recipe(mesh)):
+        raise TerrainError("This map does not record the settings that made it.")
+    return Rebuild(mesh, settings_of(mesh), reload=reload, remake=remake or has_chosen_source)
 
 
 def _blends(first: str, second: str, values: dict[str, Any]) -> bool:
@@ -158,7 +169,7 @@ def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
     try:
         if not _is_quick(owner, settings_of(owner)) or was_edited(owner):
             return
-        rebuild = Rebuild(owner, settings_of(owner))
+        rebuild = rebuild_of(owner)
         for step in rebuild.preparing():
             if step.stage == EROSION or (step.stage == NODE_GRAPH and 0 < step.share < 1 / _LIVE_GRAPH_STEPS):
                 return
@@ -198,7 +209,7 @@ def _pixels_are_quick(mesh: Any, settings: Settings) -> bool:
 def _is_quick(mesh: Any, settings: Settings) -> bool:
     header = storage.load_header(mesh)
     cells = header.stats.cells
-    if not header.from_file and not same_map(settings, header.settings):
+    if not header.from_file and needs_ground(settings, header.settings):
         if not _pixels_are_quick(mesh, settings):
             return False
         is_same_picture = reads_alike(settings, header.settings)

@@ -13,6 +13,7 @@ from ..formats.endings import MESH_ENDINGS
 from ..settings import PRESET_SHARES, SPECS
 from . import actions, draft, forms
 from .deferred import (
+    check_map_is_replaceable,
     exporting,
     exporting_heightmap,
     heightmap_of,
@@ -145,6 +146,8 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
             path = resolved(self.filepath)
             has_map = self.with_map and path.suffix.lower() in MESH_ENDINGS
             paths = [path, path.with_suffix(".json")] if has_map else [path]
+            if has_map:
+                check_map_is_replaceable(context.object, paths[1])
             with exporting(paths, self._options()) as write:
                 written = write(context.object, None if self.resolution == "SHOWN" else self.resolution.lower())
             self.report({"INFO"}, tr("Exported {}").format(", ".join(each.name for each in written.files)))
@@ -224,10 +227,10 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
                 raise TerrainError(_not_updated())
             else:
                 heightmap = terrain_heightmap(context.object, options)
-            write(heightmap)
+            names = ", ".join(each.name for each in write(heightmap))
         self.report(
             {"INFO"},
-            tr("Exported {}: black is {:,.6g} and white {:,.6g}").format(path.name, heightmap.low, heightmap.high),
+            tr("Exported {}: black is {:,.6g} and white {:,.6g}").format(names, heightmap.low, heightmap.high),
         )
         actions.report_notes(self, heightmap.notes)
 

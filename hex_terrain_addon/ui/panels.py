@@ -8,7 +8,7 @@ from ..errors import TerrainError
 from ..settings import PRESET_SHARES
 from . import draft, forms, graph_watch, lists, swatches, working, world_panels
 from .actions import is_readable_terrain
-from .deferred import notes_of, report, storage
+from .deferred import flood_of, notes_of, report, storage
 from .heightmap_panels import HEX_TERRAIN_PT_prepare, HEX_TERRAIN_PT_reading
 from .sidebar import Group, Section, Sidebar, header_in
 from .translating import tr
@@ -57,6 +57,11 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
         else:
             buttons.operator("hex_terrain.export", text="Export", icon="EXPORT")
         buttons.operator("hex_terrain.generate", text="New", icon="ADD")
+        if flood := flood_of(owner):
+            forms.draw_message(layout, context, flood.describe(tr), "ERROR")
+            layout.operator("hex_terrain.move_ashore")
+        if header.from_file and storage.has_recipe(owner):
+            layout.operator("hex_terrain.update", text="Make Again").remake = True
         if problem := draft.problem_of(owner):
             forms.draw_message(layout, context, problem, "ERROR")
         elif header.from_file:

@@ -122,8 +122,9 @@ class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.
 
     def run(self: Any, context: Any) -> None:
         path = resolved(self.filepath)
-        with staged([path]) as (stand_in,), writing(path):
-            write_types(types_of(context.object.data), stand_in)
+        with staged([path]) as staging, writing(path):
+            write_types(types_of(context.object.data), staging.stand_ins[0])
+            staging.commit()
         self.report({"INFO"}, tr("Saved {}").format(path.name))
 
 

@@ -9,7 +9,7 @@ import bpy
 from ..blender.recognising import is_terrain
 from ..progress import Steps, finish
 from . import actions, draft
-from .deferred import Rebuild, was_edited
+from .deferred import Rebuild, flood_of, move_ashore, was_edited
 from .translating import tip, tr
 from .working import Working
 
@@ -18,7 +18,16 @@ class Updating(Working):
     """Rebuilds the active terrain. With a window, it asks before it loses any work."""
 
     def _preparing(self, mesh: Any) -> Steps[Rebuild]:
-        return Rebuild(mesh, draft.settings_of(mesh), reload=getattr(self, "reload", False)).preparing()
+        return draft.rebuild_of(mesh, **self._switches).preparing()
+
+    @property
+    def _switches(self) -> dict[str, bool]:
+        return {name: getattr(self, name, False) for name in ("reload", "remake")}
+
+    def _apply(self, mesh: Any, rebuild: Rebuild) -> None:
+        draft.apply(mesh, rebuild, drop_edits=getattr(self, "drop_edits", False))
+        if flood := flood_of(mesh):
+            actions.report_notes(self, [flood.describe(tr)])
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
         return self.work(context, lambda: self._preparing(context.object.data), self._apply_if_harmless)
@@ -30,17 +39,17 @@ class Updating(Working):
         if rebuild.edits_lost:
             losses.append(tr("Cells whose hand edits do not fit the new map: {:,}.").format(rebuild.edits_lost))
         if not losses:
-            draft.apply(context.object.data, rebuild)
+            self._apply(context.object.data, rebuild)
             return {"FINISHED"}
         operators: Any = bpy.ops
         question = " ".join([*losses, tr("Rebuilding discards that work.")])
-        operators.hex_terrain.update("INVOKE_DEFAULT", True, reload=getattr(self, "reload", False), question=question)
+        operators.hex_terrain.update("INVOKE_DEFAULT", True, question=question, **self._switches)
         return {"CANCELLED"}
 
     def execute(self, context: Any) -> set[Any]:
         def update() -> None:
             mesh = context.object.data
-            draft.apply(mesh, finish(self._preparing(mesh)), drop_edits=getattr(self, "drop_edits", False))
+            self._apply(mesh, finish(self._preparing(mesh)))
 
         return actions.attempt(self, update)
 
@@ -53,6 +62,11 @@ class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
     bl_options = {"UNDO"}
     __annotations__ = {
         "reload": bpy.props.BoolProperty(name="Reload", description="Read the heightmap again", options={"SKIP_SAVE"}),
+        "remake": bpy.props.BoolProperty(
+            name="Make Again",
+            description="Make the cells anew from the settings that the saved map records, and keep the hand edits",
+            options={"SKIP_SAVE"},
+        ),
         "drop_edits": bpy.props.BoolProperty(
             name="Drop Edits", description="Drop the hand edits that do not fit the new map", options={"SKIP_SAVE"}
         ),
@@ -65,6 +79,8 @@ class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
+        if properties.remake:
+            return tip("Make the cells anew from the settings that the saved map records, and keep the hand edits")
         return tip("Read the heightmap or image again, and rebuild the terrain") if properties.reload else ""
 
     def invoke(self: Any, context: Any, event: Any) -> set[Any]:
@@ -74,4 +90,14 @@ class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
         return context.window_manager.invoke_confirm(self, event, message=self.question, confirm_text="Rebuild")
 
 
-CLASSES = (HEX_TERRAIN_OT_update,)
+class HEX_TERRAIN_OT_move_ashore(actions.OnTerrain, bpy.types.Operator):
+    """Move the settlements that went under water to the nearest land, and lead the flooded roads round by land"""
+
+    bl_idname = "hex_terrain.move_ashore"
+    bl_label = "Move Ashore"
+
+    def run(self, context: Any) -> None:
+        move_ashore(context.object.data)
+
+
+CLASSES = (HEX_TERRAIN_OT_update, HEX_TERRAIN_OT_move_ashore)

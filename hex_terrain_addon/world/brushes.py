@@ -55,21 +55,26 @@ def restore(layers: LayeredMap, cells: NDArray) -> LayeredMap:
     return erase_roads(layers, cells).with_edits(cells, **{name: blank for name, (_, blank) in EDIT_ARRAYS.items()})
 
 
-def _sides_along(layers: LayeredMap, neighbours: NDArray, chain: NDArray, what: str) -> NDArray:
-    leads_there = neighbours[:, chain[:-1]] == chain[1:]
+def _sides_between(layers: LayeredMap, neighbours: NDArray, start: NDArray, end: NDArray, what: str) -> NDArray:
+    leads_there = neighbours[:, start] == end
     for step in np.flatnonzero(~leads_there.any(axis=0))[:1]:
-        first, second = layers.generated.cells.listed(chain[step : step + 2])
+        first, second = layers.generated.cells.listed(np.array((start[step], end[step])))
         raise TerrainError(f"A {what} cannot go from {first} to {second}, which are not neighbours.")
     return leads_there.argmax(axis=0)
 
 
 def lay_road(layers: LayeredMap, chain: NDArray) -> LayeredMap:
     """Join each cell to the next."""
-    start, end = chain[:-1], chain[1:]
-    side, roads = _sides_along(layers, layers.generated.joined.neighbours, chain, "road"), layers.edits.roads.copy()
+    return join_by_road(layers, chain[:-1], chain[1:])
+
+
+def join_by_road(layers: LayeredMap, start: NDArray, end: NDArray) -> LayeredMap:
+    """Join each cell of `start` to its neighbour in `end`."""
+    side = _sides_between(layers, layers.generated.joined.neighbours, start, end, "road")
+    roads = layers.edits.roads.copy()
     np.bitwise_or.at(roads, start, (1 << side).astype(np.uint8))
     np.bitwise_or.at(roads, end, (1 << (side + 3) % 6).astype(np.uint8))
-    return layers.with_edits(chain, roads=roads[chain])
+    return replace(layers, edits=replace(layers.edits, roads=roads))
 
 
 def erase_roads(layers: LayeredMap, cells: NDArray) -> LayeredMap:
@@ -83,7 +88,7 @@ def erase_roads(layers: LayeredMap, cells: NDArray) -> LayeredMap:
 def draw_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
     """From the higher end to the lower, or to the first water. It cuts through any rise on the way."""
     hex_map, neighbours = layers.edited, layers.generated.cells.neighbours
-    _sides_along(layers, neighbours, chain, "river")
+    _sides_between(layers, neighbours, chain[:-1], chain[1:], "river")
     if len(np.unique(chain)) < len(chain):
         raise TerrainError("A river cannot pass through a cell twice.")
     top, is_dry = np.maximum(hex_map.height, hex_map.water_level), hex_map.height > hex_map.water_level
@@ -101,7 +106,13 @@ def draw_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
     layers = _stop_rivers(layers, chain[:-1])
     if ends_of(next_cells(hex_map.cells, layers.edited.rivers))[chain[-1]] in chain[:-1]:
         layers = _stop_rivers(layers, chain[-1:])
-    return layers.with_edits(chain[:-1], rivers=_sides_along(layers, neighbours, chain, "river"))
+    return lead_river(layers, chain)
+
+
+def lead_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
+    """Point each cell's river at the next cell, and leave the ground as it is."""
+    sides = _sides_between(layers, layers.generated.cells.neighbours, chain[:-1], chain[1:], "river")
+    return layers.with_edits(chain[:-1], rivers=sides)
 
 
 def erase_rivers(layers: LayeredMap, cells: NDArray) -> LayeredMap:

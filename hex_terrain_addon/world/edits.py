@@ -108,13 +108,12 @@ class LayeredMap:
             terrain = np.where(edits.painted == UNPAINTED, terrain, edits.painted)
         if edits.holds("rivers"):
             rivers = np.where(edits.rivers == UNDRAWN, rivers, edits.rivers)
+        ground = replace(ground, terrain=terrain)
+        if edits.holds("painted") or edits.holds("height"):
+            is_by_hand = (edits.painted != UNPAINTED) | (edits.height != 0) | edits.levelled
+            ground = ground.with_pools(is_by_hand & ground.is_water)
         marks = {name: getattr(edits, name) for name in ("levelled", "blocked", "roads", "settlements")}
-        return replace(ground, terrain=terrain, rivers=_flowing_on(ground, rivers), **marks)
-
-    def stepped(self, step: float) -> "LayeredMap":
-        if not step:
-            return self
-        return self.arriving_at(self.edited.stepped(step), self.generated.stepped(step), self.edits.painted >= 0)
+        return replace(ground, rivers=_flowing_on(ground, rivers), **marks)
 
     def over(self, generated: HexMap, height_scale: float = 1.0) -> "LayeredMap":
         """The same edits and fog on another map, by their coordinates. Those that fall off it are left behind."""
@@ -168,8 +167,8 @@ def _flowing_on(ground: HexMap, rivers: NDArray) -> NDArray:
 
 def _types_on(generated: HexMap, ground: HexMap) -> NDArray:
     """The generated types, but land that sinks becomes water, and sea floor that rises becomes beach or grass."""
-    wet = ground.height <= ground.water_level
-    crossed = np.flatnonzero(wet != (generated.height <= generated.water_level))
+    wet = ground.is_wet
+    crossed = np.flatnonzero(wet != generated.is_wet)
     if not len(crossed):
         return generated.terrain
     by_water = np.append(wet, False)[generated.cells.neighbours[:, crossed]].any(axis=0)

@@ -16,7 +16,7 @@ from ..heights.prepare import prepare
 from ..limits import MAX_TRIANGLES
 from ..progress import CLIMATE, RIVERS, Progress, Steps, finish
 from ..setting_specs import option_name
-from ..settings import MESH_SETTINGS, SPECS, Settings
+from ..settings import CELL_SETTINGS, SPECS, Settings
 from .classify import classify
 from .ground import Ground, Site, from_endless_graph, from_graph, from_heightmap
 from .height_graph import HEIGHTMAP, HeightGraph
@@ -54,12 +54,8 @@ def generate_map(
 def generating(settings: Settings, sources: Sources, types: Types) -> Steps[tuple[HexMap, Erosion | None]]:
     """The map's types are `types`, followed by any that it needs and none of them stands for."""
     _check_sources(settings, sources)
-    heightmap, type_picture, framing = sources.heightmap, sources.type_picture, None
-    if heightmap is not None:
-        framing = Framing(heightmap.values.shape, heightmap.pixel, settings)
-    elif type_picture is not None:
-        framing = Framing(type_picture.shape, None, settings)
-    site = _site(settings, framing.aspect if framing else None)
+    type_picture, framing = sources.type_picture, framing_of(settings, sources)
+    site = site_of(settings, framing.aspect if framing else None)
     ground = yield from _ground(site, sources)
     if ground is None:
         height, terrain = np.zeros(len(site.cells), np.float32), np.full(len(site.cells), GRASS, np.int32)
@@ -71,6 +67,12 @@ def generating(settings: Settings, sources: Sources, types: Types) -> Steps[tupl
     if framing is not None and type_picture is not None:
         hex_map = _painted(hex_map, type_picture, framing, site)
     return hex_map, ground.erosion if ground else None
+
+
+def framing_of(settings: Settings, sources: Sources) -> Framing | None:
+    if sources.heightmap is not None:
+        return Framing(sources.heightmap.values.shape, sources.heightmap.pixel, settings)
+    return None if sources.type_picture is None else Framing(sources.type_picture.shape, None, settings)
 
 
 def _check_sources(settings: Settings, sources: Sources) -> None:
@@ -95,7 +97,7 @@ def _is_endless(sources: Sources) -> bool:
     return sources.heightmap is None and not (sources.graph and sources.graph.fits_one_map)
 
 
-def _site(settings: Settings, aspect: float | None) -> Site:
+def site_of(settings: Settings, aspect: float | None) -> Site:
     unit = Layout(settings.orientation, settings.offset)
     cells = make_cells(settings.shape, settings.columns, count_rows(settings, aspect), settings.radius, unit)
     check_triangles(len(cells), settings)
@@ -148,13 +150,19 @@ def _painted(hex_map: HexMap, type_picture: NDArray, framing: Framing, site: Sit
     # Ties must not depend on the order of the list, which the user can change.
     precedence = [UNPAINTED, *stand_ins(types), *(index for index, _ in palette_of(types, type_color))]
     painted = site.placement.commonest(framing.arranged(labels, UNPAINTED), hex_map.cells, precedence)
-    return replace(hex_map, terrain=np.where(painted == UNPAINTED, hex_map.terrain, painted))
+    hex_map = replace(hex_map, terrain=np.where(painted == UNPAINTED, hex_map.terrain, painted))
+    return hex_map.with_pools(hex_map.is_water, only_hollows=True)
 
 
-def same_map(first: Settings, second: Settings) -> bool:
-    """Whether both give the same cells from one field. Style and detail set how finely it is sampled."""
-    names = (SPECS.keys() - MESH_SETTINGS) | {"style", "detail"}
-    return all(getattr(first, name) == getattr(second, name) for name in names)
+def changed_cell_settings(first: Settings, second: Settings) -> list[str]:
+    """The names of the settings that differ, among those that the cells depend on."""
+    return [name for name in CELL_SETTINGS if getattr(first, name) != getattr(second, name)]
+
+
+def needs_ground(new: Settings, old: Settings) -> bool:
+    """Whether the source must be sampled again: for other cells, or for the Smooth surface between the same ones."""
+    needs_relief = new.style == "smooth" and (old.style, old.detail) != (new.style, new.detail)
+    return needs_relief or bool(changed_cell_settings(new, old))
 
 
 def count_rows(settings: Settings, aspect: float | None) -> int:

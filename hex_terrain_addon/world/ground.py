@@ -126,13 +126,10 @@ def _sampling(site: Site, cells: Cells, values: NDArray, scale: HeightScale) -> 
             sea = _level_below(placement.over_cells(values, cells, "average"), settings.land_share)
         erosion = yield from eroding(values, placement.width / placement.depth, sea, settings)
         values = erosion.applied_to(values, sea)
-    relief = None
+    height, relief = scale.heights(placement.over_cells(values, cells, settings.sampling)), None
     if settings.style == "smooth":
         samples = placement.over_grid(values, len(site.cells), settings.detail, settings.sampling)
         relief = Relief(scale.heights(samples), site.frame)
-        height = relief.at(*site.layout.to_world(cells.q, cells.r))
-    else:
-        height = scale.heights(placement.over_cells(values, cells, settings.sampling))
     return Ground(cells, height, _with_land_share(scale, height, settings), relief, erosion=erosion)
 
 

@@ -34,10 +34,16 @@ def pixel_centres(bounds: Bounds, fewest: int = 0) -> tuple[NDArray, NDArray]:
     )
 
 
+def middle_and_half_side(cells: Cells, unit: Layout) -> tuple[float, float, float]:
+    """The x and y at which Map Position is 0, and the distance over which it grows by 1."""
+    x, y = unit.to_world(cells.q, cells.r)
+    return float(x.mean()), float(y.mean()), float(np.sqrt(len(cells) * 1.5 * np.sqrt(3))) / 2
+
+
 def map_fields(cells: Cells, unit: Layout, x: NDArray, y: NDArray) -> dict[str, NDArray]:
     """Where points lie on this map, whatever its size and shape."""
     cell_x, cell_y = unit.to_world(cells.q, cells.r)
-    middle_x, middle_y = cell_x.mean(), cell_y.mean()
+    middle_x, middle_y, half_side = middle_and_half_side(cells, unit)
     dx, dy = (x - middle_x).astype(np.float32), (y - middle_y).astype(np.float32)
     # Every shape's sides face multiples of 30 degrees. A high power's mean rounds the corners off.
     total = np.zeros(dx.shape, np.float32)
@@ -45,6 +51,5 @@ def map_fields(cells: Cells, unit: Layout, x: NDArray, y: NDArray) -> dict[str, 
         east, north = round(float(np.cos(angle)), 6), round(float(np.sin(angle)), 6)
         farthest = float(((cell_x - middle_x) * east + (cell_y - middle_y) * north).max()) + 0.5
         total += np.square(np.square(np.maximum(dx * (east / farthest) + dy * (north / farthest), 0)))
-    half_side = float(np.sqrt(len(cells) * 1.5 * np.sqrt(3))) / 2
     position = np.stack((dx / half_side, dy / half_side, np.zeros_like(dx)), axis=-1)
     return {MAP_POSITION: position, MAP_EDGE: np.sqrt(np.sqrt(total * np.float32(0.6)))}

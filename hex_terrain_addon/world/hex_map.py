@@ -15,9 +15,10 @@ from ..heights.sampling import interpolate
 from .rules import Rules
 from .settlements import Settlement
 from .terrain_types import TerrainType
-from .waters import NO_LAKE, NO_RIVER, RiverNetwork, held_lakes
+from .waters import NO_LAKE, NO_RIVER, RiverNetwork, held_lakes, pool_levels
 
 _UNSET: Any = None
+_SHALLOWEST_POOL = 0.02  # in cell sizes
 _BLANKS: dict[str, Any] = {
     "rivers": np.int8(NO_RIVER),
     "lakes": np.float32(NO_LAKE),
@@ -124,6 +125,15 @@ class HexMap:
             values[side, row] = np.append(outside, np.float32(missing))[index]
         return values
 
+    def nearest_cells(self, x: NDArray, y: NDArray) -> NDArray:
+        """The index of the cell under each of a few points, or for a point off the map, of the nearest cell."""
+        found = self.cells.index_of(*self.layout.to_cell(x, y))
+        if len(outside := np.flatnonzero(found == NO_CELL)):
+            rim = np.flatnonzero((self.cells.neighbours == NO_CELL).any(axis=0))
+            rim_x, rim_y = self.layout.to_world(self.cells.q[rim], self.cells.r[rim])
+            found[outside] = rim[np.hypot(rim_x - x[outside, None], rim_y - y[outside, None]).argmin(axis=1)]
+        return found
+
     def flooded(self) -> "HexMap":
         """With the cells under water raised to its surface."""
         beyond = self.beyond and replace(self.beyond, height=np.maximum(self.beyond.height, np.float32(self.sea_level)))
@@ -135,6 +145,21 @@ class HexMap:
         if self.has_lakes:
             lakes = held_lakes(self.cells, height, self.sea_level, lakes, self.height <= self.sea_level)
         return replace(self, height=height, lakes=lakes)
+
+    def with_pools(self, wanted: NDArray, *, only_hollows: bool = False) -> "HexMap":
+        """With water over those of the `wanted` cells that are dry."""
+        if not len(dry := np.flatnonzero(wanted & ~self.is_wet)):
+            return self
+        least_depth = 0.0 if only_hollows else _SHALLOWEST_POOL * self.layout.cell_size
+        level = pool_levels(self.cells, np.maximum(self.height, self.water_level), dry, least_depth)
+        lakes = self.lakes.copy()
+        lakes[dry] = np.where(level > self.height[dry], level, np.float32(NO_LAKE))
+        return replace(self, lakes=lakes)
+
+    @property
+    def is_wet(self) -> NDArray:
+        """bool (N,): under the sea or a lake, whatever the cell's type."""
+        return self.height <= self.water_level
 
     @cached_property
     def joined(self) -> Cells | WrappedCells:

@@ -1,7 +1,7 @@
 """Named centres, with their buildings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 from ..limits import MAX_BRUSH_RADIUS, MAX_COORDINATE
@@ -20,6 +20,7 @@ class Settlement(Checked):
         int, 2, "Radius", "Rings of cells that it claims", "", low=0, high=MAX_BRUSH_RADIUS, slider_high=10)
     color: str = setting(str, _OWNER_COLORS[0], "Owner's Colour", "Of its roofs and its border", "", unit="color")
     buildings: tuple[tuple[int, int], ...] = ()  # besides the centre
+    own_fields: str = field(default="", repr=False)  # those that a user added to it in map JSON
 # fmt: on
 
     @property

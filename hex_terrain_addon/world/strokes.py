@@ -1,10 +1,14 @@
 """The cells that a dragged brush has passed over."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL, Cell, Cells
 from ..grid.coordinates import distance, line
+
+Place = TypeVar("Place")  # a cell, or its index
 
 
 class Stroke:
@@ -65,8 +69,8 @@ def without_wobbles(trail: list[Cell]) -> list[Cell]:
     return chain
 
 
-def without_loops(trail: list[Cell]) -> list[Cell]:
-    chain: list[Cell] = []
+def without_loops(trail: list[Place]) -> list[Place]:
+    chain: list[Place] = []
     for cell in trail:
         chain[chain.index(cell) if cell in chain else len(chain) :] = [cell]
     return chain

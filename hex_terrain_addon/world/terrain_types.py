@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..engines.targets import WARBAND_TYPES
@@ -38,6 +38,7 @@ class TerrainType(Checked):
         choices={"auto": "By its name, or by how it plays"} | {name.replace("_", "-"): "" for name in WARBAND_TYPES},
         choice_labels={name.replace("_", "-"): name.replace("_", " ").title() for name in WARBAND_TYPES})
     stands_for: tuple[str, ...] = ()  # the default types whose cells it gets when a map is generated
+    own_fields: str = field(default="", repr=False)  # those that a user added to it in map JSON
 # fmt: on
 
 

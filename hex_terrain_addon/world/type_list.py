@@ -92,7 +92,11 @@ def merged(types: Types, loaded: Sequence[TerrainType]) -> TypeChange:
     was = {index: old for old, index in reversed(list(enumerate(becomes)))}
     was |= {index: old for old, index in enumerate(becomes) if types[old].name == result[index].name}
     for index, old in was.items():
-        result[index] = replace(result[index], material=result[index].material or types[old].material)
+        result[index] = replace(
+            result[index],
+            material=result[index].material or types[old].material,
+            own_fields=result[index].own_fields or types[old].own_fields,
+        )
     return TypeChange(tuple(result), tuple(becomes), tuple(map(was.get, range(len(result)))))
 
 

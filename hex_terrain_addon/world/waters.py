@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..grid.cells import NO_CELL, Cells
 from ..grid.chance import chance
 from ..grid.flow import drainage, ends_of, gathered, spill_levels
-from ..grid.regions import label_patches
+from ..grid.regions import label_patches, label_regions
 from ..settings import Settings
 
 NO_RIVER, NO_LAKE = -1, -np.inf
@@ -75,6 +75,22 @@ def held_lakes(cells: Cells, height: NDArray, sea_level: float, lakes: NDArray, 
 
     level = np.minimum(level, highest_in_region(level > height, lakes))
     return highest_in_region(level > np.maximum(height, sea_level), np.where(was_lake, level, NO_LAKE))
+
+
+def pool_levels(cells: Cells, top: NDArray, pooled: NDArray, least_depth: float) -> NDArray:
+    """The water's surface on the cells at the indices `pooled`. `top` is every cell's ground, or the water over it.
+
+    A hollow fills until it would spill onto another cell; the map's edge holds it in. Water that would leave any of
+    its cells bare stands `least_depth` higher.
+    """
+    near = np.union1d(pooled, cells.neighbours[:, pooled])
+    near = near[near != NO_CELL]
+    neighbours, top, is_pooled = cells[near].neighbours, top[near], np.isin(near, pooled)
+    level = spill_levels(neighbours, top, ~is_pooled)
+    ahead = neighbours[:3]
+    pool = label_regions(neighbours, (ahead != NO_CELL) & is_pooled & is_pooled[ahead] & (level[ahead] == level))
+    has_bare_cell = np.bincount(pool, level == top)[pool] > 0
+    return (level + np.float32(least_depth) * has_bare_cell)[is_pooled]
 
 
 def next_cells(cells: Cells, rivers: NDArray) -> NDArray:

@@ -96,7 +96,9 @@ def test_the_command_line_never_builds_the_whole_mesh(run, monkeypatch):
     monkeypatch.setattr(build, "_ground", None)
     assert run(f"{HILLS} --chunk-size 4 -o a.obj -o a.json -o a.tmx")[0] == 0
     assert run("export map.json --chunk-size 4 --lods full half -o b.glb")[0] == 0
-    assert Path("a.json").read_bytes() == Path("map.json").read_bytes()
+    chunked = json.loads(Path("a.json").read_bytes())
+    del chunked["surface_of"], chunked["cells"]["surface"]
+    assert chunked == json.loads(Path("map.json").read_bytes())
 
 
 @pytest.mark.parametrize("style", ["smooth", "columns --bevel 0.1", "terraced"])

@@ -53,7 +53,7 @@ def test_blender_finds_nothing_wrong_with_any_edited_mesh(heightmap):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("style", "COLUMNS"), ("resolution", "SIXTEENTH"), ("columns", 25), ("invert", True), ("heightmap", "other.png")],
+    [("style", "COLUMNS"), ("resolution", "SIXTEENTH"), ("invert", True), ("heightmap", "other.png")],
 )
 def test_edits_survive(edited, tmp_path, monkeypatch, name, value):
     monkeypatch.chdir(tmp_path)
@@ -71,15 +71,15 @@ def test_edited_heights_grow_with_the_terrain(edited):
 
 def test_a_change_that_would_drop_edits_waits_for_consent(edited):
     before = positions(edited)
-    edited.data.hex_terrain.columns = 8
+    edited.data.hex_terrain.crop = 0, 0, 30, 0
     assert "edits on 1 cell do not fit" in draft.problem_of(edited.data)
     with pytest.raises(RuntimeError, match="drop_edits=True"):
         bpy.ops.hex_terrain.update()
     assert np.array_equal(positions(edited), before)
     assert_has_the_edits(edited)
     bpy.ops.hex_terrain.update(drop_edits=True)
-    assert (8, 1) not in edited.data.hex_terrain.map.cells
-    assert edited.data.hex_terrain.map.cell((3, 3)).height == 9
+    edits = storage.load_layers(edited.data).edits
+    assert (edits.painted.max(), edits.height.max()) == (-1, 9)
 
 
 def test_painting_builds_no_geometry_and_spares_work_on_the_mesh(edited, monkeypatch):

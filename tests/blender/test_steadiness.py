@@ -185,6 +185,22 @@ def test_enabling_imports_neither_numpy_nor_the_core(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limit on address space")
+def test_a_few_quads_do_not_make_the_exporter_split_the_whole_mesh(tmp_path):
+    code = f"""{ENABLE}
+import resource
+bpy.ops.hex_terrain.generate(columns=2)
+bpy.ops.hex_terrain.export(filepath="warm.obj")
+bpy.ops.hex_terrain.generate(columns=158)
+bpy.context.object.data.hex_terrain.map.add_road([(0, 0), (1, 0)])
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + 1_800_000_000
+resource.setrlimit(resource.RLIMIT_AS, (size, size))
+bpy.ops.hex_terrain.export(filepath="map.obj", write_uvs=False, write_normals=False)"""
+    assert in_another_blender(code, tmp_path).returncode == 0
+    with (tmp_path / "map.obj").open() as file:
+        assert {len(line.split()) for line in file if line.startswith("f ")} == {4}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limit on address space")
 def test_under_a_memory_cap_large_work_is_refused_and_the_terrain_stays(tmp_path):
     code = f"""{ENABLE}
 import json, resource, numpy

@@ -11,6 +11,7 @@ from mathutils import Vector
 from support.meshes import rays_hit
 from support.readers import cell_positions, load_parts, load_triangles, load_warband_map, upright
 
+from hex_terrain_addon.blender import storage
 from hex_terrain_addon.engines.targets import TARGETS, WARBAND_TYPES
 
 LOPSIDED = "generate --heightmap hills.png --shape triangle --columns 7 --origin cell --height 5 --detail 2"
@@ -25,7 +26,8 @@ def test_a_ray_at_each_cell_hits_the_mesh_at_its_height(run, target, ending, sty
     status, result, _ = run(f"{command} --target {target} -o map{ending} -o map.json")
     cells, corners = cell_positions("map.json"), load_triangles(f"map{ending}", target)
     assert (status, len(corners)) == (0, result["triangles"])
-    assert cells == pytest.approx(cell_positions("plain.json"), abs=1e-4)
+    sunk = json.loads(Path("plain.json").read_bytes())["sea_level"] * (target == "warband")
+    assert cells == pytest.approx(cell_positions("plain.json") - (0, 0, sunk), abs=1e-4)
     assert rays_hit(corners, cells) == pytest.approx(cells[:, 2], abs=1e-3)
 
 
@@ -41,7 +43,8 @@ def test_a_mirrored_terrain_still_faces_up(heightmap, tmp_path, target, ending):
         terrain.matrix_world @ Vector(p)
         for p in map(terrain.data.hex_terrain.map.position, terrain.data.hex_terrain.map.cells)
     ]
-    assert cells == pytest.approx(np.array(expected), abs=1e-4)
+    sea = terrain.matrix_world @ Vector((0, 0, storage.load_header(terrain.data).sea_level))
+    assert cells == pytest.approx(np.array(expected) - (0, 0, sea.z * (target == "warband")), abs=1e-4)
     assert rays_hit(upright(corners, path, target), cells) == pytest.approx(cells[:, 2], abs=1e-3)
     assert (upright(normals, path, target)[..., 2] > 0).all()
 
@@ -54,7 +57,8 @@ def test_a_saved_map_keeps_its_target_and_loses_nothing(run, target):
     Path("again").mkdir()
     assert run("export map.json -o again/map.json -o again/map.obj")[0] == 0
     assert run("export map.json --target blender -o again/plain.json -o again/plain.obj")[0] == 0
-    for name in ("map.json", "map.obj", "plain.json", "plain.obj"):
+    # A Warband map has been moved to put its sea at 0, and stays there.
+    for name in ("map.json", "map.obj") if target == "warband" else ("map.json", "map.obj", "plain.json", "plain.obj"):
         assert Path("again", name).read_bytes() == Path(name).read_bytes(), name
 
 

@@ -218,13 +218,14 @@ def test_presets_count_the_rivers(style):
 def test_json_holds_them_and_gives_them_back(tmp_path, seed):
     layers, settings = watered(seed, columns=16, lake_depth=0, style="columns")
     layers = brushes.draw_river(with_every_edit(layers, seed), at(layers, *((q, 5) for q in range(8))))
-    layers = brushes.erase_rivers(layers, np.flatnonzero(layers.edited.rivers >= 0)[:2]).stepped(0.5 * (seed % 2))
+    layers = brushes.erase_rivers(layers, np.flatnonzero(layers.edited.rivers >= 0)[:2])
+    settings = replace(settings, height_step=0.5 * (seed % 2))
     write_map(SavedMap(layers, settings, np.eye(4)), tmp_path / "a.json")
     cells, saved = json.loads((tmp_path / "a.json").read_text("utf-8"))["cells"], read_map(tmp_path / "a.json")
     assert cells["river"] == layers.edited.rivers.tolist()
     assert [width > 0 for width in cells["river_width"]] == [side >= 0 for side in cells["river"]]
     for name in ("rivers", "water_level", "terrain", "height"):
-        assert np.array_equal(getattr(saved.hex_map, name), getattr(layers.edited, name)), name
+        assert np.array_equal(getattr(saved.layers.edited, name), getattr(layers.edited, name)), name
     write_map(saved, tmp_path / "b.json")
     assert json.loads((tmp_path / "b.json").read_text("utf-8"))["cells"] == cells
 

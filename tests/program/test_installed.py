@@ -1,6 +1,7 @@
 import json
 import zipfile
 
+import bpy
 import pytest
 from support.pictures import ROOT, hills, save_png
 
@@ -46,6 +47,26 @@ def test_a_zip_of_the_whole_repository_installs_and_survives_toggling(blender, i
     assert "faces 6" in blender("--background", "--python-exit-code", 1, "--python-expr", script).stdout
 
 
+def test_commands_on_a_blend_that_is_named_first(blender, built_zip, install, tmp_path):
+    """Blender then runs them with no window in the context."""
+    install(built_zip)
+    blender(
+        "--background",
+        "--python-expr",
+        f"import bpy; bpy.ops.wm.save_mainfile(filepath={str(tmp_path / 'my.blend')!r})",
+    )
+    names = [f"v{each}" for each in (".json", ".obj", ".glb", ".fbx", ".stl", ".tmx", ".blend", ".png", ".height.png")]
+    outputs = [word for name in names for word in ("-o", name)]
+    small = "--render-size", 32, 20, "--samples", 1
+    for command in (
+        ("generate", "--preset", "island", "--columns", 6),
+        ("generate", "--columns", 3),
+        ("export", "v.json"),
+    ):
+        done = blender("my.blend", "--command", "hex_terrain", *command, *small, *outputs, "--json")
+        assert set(json.loads(done.stdout.splitlines()[-1])["outputs"]) == {*names, "v.mtl", "v_tiles.png"}
+
+
 def test_from_a_checkout(blender, tmp_path):
     start = ("--background", "--python", ROOT / "scripts" / "batch.py", "--")
     check_command_line(lambda *words, **status: blender(*start, *words, **status), tmp_path)
@@ -60,12 +81,13 @@ def test_the_main_job_in_the_real_window(drive, tmp_path):
     save_png(tmp_path / "hills.png", hills())
     (hills() * 65535).astype("<u2").tofile(tmp_path / "山 1.R16")
     seen = drive("drive_window.py")
+    controls = 4 if bpy.app.version < (5, 0) else 0  # a path with its browse button, and two buttons, where countable
     assert seen["quarter"] == pytest.approx(seen["full"] / 4, rel=0.02)
     assert seen["undone"] == seen["full"]
     assert seen["redone"] == seen["quarter"] == (tmp_path / "hills.obj").read_text().count("\nf ")
     assert seen["exported"] == ["game.glb.chunks.json", "game.json", "map.json", "map.txt"]
     assert seen["panels drawn"] == 23
-    assert seen["first sight"] == {"Hex Terrain": 4}  # a path with its browse button, and two buttons
+    assert seen["first sight"] == {"Hex Terrain": controls}
     assert (seen["dropped"], seen["previewed"]) == ("山 1.R16", ["RAW", ["prepared"]])
 
 

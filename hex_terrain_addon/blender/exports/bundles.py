@@ -1,6 +1,6 @@
 """What a mesh file holds of one terrain or one chunk, and moving that into the file's space."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ class Copies:
     name: str
     mesh: Any
     matrices: NDArray
+    object_name: str = ""  # of a user's model, which is a single copy
 
 
 @dataclass(eq=False)
@@ -40,6 +41,7 @@ class Bundle:
     levels: list[Piece]
     copies: list[Copies] = field(default_factory=list)
     collision: Piece | None = None
+    kit_tiles: list[Copies] = field(default_factory=list)  # those of the copies that stand in for the ground
 
     @property
     def pieces(self) -> list[Piece]:
@@ -74,6 +76,18 @@ def corner_vertices(mesh: Any) -> NDArray:
     return _or_zeros(attributes.CORNER_VERTEX.read(mesh), (len(mesh.loops),), np.int32)
 
 
+def corner_normals(mesh: Any) -> NDArray:
+    normals = np.empty((len(mesh.loops), 3), np.float32)
+    mesh.corner_normals.foreach_get("vector", normals.ravel())
+    return normals
+
+
+def triangle_vertices(mesh: Any) -> tuple[NDArray, NDArray]:
+    """The (T, 3) vertices of its triangles, and the face that each is part of."""
+    corners, face = attributes.triangles_of(mesh)
+    return corner_vertices(mesh)[corners], face
+
+
 def _or_zeros(values: NDArray | None, shape: tuple[int, ...], dtype: type) -> NDArray:
     """Blender drops some attributes that hold nothing else."""
     return np.zeros(shape, dtype) if values is None else values
@@ -99,8 +113,7 @@ def _transform(mesh: Any, matrix: NDArray) -> None:
         return
     linear, normals = matrix[:3, :3], None
     if mesh.has_custom_normals:  # which are stored relative to the faces, and so would bend with them
-        normals = np.empty((len(mesh.loops), 3), np.float32)
-        mesh.corner_normals.foreach_get("vector", normals.ravel())
+        normals = corner_normals(mesh)
     attributes.POSITION.write(mesh, positions_of(mesh) @ linear.T + matrix[:3, 3])
     mesh.update()
     if is_mirrored := np.linalg.det(linear) < 0:
@@ -132,10 +145,10 @@ def _moved_copies(copies: Copies, matrix: NDArray) -> list[Copies]:
     matrices = matrix @ copies.matrices
     axes = unit_vectors(matrices[:, :3, :3])
     is_skewed = np.abs(np.triu(axes.transpose(0, 2, 1) @ axes, 1)).max(axis=(1, 2)) > _SKEW
-    result = [Copies(copies.name, copies.mesh, matrices[~is_skewed])] * (not is_skewed.all())
+    result = [replace(copies, matrices=matrices[~is_skewed])] * (not is_skewed.all())
     for each in matrices[is_skewed]:
         place, skew = np.array(Matrix.Translation(each[:3, 3])), each.copy()
         skew[:3, 3] = 0
-        result.append(Copies(copies.name, copies.mesh.copy(), place[None]))
+        result.append(replace(copies, mesh=copies.mesh.copy(), matrices=place[None]))
         _transform(result[-1].mesh, skew)
     return result

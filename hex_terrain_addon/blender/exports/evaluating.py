@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import attributes
-from ..instancing import modifiers_of
+from ..instancing import SCENERY, TILE_KIT, modifiers_of
 from ..nodes import NodeAdder
 from ..scratch import scene_of, unused_name
 from .bundles import Copies
@@ -61,12 +61,40 @@ def evaluated_copy(obj: Any, *, without: tuple[str, ...], joined: bool = False) 
         result = double.evaluated_get(graph)
         mesh = data.meshes.new_from_object(result, preserve_all_data_layers=bool(obj.data.shape_keys), depsgraph=graph)
         copies = _instances(graph, np.linalg.pinv(np.array(result.matrix_world, np.float64)))
-    for index, slot in enumerate(obj.material_slots[: len(mesh.materials)]):
-        if slot.link == "OBJECT":
-            mesh.materials[index] = slot.material
+    _take_object_materials(obj, mesh)
     if joined:
         _fill_layers(mesh)
     return mesh, copies
+
+
+def _take_object_materials(obj: Any, mesh: Any) -> None:
+    for index, slot in enumerate(obj.material_slots[: len(mesh.materials)]):
+        if slot.link == "OBJECT":
+            mesh.materials[index] = slot.material
+
+
+def kit_tiles(obj: Any) -> list[Copies]:
+    """The instances of its tile kit, without its scenery."""
+    return evaluated_copy(obj, without=(SCENERY,))[1] if modifiers_of(obj, TILE_KIT) else []
+
+
+def parented_to(obj: Any) -> list[Any]:
+    """The objects under it that would show in a render."""
+    return [each for each in obj.children_recursive if not each.hide_render]
+
+
+def parented_models(obj: Any, own_transform: NDArray) -> list[Copies]:
+    """Their meshes after their modifiers, and their instances, in its own space."""
+    if not (children := parented_to(obj)):
+        return []
+    doubles, to_own_space, models = [each.copy() for each in children], np.linalg.pinv(own_transform), []
+    with _showing(doubles) as graph:
+        for child, double in zip(children, doubles, strict=True):
+            result = double.evaluated_get(graph)
+            if child.type == "MESH" and len(result.data.polygons):
+                _take_object_materials(child, mesh := bpy.data.meshes.new_from_object(result))
+                models.append(Copies(child.data.name, mesh, to_own_space @ np.array([result.matrix_world]), child.name))
+        return models + _instances(graph, to_own_space)
 
 
 def _instances(graph: Any, to_own_space: NDArray) -> list[Copies]:

@@ -1,6 +1,5 @@
 """Handing bundles to Blender's exporters."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,19 +14,24 @@ from mathutils import Matrix
 from ...engines.targets import WARBAND_TYPES
 from ...errors import TerrainError
 from ...export_options import ExportOptions
+from ...formats.fbx_paths import strip_folders
 from ...formats.names import distinct_names, mesh_file_name
+from ...formats.ownership import sign
 from ...formats.warband_map import write_warband_map
 from ...memory import check_memory
 from .. import attributes
 from ..scratch import named, scene_of, unused_name
-from .bundles import Bundle, corner_vertices, face_values, positions_of, triangle_count
+from .bundles import Bundle, corner_vertices, face_values, positions_of, triangle_count, triangle_vertices
+from .carried_textures import carry_beside, settle_gltf_textures
 from .plain_materials import name_in_file, swap_for_plain
+from .texturing import texture_paths
+from .triangulating import triangulate
 
 # The add-on that writes each format, where it is not part of Blender itself.
 _ADD_ONS = {".glb": ("gltf", "glTF 2.0"), ".gltf": ("gltf", "glTF 2.0"), ".fbx": ("fbx", "FBX")}
 # Bytes that an exporter takes for each triangle, and that splitting polygons adds.
 _BYTES = {".obj": 250, ".glb": 360, ".gltf": 360, ".fbx": 520, ".stl": 170}
-_BYTES_TO_SPLIT = {".obj": 600, ".fbx": 600}
+_BYTES_TO_SPLIT = 100
 _BYTES_AN_OBJECT = 20_000
 
 
@@ -54,15 +58,18 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
         _add_pieces(collection, bundle, options, objects, meshes)
     pieces = sum(len(each.matrices) for bundle in bundles for each in bundle.copies)
     check_memory(_BYTES_AN_OBJECT * pieces, f"Writing {pieces:,} pieces of scenery needs", "lower --scenery-density")
-    _add_copies(collection, bundles, meshes)
+    _add_copies(collection, bundles, objects, meshes)
     for mesh in meshes if not options.write_uvs else ():
         while mesh.uv_layers:
             mesh.uv_layers.remove(mesh.uv_layers[0])
-    polygonal = [mesh for mesh in meshes if triangle_count(mesh) > len(mesh.polygons)]
-    must_triangulate = options.faces == "triangles" or options.target == "warband"
-    to_triangulate = polygonal if must_triangulate else []
-    _check_room(ending, list(collection.objects), to_triangulate)
+    must_triangulate = ending in (".obj", ".fbx") and (options.faces == "triangles" or options.target == "warband")
+    polygonal = [mesh for mesh in meshes if must_triangulate and triangle_count(mesh) > len(mesh.polygons)]
+    _check_room(ending, list(collection.objects), polygonal)
+    for mesh in polygonal:
+        triangulate(mesh)
     materials = swap_for_plain(meshes, in_srgb=ending == ".obj" and options.engine.reads_obj_colors_as_srgb)
+    if ending == ".obj":
+        carry_beside((material for material, _ in materials), path.parent)
     with (
         named(data.objects, objects.items()),
         named(data.meshes, zip(meshes, distinct_names(meshes.values()), strict=True)),
@@ -70,7 +77,7 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
         named(data.collections, [(collection, mesh_file_name(path.stem))]),
         (_in_the_open_scene if _EXPORTERS[ending] is _export_gltf else _in_a_scene_of_its_own)(collection),
     ):
-        _EXPORTERS[ending](path, options, to_triangulate)
+        _EXPORTERS[ending](path, options)
 
 
 @contextmanager
@@ -93,8 +100,8 @@ def _in_the_open_scene(collection: Any) -> Iterator[None]:
 def _check_room(ending: str, objects: list[Any], to_triangulate: list[Any]) -> None:
     uses = Counter(each.data for each in objects if each.data)
     triangles = sum(triangle_count(mesh) * (times if ending == ".obj" else 1) for mesh, times in uses.items())
-    splitting = _BYTES_TO_SPLIT.get(ending, 0) * max(map(triangle_count, to_triangulate), default=0)
-    advice = "set --chunk-size or a lower --resolution" + ", or set --faces polygons" * bool(splitting)
+    splitting = _BYTES_TO_SPLIT * max(map(triangle_count, to_triangulate), default=0)
+    advice = "set --chunk-size or a lower --resolution"
     check_memory(_BYTES[ending] * triangles + splitting, f"Writing {triangles:,} triangles as {ending} needs", advice)
 
 
@@ -117,7 +124,7 @@ def _add_pieces(collection: Any, bundle: Bundle, options: ExportOptions, objects
         objects[obj] = meshes[piece.mesh] = name
 
 
-def _add_copies(collection: Any, bundles: Sequence[Bundle], meshes: dict) -> None:
+def _add_copies(collection: Any, bundles: Sequence[Bundle], objects: dict, meshes: dict) -> None:
     """Each chunk comes with its own copy of a model, and a file needs only one."""
     models, numbers = dict[tuple, Any](), count(1)
     for copies in (each for bundle in bundles for each in bundle.copies):
@@ -127,35 +134,33 @@ def _add_copies(collection: Any, bundles: Sequence[Bundle], meshes: dict) -> Non
         meshes[mesh] = copies.name
         name = mesh_file_name(copies.name, " " * 8).rstrip()
         for matrix in copies.matrices.tolist():
-            _add_object(collection, f"{name}_{next(numbers)}", mesh).matrix_basis = Matrix(matrix)
+            obj = _add_object(collection, f"{name}_{next(numbers)}", mesh)
+            obj.matrix_basis = Matrix(matrix)
+            if copies.object_name:
+                objects[obj] = mesh_file_name(copies.object_name)
 
 
 def _write_warband_map(mesh: Any, path: Path) -> None:
-    triangles, faces = (np.empty(len(mesh.loop_triangles) * each, np.int32) for each in (3, 1))
-    mesh.loop_triangles.foreach_get("vertices", triangles)
-    mesh.loop_triangles.foreach_get("polygon_index", faces)
+    triangles, faces = triangle_vertices(mesh)
     codes = np.array([WARBAND_TYPES[name_in_file(each)] for each in mesh.materials])[face_values(mesh, attributes.SLOT)]
-    write_warband_map(positions_of(mesh), triangles.reshape(-1, 3), codes[faces], path)
+    write_warband_map(positions_of(mesh), triangles, codes[faces], path)
 
 
-def _export_obj(path: Path, options: ExportOptions, to_triangulate: list[Any]) -> None:
+def _export_obj(path: Path, options: ExportOptions) -> None:
     unconverted = {"forward_axis": "Y", "up_axis": "Z", "global_scale": options.engine.units_per_metre}
     space: dict[str, Any] = unconverted if options.engine.reads_obj_unconverted else {}
     bpy.ops.wm.obj_export(
         filepath=str(path),
-        export_triangulated_mesh=bool(to_triangulate),
         export_uv=options.write_uvs,
         export_normals=options.write_normals,
-        # A relative path to a texture would be worked out from the folder that the file is staged in.
-        path_mode="ABSOLUTE",
+        path_mode="STRIP",
         **space,
     )
-    if options.color_texture:  # which moves with the file
-        library, folder = path.with_suffix(".mtl"), os.fsencode(path.parent) + os.sep.encode()
-        library.write_bytes(library.read_bytes().replace(folder, b"").replace(folder.replace(b"\\", b"/"), b""))
+    if (library := path.with_suffix(".mtl")).exists():
+        sign(library)
 
 
-def _export_gltf(path: Path, options: ExportOptions, to_triangulate: list[Any]) -> None:
+def _export_gltf(path: Path, options: ExportOptions) -> None:
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         export_format="GLB" if path.suffix.lower() == ".glb" else "GLTF_SEPARATE",
@@ -167,18 +172,12 @@ def _export_gltf(path: Path, options: ExportOptions, to_triangulate: list[Any]) 
         export_extras=False,
         export_attributes=False,
     )
+    if path.suffix.lower() == ".gltf":
+        settle_gltf_textures(path, texture_paths(path, options).values())
 
 
-def _export_fbx(path: Path, options: ExportOptions, to_triangulate: list[Any]) -> None:
+def _export_fbx(path: Path, options: ExportOptions) -> None:
     """In centimetres, with the axes baked in, so that no object arrives with a turn or a scale."""
-    import bmesh  # the bpy module provides it only once it is loaded
-
-    for mesh in to_triangulate:  # the exporter's own option would give each instance a mesh of its own
-        editable = bmesh.new()
-        editable.from_mesh(mesh)
-        bmesh.ops.triangulate(editable, faces=editable.faces[:])
-        editable.to_mesh(mesh)
-        editable.free()
     bpy.ops.export_scene.fbx(
         filepath=str(path),
         bake_space_transform=True,
@@ -187,13 +186,14 @@ def _export_fbx(path: Path, options: ExportOptions, to_triangulate: list[Any]) -
         path_mode="COPY",
         embed_textures=True,
     )
+    strip_folders(path)
 
 
-def _export_stl(path: Path, options: ExportOptions, to_triangulate: list[Any]) -> None:
+def _export_stl(path: Path, options: ExportOptions) -> None:
     bpy.ops.wm.stl_export(filepath=str(path))
 
 
-_EXPORTERS: dict[str, Callable[[Path, ExportOptions, list[Any]], None]] = {
+_EXPORTERS: dict[str, Callable[[Path, ExportOptions], None]] = {
     ".obj": _export_obj,
     ".glb": _export_gltf,
     ".gltf": _export_gltf,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ...errors import TerrainError
 from ...export_options import ExportOptions
 from ...formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, write_raw
-from ...formats.staging import is_among, staged, writing
+from ...formats.staging import refuse_to_overwrite, staged, writing
 from ...memory import check_memory
 from ..scratch import scene_of
 
@@ -20,27 +20,22 @@ from ..scratch import scene_of
 @contextmanager
 def exporting_heightmap(
     paths: Sequence[Path], options: ExportOptions, sources: Sequence[Path]
-) -> Iterator[Callable[[Heightmap], None]]:
-    """Check the outputs, then yield a function that writes a heightmap to all of them."""
+) -> Iterator[Callable[[Heightmap], list[Path]]]:
+    """Check the outputs, then yield a function that writes a heightmap to all of them and lists the files."""
     for path in paths:
         if path.suffix.lower() not in HEIGHTMAP_ENDINGS:
             raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(HEIGHTMAP_ENDINGS)}.")
     refuse_to_overwrite(sources, paths)
 
-    with staged(paths) as stand_ins:
+    with staged(paths) as staging:
 
-        def write(heightmap: Heightmap) -> None:
-            for path, stand_in in zip(paths, stand_ins, strict=True):
+        def write(heightmap: Heightmap) -> list[Path]:
+            for path, stand_in in zip(paths, staging.stand_ins, strict=True):
                 with writing(path):
-                    write_heightmap(heightmap, stand_in.absolute(), options)
+                    write_heightmap(heightmap, stand_in, options)
+            return staging.commit(sources)
 
         yield write
-
-
-def refuse_to_overwrite(sources: Sequence[Path], paths: Sequence[Path]) -> None:
-    for path in paths:
-        if is_among(path, sources):
-            raise TerrainError(f"Cannot write '{path}': it is the file that is being read; choose another name.")
 
 
 def write_heightmap(heightmap: Heightmap, path: Path, options: ExportOptions) -> None:

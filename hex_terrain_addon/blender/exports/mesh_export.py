@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...engines.face_limits import over_limit
 from ...engines.spaces import file_turn_of, world_of
+from ...engines.surface_probe import SurfaceProbe
 from ...errors import TerrainError
 from ...export_options import ExportOptions
 from ...formats.chunk_index import chunk_entry, write_index
@@ -20,12 +21,22 @@ from ...formats.names import mesh_file_name
 from ...grid.layout import APOTHEM
 from ...meshing.build import MeshStats, surface_of
 from ...meshing.chunks import Chunk, chunks_of, size_for_vertices
-from .. import storage
+from .. import attributes, storage
 from ..dressing import Dressing
 from ..instancing import SCENERY, TILE_KIT, modifiers_of
 from ..scratch import leaving_nothing
-from .bundles import Bundle, Piece, engine_vertices, positions_of, triangle_count
-from .evaluating import evaluated_copy
+from ..slots import BUILDING
+from .bundles import (
+    Bundle,
+    Copies,
+    Piece,
+    engine_vertices,
+    face_values,
+    positions_of,
+    triangle_count,
+    triangle_vertices,
+)
+from .evaluating import evaluated_copy, kit_tiles, parented_models
 from .exporters import piece_names, write_bundles
 from .rebuilt import Rebuilder
 from .subject import Subject
@@ -58,22 +69,30 @@ def is_rebuilt(path: Path, options: ExportOptions, *, solid: bool) -> bool:
 
 
 class MeshExport:
-    def __init__(self, subject: Subject, path: Path, warn: Callable[[str], None]) -> None:
-        self._subject, self._path, self._warn = subject, path, warn
+    """A `probe` gets the finest level of every mesh that is written."""
+
+    def __init__(self, subject: Subject, path: Path, warn: Callable[[str], None], probe: SurfaceProbe | None) -> None:
+        self._subject, self._path, self._warn, self._probe = subject, path, warn, probe
         self._options, self._is_stl = options_for(path, subject.options), path.suffix.lower() == ".stl"
         self.is_rebuilt = is_rebuilt(path, subject.options, solid=subject.settings.solid) or not subject.is_as_built
         self._stats: list[MeshStats] = []
         self._entries: list[dict[str, Any]] = []
         self._waiting: list[Bundle] = []  # chunks that share a file
+        self._models: list[Copies] = []
         self._has_warned = False
 
     def write(self) -> MeshStats:
         """Returns the figures of the finest level, over all chunks."""
+        subject = self._subject
         with leaving_nothing():
+            if self._options.target != "warband":  # whose map is one surface
+                self._models = parented_models(subject.obj, subject.own_transform)
             if self._options.is_chunked:
                 self._write_chunks()
             else:
-                self._finish([self._whole()], self._path, None)
+                bundle = self._whole()
+                bundle.copies += self._models
+                self._finish([bundle], self._path, None)
         sums = (sum(getattr(each, name) for each in self._stats) for name in ("cells", "triangles", "full_triangles"))
         return MeshStats(*sums, *(max(getattr(each, n) for each in self._stats) for n in ("height_error", "hex_scale")))
 
@@ -91,8 +110,10 @@ class MeshExport:
         if self.is_rebuilt:
             return self._rebuilder.bundle(name, None, scenery=bool(options.write_scenery))
         without = (SCENERY,) * (not options.write_scenery) + (TILE_KIT,) * self._is_stl
-        mesh, copies = evaluated_copy(self._without_fog(), without=without)
-        return Bundle(name, [Piece(mesh, subject.header.stats, subject.settings.resolution)], copies)
+        obj = self._without_fog()
+        mesh, copies = evaluated_copy(obj, without=without)
+        tiles = kit_tiles(obj) if self._probe and not self._is_stl else []
+        return Bundle(name, [Piece(mesh, subject.header.stats, subject.settings.resolution)], copies, kit_tiles=tiles)
 
     def _without_fog(self) -> Any:
         """Fog of war is for playtesting, but it hides the scenery and the kit's tiles."""
@@ -121,6 +142,7 @@ class MeshExport:
         with nullcontext() if options.one_file else leaving_nothing():
             bundle = self._rebuilder.bundle(self._name(chunk.label), chunk.cells, scenery=bool(options.write_scenery))
             if not limit or (most := max(engine_vertices(each.mesh) for each in bundle.pieces)) <= limit:
+                bundle.copies += self._models_on(chunk)
                 self._entries.append(self._entry(chunk, bundle, path))
                 if options.one_file:
                     self._waiting.append(bundle)
@@ -132,6 +154,21 @@ class MeshExport:
             raise TerrainError(f"One cell alone needs {most:,} vertices; raise --chunk-vertices.")
         for half in chunk.halves():
             self._add_chunk(half)
+
+    @cached_property
+    def _cells_of_models(self) -> list[NDArray]:
+        """For each copy of each model, the cell that is nearest to its origin."""
+        hex_map = self._subject.shown
+        return [hex_map.nearest_cells(*each.matrices[:, :2, 3].T) for each in self._models]
+
+    def _models_on(self, chunk: Chunk) -> list[Copies]:
+        """Each with a mesh of its own, since writing a file changes it."""
+        inside = (np.isin(cells, chunk.cells) for cells in self._cells_of_models)
+        return [
+            replace(each, mesh=each.mesh.copy(), matrices=each.matrices[own])
+            for each, own in zip(self._models, inside, strict=True)
+            if own.any()
+        ]
 
     def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, Any]:
         options = self._options
@@ -160,6 +197,14 @@ class MeshExport:
         matrix[2, 3] = -matrix[2, 2] * positions_of(bundle.levels[0].mesh)[:, 2].min(initial=np.inf)
         return matrix
 
+    def _measure(self, bundle: Bundle) -> None:
+        assert self._probe is not None
+        ground = bundle.levels[0].mesh
+        triangles, face = triangle_vertices(ground)
+        self._probe.add(positions_of(ground), triangles[face_values(ground, attributes.PART)[face] != BUILDING])
+        for tiles in bundle.kit_tiles:
+            self._probe.add(positions_of(tiles.mesh), triangle_vertices(tiles.mesh)[0], tiles.matrices)
+
     def _finish(self, bundles: list[Bundle], path: Path, chunk: Chunk | None) -> None:
         subject, options = self._subject, self._options
         for first in (bundle.levels[0] for bundle in bundles):
@@ -168,6 +213,8 @@ class MeshExport:
             if problem and not self._has_warned:
                 self._has_warned = True
                 self._warn(problem.advice)
+        for bundle in bundles if self._probe else ():
+            self._measure(bundle)
         if options.has_textures:
             box = subject.shown.extent if chunk is None else self._rebuilder.reach(chunk.cells)
             material = write_textures(subject.shown, subject.settings, box, path, options)

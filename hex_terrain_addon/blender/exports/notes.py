@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
+from ...engines.surface_probe import SurfaceProbe
 from ...export_options import EXPORT_SPECS, ExportOptions
 from ...setting_specs import option_name
 from ..instancing import SCENERY, TILE_KIT, modifiers_of
+from .evaluating import parented_to
 from .mesh_export import options_for
 from .subject import Subject
 
@@ -21,7 +25,7 @@ def unused_options(meshes: Sequence[Path], options: ExportOptions) -> list[str]:
     ]
 
 
-def notes_on_mesh(subject: Subject, path: Path, *, was_rebuilt: bool) -> list[str]:
+def notes_on_mesh(subject: Subject, path: Path, *, was_rebuilt: bool, probe: SurfaceProbe | None) -> list[str]:
     notes, obj, options = [], subject.obj, subject.options
     could_have_scenery = subject.settings.scenery and options.target != "warband"
     if could_have_scenery and path.suffix.lower() == ".obj" and options.write_scenery is None:
@@ -31,4 +35,12 @@ def notes_on_mesh(subject: Subject, path: Path, *, was_rebuilt: bool) -> list[st
     own = [each for each in obj.modifiers if each.show_viewport and each not in modifiers_of(obj, SCENERY, TILE_KIT)]
     if was_rebuilt and (own or obj.data.shape_keys):
         notes.append(f"{path.name} was built from the map, without the terrain's modifiers and shape keys.")
+    elif probe and (own or obj.data.shape_keys):
+        notes.append(f"The modifiers are in {path.name} and in cells.surface, but not in the cells' x, y and z.")
+    if probe and (missed := np.count_nonzero(np.isinf(probe.heights))):
+        notes.append(
+            f"{path.name} has no ground at the centres of {missed:,} cells; cells.surface has the map's there."
+        )
+    if options.target == "warband" and parented_to(obj):
+        notes.append("A Warband map is one surface, so the models that are parented to the terrain were left out.")
     return notes

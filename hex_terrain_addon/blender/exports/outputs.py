@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import bpy
 
+from ...engines.surface_probe import SurfaceProbe
 from ...errors import TerrainError
 from ...export_options import ExportOptions
-from ...formats.chunk_index import index_path
 from ...formats.endings import MESH_ENDINGS
 from ...formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, heightmap_of
-from ...formats.map_json import write_map
-from ...formats.staging import changed_by, staged, writing
-from ...formats.tmx_writing import tileset_picture, write_tmx
+from ...formats.map_json import MeasuredSurface, read_map, write_map
+from ...formats.ownership import sign
+from ...formats.staging import refuse_to_overwrite, staged, writing
+from ...formats.tmx_writing import tileset_path, tileset_picture, write_tmx
 from ...meshing.build import MeshStats
 from ...meshing.raster import rasterise
 from ...settings import Settings
@@ -23,8 +24,9 @@ from .. import studio
 from ..images import save_png
 from ..scratch import scene_of
 from ..terrain import NAME, saved_from_terrain, source_files
+from .blend_file import write_blend
 from .exporters import check_exporter
-from .heightmaps import refuse_to_overwrite, write_heightmap
+from .heightmaps import write_heightmap
 from .mesh_export import MeshExport, is_rebuilt
 from .notes import notes_on_mesh, unused_options
 from .subject import Subject
@@ -37,6 +39,7 @@ class Written:
 
     stats: MeshStats
     files: list[Path] = field(default_factory=list)
+    removed: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -57,22 +60,37 @@ def exporting(
         _ending_of(path, options)
     if options.has_textures and not options.write_uvs:
         raise TerrainError("A texture needs UVs; leave --write-uvs on.")
-    with staged(paths) as stand_ins:
+    with staged(paths) as staging:
 
-        def write(obj: Any, resolution: str | None = None) -> Written:
-            subject = Subject(obj, options, resolution)
+        def write(obj: Any, resolution: str | None = None, surface: MeasuredSurface | None = None) -> Written:
+            subject = Subject(obj, options, resolution, surface)
             protected = [*sources, *source_files(obj.data, subject.settings), *texture_files(obj)]
             refuse_to_overwrite(protected, paths)
-            written = _write_all(subject, list(zip(paths, stand_ins, strict=True)), warn)
-            for path, stand_in in zip(paths, stand_ins, strict=True):
-                refuse_to_overwrite(protected, changed_by(stand_in, path, protected))
+            written = _write_all(subject, list(zip(paths, staging.stand_ins, strict=True)), warn)
+            written.files, written.removed = staging.commit(protected), staging.removed
             return written
 
         yield write
 
 
+def check_map_is_replaceable(obj: Any, path: Path) -> None:
+    """For map JSON that goes with a mesh, and that the user has not named."""
+    if not path.is_file():
+        return
+    try:
+        lost = sorted(read_map(path).own_field_names - saved_from_terrain(obj).own_field_names)
+    except TerrainError as error:
+        raise TerrainError(
+            f"The map would replace '{path.name}'; move it away or choose another name. {error}"
+        ) from error
+    if lost:
+        raise TerrainError(
+            f"'{path.name}' has fields of its own, such as '{lost[0]}'; import it, or choose another name."
+        )
+
+
 def _write_all(subject: Subject, outputs: list[tuple[Path, Path]], warn: Callable[[str], None] | None) -> Written:
-    """Each output is a path and its stand-in."""
+    """Each output is a path and its stand-in. Meshes come first, since map JSON has the measurements of one."""
     meshes = [path for path, _ in outputs if _is_mesh(path)]
     written = Written(subject.header.stats, notes=unused_options(meshes, subject.options))
 
@@ -82,17 +100,21 @@ def _write_all(subject: Subject, outputs: list[tuple[Path, Path]], warn: Callabl
             if warn:
                 warn(text)
 
-    for path, stand_in in outputs:
+    has_map = any(path.suffix.lower() == ".json" for path, _ in outputs)
+    measured = min(meshes, key=lambda path: path.suffix.lower() == ".stl") if meshes and has_map else None
+    for path, stand_in in sorted(outputs, key=lambda output: output[0] not in meshes):
         with writing(path):
-            if path in meshes:
-                export = MeshExport(subject, stand_in.absolute(), warn_once)
-                stats = export.write()
-                written.stats = stats if path == meshes[0] else written.stats
-                notes = notes_on_mesh(subject, path, was_rebuilt=export.is_rebuilt)
-                written.notes += [each for each in notes if each not in written.notes]
-            else:
-                _WRITERS[_ending_of(path, subject.options)](subject, stand_in.absolute())
-        written.files += [each for each in (path, index_path(path)) if stand_in.with_name(each.name).exists()]
+            if path not in meshes:
+                _WRITERS[_ending_of(path, subject.options)](subject, stand_in)
+                continue
+            probe = SurfaceProbe(subject.saved.ground, subject.transform) if path == measured else None
+            export = MeshExport(subject, stand_in, warn_once, probe)
+            stats = export.write()
+        written.stats = stats if path == meshes[0] else written.stats
+        notes = notes_on_mesh(subject, path, was_rebuilt=export.is_rebuilt, probe=probe)
+        written.notes += [each for each in notes if each not in written.notes]
+        if probe:
+            subject.surface = MeasuredSurface(path.name, probe.heights * subject.options.engine.units_per_metre)
     return written
 
 
@@ -130,8 +152,8 @@ def _ending_of(path: Path, options: ExportOptions) -> str:
 
 @contextmanager
 def _alone_in_a_scene(obj: Any) -> Iterator[Any]:
-    """Even if it is hidden."""
-    with _meanwhile_off(obj, "hide_viewport"), scene_of([obj], NAME) as scene:
+    """A scene of the terrain, even if it is hidden, and the objects that are parented to it."""
+    with _meanwhile_off(obj, "hide_viewport"), scene_of([obj, *obj.children_recursive], NAME) as scene:
         yield scene
 
 
@@ -148,9 +170,10 @@ def _meanwhile_off(obj: Any, switch: str) -> Iterator[None]:
 
 
 def _write_tmx(subject: Subject, path: Path) -> None:
-    picture = path.with_name(f"{path.stem}_tiles.png")
+    picture = tileset_path(path)
     write_tmx(subject.shown, picture.name, path)
     save_png(tileset_picture(subject.shown), picture)
+    sign(picture)
 
 
 def _write_blend(subject: Subject, path: Path) -> None:
@@ -158,7 +181,7 @@ def _write_blend(subject: Subject, path: Path) -> None:
         layer = scene.view_layers[0]
         layer.objects.active = subject.obj
         subject.obj.select_set(True, view_layer=layer)
-        bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE", compress=True)
+        write_blend(scene, path)
 
 
 def _write_picture(subject: Subject, path: Path) -> None:
@@ -171,7 +194,7 @@ def _write_heightmap(subject: Subject, path: Path) -> None:
 
 
 _WRITERS: dict[str, Callable[[Subject, Path], None]] = {
-    ".json": lambda subject, path: write_map(subject.saved, path),
+    ".json": lambda subject, path: write_map(replace(subject.saved, surface=subject.surface), path),
     ".tmx": _write_tmx,
     ".blend": _write_blend,
     **{ending.replace(".png", ".height.png"): _write_heightmap for ending in HEIGHTMAP_ENDINGS},

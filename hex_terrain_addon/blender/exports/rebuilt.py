@@ -24,8 +24,8 @@ from ..slot_changes import with_looks
 from ..slots import SlotPlan
 from ..upload import check_room_for, upload
 from ..user_slots import present_slots
-from .bundles import Bundle, Copies, Piece, face_values
-from .evaluating import evaluated_copy
+from .bundles import Bundle, Piece, face_values
+from .evaluating import evaluated_copy, kit_tiles
 from .plain_materials import scratch_material
 
 
@@ -72,9 +72,7 @@ class Rebuilder:
             settings = self._at(preset) if self._options.lods else self._settings
             level = self._level(cells, settings, features=not self._is_warband)
             wants_scenery = scenery and settings.scenery and not bundle.levels
-            piece, copies = self._dressed(level, replace(settings, scenery=wants_scenery))
-            bundle.levels.append(piece)
-            bundle.copies += copies
+            self._add_level(bundle, level, replace(settings, scenery=wants_scenery))
         for preset in self._collisions:
             settings = replace(self._at(preset), water=False, solid=False)
             bundle.collision = self._piece(self._level(cells, settings, features=False), settings)
@@ -114,10 +112,11 @@ class Rebuilder:
             mesh.materials.append(scratch_material(names[code], self.map.types[kind].color))
         attributes.SLOT.write(mesh, slot)
 
-    def _dressed(self, level: Level, settings: Settings) -> tuple[Piece, list[Copies]]:
+    def _add_level(self, bundle: Bundle, level: Level, settings: Settings) -> None:
         piece = self._piece(level, settings)
+        bundle.levels.append(piece)
         if not settings.scenery and not settings.tile_kit:
-            return piece, []
+            return
         bare, obj = piece.mesh, bpy.data.objects.new(unused_name(), piece.mesh)
         links.share_collections(self._obj.data, bare)
         dressing = Dressing.of(bare, level.hex_map, settings, None, lambda: level.built.surface)
@@ -128,5 +127,7 @@ class Rebuilder:
             bpy.data.meshes.remove(spare)
         else:
             piece.mesh, copies = evaluated_copy(obj, without=())
+        if len(bundle.levels) == 1:
+            bundle.kit_tiles = kit_tiles(obj)
+        bundle.copies += copies
         bpy.data.batch_remove([obj, bare])
-        return piece, copies

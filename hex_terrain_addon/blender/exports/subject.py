@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...engines.fitting import Site, fitted, is_fitted
 from ...errors import TerrainError
 from ...export_options import ExportOptions
-from ...formats.map_json import SavedMap
+from ...formats.map_json import MeasuredSurface, SavedMap
 from ...grid.layout import Bounds
 from ...meshing.build import as_shown
 from ...world.hex_map import HexMap
@@ -23,7 +23,10 @@ from .evaluating import world_corners, world_matrix
 class Subject:
     """With a `resolution`, it is exported at that preset instead of its own."""
 
-    def __init__(self, obj: Any, options: ExportOptions, resolution: str | None = None) -> None:
+    def __init__(
+        self, obj: Any, options: ExportOptions, resolution: str | None = None, surface: MeasuredSurface | None = None
+    ) -> None:
+        self.surface = surface
         self.obj, self.options, self.header = obj, options, storage.load_header(obj.data)
         own = self.header.settings
         self.settings = replace(own, resolution=resolution, face_budget=None) if resolution else own
@@ -37,7 +40,13 @@ class Subject:
     @cached_property
     def saved(self) -> SavedMap:
         saved = saved_from_terrain(self.obj)
-        return replace(saved, settings=self.settings, transform=self.transform, target=self.options.target)
+        return replace(
+            saved,
+            settings=self.settings,
+            transform=self.transform,
+            target=self.options.target,
+            sea_height=self.options.sea_height,
+        )
 
     @cached_property
     def own_transform(self) -> NDArray:

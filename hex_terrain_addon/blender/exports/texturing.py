@@ -10,6 +10,7 @@ import numpy as np
 
 from ...engines.textures import cell_texture, color_texture, texture_shape
 from ...export_options import ExportOptions
+from ...formats.ownership import sign
 from ...grid.layout import Bounds
 from ...settings import Settings
 from ...world.hex_map import HexMap
@@ -17,6 +18,7 @@ from .. import attributes
 from ..images import save_png
 from ..slots import TOP, append_slot
 from .bundles import corner_vertices, face_values, positions_of
+from .carried_textures import texture_nodes
 from .plain_materials import is_plain_color, scratch_material
 
 
@@ -31,6 +33,7 @@ def write_textures(hex_map: HexMap, settings: Settings, box: Bounds, path: Path,
     for name, draw in (("cell_texture", cell_texture), ("color_texture", color_texture)):
         if name in paths:
             save_png(draw(hex_map, settings, box, texture_shape(hex_map, box, options.texture_size)), paths[name])
+            sign(paths[name])
     if not options.color_texture or options.target == "warband":  # whose materials must stay its terrain types
         return None
     return scratch_material(f"{path.stem}_ground", "#ffffff", bpy.data.images.load(str(paths["color_texture"])))
@@ -57,6 +60,5 @@ def lay_textures(meshes: Sequence[Any], box: Bounds, material: Any) -> None:
 
 def texture_files(obj: Any) -> list[Path]:
     """Those that its materials read."""
-    trees = [slot.material.node_tree for slot in obj.material_slots if slot.material and slot.material.node_tree]
-    images = [node.image for tree in trees for node in tree.nodes if node.type == "TEX_IMAGE" and node.image]
+    images = [node.image for node in texture_nodes(slot.material for slot in obj.material_slots)]
     return [Path(bpy.path.abspath(each.filepath, library=each.library)) for each in images if each.filepath]

@@ -91,10 +91,9 @@ def skin_of(mesh: Any, live: LiveMap, *, features: bool) -> Any:
     )
     if positions is None or corners is None or part is None:
         return None
-    header, start = live.header, np.empty(len(mesh.polygons), np.uint32)
-    mesh.polygons.foreach_get("loop_start", start)
-    first = start.astype(np.int64)
-    fan = np.where((part <= WALL) | (features & (part > WATER)), np.diff(first, append=len(corners)) - 2, 0)
+    header, sizes = live.header, attributes.face_sizes(mesh)
+    first = np.cumsum(sizes) - sizes
+    fan = np.where((part <= WALL) | (features & (part > WATER)), sizes - 2, 0)
     apex = np.repeat(first, fan)
     second = apex + 1 + np.arange(len(apex)) - np.repeat(np.cumsum(fan) - fan, fan)
     triangles: Any = corners[np.column_stack((apex, second, second + 1))]

@@ -1,0 +1,47 @@
+"""The fields that a user added to map JSON. They mean nothing here, and are written again as they came."""
+
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import NO_CELL
+
+
+@dataclass(frozen=True, eq=False)
+class OwnFields:
+    top: dict[str, Any] = field(default_factory=dict)
+    cells: dict[str, Any] = field(default_factory=dict)
+    within: dict[str, dict[str, Any]] = field(default_factory=dict)  # by the name of an object of ours, such as `rules`
+
+    def count_values(self, index: NDArray) -> int:
+        """How many of these cells have a value other than 0 or empty."""
+        arrays = [each for each in self.cells.values() if isinstance(each, list) and len(each) > index.max(initial=0)]
+        return sum(any(each[cell] for each in arrays) for cell in index.tolist())
+
+    def of_cells(self, source: NDArray, count: int) -> "OwnFields":
+        """For another map, whose cells take after `source` among the `count` of this one. A new cell has 0 or empty."""
+
+        def moved(values: Any) -> Any:
+            if not isinstance(values, list) or len(values) != count:
+                return values
+            padded = [*values, type(values[0])()]
+            return [padded[index] for index in np.where(source == NO_CELL, count, source).tolist()]
+
+        return replace(self, cells={name: moved(values) for name, values in self.cells.items()})
+
+
+def unknown_in(entry: Any, known: Collection[str]) -> dict[str, Any]:
+    return {name: value for name, value in entry.items() if name not in known} if isinstance(entry, dict) else {}
+
+
+def own_text(entry: Any, known: Collection[str]) -> str:
+    """An entry's unknown fields as text, which a frozen type or settlement can hold."""
+    return json.dumps(fields) if (fields := unknown_in(entry, known)) else ""
+
+
+def with_own(entry: Mapping[str, Any], text: str) -> dict[str, Any]:
+    return {**entry, **unknown_in(json.loads(text or "{}"), entry)}
