@@ -20,12 +20,14 @@ MAX_SEED = 2**31 - 1
 MAX_EROSION_SIZE = 4096
 MAX_INSTANCES = 4_000_000
 MAX_TILES = 4 * MAX_CELLS  # places in the layers of a Tiled map, empty ones included
+MAX_TILE_FILES = 400
 MAX_CHUNKS = 20_000
 MAX_TEXTURE_SIZE = 16_384
 MAX_PIXELS = 20_000 * 20_000
 # In megabytes. The most pixels take 6,400 as four floats each, and the most cells about 600 as map JSON.
 MAX_HEIGHTMAP_FILE, MAX_MAP_FILE, MAX_TILED_FILE, MAX_BATCH_FILE = 8000, 1000, 300, 20
-MAX_COMPANION_FILE = 1  # a .prj, or a RAW's label
+MAX_POINT_FILE, MAX_UNPACKED = 1000, 2000
+MAX_COMPANION_FILE = 1  # a .prj, a .hdr, a world file or a RAW's label
 
 
 def check_pixels(width: int, height: int) -> None:

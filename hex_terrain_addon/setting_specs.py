@@ -41,6 +41,7 @@ class Spec:
     # A setting whose default is None is optional. In the panel, a box named `switch` turns it on at `suggested`.
     suggested: Any = None
     switch: str = "Custom"
+    shows_choice: bool = False  # while it is off, the panel shows the value that was chosen instead
     why_not_lower: str = ""
 
     @property

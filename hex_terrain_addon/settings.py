@@ -1,5 +1,6 @@
 """Every setting's name, default, range and help text."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .limits import MAX_EROSION_SIZE, MAX_LENGTH, MAX_PIXELS, MAX_SEED, MAX_SIDE, MAX_TRIANGLES, MAX_WINDOW
@@ -8,6 +9,8 @@ from .setting_specs import LOW_AND_HIGH, Checked, Spec, setting, specs_of
 PRESET_SHARES = {"full": 1.0, "half": 1 / 2, "quarter": 1 / 4, "eighth": 1 / 8, "sixteenth": 1 / 16}
 SIDES = {"north": (0, 1), "south": (0, -1), "west": (-1, 0), "east": (1, 0)}  # the windows next to one
 MIN_LENGTH = 0.001
+USUAL_HEIGHT = 12.0  # where no heightmap suggests another
+_BETWEEN_PATHS = " | "
 BYTE_ORDERS = {"little": "Low byte first, as on Windows", "big": "High byte first, which Unity calls Mac"}
 
 
@@ -27,13 +30,14 @@ class Settings(Checked):
     """What a terrain is made from."""
 
     heightmap: str = setting(
-        str, "", "Heightmap", "A picture, GeoTIFF, HGT, ASC or RAW file; without one the grid is flat", "Source",
-        unit="path")
+        str, "", "Heightmap", "A picture or an elevation file, or several georeferenced tiles; without one the grid is "
+        "flat", "Source", unit="path")
     image: str = setting(
         str, "", "Image", "Name of an image in the open .blend, to use instead of a file", "Source")
-    height: float = setting(
-        float, 12.0, "Height", "Height of white, or of an elevation file's highest point", "Source",
-        low=MIN_LENGTH, high=MAX_LENGTH, slider_high=100, unit="length")
+    height: float | None = setting(
+        float, None, "Height", "Height of white, or of an elevation file's highest point; left out, it suits the land",
+        "Source", low=MIN_LENGTH, high=MAX_LENGTH, slider_high=100, unit="length", suggested=USUAL_HEIGHT,
+        shows_choice=True)
     exaggeration: float | None = setting(
         float, None, "True Scale", "Instead of a height: the ground's true proportions, this many times as tall",
         "Source", low=0.001, high=100_000, slider_high=20, suggested=1.0, switch="Exaggerate")
@@ -41,8 +45,9 @@ class Settings(Checked):
         float, None, "Range", "Values, in the file's own units, that become height 0 and full height", "Source",
         parts=LOW_AND_HIGH, low=-1e9, high=1e9, suggested=(0.0, 255.0))
     voids: str = setting(
-        str, "fill", "Voids", "What becomes of pixels that are transparent or hold no data", "Source",
-        choices={"fill": "Fill them smoothly from the ground around", "omit": "Leave out the cells that lie on them",
+        str, "auto", "Voids", "What becomes of pixels that are transparent or hold no data", "Source",
+        choices={"auto": "Fill holes and wild pixels; outside the data, make sea at a coast and leave out the rest",
+                 "fill": "Fill them smoothly from the ground around", "omit": "Leave out the cells that lie on them",
                  "sea": "Make them sea"})
     sampling: str = setting(
         str, "average", "Sampling", "How the pixels under a cell become its height", "Source",
@@ -108,13 +113,14 @@ class Settings(Checked):
         "Climate", unit="biomes")
 
     encoding: str = setting(
-        str, "plain", "Encoding", "How a pixel holds its height", "Reading",
-        choices={"plain": "As its value", "metres": "As its value, which is metres even in a picture or RAW",
+        str, "auto", "Encoding", "How a pixel holds its height", "Reading",
+        choices={"auto": "As its value, unless its colours are plainly those of an elevation tile",
+                 "plain": "As its value", "metres": "As its value, which is metres even in a picture or RAW",
                  "terrain-rgb": "In its colour, as in Mapbox tiles", "terrarium": "In its colour, as in Mapzen tiles"},
         choice_labels={"plain": "Plain Value", "terrain-rgb": "Terrain-RGB"})
     grey: str = setting(
         str, "auto", "Grey From", "What counts as the height in a colour picture", "Reading",
-        choices={"auto": "Brightness, with a note that says so", "brightness": "Brightness",
+        choices={"auto": "The land that a coloured map shows", "brightness": "Brightness",
                  "red": "The red channel", "green": "The green channel", "blue": "The blue channel"})
     pixel_size: float | None = setting(
         float, None, "Pixel Size (m)", "Metres of ground across a square pixel; left out, it is what the file says",
@@ -213,14 +219,17 @@ class Settings(Checked):
         float, None, "Sea Level",
         "As a share of the height; left out, it is 0 m in elevation files and a fifth of the way up a picture",
         "Terrain Types", low=0, high=1, unit="factor", suggested=0.2)
-    tree_line: float = setting(
-        float, 0.46, "Tree Line", "Where forest gives way to rock, as a share of the way from sea to summit",
-        "Terrain Types", low=0, high=1, unit="factor")
-    snow_line: float = setting(
-        float, 0.6, "Snow Line", "Where snow starts, as a share of the way from sea to summit",
-        "Terrain Types", low=0, high=1, unit="factor")
-    rock_slope: float = setting(
-        float, 38.0, "Rock Slope (°)", "Land steeper than this many degrees is rock", "Terrain Types", low=0, high=90)
+    tree_line: float | None = setting(
+        float, None, "Tree Line", "Where forest gives way to rock, as a share of the way from sea to summit; left out, "
+        "it follows real altitude where that is known", "Terrain Types", low=0, high=1, unit="factor", suggested=0.46,
+        shows_choice=True)
+    snow_line: float | None = setting(
+        float, None, "Snow Line", "Where snow starts, as a share of the way from sea to summit; left out, it follows "
+        "real altitude where that is known", "Terrain Types", low=0, high=1, unit="factor", suggested=0.6,
+        shows_choice=True)
+    rock_slope: float | None = setting(
+        float, None, "Rock Slope (°)", "Land steeper than this many degrees is rock; left out, it suits the ground",
+        "Terrain Types", low=0, high=90, suggested=38.0, shows_choice=True)
     type_picture: str = setting(
         str, "", "Type Picture", "A picture of the same ground, in which each colour stands for the nearest type's",
         "Terrain Types", unit="path")
@@ -295,7 +304,18 @@ class Settings(Checked):
 
 
 SPECS = specs_of(Settings)
-LAYER = Spec(str, "", "Layer", "Of a .tmx: the tile layer to read; left out, each cell is its lowest visible tile", "")
+LAYER = Spec(
+    str, "", "Layer", "Of a Tiled map: the tile layer to read; left out, each cell is its lowest visible tile", ""
+)
+
+
+def split_paths(text: str) -> list[str]:
+    """The heightmap setting holds one file's path, or those of several tiles."""
+    return text.split(_BETWEEN_PATHS) if text else []
+
+
+def joined_paths(paths: Iterable[str]) -> str:
+    return _BETWEEN_PATHS.join(paths)
 
 
 def names_in(*groups: str) -> tuple[str, ...]:

@@ -67,7 +67,9 @@ def _decoded(file: BinaryIO, header: PictureHeader, private_image: Callable[[], 
     check_memory(size, f"its {header.width:,} by {header.height:,} pixels need", "scale it down, or save it as RAW")
     if header.format == "EXR" and (exr := read_exr_header(file)).needs_renaming:
         return decode(as_grey(file, exr))
-    return decode_tiff(file, header, decode) if "TIFF" in header.format else decode(None)
+    if "TIFF" in header.format:
+        return decode_tiff(file, header, decode, checks_blocks=bpy.app.version < (5, 2))
+    return decode(None)
 
 
 def _is_grey_canvas(image: Any) -> bool:

@@ -92,11 +92,11 @@ class Rebuild:
     def preparing(self) -> Steps["Rebuild"]:
         relief = self._layers.generated.relief if self._from_file or self._settings.style == "smooth" else None
         if self._sources is not None:
-            generated, erosion = yield from generating(self._settings, self._sources, self._old.types)
-            self._stores.append(partial(store_stages, graph=self._graph, erosion=erosion))
-            relief = generated.relief
+            generated = yield from generating(self._settings, self._sources, self._old.types)
+            relief = generated.hex_map.relief
             if self._work is not None:
-                self._carry(self._work, replace(generated, rules=self._old.rules), self._sources)
+                self._stores.append(partial(store_stages, graph=self._graph, generated=generated))
+                self._carry(self._work, replace(generated.hex_map, rules=self._old.rules), self._sources)
         self._layers = replace(self._layers, generated=replace(self._layers.generated, relief=relief))
         yield Progress(MESH)
         return self

@@ -6,6 +6,7 @@ from pathlib import Path
 from numpy.typing import NDArray
 
 from ..errors import TerrainError
+from ..formats.endings import TILED_ENDINGS
 from ..formats.map_json import SavedMap, read_map
 from ..formats.tmx_reading import read_tmx
 from ..settings import LAYER, Settings
@@ -14,10 +15,10 @@ from .sources import read_type_picture
 
 def read_saved(path: Path, layer: str = "") -> tuple[SavedMap, list[str]]:
     """And notes on it."""
-    if path.suffix.lower() == ".tmx":
+    if path.suffix.lower() in TILED_ENDINGS:
         return read_tmx(path, LAYER.check("layer", layer), _picture)
     if layer:
-        raise TerrainError(f"Only a .tmx has layers, so --layer does not apply to '{path}'.")
+        raise TerrainError(f"Only a Tiled map has layers, so --layer does not apply to '{path}'.")
     return read_map(path), []
 
 

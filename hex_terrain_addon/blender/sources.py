@@ -1,6 +1,6 @@
 """Reading the heightmap and the type picture that the settings name."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from ..errors import TerrainError, errors_about, file_errors
 from ..heights.field import HeightField
 from ..limits import MAX_HEIGHTMAP_FILE, check_file_size
-from ..reading.files import format_of, is_picture, misnaming, read_grid
+from ..reading.files import format_of, is_picture, read_heightmap
 from ..reading.picture_header import read_header
 from ..reading.pixels import field_of_pixels, to_bytes
-from ..settings import Settings
+from ..settings import Settings, split_paths
 from .images import file_pixels, image_pixels
 
 _DEFAULTS = Settings()
@@ -24,11 +24,15 @@ def resolved(path: str) -> Path:
     return Path(bpy.path.abspath(path))
 
 
+def resolved_each(paths: str) -> list[Path]:
+    return [resolved(each) for each in split_paths(paths)]
+
+
 def read_source(settings: Settings) -> HeightField | None:
     if settings.heightmap and settings.image:
         raise TerrainError("Give either a heightmap file or an image, not both.")
     if settings.heightmap:
-        return read_file(resolved(settings.heightmap), settings)
+        return read_files(resolved_each(settings.heightmap), settings)
     if settings.image:
         if settings.image not in bpy.data.images:
             raise TerrainError(f"There is no image named '{settings.image}' in this .blend.")
@@ -36,17 +40,8 @@ def read_source(settings: Settings) -> HeightField | None:
     return None
 
 
-def read_file(path: Path, settings: Settings = _DEFAULTS) -> HeightField:
-    with file_errors("read", path), path.open("rb") as file, errors_about(f"Cannot read '{path}'"):
-        check_file_size(path, MAX_HEIGHTMAP_FILE)
-        file_format = format_of(file, path, settings)
-        if is_picture(file_format):
-            header = read_header(file, file_format)
-            field = field_of_pixels(file_pixels(file, path, header), header, settings)
-        else:
-            field = read_grid(file, path, file_format, settings)
-    notes = misnaming(path, file_format) + field.reading.notes
-    return replace(field, reading=replace(field.reading, notes=notes, path=str(path.absolute())))
+def read_files(paths: Sequence[Path], settings: Settings = _DEFAULTS) -> HeightField:
+    return read_heightmap(paths, settings, file_pixels)
 
 
 def read_image(image: Any, settings: Settings = _DEFAULTS) -> HeightField:

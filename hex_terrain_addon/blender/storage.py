@@ -91,7 +91,10 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
 def load_header(mesh: Any) -> Header:
     if not is_readable(mesh):
         raise TerrainError("This terrain was saved by a newer Hex Terrain; update the extension to change it.")
-    return _with_present_names(mesh, _parse_header(mesh[MAP]["header"]))
+    header = _parse_header(mesh[MAP]["header"])
+    if mesh[MAP]["version"] <= 5 and header.settings.grey == "auto" and "colors" in mesh.get("hex_terrain_source", ()):
+        header = replace(header, settings=replace(header.settings, grey="brightness"))  # which Auto meant then
+    return _with_present_names(mesh, header)
 
 
 def _with_present_names(mesh: Any, header: Header) -> Header:
@@ -126,7 +129,7 @@ def _parse_header(text: str) -> Header:
 @lru_cache(maxsize=16)
 def _parse_settings(text: str) -> Settings:
     """Every step of a brush makes a new header, with the same settings and types."""
-    return Settings().changed(json.loads(text))
+    return Settings().changed({"encoding": "plain"} | json.loads(text))  # version 1 had no other
 
 
 @lru_cache(maxsize=16)

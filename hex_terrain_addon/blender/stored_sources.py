@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from ..heights.erosion import Erosion
 from ..heights.field import HeightField, Reading
 from ..heights.pixel_size import PixelSize
-from ..reading.report import notes_on
-from ..settings import Settings
+from ..world.choices import Choices
 from .attributes import checksum
 from .records import assign, grid_of, grid_record
 
 _HEIGHTMAP, _TYPE_PICTURE = "hex_terrain_source", "hex_terrain_type_picture"
-_EROSION = "hex_terrain_erosion"
+_EROSION, _CHOICES = "hex_terrain_erosion", "hex_terrain_choices"
 
 
 @dataclass(frozen=True)
@@ -50,12 +49,14 @@ def load_summary(mesh: Any) -> Summary | None:
     if not (record := mesh.get(_HEIGHTMAP)):
         return None
     about = json.loads(record.get("about", "{}"))  # version 1 has none
-    reading = about.get("reading", {})
+    reading: dict[str, Any] = {
+        name: tuple(each) if isinstance(each, list) else each for name, each in about.get("reading", {}).items()
+    }
     return Summary(
         (record["rows"], record["columns"]),
         PixelSize(**about["pixel"]) if about.get("pixel") else None,
         about.get("metres_per_unit", 1.0),
-        Reading(**reading | {"notes": tuple(reading.get("notes", ()))}),
+        Reading(**reading),
         "colors" in record,
         about.get("checksum", 0),
     )
@@ -71,9 +72,17 @@ def load_heightmap(mesh: Any) -> HeightField | None:
     )
 
 
-def notes_of(mesh: Any, settings: Settings) -> list[str]:
-    summary = load_summary(mesh)
-    return notes_on(summary.reading, summary.is_colour, settings) if summary else []
+def notes_of(mesh: Any) -> tuple[str, ...]:
+    """On how its heightmap was read."""
+    return summary.reading.notes if (summary := load_summary(mesh)) else ()
+
+
+def store_choices(mesh: Any, choices: Choices) -> None:
+    assign(mesh, _CHOICES, {"json": json.dumps(asdict(choices))})
+
+
+def load_choices(mesh: Any) -> Choices:
+    return Choices(**json.loads(mesh[_CHOICES]["json"])) if _CHOICES in mesh else Choices()
 
 
 def last_read_from(mesh: Any) -> dict[str, str]:

@@ -10,11 +10,10 @@ from mathutils import Matrix
 
 from ..errors import TerrainError
 from ..formats.map_json import SavedMap
-from ..heights.erosion import Erosion
 from ..progress import MESH, Progress, Steps, finish
 from ..settings import Settings
 from ..world.edits import LayeredMap
-from ..world.generate import Sources, generating
+from ..world.generate import Generated, Sources, generating
 from ..world.terrain_types import DEFAULT_TYPES
 from ..world.type_list import Types
 from . import links, sources, storage, stored_sources
@@ -38,18 +37,20 @@ def creating(settings: Settings, *, meshed: bool = True) -> Steps[Any]:
     group, path = group_for(settings), sources.resolved(settings.type_picture)
     graph = NodeGraph(group, settings) if group else None
     read = Sources(sources.read_source(settings), sources.read_type_picture(settings), graph)
-    hex_map, erosion = yield from generating(settings, read, DEFAULT_TYPES)
+    generated = yield from generating(settings, read, DEFAULT_TYPES)
+    hex_map = generated.hex_map
     yield Progress(MESH, cells=len(hex_map.cells))
     obj = _new_object(LayeredMap.unedited(hex_map), settings, from_file=False, meshed=meshed)
     stored_sources.store_heightmap(obj.data, read.heightmap)
     stored_sources.store_type_picture(obj.data, read.type_picture, path)
-    store_stages(obj.data, graph, erosion)
+    store_stages(obj.data, graph, generated)
     return obj
 
 
-def store_stages(mesh: Any, graph: NodeGraph | None, erosion: Erosion | None) -> None:
+def store_stages(mesh: Any, graph: NodeGraph | None, generated: Generated) -> None:
     links.store_graph(mesh, *((graph.group, graph.fingerprint.digest) if graph else (None, "")))
-    stored_sources.store_erosion(mesh, erosion)
+    stored_sources.store_erosion(mesh, generated.erosion)
+    stored_sources.store_choices(mesh, generated.choices)
 
 
 def check_kit(settings: Settings) -> None:
@@ -90,7 +91,12 @@ def located(owner: Any, settings: Settings) -> Settings:
     applied = storage.load_header(owner).settings
     for name, last in stored_sources.last_read_from(owner).items():
         path = getattr(settings, name)
-        if last and path.startswith("//") and path == getattr(applied, name) and not sources.resolved(path).exists():
+        if (
+            last
+            and path.startswith("//")
+            and path == getattr(applied, name)
+            and not sources.resolved_each(path)[0].exists()
+        ):
             settings = settings.changed({name: last})
     return settings
 
@@ -99,7 +105,7 @@ def source_files(owner: Any, settings: Settings) -> list[Path]:
     """The files that a terrain, or a scene's next terrain, is made from."""
     settings, image = located(owner, settings), bpy.data.images.get(settings.image)
     paths = (settings.heightmap, settings.type_picture, image.filepath_from_user() if image else "")
-    return [sources.resolved(path) for path in paths if path]
+    return [each for path in paths for each in sources.resolved_each(path)]
 
 
 def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool, meshed: bool) -> Any:

@@ -13,7 +13,7 @@ from typing import Any
 from ..errors import TerrainError, errors_about, file_errors
 from ..export_options import EXPORT_SPECS
 from ..limits import MAX_BATCH_FILE, MAX_BATCH_JOBS, check_file_size
-from ..settings import MESH_SETTINGS, PATH_SETTINGS, SPECS
+from ..settings import MESH_SETTINGS, PATH_SETTINGS, SPECS, joined_paths
 from .jobs import Job
 
 _INPUTS = (*PATH_SETTINGS, "map", "like")
@@ -27,6 +27,18 @@ class Planned:
     label: str
     job: Job | TerrainError
     protected: tuple[Path, ...] = ()  # other jobs' inputs that one of its chunks or companions might be named like
+
+
+class _Tiles(tuple[Path, ...]):
+    """They go by the first one's name."""
+
+    @property
+    def name(self) -> str:
+        return self[0].name
+
+    @property
+    def stem(self) -> str:
+        return self[0].stem
 
 
 def read_batch(path: Path) -> list[Planned]:
@@ -121,7 +133,15 @@ def _choices(key: str, value: Any, folder: Path) -> list[Any]:
     takes_list = spec is not None and (bool(spec.parts) or spec.kind is list)
     varies = isinstance(value, list) and key != "output" and (not takes_list or any(isinstance(v, list) for v in value))
     values = value if varies else [value]
-    return [path for pattern in values for path in _matches(key, pattern, folder)] if key in _INPUTS else values
+    if key not in _INPUTS:
+        return values
+    choices: list[Any] = []
+    for each in values:
+        if key == "heightmap" and isinstance(each, list) and each:  # the tiles of one ground
+            choices.append(_Tiles(path for pattern in each for path in _matches(key, pattern, folder)))
+        else:
+            choices += _matches(key, each, folder)
+    return choices
 
 
 def _path(key: str, text: Any) -> Path:
@@ -162,7 +182,9 @@ def _job(values: dict[str, Any], folder: Path) -> Job:
 
     templates = outputs if isinstance(outputs, list) else [outputs]
     paths = tuple(folder / re.sub(r"\{([\w-]*)\}", fill, str(_path("output", each))) for each in templates)
-    values |= {name: str(values[name].absolute()) for name in PATH_SETTINGS if name in values}
+    for name in values.keys() & PATH_SETTINGS:
+        files = values[name] if isinstance(values[name], _Tiles) else [values[name]]
+        values[name] = joined_paths(str(each.absolute()) for each in files)
     return Job(values, paths, saved_map, layer, like)
 
 

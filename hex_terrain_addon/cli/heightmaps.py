@@ -5,35 +5,37 @@ from pathlib import Path
 from typing import Any
 
 from ..blender.exports.heightmaps import exporting_heightmap
-from ..blender.sources import read_file
+from ..blender.sources import read_files
 from ..export_options import split_values
 from ..formats.heightmap import heightmap_of
 from ..formats.map_json import read_map
 from ..heights.prepare import prepare
 from ..meshing.raster import rasterise
-from ..reading.report import describe_facts, facts_of, notes_on
+from ..reading.report import describe_facts, facts_of
 from ..settings import Settings
+from ..world.choices import in_one_line
 
 
-def inspect(path: Path, values: Mapping[str, Any]) -> dict[str, Any]:
+def inspect(paths: Sequence[Path], values: Mapping[str, Any]) -> dict[str, Any]:
     settings = Settings().changed(values)
-    return facts_of(read_file(path, settings), settings)
+    return facts_of(read_files(paths, settings), settings)
 
 
 def describe_inspection(result: Mapping[str, Any]) -> str:
     return "\n".join(f"{label + ':':12}{value}" for label, value in describe_facts(result))
 
 
-def convert(path: Path, values: Mapping[str, Any], outputs: Sequence[Path]) -> dict[str, Any]:
+def convert(paths: Sequence[Path], values: Mapping[str, Any], outputs: Sequence[Path]) -> dict[str, Any]:
     given, options = split_values(values)
     settings = Settings().changed(given)
-    with exporting_heightmap(outputs, options, [path]) as write:
-        if path.suffix.lower() == ".json":
-            saved = read_map(path)
+    with exporting_heightmap(outputs, options, paths) as write:
+        if len(paths) == 1 and paths[0].suffix.lower() == ".json":
+            saved = read_map(paths[0])
             source = rasterise(saved.hex_map, saved.settings, options)
         else:
-            source = read_file(path, settings)
-        heightmap = heightmap_of(prepare(source, settings), settings, options)
+            source = read_files(paths, settings)
+        prepared = prepare(source, settings)
+        heightmap = heightmap_of(prepared, settings, options)
         files = write(heightmap)
     return {
         "width": heightmap.values.shape[1],
@@ -42,7 +44,7 @@ def convert(path: Path, values: Mapping[str, Any], outputs: Sequence[Path]) -> d
         "white": heightmap.high,
         "sea_level": heightmap.sea_level,
         "outputs": [str(each) for each in files],
-        "notes": [*notes_on(source.reading, source.colors is not None, settings), *heightmap.notes],
+        "notes": [*source.reading.notes, *in_one_line(prepared.decisions), *heightmap.notes],
     }
 
 

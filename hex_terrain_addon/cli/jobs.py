@@ -10,15 +10,15 @@ from ..blender.exports.outputs import exporting, needs_whole_mesh
 from ..blender.exports.texturing import texture_paths
 from ..blender.saved_maps import read_saved
 from ..blender.scratch import leaving_nothing
-from ..blender.stored_sources import notes_of
+from ..blender.stored_sources import load_choices, notes_of
 from ..blender.terrain import check_kit, create_terrain, terrain_from_saved
 from ..errors import TerrainError
 from ..export_options import split_values
-from ..formats.endings import MESH_ENDINGS
+from ..formats.endings import MESH_ENDINGS, TILED_ENDINGS
 from ..formats.map_json import MeasuredSurface, SavedMap
 from ..formats.staging import is_among
 from ..formats.tmx_writing import tileset_path
-from ..settings import MESH_SETTINGS, PATH_SETTINGS, Settings
+from ..settings import MESH_SETTINGS, PATH_SETTINGS, Settings, split_paths
 from ..source_defaults import settings_from
 
 
@@ -32,7 +32,7 @@ class Job:
 
     @property
     def inputs(self) -> list[Path]:
-        pictures = (Path(self.values[name]) for name in PATH_SETTINGS if self.values.get(name))
+        pictures = (Path(each) for name in PATH_SETTINGS for each in split_paths(self.values.get(name, "")))
         return [*filter(None, (self.saved_map, self.like)), *pictures]
 
     @property
@@ -60,12 +60,15 @@ def run_job(job: Job, protected: Sequence[Path] = ()) -> dict[str, Any]:
     elif "seed" in values and not (settings.has_graph or settings.heightmap or settings.image):
         notes.append("With no heightmap, --seed needs a --preset such as island; without one the map is flat.")
     # Map JSON can be written again whole, but a .tmx would lose its other layers.
-    sources = [*protected, *(each for each in job.inputs if each != job.saved_map or each.suffix.lower() == ".tmx")]
+    sources = [
+        *protected,
+        *(each for each in job.inputs if each != job.saved_map or each.suffix.lower() in TILED_ENDINGS),
+    ]
     with exporting(job.outputs, options, warn=_warn, sources=sources) as write, leaving_nothing():
         meshed = needs_whole_mesh(job.outputs, options, settings)
         obj = create_terrain(settings, meshed=meshed) if saved is None else terrain_from_saved(saved, meshed=meshed)
         written = write(obj, surface=_lasting_surface(job, saved))
-        notes += notes_of(obj.data, settings) + written.notes
+        notes += [*notes_of(obj.data), *load_choices(obj.data).lines, *written.notes]
     outputs = [str(path) for path in written.files]
     notes += [f"{len(written.removed):,} files of an earlier export's chunks were removed."] if written.removed else []
     return {**asdict(written.stats), "outputs": outputs, "notes": notes, "warnings": written.warnings}

@@ -6,14 +6,16 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any
+
+import bpy
 
 from ..blender.sources import resolved
 from ..errors import USER_ERRORS, TerrainError, explain, file_errors
 from ..export_options import EXPORT_SPECS
-from ..settings import PATH_SETTINGS, SPECS
+from ..settings import PATH_SETTINGS, SPECS, joined_paths
 from . import heightmaps, tactics
 from .batch_file import read_batch
 from .jobs import Job, describe, run_job
@@ -38,7 +40,7 @@ def main(arguments: Sequence[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        with redirect_stdout(io.StringIO()):  # operators print their reports there
+        with redirect_stdout(io.StringIO()), _with_a_window():  # operators print their reports to stdout
             result, summary = _run(call)
     except USER_ERRORS as error:
         print(f"Error: {explain(error)}", file=sys.stderr)
@@ -46,6 +48,12 @@ def main(arguments: Sequence[str]) -> int:
     _print_notes(result)
     print(json.dumps(result) if call.json else summary)
     return 1 if result.get("failed") else 0
+
+
+def _with_a_window() -> AbstractContextManager[object]:
+    """After a .blend that was named on the command line, the context has none, and exporters refuse to run."""
+    context: Any = bpy.context
+    return nullcontext() if context.window else context.temp_override(window=context.window_manager.windows[0])
 
 
 def _run(call: Namespace) -> tuple[dict[str, Any], str]:
@@ -58,14 +66,16 @@ def _run(call: Namespace) -> tuple[dict[str, Any], str]:
         result = _run_batch(call.jobs)
         return result, f"{result['done']} done, {result['failed']} failed"
     if call.command == "inspect":
-        result = heightmaps.inspect(resolved(call.file), values)
+        result = heightmaps.inspect(list(map(resolved, call.file)), values)
         return result, heightmaps.describe_inspection(result)
     if call.command == "heightmap":
-        result = heightmaps.convert(resolved(call.file), values, outputs)
+        result = heightmaps.convert(list(map(resolved, call.file)), values, outputs)
         return result, heightmaps.describe_conversion(result)
-    for name in PATH_SETTINGS:
-        if values.get(name) and not values[name].startswith("//"):
-            values[name] = str(Path(values[name]).absolute())
+    for name in values.keys() & PATH_SETTINGS:
+        paths = values[name] if isinstance(values[name], list) else [values[name]]
+        values[name] = joined_paths(
+            each if each.startswith("//") else str(Path(each).absolute()) for each in paths if each
+        )
     if "map" in call:
         result = run_job(Job(values, outputs, resolved(call.map), call.layer))
     else:

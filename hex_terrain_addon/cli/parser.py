@@ -43,7 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_options(generate, (*SPECS, *EXPORT_SPECS))
     export = add_command("export", "write a saved map again; options left out keep the values saved in it")
     export.usage = "%(prog)s MAP.json [options] -o FILE [-o FILE ...]"
-    _add_map(export, "A map written by generate or by the panel, or Tiled's .tmx")
+    _add_map(export, "A map written by generate or by the panel, or Tiled's .tmx or .tmj")
     _add_output(export, _TERRAIN_OUTPUTS)
     _add_options(export, MESH_SETTINGS, show_defaults=False)
     _add_options(export, EXPORT_SPECS)
@@ -51,11 +51,11 @@ def build_parser() -> argparse.ArgumentParser:
     batch.add_argument("jobs", type=Path, metavar="JOBS.toml", help="A [defaults] table and [[jobs]] tables")
     inspect = add_command("inspect", "say how a heightmap is read")
     inspect.usage = "%(prog)s FILE [options]"
-    inspect.add_argument("file", metavar="FILE", help="A heightmap")
+    inspect.add_argument("file", metavar="FILE", nargs="+", help="A heightmap, or its tiles")
     _add_options(inspect, names_in("Reading"))
     heightmap = add_command("heightmap", "prepare a heightmap, or draw a saved map's ground, and write it")
     heightmap.usage = "%(prog)s FILE [options] -o FILE [-o FILE ...]"
-    heightmap.add_argument("file", metavar="FILE", help="A heightmap, or a map's .json")
+    heightmap.add_argument("file", metavar="FILE", nargs="+", help="A heightmap, its tiles, or a map's .json")
     _add_output(heightmap, ".png, .exr, .raw, .r8, .r16 or .r32")
     _add_options(heightmap, ("range", "voids", "sampling", "fit", *names_in("Reading", "Prepare")))
     _add_options(heightmap, options_in("Target", "Heightmap Export"))
@@ -131,5 +131,7 @@ def _value_syntax(spec: Spec) -> dict[str, Any]:
         return {"type": spec.kind, "nargs": len(spec.parts), "metavar": tuple(map(str.upper, spec.parts))}
     if spec.kind is list:
         return {"action": "extend", "nargs": "+", "metavar": LIST_ENTRIES[spec.unit]}
+    if spec is SPECS["heightmap"]:
+        return {"action": "extend", "nargs": "+", "metavar": "FILE"}
     text = "FILE" if spec.unit == "path" else "NAME"
     return {"type": spec.kind, "metavar": {int: "N", float: "X"}.get(spec.kind, text)}

@@ -20,9 +20,10 @@ from ..world.edits import LayeredMap
 from ..world.hex_map import HexMap
 from ..world.rules import RULE_SPECS, Rules
 from .map_json import SavedMap
+from .tiled_json import read_tiled
 from .tmx_objects import with_objects
 from .tmx_tilesets import PictureReader, known_properties, types_of_tiles
-from .xml_fields import read_xml, whole_at
+from .xml_fields import whole_at
 
 _WITHOUT_FLIPS = 0x0FFFFFFF
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
@@ -33,7 +34,7 @@ _SEA_FLOOR, _SEA_LEVEL, _LAND = 0.2, 0.5, 0.7
 def read_tmx(path: Path, layer: str, read_picture: PictureReader) -> tuple[SavedMap, list[str]]:
     """And notes on it. Without the name of a `layer`, each cell is the lowest tile that shows there."""
     with file_errors("read", path), errors_about(f"In '{path}'"):
-        root = read_xml(path)
+        root = read_tiled(path, "map")
         if root.tag != "map" or root.get("orientation") != "hexagonal":
             found = f"its orientation is {root.get('orientation')}" if root.tag == "map" else f"it is a {root.tag}"
             raise TerrainError(f"there is no hexagonal map; {found}.")

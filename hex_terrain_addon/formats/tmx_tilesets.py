@@ -1,27 +1,31 @@
 """The terrain types that a Tiled map's tiles stand for."""
 
 import colorsys
-import json
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TerrainError, errors_about
-from ..heights.colors import commonest_color
-from ..hex_colors import hex_of
-from ..limits import MAX_PIXELS, MAX_TILED_FILE, MAX_TYPES, check_file_size
+from ..heights.colors import commonest_color, is_blue
+from ..hex_colors import from_hex, hex_of
+from ..limits import MAX_PIXELS, MAX_TYPES
 from ..setting_specs import Spec
 from ..world.terrain_types import ALL_TYPES, TYPE_SPECS, TerrainType, plain_name
-from .xml_fields import read_xml, whole_at
+from .tiled_json import read_tiled
+from .xml_fields import whole_at
 
 PictureReader = Callable[[Path], NDArray | None]  # to uint8 RGBA with row 0 at the bottom, if it can be read
 # The fields of a terrain type that a tile has as properties, and their types in Tiled.
 TILE_PROPERTIES = {"color": "color", "cost": "float", "passable": "bool", "blocks_sight": "bool", "water": "bool"}
+_WATER = {"water", "ocean", "sea", "lake", "shallows", "deepwater", "lagoon"}
+_NOT_WATER = {"ice", "snow", "glacier", "frozen", "bridge", "shore", "coast", "beach", "port", "harbor", "harbour"}
 _LAST_ID = 2**28
 _GOLDEN_RATIO = 0.618
 _PARSERS: dict[type, Callable[[str], Any]] = {
@@ -39,8 +43,7 @@ class _Tileset:
         self.first, self._element, self._folder = whole_at(reference, "firstgid", 1, _LAST_ID), reference, folder
         if (source := _file_of(reference, folder)) is not None:
             with errors_about(f"its tileset '{source.name}'"):
-                read = _read_json_tileset if source.suffix.lower() in (".tsj", ".json") else read_xml
-                self._element, self._folder = read(source), source.parent
+                self._element, self._folder = read_tiled(source, "tileset"), source.parent
         self._tiles = {whole_at(each, "id", 0, _LAST_ID): each for each in self._element.findall("tile")}
 
     def tile(self, gid: int) -> Element:
@@ -48,11 +51,22 @@ class _Tileset:
 
     def color(self, gid: int, read_picture: PictureReader) -> str | None:
         own, shared = self.tile(gid).find("image"), self._element.find("image")
-        path = _file_of(shared if own is None else own, self._folder)
-        if path is None or (pixels := read_picture(path)) is None:
+        image = shared if own is None else own
+        path = _file_of(image, self._folder)
+        if image is None or path is None or (pixels := read_picture(path)) is None:
             return None
-        pixels = pixels if own is not None else self._cut_from(pixels[::-1], gid - self.first)
-        return "#" + commonest_color(opaque) if len(opaque := pixels[pixels[..., 3] > 127]) else None
+        pixels = (
+            self._cut_from(pixels[::-1], gid - self.first) if own is None else _rectangle(pixels[::-1], self.tile(gid))
+        )
+        shows = pixels[..., 3] > 127
+        if key := re.fullmatch("#?([0-9a-fA-F]{6})", image.get("trans", "")):
+            shows &= (pixels[..., :3] != from_hex(key[1])).any(axis=-1)
+        return "#" + commonest_color(pixels[shows]) if shows.any() else None
+
+    def picture_name(self, gid: int) -> str:
+        """Of a tile that has a picture of its own."""
+        image = self.tile(gid).find("image")
+        return "" if image is None else PureWindowsPath(image.get("source", "")).stem
 
     def _cut_from(self, sheet: NDArray, number: int) -> NDArray:
         width, height = (whole_at(self._element, name, 1, MAX_PIXELS) for name in ("tilewidth", "tileheight"))
@@ -61,21 +75,18 @@ class _Tileset:
         return sheet[margin + row * (height + spacing) :, margin + column * (width + spacing) :][:height, :width]
 
 
-def _read_json_tileset(path: Path) -> Element:
-    check_file_size(path, MAX_TILED_FILE)
-    try:
-        return _as_element("tileset", json.loads(path.read_bytes()))
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise TerrainError("it is not a valid tileset in JSON.") from error
+def _rectangle(picture: NDArray, tile: Element) -> NDArray:
+    x, y = (whole_at(tile, name, 0, MAX_PIXELS, 0) for name in "xy")
+    width, height = (whole_at(tile, name, 0, MAX_PIXELS, 0) or None for name in ("width", "height"))
+    return picture[y:, x:][:height, :width]
 
 
-def _as_element(tag: str, entry: dict[str, Any]) -> Element:
-    """Tiled's JSON has the fields of its XML."""
-    element = Element(tag, {name: str(value) for name, value in entry.items()})
-    element.extend([Element("image", source=str(entry["image"]))] if "image" in entry else [])
-    element.extend([_as_element("tile", each) for each in entry.get("tiles", ())])
-    SubElement(element, "properties").extend([_as_element("property", each) for each in entry.get("properties", ())])
-    return element
+def _is_water(names: str, color: str | None) -> bool:
+    """By the words in a tile's class and file name, or else by its colour."""
+    words = set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower()))
+    if words & _NOT_WATER:
+        return False
+    return bool(words & _WATER) or (color is not None and bool(is_blue(np.array(from_hex(color), np.uint8))))
 
 
 def _file_of(element: Element | None, folder: Path) -> Path | None:
@@ -100,7 +111,11 @@ def types_of_tiles(
         if kinds[-1] == len(types):
             fields = known_properties(tile, {name: TYPE_SPECS[name] for name in TILE_PROPERTIES})
             namesake = next((kind for kind in ALL_TYPES if kind.name == plain_name(name)), None)
-            color = fields.get("color") or tileset.color(gid, read_once) or (namesake.color if namesake else _hue(gid))
+            shown = None if "color" in fields else tileset.color(gid, read_once)
+            color = fields.get("color") or shown or (namesake.color if namesake else _hue(gid))
+            hint = shown if name == f"tile {gid}" else None  # a class says more than a colour
+            if not namesake and "water" not in fields and _is_water(f"{name} {tileset.picture_name(gid)}", hint):
+                fields = {"water": True, "passable": False} | fields
             types.append((namesake or TerrainType()).changed(fields | {"name": name, "color": color}))
     return tuple(types), kinds
 

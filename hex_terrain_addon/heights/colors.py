@@ -32,6 +32,12 @@ def commonest_color(pixels: NDArray) -> str:
     return np.rint(pixels[bins == np.bincount(bins).argmax(), :3].mean(axis=0)).astype(np.uint8).tobytes().hex()
 
 
+def is_blue(pixels: NDArray) -> NDArray:
+    """For uint8 pixels (..., 3 or 4): the blues and blue-greens that maps use for water. Ice is too pale."""
+    red, green, blue = (pixels[..., channel].astype(np.int16) for channel in range(3))
+    return (blue - red > np.maximum(blue // 8, 12)) & (10 * (green - blue) < blue - red) & (green >= red - 8)
+
+
 def commonest_blue(pixels: NDArray) -> str | None:
     """A coloured map's likely sea, for uint8 pixels (N, 3 or 4)."""
     bluish = pixels[pixels[:, 2].astype(int) > pixels[:, :2].max(axis=1).astype(int) + 8]

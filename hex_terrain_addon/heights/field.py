@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..errors import TerrainError
 from .pixel_size import PixelSize
+from .place import Place
 
 # How far up its own range a picture's sea lies.
 PICTURE_SEA = 0.2
@@ -23,6 +24,9 @@ class Reading:
     byte_order: str | None = None  # little or big, where the file had a choice
     notes: tuple[str, ...] = ()
     path: str = ""
+    latitudes: tuple[float, float] | None = None  # of its south and north edges
+    is_depth: bool = False  # the file says that it is a sea floor
+    is_earth: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,11 @@ class HeightField:
     colors: NDArray | None = None  # uint8 (rows, columns, 4), for a picture that is not grey
     sea: float | None = None  # a picture's sea level, once its sea has been picked
     reading: Reading = Reading()
+    place: Place | None = None  # only until tiles have been joined; it is not stored
+    # Preparing adds these.
+    flat_sea: NDArray | None = None  # bool: sea whose depth the file does not give
+    covers: NDArray | None = None  # int16: the default type that each pixel of a coloured map shows
+    decisions: tuple[str, ...] = ()  # what was decided for the user, each as part of a sentence
 
     @property
     def aspect(self) -> float:

@@ -8,6 +8,8 @@ from ..limits import check_pixels
 from ..settings import Settings
 from .pixel_size import PixelSize
 
+_LATITUDE_PIXELS = 64
+
 
 class Framing:
     """Worked out on the heightmap's size, and applied to any grid that covers the same ground."""
@@ -38,6 +40,14 @@ class Framing:
         unflip = np.diag((-1 if settings.flip == "horizontal" else 1, -1 if settings.flip == "vertical" else 1, 1))
         uncrop = np.array(((columns, 0, left + columns / 2), (0, rows, bottom + rows / 2), (0, 0, 1)))
         return uncrop @ unflip @ unturn @ unpad
+
+    def latitudes(self, edges: tuple[float, float] | None) -> NDArray | None:
+        """A small grid over the arranged picture, from the latitudes of the heightmap's south and north edges."""
+        if edges is None:
+            return None
+        along = (np.arange(_LATITUDE_PIXELS) + 0.5) / _LATITUDE_PIXELS - 0.5
+        across, up, offset = self.to_pixels[1] / self._shape[0]
+        return (edges[0] + (edges[1] - edges[0]) * (across * along + up * along[:, None] + offset)).astype(np.float32)
 
     def cropped(self, grid: NDArray) -> NDArray:
         left, top, right, bottom = self._margins

@@ -112,7 +112,7 @@ def resample(values: NDArray, x: NDArray, y: NDArray, mode: str) -> NDArray:
 
 
 def resized(values: NDArray, shape: tuple[int, ...]) -> NDArray:
-    """Over the same ground, with at least two rows and columns."""
+    """Over the same ground."""
     if values.shape == shape:
         return values
     y, x = ((np.arange(new) + 0.5) * (old / new) for old, new in zip(values.shape, shape, strict=True))
@@ -120,7 +120,8 @@ def resized(values: NDArray, shape: tuple[int, ...]) -> NDArray:
 
 
 def _resample_rows(values: NDArray, positions: NDArray, mode: str) -> NDArray:
-    count, spacing = values.shape[1], positions[1] - positions[0]
+    count = values.shape[1]
+    spacing = positions[1] - positions[0] if len(positions) > 1 else count
     if spacing <= 1:
         at = np.clip(positions - 0.5, 0, count - 1)
         left = at.astype(np.intp)

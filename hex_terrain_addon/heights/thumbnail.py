@@ -36,7 +36,7 @@ class Thumbnails:
         values = _fitted(field.values, framing.aspect, outside=np.inf)
         low, high = settings.range or field.ends
         picture = np.repeat(np.clip((values - low) / (high - low or 1), 0, 1)[..., None], 4, axis=2)
-        if field.white is None or field.sea is not None:
+        if field.sea is not None or (field.white is None and (high >= 0 or field.reading.is_depth)):
             wet = values <= (field.sea or 0)
             picture[wet, :3] = _SEA_TINT + 0.5 * picture[wet, :3]
         picture[..., 3] = 1

@@ -1,8 +1,7 @@
 """Esri ASCII grids."""
 
 import io
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -11,17 +10,16 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError, errors_about
+from ..errors import TerrainError
 from ..heights.field import HeightField, Reading
-from ..heights.pixel_size import MapGrid
-from ..limits import MAX_COMPANION_FILE, check_file_size, check_pixels
+from ..heights.place import Place
+from ..limits import check_pixels
 from .numbers import field_of_numbers
-from .projections import FOOT, mercator_shrinkage, names_feet
+from .projections import placed, projection_beside
 
 _CORNERS = ("xllcorner", "yllcorner", "xllcenter", "yllcenter")
 _KEYS = {"ncols", "nrows", "cellsize", "dx", "dy", "nodata_value", "nodata", *_CORNERS}
 _BATCH_CHARACTERS = 1 << 20
-_TAKEN_AS_DEGREES = "With no .prj beside it, its cell size is taken as degrees; if it is metres, set --pixel-size."
 
 
 def read_asc(file: BinaryIO, path: Path) -> HeightField:
@@ -29,7 +27,7 @@ def read_asc(file: BinaryIO, path: Path) -> HeightField:
     file.seek(0)
     with io.TextIOWrapper(file, encoding="utf-8-sig") as text:
         header, header_lines, first_row = _header(text)
-        columns, rows = (_count(header, key) for key in ("ncols", "nrows"))
+        columns, rows = (count_in(header, key) for key in ("ncols", "nrows"))
         check_pixels(columns, rows)
         values, filled = np.empty(min(columns * rows, size), np.float32), 0
         for numbers in _batches(text, first_row, header_lines + 1):
@@ -42,11 +40,15 @@ def read_asc(file: BinaryIO, path: Path) -> HeightField:
 
     nodata = header.get("nodata_value", header.get("nodata"))
     field = field_of_numbers(values.reshape(rows, columns)[::-1].copy(), is_elevation=True, nodata=nodata)
+    return placed(replace(field, reading=Reading("ASC")), place_in(header, columns, rows), projection_beside(path))
+
+
+def place_in(header: Mapping[str, float], columns: int, rows: int) -> Place:
+    """By the entries that an ASCII grid and a float grid's .hdr have in common."""
     step_x, step_y = (header.get(key, header.get("cellsize", 0.0)) for key in ("dx", "dy"))
     west = header.get("xllcorner", header.get("xllcenter", step_x / 2) - step_x / 2)
     south = header.get("yllcorner", header.get("yllcenter", step_y / 2) - step_y / 2)
-    grid = MapGrid(west, south, step_x, step_y, columns, rows)
-    return _placed(replace(field, reading=Reading("ASC")), grid, path)
+    return Place(west, south, step_x, step_y, columns, rows)
 
 
 def _words(line: str) -> list[str]:
@@ -63,17 +65,17 @@ def _header(text: io.TextIOWrapper) -> tuple[dict[str, float], int, str]:
             continue
         key = words[0].lower()
         if key not in _KEYS:
-            if _is_number(key) or not key[0].isalpha():
+            if is_number(key) or not key[0].isalpha():
                 return header, number - 1, line
             raise TerrainError(f"line {number} starts with '{words[0][:40]}', which is not part of an ASCII grid.")
-        if len(words) != 2 or not _is_number(words[1]):
+        if len(words) != 2 or not is_number(words[1]):
             raise TerrainError(f"line {number} must be {words[0]} and one number.")
         if header.setdefault(key, value := float(words[1])) is not value:
             raise TerrainError(f"line {number} gives {words[0]} a second time.")
     return header, number, ""
 
 
-def _count(header: dict[str, float], key: str) -> int:
+def count_in(header: Mapping[str, float], key: str) -> int:
     if not (header.get(key, 0.0) >= 1 and header[key].is_integer()):
         raise TerrainError(f"its header needs {key}, as a whole number above 0.")
     return int(header[key])
@@ -91,30 +93,15 @@ def _batches(text: io.TextIOWrapper, first_row: str, line_number: int) -> Iterat
                 numbers = np.array(_words(piece), np.float64).astype(np.float32)
         except ValueError as error:
             words = ((at, word) for at, line in enumerate(piece.split("\n"), line_number) for word in line.split())
-            at, word = next((at, word) for at, word in words if not _is_number(word.replace(",", ".")))
+            at, word = next((at, word) for at, word in words if not is_number(word.replace(",", ".")))
             raise TerrainError(f"line {at} has {word[:40]!r} where numbers between spaces belong.") from error
         yield numbers
         line_number += piece.count("\n")
 
 
-def _is_number(word: str) -> bool:
+def is_number(word: str) -> bool:
     try:
         float(word)
     except ValueError:
         return False
     return True
-
-
-def _placed(field: HeightField, grid: MapGrid, path: Path) -> HeightField:
-    for projection in filter(Path.is_file, (path.with_suffix(".prj"), path.with_suffix(".PRJ"))):
-        with errors_about(f"its '{projection.name}'"):
-            check_file_size(projection, MAX_COMPANION_FILE)
-        text = projection.read_bytes()
-        if re.match(rb"(?i)\W*(GEOGC|Projection\s+GEOGRAPHIC)", text):
-            return replace(field, pixel=grid.pixel_size(None))
-        map_part, *height_part = re.split(rb"VERT_?CS", text)
-        linear, vertical = (FOOT if names_feet(part) else 1.0 for part in (map_part, (height_part or [map_part])[0]))
-        return replace(field, pixel=grid.pixel_size(linear * mercator_shrinkage(text, grid)), metres_per_unit=vertical)
-    if grid.looks_like_degrees and grid.step_y > 0:
-        return replace(field, pixel=grid.pixel_size(None), reading=Reading("ASC", notes=(_TAKEN_AS_DEGREES,)))
-    return replace(field, pixel=grid.pixel_size(1.0))

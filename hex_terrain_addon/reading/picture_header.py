@@ -63,13 +63,21 @@ def _checked(header: PictureHeader, is_whole: Callable[[], bool] = lambda: True)
 def _png(file: BinaryIO, size: int) -> PictureHeader:
     width, height, depth, color_type = struct.unpack(">16xIIBB7x", file.read(33))
 
-    def is_whole() -> bool:
-        while (chunk := struct.unpack(">I4s", file.read(8)))[1] != b"IEND":
-            file.seek(chunk[0] + 4, io.SEEK_CUR)
-        return True
-
+    check_pixels(width, height)
+    orientation = 1
+    while (chunk := struct.unpack(">I4s", file.read(8)))[1] != b"IEND":
+        end = file.tell() + chunk[0] + 4
+        if chunk[1] == b"eXIf":
+            orientation = _exif_orientation(file.read(min(chunk[0], _LONGEST_HEADER)))
+        file.seek(end)
     has_palette = color_type == 3
-    return _checked(PictureHeader("PNG", width, height, 8 if has_palette else depth), is_whole)
+    return _checked(PictureHeader("PNG", width, height, 8 if has_palette else depth, orientation=orientation))
+
+
+def _exif_orientation(exif: bytes) -> int:
+    with suppress(*_DAMAGE):  # damaged metadata does not spoil the pixels
+        return tag.TiffTags(io.BytesIO(exif.removeprefix(b"Exif\0\0"))).number(tag.ORIENTATION)
+    return 1
 
 
 def _jpeg(file: BinaryIO, size: int) -> PictureHeader:
@@ -83,8 +91,7 @@ def _jpeg(file: BinaryIO, size: int) -> PictureHeader:
         if marker[1] >> 4 == 0xC and marker[1] not in b"\xc4\xc8\xcc":
             frame = segment
         if marker == b"\xff\xe1" and segment.startswith(b"Exif\0\0"):
-            with suppress(*_DAMAGE):  # damaged metadata does not spoil the pixels
-                orientation = tag.TiffTags(io.BytesIO(segment[6:])).number(tag.ORIENTATION)
+            orientation = _exif_orientation(segment)
     height, width = struct.unpack_from(">xHH", frame)
     # Blender would make the missing part grey.
     return _checked(PictureHeader("JPEG", width, height, orientation=orientation), lambda: b"\xff\xd9" in file.read())
@@ -92,11 +99,10 @@ def _jpeg(file: BinaryIO, size: int) -> PictureHeader:
 
 def _tiff(file: BinaryIO, size: int) -> PictureHeader:
     byte_order = "little" if file.read(2) == b"II" else "big"
-    tags = tag.TiffTags(file)
+    tags = tag.TiffTags(file).main()
     geography, photometric, depth = read_geography(tags), tags.number(tag.PHOTOMETRIC), tags.number(tag.BITS)
     sample_format = {2: "signed", 3: "float"}.get(tags.number(tag.SAMPLE_FORMAT), "unsigned")
     codec = _CODECS.get(number := tags.number(tag.COMPRESSION), f"number {number}")
-    mirrored = [[1, 2], [4, 3]][geography.south_first][geography.east_first]
     header = PictureHeader(
         "GeoTIFF" if geography.is_placed else "TIFF",
         tags.number(tag.WIDTH, 0),
@@ -104,7 +110,7 @@ def _tiff(file: BinaryIO, size: int) -> PictureHeader:
         max(depth, 8) if photometric == 3 else depth,  # a palette
         sample_format,
         byte_order,
-        orientation=mirrored if mirrored > 1 else tags.number(tag.ORIENTATION),
+        orientation=geography.orientation if geography.orientation > 1 else tags.number(tag.ORIENTATION),
         white_is_zero=photometric == 0,
         is_one_band=photometric < 2,
         has_alpha=photometric >= 2 or tags.number(tag.EXTRA_SAMPLES, 0) > 0,

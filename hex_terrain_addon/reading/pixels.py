@@ -11,28 +11,46 @@ from ..heights.field import HeightField, Reading
 from ..settings import Settings
 from .numbers import field_of_numbers, mark_nodata
 from .picture_header import PictureHeader
+from .projections import placed
 
 _LUMA_RED, _LUMA_BLUE = np.float32(0.2126), np.float32(0.0722)
 _CHANNELS = ("red", "green", "blue")
 # Metres for one step of red, green and blue, and at black.
 _ENCODINGS = {"terrain-rgb": ((6553.6, 25.6, 0.1), -10000.0), "terrarium": ((256.0, 1.0, 1 / 256), -32768.0)}
 _FARTHEST_GROUND = 12_000
+_FEWEST_CARRIES, _CARRYING_SHARE = 4, 0.25  # on steep ground, many carry more than one
 # Lossy compression tints a grey picture by less than this.
 _LEAST_COLOUR = 8 / 255
 
 
 def field_of_pixels(pixels: NDArray, header: PictureHeader, settings: Settings) -> HeightField:
-    geography, notes = header.geography, header.geography.notes
-    if settings.encoding in _ENCODINGS:
-        field = field_of_numbers(_decoded(to_bytes(pixels), settings.encoding, geography.nodata), is_elevation=True)
+    geography, notes, encoding = header.geography, header.geography.notes, settings.encoding
+    if encoding == settings.grey == "auto" and header.depth == 8 and (found := _encoding_of(pixels)):
+        encoding, notes = found, (*notes, f"Its colours are read as a {found} tile; --encoding plain overrides that.")
+    if encoding in _ENCODINGS:
+        field = field_of_numbers(_decoded(to_bytes(pixels), encoding, geography.nodata), is_elevation=True)
         if max(map(abs, field.extremes)) > _FARTHEST_GROUND:
-            notes += (
-                f"As {settings.encoding} it has heights that no ground has; it may not be such a tile, or lossy.",
-            )
+            notes += (f"As {encoding} it has heights that no ground has; it may not be such a tile, or lossy.",)
+        projection = replace(geography.projection, metres_per_height=1.0)
     else:
-        field = replace(_plain(pixels, header, settings), metres_per_unit=geography.metres_per_unit)
+        field, projection = _plain(pixels, header, settings), geography.projection
     reading = Reading(header.format, header.depth, header.sample_format, header.byte_order, notes)
-    return replace(field, pixel=geography.pixel, reading=reading)
+    return placed(replace(field, reading=reading), geography.place, projection)
+
+
+def _encoding_of(pixels: NDArray) -> str | None:
+    """An elevation tile is one long number, so where a channel wraps round, the channel above it carries."""
+    rows = to_bytes(pixels[:: len(pixels) // 64 + 1]).astype(np.int16)
+    opaque = rows[..., 3] > 0
+    steps = np.diff(rows[..., :3], axis=1)[opaque[:, 1:] & opaque[:, :-1]]
+    for name, (sizes, at_black) in _ENCODINGS.items():
+        is_believable = (np.abs(rows[opaque][:, :3] @ np.array(sizes) + at_black) < _FARTHEST_GROUND).all()
+        for channel in (1, 2) if is_believable else ():
+            wraps = steps[np.abs(steps[:, channel]) > 200]
+            carries = wraps[:, channel - 1] == -np.sign(wraps[:, channel])
+            if len(wraps) >= _FEWEST_CARRIES and carries.mean() > _CARRYING_SHARE:
+                return name
+    return None
 
 
 def to_bytes(pixels: NDArray) -> NDArray:
@@ -46,11 +64,16 @@ def _plain(pixels: NDArray, header: PictureHeader, settings: Settings) -> Height
     geography, is_float, is_signed = header.geography, header.sample_format == "float", header.sample_format == "signed"
     values, is_colour = (pixels[..., 0].copy(), False) if header.is_one_band else _grey(pixels, is_float, settings.grey)
     values[pixels[..., 3] == 0] = np.nan
+    # A world file also goes with pictures that were stretched from black to white.
+    is_stretched = (
+        geography.has_world_file and not is_float and np.fmax.reduce(values, axis=None) * 65535 > _FARTHEST_GROUND
+    )
     is_elevation = (
         settings.encoding == "metres"
         or is_signed
         or (header.depth > 16 and not is_float)
-        or (geography.is_placed and header.depth > 8 and not is_colour)
+        or (geography.is_placed and header.depth > 8 and not is_colour and not is_stretched)
+        or (header.is_one_band and (geography.scale, geography.offset) != (1, 0))
     )
     # Signed bytes are decoded as unsigned ones.
     white = 1.0 if is_float else 2.0 ** (header.depth - (is_signed and header.depth > 8)) - 1

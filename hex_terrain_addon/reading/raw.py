@@ -16,10 +16,10 @@ from ..heights.field import HeightField, Reading
 from ..limits import MAX_PIXELS, check_pixels
 from ..settings import Settings
 from . import raw_clues
-from .numbers import field_of_numbers
+from .numbers import SAMPLE_FORMATS, field_of_numbers
 
-_SAMPLE_FORMATS = {"u": "unsigned", "i": "signed", "f": "float"}
 _DEEPEST_AS_UNSIGNED = 65536 - 11_000
+_DIM_HIGH_BYTE, _DIM_SHADES = 4, 16
 _DEPTH_OF_BYTES = {1: "8", 2: "16", 4: "32"}
 
 
@@ -34,6 +34,9 @@ def read_raw(file: BinaryIO, path: Path, settings: Settings) -> HeightField:
     if size <= 4 * MAX_PIXELS:
         settings = with_label(path, data, settings)
     notes: list[str] = []
+    if size <= 4 * MAX_PIXELS and (grey := _one_channel(data, settings)) is not None:
+        data, size = grey, len(grey)
+        notes.append("It holds three equal colour channels, of which one is read.")
     depth = _depth(data, ending, settings)
     if (count := size // np.dtype(RAW_DTYPES[depth]).itemsize) > MAX_PIXELS:
         raise TerrainError(f"it has {count:,} pixels, over the limit of {MAX_PIXELS:,}; crop it or scale it down.")
@@ -63,9 +66,22 @@ def read_raw(file: BinaryIO, path: Path, settings: Settings) -> HeightField:
     else:
         field = field_of_numbers(values, is_elevation=is_elevation)
     byte_order = {"<": "little", ">": "big"}.get(dtype.str[0])
-    return replace(
-        field, reading=Reading("RAW", 8 * dtype.itemsize, _SAMPLE_FORMATS[dtype.kind], byte_order, (*notes,))
-    )
+    return replace(field, reading=Reading("RAW", 8 * dtype.itemsize, SAMPLE_FORMATS[dtype.kind], byte_order, (*notes,)))
+
+
+def _one_channel(data: NDArray, settings: Settings) -> NDArray | None:
+    """Photoshop saves a grey picture in RGB mode with its channels interleaved, or one after another."""
+    pixels = settings.raw_size[0] * settings.raw_size[1] if settings.raw_size else 0
+    if len(data) % 3 or (len(data) not in (3 * pixels, 6 * pixels) if pixels else settings.raw_depth != "auto"):
+        return None
+    is_square = any(each * isqrt(len(data) // each) ** 2 == len(data) for each in _DEPTH_OF_BYTES)
+    if is_square and not pixels:  # level ground and a ramp repeat in these ways too
+        return None
+    sizes = [size for size in (1, 2, len(data) // 3) if len(data) % (3 * size) == 0]
+    for first, *others in (data.reshape(-1, 3, size).swapaxes(0, 1) for size in sizes):
+        if all(np.array_equal(first[:99], each[:99]) and np.array_equal(first, each) for each in others):
+            return first.ravel()
+    return None
 
 
 def _depth(data: NDArray, ending: str, settings: Settings) -> str:
@@ -78,7 +94,9 @@ def _depth(data: NDArray, ending: str, settings: Settings) -> str:
             return named or fitting or "16"
     seen = raw_clues.bytes_per_pixel(data)
     if seen == 3:
-        raise TerrainError("it seems to hold three colour channels; save it as greyscale, or set --raw-depth.")
+        raise TerrainError(
+            "it seems to hold three colour channels that differ; save it as greyscale, or set --raw-depth."
+        )
     squares = [depth for each, depth in _DEPTH_OF_BYTES.items() if each * isqrt(len(data) // each) ** 2 == len(data)]
     shown = _DEPTH_OF_BYTES.get(seen or 0)
     if named and named not in squares and shown in squares:
@@ -105,7 +123,10 @@ def _dtype(data: NDArray, depth: str, ending: str, settings: Settings, notes: li
         raise TerrainError("its bytes are not floats in either order; set --raw-depth, and --raw-header if it has one.")
     if len({dtype.str[0] for dtype in likely}) > 1:
         pixels = data[: len(data) - len(data) % int(code[1])].reshape(-1, int(code[1]))
-        if not np.array_equal(pixels, pixels[:, ::-1]):
+        unused = np.flatnonzero(pixels.max(axis=0) < _DIM_HIGH_BYTE)
+        if code == "u2" and len(unused) == 1 and len(np.unique(pixels[:: len(pixels) // 9999 | 1])) > _DIM_SHADES:
+            return likely[1 - unused[0]]  # dim ground, whose high byte is nearly unused
+        if not raw_clues.is_widened(pixels):
             if ending == ".raw":
                 raise TerrainError("its data does not show its byte order; set --byte-order little or big.")
             notes.append(

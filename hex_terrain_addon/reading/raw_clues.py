@@ -39,8 +39,14 @@ def bytes_per_pixel(data: NDArray) -> int | None:
         return 3
     if min(one, two) >= 0.8 * np.abs(signed - np.random.default_rng(0).permutation(signed)).mean():
         return None
-    is_widened = np.array_equal(part[0::2], part[1::2])  # 8 bits, saved as 16
-    return 2 if is_widened or one > 1.1 * two else 1
+    # Gentle ground of 8 bits has bytes as alike as a widened pixel's, but then they are so from any start.
+    in_pairs, out_of_step = is_widened(part.reshape(-1, 2)), is_widened(part[1:-1].reshape(-1, 2))
+    return 2 if (in_pairs and not out_of_step) or np.array_equal(part[0::2], part[1::2]) or one > 1.1 * two else 1
+
+
+def is_widened(pixels: NDArray) -> bool:
+    """Whether the (N, bytes) pixels are 8 bits saved as more. Photoshop goes by way of 15, and is then one off."""
+    return bool(np.ptp(pixels, axis=1).max() <= 1)
 
 
 def is_signed(data: NDArray, order: str) -> bool:

@@ -6,19 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..heights.colors import commonest_blue
-from ..heights.field import HeightField, Reading
+from ..heights.field import HeightField
 from ..settings import Settings
 
 _SIDE_SAMPLED = 512
-COLOUR_AS_HEIGHTS = (
-    "This is a colour picture, and its brightness is used as height. For an elevation tile set --encoding terrain-rgb "
-    "or terrarium; for a coloured map pick its --sea-color; to keep this, set --grey brightness."
-)
-
-
-def notes_on(reading: Reading, is_colour: bool, settings: Settings) -> list[str]:
-    is_unasked = is_colour and settings.grey == "auto" and not settings.sea_color
-    return [*reading.notes, *[COLOUR_AS_HEIGHTS] * is_unasked]
 
 
 def facts_of(field: HeightField, settings: Settings) -> dict[str, Any]:
@@ -38,7 +29,7 @@ def facts_of(field: HeightField, settings: Settings) -> dict[str, Any]:
         "voids": int(np.count_nonzero(np.isnan(field.values))),
         "pixel_size": [settings.pixel_size] * 2 if settings.pixel_size else pixel,
         "likely_sea": _likely_sea(field),
-        "notes": notes_on(reading, field.colors is not None, settings),
+        "notes": list(reading.notes),
     }
 
 
@@ -55,7 +46,7 @@ def describe_facts(facts: Mapping[str, Any], tr: Callable[[str], str] = str) -> 
     lines = {
         tr("Format"): facts["format"],
         tr("Size"): f"{facts['width']:,} x {facts['height']:,}",
-        tr("Depth"): "text" if facts["format"] == "ASC" else f"{facts['depth']}-bit {facts['sample_format']}",
+        tr("Depth"): "text" if facts["format"] in ("ASC", "XYZ") else f"{facts['depth']}-bit {facts['sample_format']}",
         tr("Byte order"): facts["byte_order"] and f"{facts['byte_order']}-endian",
         tr("Range"): f"{span} {facts['unit']}" if facts["unit"] else span,
         tr("Voids"): f"{facts['voids']:,} ({facts['voids'] / facts['width'] / facts['height']:.1%})",

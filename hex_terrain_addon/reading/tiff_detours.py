@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from . import tiff_tags as tag
 from .picture_header import PictureHeader, refusing_damage
+from .tiff_damage import check_blocks
 from .tiff_tags import Changes, TiffTags
 
 # Takes the bytes of a TIFF, or None for the file itself. Returns float32 (rows, columns, 4), last row first.
 Decoder = Callable[[bytearray | None], NDArray]
-_MASK = 4
 _ROOMIEST_TILE = 4096 * 4096
 # None, fax, LZW, JPEG, Deflate, PackBits, and the old ones that libtiff has built in.
 _CODECS_IN_EVERY_BUILD = (1, 2, 3, 4, 5, 7, 8, 32766, 32771, 32773, 32809, 32946, 34676, 34677)
@@ -25,8 +25,8 @@ _CODECS_IN_EVERY_BUILD = (1, 2, 3, 4, 5, 7, 8, 32766, 32771, 32773, 32809, 32946
 _CODEC_SAMPLES, _SAMPLE_SHADE = Path(__file__).parent / "codec_samples", 173 / 255
 
 
-def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder) -> NDArray:
-    """Alpha is 0 in voids alone."""
+def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder, *, checks_blocks: bool) -> NDArray:
+    """Alpha is 0 in voids alone. `checks_blocks` is for a decoder that does not report damage itself."""
 
     def decode_band(data: bytearray | None) -> NDArray:
         pixels = decode(data)
@@ -35,15 +35,20 @@ def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder) -> NDArr
         return pixels
 
     with refusing_damage("TIFF"):
-        tags = TiffTags(file)
+        first = TiffTags(file)
+        tags = first.main()
         if not _has_codec(tags.number(tag.COMPRESSION), decode):
             raise header.undecoded()
+        if checks_blocks:
+            check_blocks(tags)
         changes: Changes = {tag.SAMPLE_FORMAT: None} if (header.sample_format, header.depth) == ("signed", 8) else {}
+        if tags is not first:
+            changes[tag.SUBFILE] = None
         if not tags.blocks()[1].all() or (tags.is_tiled and header.depth not in (8, 16, 32)):
             pixels = _block_by_block(tags, header, changes, decode_band)
         else:
             pixels = decode_band(tags.restated(changes) if changes else None)
-        if mask := next((each for each in tags.following() if each.number(tag.SUBFILE, 0) == _MASK), None):
+        if mask := next((each for each in tags.following() if each.number(tag.SUBFILE, 0) == tag.MASK), None):
             as_grey: Changes = {tag.SUBFILE: None, tag.PHOTOMETRIC: [1], tag.BITS: [mask.number(tag.BITS)]}
             pixels[_block_by_block(mask, header, as_grey, decode)[..., 0] == 0, 3] = 0
     return pixels

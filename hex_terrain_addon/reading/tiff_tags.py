@@ -12,8 +12,10 @@ SUBFILE, WIDTH, HEIGHT, BITS, COMPRESSION, PHOTOMETRIC, ORIENTATION = 254, 256, 
 STRIP_ROWS, TILE_WIDTH, TILE_ROWS, EXTRA_SAMPLES, SAMPLE_FORMAT = 278, 322, 323, 338, 339
 STRIPS, TILES = (273, 279), (324, 325)  # offsets and sizes
 PIXEL_SCALE, TIE_POINTS, TRANSFORMATION, GEO_KEYS, GEO_NAMES = 33550, 33922, 34264, 34735, 34737
-GDAL_METADATA, NODATA = 42112, 42113
-_DTYPES = {3: "u2", 4: "u4", 11: "f4", 12: "f8", 16: "u8"}  # the rest are read as bytes
+GEO_DOUBLES, GDAL_METADATA, NODATA = 34736, 42112, 42113
+FILL_ORDER, SAMPLES, PLANES, SUB_DIRECTORIES = 266, 277, 284, 330
+REDUCED, MASK = 1, 4  # kinds of SUBFILE
+_DTYPES = {3: "u2", 4: "u4", 11: "f4", 12: "f8", 13: "u4", 16: "u8", 18: "u8"}  # the rest are read as bytes
 _MOST_ENTRIES, _MOST_DIRECTORIES = 4096, 32
 
 Changes = dict[int, Sequence[int] | NDArray | None]  # None removes a tag
@@ -24,17 +26,17 @@ class TiffTags:
 
     def __init__(self, file: BinaryIO, directory: int | None = None) -> None:
         self._file, self._size = file, file.seek(0, io.SEEK_END)
-        header = self._read(0, 16)
+        header = self.read(0, 16)
         self._order, big = "<" if header.startswith(b"II") else ">", b"+" in header[2:4]
         self._pointer, self._counter, self._entry = (
             struct.Struct(self._order + each) for each in (("Q", "Q", "HHQ8s") if big else ("I", "H", "HHI4s"))
         )
         start = directory or self._pointer.unpack_from(header, self._pointer.size)[0]
-        count = min(self._counter.unpack(self._read(start, self._counter.size))[0], _MOST_ENTRIES)
+        count = min(self._counter.unpack(self.read(start, self._counter.size))[0], _MOST_ENTRIES)
         self._entries = {entry[0]: entry for entry in self._entry.iter_unpack(file.read(count * self._entry.size))}
         self._next = self._pointer.unpack(file.read(self._pointer.size).ljust(self._pointer.size, b"\0"))[0]
 
-    def _read(self, start: int, length: int) -> bytes:
+    def read(self, start: int, length: int) -> bytes:
         self._file.seek(min(start, self._size))
         return self._file.read(min(length, self._size))
 
@@ -45,7 +47,7 @@ class TiffTags:
         _, kind, count, data = self._entries[tag]
         dtype = np.dtype(self._order + _DTYPES.get(kind, "u1"))
         if count * dtype.itemsize > self._pointer.size:
-            data = self._read(self._pointer.unpack(data)[0], count * dtype.itemsize)
+            data = self.read(self._pointer.unpack(data)[0], count * dtype.itemsize)
         return np.frombuffer(data, dtype, count)
 
     def number(self, tag: int, default: int = 1) -> int:
@@ -71,9 +73,17 @@ class TiffTags:
                 return
             yield (tags := TiffTags(self._file, tags._next))
 
+    def main(self) -> "TiffTags":
+        """This directory, or the full picture's if this one is a thumbnail."""
+        if not self.number(SUBFILE, 0) & REDUCED:
+            return self
+        inner = self[SUB_DIRECTORIES][:_MOST_DIRECTORIES].tolist() if SUB_DIRECTORIES in self else []
+        others = (*self.following(), *(TiffTags(self._file, int(start)) for start in inner))
+        return next((each for each in others if not each.number(SUBFILE, 0) & (REDUCED | MASK)), self)
+
     def restated(self, changes: Changes) -> bytearray:
         """The whole file, with a changed copy of this directory as its only one."""
-        data, entries, width = bytearray(self._read(0, self._size)), dict(self._entries), self._pointer.size
+        data, entries, width = bytearray(self.read(0, self._size)), dict(self._entries), self._pointer.size
         for tag, values in changes.items():
             entries.pop(tag, None)
             if values is not None:

@@ -25,9 +25,9 @@ def attempt(operator: Any, action: Callable[[], object]) -> set[Any]:
     return {"FINISHED"}
 
 
-def report_notes(operator: Any, notes: Iterable[str]) -> None:
+def report_notes(operator: Any, notes: Iterable[str], level: str = "WARNING") -> None:
     for note in notes:
-        operator.report({"WARNING"}, forms.in_panel_words(note))
+        operator.report({level}, forms.in_panel_words(note))
 
 
 def operator_properties(specs: Mapping[str, Spec], options: set[str]) -> dict[str, Any]:
@@ -91,7 +91,7 @@ class OpensFile:
     """For an operator with `open_properties`. A file that was dropped needs no asking for."""
 
     def invoke(self: Any, context: Any, event: Any) -> set[Any]:
-        if self.filepath:
+        if self.filepath or getattr(self, "files", None):
             return self.execute(context)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}

@@ -18,8 +18,8 @@ from ..blender.links import collection_named
 from ..blender.live import lies_on_its_cells, live_map
 from ..blender.rebuilding import Rebuild, graph_of, reads_alike, was_edited
 from ..blender.saved_maps import read_saved
-from ..blender.sources import resolved
-from ..blender.stored_sources import notes_of
+from ..blender.sources import resolved, resolved_each
+from ..blender.stored_sources import load_choices, notes_of
 from ..blender.terrain import create_terrain, creating, located, source_files, terrain_from_saved, types_of
 from ..engines.face_limits import over_limit
 from ..formats.heightmap import heightmap_of

@@ -16,7 +16,7 @@ import bpy
 from ..blender.recognising import is_terrain
 from ..errors import USER_ERRORS, TerrainError, explain
 from ..progress import EROSION, NODE_GRAPH
-from ..settings import SOURCE_SETTINGS, SPECS, Settings
+from ..settings import SOURCE_SETTINGS, SPECS, USUAL_HEIGHT, Settings
 from ..source_defaults import with_implied
 from ..world.terrain_types import TYPE_SPECS
 from .deferred import (
@@ -101,6 +101,8 @@ def change(owner: Any, name: str, value: Any) -> None:
     if value and value != "none" and name in SOURCE_SETTINGS:
         replaced = [other for other in SOURCE_SETTINGS if not _blends(name, other, current | given)]
         given = {other: SPECS[other].default for other in replaced} | given
+    if name == "range" and value and current["height"] is None and storage.is_readable(owner):
+        given["height"] = starting_value(owner, "height")  # a range turns the automatic height off
     pending = json.loads(json.dumps(changes(owner) | with_implied(current, given)))
     if name == "resolution":
         pending["face_budget"] = None
@@ -134,10 +136,12 @@ def starting_value(owner: Any, name: str) -> Any:
     if not storage.is_readable(owner):
         return SPECS[name].suggested
     header = storage.load_header(owner)
+    if name in (chosen := stored_sources.load_choices(owner).values):
+        return chosen[name]
     if name == "rows":
         return count_rows(header.settings, _aspect(owner, header.settings))
     if name == "sea_level":
-        return min(max(header.sea_level / (header.full_height or header.settings.height), 0.0), 1.0)
+        return min(max(header.sea_level / (header.full_height or USUAL_HEIGHT), 0.0), 1.0)
     if name == "land_share":
         return round(float(np.mean(~storage.load_map(owner).is_water)), 3)
     if name == "map_width":

@@ -30,7 +30,7 @@ def applies(name: str, values: Any) -> bool:
     """Whether a setting has any effect, given the others."""
     conditions = {
         "height": not values.use_exaggeration,
-        "grey": values.encoding in ("PLAIN", "METRES"),
+        "grey": values.encoding in ("AUTO", "PLAIN", "METRES"),
         "sea_tolerance": bool(values.sea_color),
         "type_color": bool(values.type_picture),
         "columns": values.shape != "HEXAGON",
@@ -69,14 +69,17 @@ def draw_setting(layout: Any, values: Any, name: str, spec: Spec | None = None) 
     elif spec.optional and spec.kind is not bool:
         row = layout.row(align=True, heading=tr(spec.label))
         is_on = getattr(values, switch_name(name))
-        row.prop(values, switch_name(name), text="" if is_on else tr(spec.switch))
+        has_choice = spec.shows_choice and isinstance(values.id_data, bpy.types.Mesh)
+        row.prop(values, switch_name(name), text="" if is_on or has_choice else tr(spec.switch))
         if is_on and spec.parts:
             column = row.column(align=True)
             column.use_property_split = False
             for index, part in enumerate(spec.parts):
                 column.prop(values, name, index=index, text=tr(part.title()), slider=spec.unit == "factor")
-        elif is_on:
-            row.column(align=True).prop(values, name, text="")
+        elif is_on or has_choice:
+            column = row.column(align=True)
+            column.active = is_on
+            column.prop(values, name, text="")
     else:
         layout.row().prop(values, name, expand=name in _AS_BUTTONS)
 

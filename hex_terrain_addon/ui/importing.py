@@ -1,12 +1,13 @@
 """File > Import, and a file dropped on the viewport."""
 
+import os
 from typing import Any
 
 import bpy
 
 from ..blender.recognising import is_terrain
 from ..formats.endings import FORMAT_OF_ENDING, MAP_ENDINGS
-from ..settings import LAYER, SPECS, names_in
+from ..settings import LAYER, SPECS, joined_paths, names_in
 from . import actions, draft
 from .deferred import create_terrain, read_saved, resolved, terrain_from_saved
 from .placing import add_as_active, frame_in_viewport, place_terrain
@@ -20,7 +21,10 @@ class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
     bl_idname = "hex_terrain.import_heightmap"
     bl_label = "Import as Hex Terrain"
     bl_options = {"UNDO"}
-    __annotations__ = actions.open_properties(FORMAT_OF_ENDING)
+    __annotations__ = actions.open_properties(FORMAT_OF_ENDING) | {
+        "directory": bpy.props.StringProperty(subtype="DIR_PATH", options={"SKIP_SAVE", "HIDDEN"}),
+        "files": bpy.props.CollectionProperty(type=bpy.types.OperatorFileListElement, options={"SKIP_SAVE", "HIDDEN"}),
+    }
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -30,11 +34,12 @@ class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
         def add() -> None:
             place_terrain(self, context, create_terrain(draft.settings_of(context.scene)), frame=True)
 
-        scene = context.scene
-        if scene.hex_terrain.heightmap not in ("", self.filepath):
+        scene, tiles = context.scene, [os.path.join(self.directory, each.name) for each in self.files if each.name]  # noqa: PTH118 - Path would spoil //
+        heightmap = joined_paths(sorted(tiles)) or self.filepath
+        if scene.hex_terrain.heightmap not in ("", heightmap):
             for name in _ABOUT_ONE_FILE:
                 draft.change(scene, name, SPECS[name].default)
-        draft.change(scene, "heightmap", self.filepath)
+        draft.change(scene, "heightmap", heightmap)
         outcome = actions.attempt(self, add)
         if "CANCELLED" in outcome and is_terrain(context.object):
             # The sidebar then shows the refused file, whose reading can be put right there.

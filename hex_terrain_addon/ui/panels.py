@@ -8,7 +8,7 @@ from ..errors import TerrainError
 from ..settings import PRESET_SHARES
 from . import draft, forms, graph_watch, lists, swatches, working, world_panels
 from .actions import is_readable_terrain
-from .deferred import flood_of, notes_of, report, storage
+from .deferred import flood_of, load_choices, notes_of, storage
 from .heightmap_panels import HEX_TERRAIN_PT_prepare, HEX_TERRAIN_PT_reading
 from .sidebar import Group, Section, Sidebar, header_in
 from .translating import tr
@@ -67,10 +67,8 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
         elif header.from_file:
             forms.draw_message(layout, context, "The cells come from a saved map. A heightmap replaces them.", "INFO")
         else:
-            for note in notes_of(owner, header.settings):
+            for note in (*notes_of(owner), *load_choices(owner).lines):
                 forms.draw_message(layout, context, note, "INFO")
-                if note == report.COLOUR_AS_HEIGHTS:
-                    layout.operator("hex_terrain.add_sea_color", icon="ADD")
 
 
 class HEX_TERRAIN_PT_ground(Section, bpy.types.Panel):

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from . import actions
-from .deferred import instancing, modifiers_of, notes_of, storage
+from .deferred import instancing, load_choices, modifiers_of, notes_of
 
 
 def add_as_active(context: Any, obj: Any) -> None:
@@ -25,7 +25,8 @@ def make_active(context: Any, obj: Any) -> None:
 def place_terrain(operator: Any, context: Any, obj: Any, *, frame: bool = False) -> set[Any]:
     obj.location = context.scene.cursor.location
     add_as_active(context, obj)
-    actions.report_notes(operator, notes_of(obj.data, storage.load_header(obj.data).settings))
+    actions.report_notes(operator, notes_of(obj.data))
+    actions.report_notes(operator, load_choices(obj.data).lines, "INFO")
     if frame:
         frame_in_viewport(context)
         deselect_for_scenery(obj)

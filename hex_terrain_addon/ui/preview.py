@@ -11,7 +11,7 @@ import bpy.utils.previews
 from ..errors import USER_ERRORS, explain
 from ..settings import FILE_SETTINGS, Settings
 from . import draft
-from .deferred import Thumbnails, facts_of, resolved, stored_sources
+from .deferred import Thumbnails, facts_of, resolved_each, stored_sources
 
 
 @dataclass
@@ -59,12 +59,12 @@ def _source_key(owner: Any, settings: Settings) -> tuple[Any, ...]:
     """Changes whenever the pixels may have."""
     if draft.uses_stored_source(owner, settings):
         return owner.session_uid, stored_sources.load_summary(owner)
-    path = resolved(settings.heightmap)
+    paths = resolved_each(settings.heightmap)
     try:
-        saved = path.stat().st_mtime_ns if settings.heightmap else None
+        saved = [each.stat().st_mtime_ns for each in paths]
     except OSError:
         saved = None
-    return path, saved, *(getattr(settings, name) for name in FILE_SETTINGS)
+    return paths, saved, *(getattr(settings, name) for name in FILE_SETTINGS)
 
 
 def _read(owner: Any, settings: Settings, key: tuple[Any, ...]) -> Preview:

@@ -100,6 +100,8 @@ def views_of(
 
     def get(self: Any) -> Any:
         value = read(self.id_data)
+        if value is None and spec.shows_choice and starting_value:
+            value = starting_value(self.id_data)
         return choices.index(value) if choices else to_rna(spec, value)
 
     def put(self: Any, value: Any) -> None:

@@ -149,7 +149,7 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
         header = storage.load_header(context.object.data)
         if header.from_file:
             raise TerrainError("A saved map has no world around it.")
-        self._settings = neighbour_of(header.settings, self.side.lower(), header.sea_level / header.settings.height)
+        self._settings = neighbour_of(header.settings, self.side.lower(), header.sea_level / (header.full_height or 1))
         return Rebuild(context.object.data, self._settings).preparing()
 
     def _add(self, context: Any, rebuild: Rebuild) -> set[Any]:

@@ -33,11 +33,9 @@ class Climate:
     reach: float
     settings: Settings
 
-    def temperature(self, northness: NDArray) -> NDArray:
-        """`northness` runs from 0 at the first latitude to 1 at the second."""
-        south, north = self.settings.latitude
-        at_sea = 1.12 * (1 - np.abs(south + (north - south) * northness) / _POLAR)
-        return at_sea - _COOLING * self.altitude + 0.07 * self._weather(1)
+    def temperature(self, latitude: NDArray, altitude: NDArray) -> NDArray:
+        at_sea = 1.12 * (1 - np.abs(latitude) / _POLAR)
+        return at_sea - _COOLING * altitude + 0.07 * self._weather(1)
 
     def moisture(self, has_river: NDArray) -> NDArray:
         bearings = np.radians(self.settings.wind + np.array(_WIND_FAN))

@@ -1,6 +1,7 @@
 """From settings and their sources to a hex map."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +17,13 @@ from ..heights.prepare import prepare
 from ..limits import MAX_TRIANGLES
 from ..progress import CLIMATE, RIVERS, Progress, Steps, finish
 from ..setting_specs import option_name
-from ..settings import CELL_SETTINGS, SPECS, Settings
+from ..settings import CELL_SETTINGS, SPECS, USUAL_HEIGHT, Settings
+from .altitude_lines import UNKNOWN_LATITUDE, AltitudeLines
+from .choices import Choices
 from .classify import classify
-from .ground import Ground, Site, from_endless_graph, from_graph, from_heightmap
+from .ground import Ground, Site, from_endless_graph, from_graph
 from .height_graph import HEIGHTMAP, HeightGraph
+from .heightmap_ground import from_heightmap
 from .hex_map import Beyond, HexMap
 from .placement import Placement
 from .terrain_types import DEFAULT_TYPES, GRASS, UNPAINTED, stand_ins
@@ -45,28 +49,48 @@ class Sources:
     graph: HeightGraph | None = None
 
 
+class Generated(NamedTuple):
+    hex_map: HexMap
+    erosion: Erosion | None
+    choices: Choices
+
+
 def generate_map(
     settings: Settings, source: HeightField | None, type_picture: NDArray | None = None, types: Types = DEFAULT_TYPES
 ) -> HexMap:
-    return finish(generating(settings, Sources(source, type_picture), types))[0]
+    return finish(generating(settings, Sources(source, type_picture), types)).hex_map
 
 
-def generating(settings: Settings, sources: Sources, types: Types) -> Steps[tuple[HexMap, Erosion | None]]:
+def generating(settings: Settings, sources: Sources, types: Types) -> Steps[Generated]:
     """The map's types are `types`, followed by any that it needs and none of them stands for."""
     _check_sources(settings, sources)
     type_picture, framing = sources.type_picture, framing_of(settings, sources)
     site = site_of(settings, framing.aspect if framing else None)
-    ground = yield from _ground(site, sources)
+    ground = yield from _ground(site, sources, framing)
     if ground is None:
         height, terrain = np.zeros(len(site.cells), np.float32), np.full(len(site.cells), GRASS, np.int32)
-        hex_map = HexMap(site.layout, site.cells, height, terrain, (), -settings.height, full_height=settings.height)
+        full_height = settings.height or USUAL_HEIGHT
+        hex_map = HexMap(site.layout, site.cells, height, terrain, (), -full_height, full_height=full_height)
     else:
         hex_map = yield from _covering(site, ground)
-    types = completed(types, biomes=settings.biomes)
+    types = completed(types, biomes=settings.biomes or (ground is not None and ground.covers is not None))
     hex_map = replace(hex_map, types=types, terrain=np.array(stand_ins(types), np.int32).take(hex_map.terrain))
     if framing is not None and type_picture is not None:
         hex_map = _painted(hex_map, type_picture, framing, site)
-    return hex_map, ground.erosion if ground else None
+    if ground is None:
+        return Generated(hex_map, None, Choices())
+    return Generated(hex_map, ground.erosion, _choices(ground, settings))
+
+
+def _choices(ground: Ground, settings: Settings) -> Choices:
+    scale, decisions = ground.scale, ground.decisions
+    sea_level = min(max((scale.sea_level + scale.drop) / scale.height, 0.0), 1.0)
+    if (real := ground.real) and real.is_earth and settings.snow_line is None and ground.scale.summit > scale.sea_level:
+        place = f"as at {UNKNOWN_LATITUDE:g}° of latitude" if real.latitude is None else "by its latitude"
+        decisions += (f"tree and snow lines at real altitudes, {place} (set --snow-line)",)
+    return Choices(
+        {"height": scale.height, "sea_level": sea_level} | AltitudeLines.of(ground, settings).as_settings, decisions
+    )
 
 
 def framing_of(settings: Settings, sources: Sources) -> Framing | None:
@@ -109,10 +133,12 @@ def site_of(settings: Settings, aspect: float | None) -> Site:
     return Site(cells, layout, Placement(unit, bounds, aspect or 1, settings.fit), settings)
 
 
-def _ground(site: Site, sources: Sources) -> Steps[Ground | None]:
+def _ground(site: Site, sources: Sources, framing: Framing | None) -> Steps[Ground | None]:
     heightmap = None if sources.heightmap is None else prepare(sources.heightmap, site.settings)
     if sources.graph is None:
-        return None if heightmap is None else (yield from from_heightmap(site, heightmap))
+        if heightmap is None or framing is None:
+            return None
+        return (yield from from_heightmap(site, heightmap, framing.latitudes(heightmap.reading.latitudes)))
     if _is_endless(sources) and not (site.settings.erosion or site.settings.rivers):
         return (yield from from_endless_graph(site, sources.graph))
     return (yield from from_graph(site, sources.graph, heightmap))

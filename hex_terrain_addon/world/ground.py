@@ -1,4 +1,4 @@
-"""The heights of a map's cells: from a heightmap, from a node graph over the whole map, or from an endless one."""
+"""The heights of a map's cells: from a grid of values, from a node graph over the whole map, or from an endless one."""
 
 from dataclasses import dataclass, field, replace
 from math import ceil
@@ -14,9 +14,9 @@ from ..heights.erosion import Erosion, eroding
 from ..heights.field import PICTURE_SEA, HeightField
 from ..heights.voids import fill_voids
 from ..progress import Steps
-from ..settings import Settings
+from ..settings import USUAL_HEIGHT, Settings
 from .height_graph import HEIGHT, HEIGHTMAP, HeightGraph, map_fields, pixel_centres
-from .height_scale import HeightScale
+from .height_scale import HeightScale, true_height
 from .hex_map import Relief
 from .placement import Placement
 
@@ -24,6 +24,16 @@ from .placement import Placement
 ENDLESS_REACH, _MARGIN = 20.0, 17
 _FINEST_ENDLESS_DETAIL = 4
 _MOST_BLENDED_PIXELS = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class RealGround:
+    """Of elevations: the metres of the lowest land and of the summit, and each cell's latitude where it is known."""
+
+    lowest: float
+    highest: float
+    latitude: NDArray | None
+    is_earth: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +45,11 @@ class Ground:
     outputs: dict[str, NDArray] = field(default_factory=dict)  # a graph's others, for each cell
     is_endless: bool = False  # the cells then include a margin around the map
     erosion: Erosion | None = None
+    real: RealGround | None = None
+    covers: NDArray | None = None  # from a coloured map: for each cell, an index into COVERS
+    is_scaled_to_suit: bool = False
+    has_made_up_floor: bool = False
+    decisions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,22 +66,26 @@ class Site:
         return self.layout.bounds(self.cells.q, self.cells.r)
 
     def scale_of(self, heightmap: HeightField) -> HeightScale:
-        layout, placement = self.layout, self.placement
-        area = placement.width * placement.depth * layout.cell_size**2 * layout.stretch_x * layout.stretch_y
-        return HeightScale.of(heightmap, area / heightmap.values.size, self.settings)
+        """By the settings, or with the usual height if they give none."""
+        layout, placement, settings = self.layout, self.placement, self.settings
+        height = settings.height or USUAL_HEIGHT
+        if settings.exaggeration is not None:
+            area = placement.width * placement.depth * layout.cell_size**2 * layout.stretch_x * layout.stretch_y
+            low, high = settings.range or heightmap.ends
+            height = true_height(heightmap, high - low or 1, area / heightmap.values.size, settings.exaggeration)
+        return HeightScale.of(heightmap, height, settings)
 
     def cells_on(self, heightmap: HeightField | None) -> Cells:
-        if heightmap is None or self.settings.voids != "omit" or not (void := np.isnan(heightmap.values)).any():
+        if (
+            heightmap is None
+            or self.settings.voids not in ("omit", "auto")
+            or not (void := np.isnan(heightmap.values)).any()
+        ):
             return self.cells
         cells = self.cells[self.placement.share_of_cells(void, self.cells) <= 0.5]
         if not len(cells):
             raise TerrainError("Every cell lies mostly on voids; use more cells, or set --voids fill.")
         return cells
-
-
-def from_heightmap(site: Site, heightmap: HeightField) -> Steps[Ground]:
-    scale = site.scale_of(heightmap)  # refuses one that is all voids
-    return _sampling(site, site.cells_on(heightmap), fill_voids(heightmap.values), scale)
 
 
 def from_graph(site: Site, graph: HeightGraph, heightmap: HeightField | None) -> Steps[Ground]:
@@ -82,7 +101,7 @@ def from_graph(site: Site, graph: HeightGraph, heightmap: HeightField | None) ->
         scale = replace(own, low=0, high=1, clamp=False)
     outputs = yield from graph.evaluating(x, y, fields)
     cells, placement = site.cells_on(heightmap), Placement(unit, bounds, 1, "stretch")
-    ground = yield from _sampling(replace(site, placement=placement), cells, outputs[HEIGHT], scale)
+    ground = yield from sampling(replace(site, placement=placement), cells, outputs[HEIGHT], scale)
     if graph.fits_one_map:  # a world made to fit the map has its snow on its own highest ground
         ground = replace(ground, scale=replace(ground.scale, summit=float(ground.height.max())))
     others = {name: placement.over_cells(each, cells, "average") for name, each in outputs.items() if name != HEIGHT}
@@ -114,14 +133,15 @@ def _endless_relief(site: Site, graph: HeightGraph, scale: HeightScale) -> Steps
 
 def _graph_scale(settings: Settings) -> HeightScale:
     sea = PICTURE_SEA if settings.sea_level is None else settings.sea_level
-    return HeightScale(0, 1, settings.height, False, float(np.float32(sea * settings.height)), 0, settings.height)
+    height = settings.height or USUAL_HEIGHT
+    return HeightScale(0, 1, height, False, float(np.float32(sea * height)), 0, height)
 
 
-def _sampling(site: Site, cells: Cells, values: NDArray, scale: HeightScale) -> Steps[Ground]:
+def sampling(site: Site, cells: Cells, values: NDArray, scale: HeightScale) -> Steps[Ground]:
     settings, placement, erosion = site.settings, site.placement, None
     if settings.erosion:
         # Worked out on the values, not the heights, so that a new height does not change the erosion.
-        sea = scale.low + round(scale.sea_level / scale.height, 5) * (scale.high - scale.low)
+        sea = scale.value_at(scale.sea_level)
         if settings.land_share is not None:
             sea = _level_below(placement.over_cells(values, cells, "average"), settings.land_share)
         erosion = yield from eroding(values, placement.width / placement.depth, sea, settings)

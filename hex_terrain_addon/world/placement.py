@@ -35,9 +35,10 @@ class Placement:
         return self.over_cells(mask.astype(np.float32), cells, "average")
 
     def commonest(self, labels: NDArray, cells: Cells, precedence: list[int]) -> NDArray:
-        """The label that covers most of each cell; on a tie, the earlier in `precedence`."""
-        winner, most = np.empty(len(cells), np.int32), np.full(len(cells), -1, np.float32)
-        for label in sorted(np.unique(labels).tolist(), key=precedence.index):
+        """Of the labels in `precedence`, the one that covers most of each cell; on a tie, the earlier."""
+        winner, most = np.full(len(cells), precedence[0], np.int32), np.zeros(len(cells), np.float32)
+        present = set(np.unique(labels).tolist())
+        for label in (each for each in dict.fromkeys(precedence) if each in present):
             share = self.share_of_cells(labels == label, cells)
             winner[share > most] = label
             np.maximum(most, share, out=most)

@@ -11,7 +11,7 @@ from typing import Any
 from hex_terrain_addon import stage_cache
 from hex_terrain_addon.blender.exports.outputs import exporting
 from hex_terrain_addon.blender.saved_maps import read_saved
-from hex_terrain_addon.blender.sources import read_file
+from hex_terrain_addon.blender.sources import read_files
 from hex_terrain_addon.blender.terrain import create_terrain
 from hex_terrain_addon.export_options import ExportOptions
 from hex_terrain_addon.settings import Settings
@@ -64,7 +64,7 @@ def _reading(name: str) -> _Stage:
 
 
 def _asking(settings: Settings, folder: Path) -> _Work:
-    hex_map = generate_map(settings, read_file(Path(settings.heightmap)))
+    hex_map = generate_map(settings, read_files([Path(settings.heightmap)]))
     return lambda: Board(hex_map).report
 
 

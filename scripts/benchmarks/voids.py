@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from hex_terrain_addon.blender.exports.heightmaps import write_heightmap
-from hex_terrain_addon.blender.sources import read_file
+from hex_terrain_addon.blender.sources import read_files
 from hex_terrain_addon.export_options import ExportOptions
 from hex_terrain_addon.formats.heightmap import Heightmap
 from hex_terrain_addon.heights.sampling import resample
@@ -19,7 +19,7 @@ from .measuring import seconds
 
 def voids(heightmap: str) -> None:
     """Each file is a RAW or a picture of the heightmap at 4000 by 4000, half of it void."""
-    source, side = read_file(Path(heightmap)), 4000
+    source, side = read_files([Path(heightmap)]), 4000
     y, x = (np.linspace(0.5, count - 0.5, side) for count in source.values.shape)
     ground = resample(source.values, x, y, "average")
     masks = {
@@ -31,8 +31,8 @@ def voids(heightmap: str) -> None:
         for (name, void), ending in product(masks.items(), (".png", ".exr", ".r32")):
             path = Path(folder, "voids" + ending)
             write_heightmap(Heightmap(ground, void, *source.ends, None, None, ()), path, ExportOptions())
-            values = read_file(path).values
+            values = read_files([path]).values
             assert np.array_equal(np.isnan(values), void)
-            loading = median(seconds(read_file, path) for _ in range(5))
+            loading = median(seconds(read_files, [path]) for _ in range(5))
             filling = median(seconds(fill_voids, values) for _ in range(5))
             print(f"| {name} | {ending} | {loading:.2f} s | {filling:.2f} s | {filling / loading:.1f} |")

@@ -12,7 +12,7 @@ from hex_terrain_addon.blender import storage
 from hex_terrain_addon.blender.dressing import Dressing
 from hex_terrain_addon.blender.live import live_map
 from hex_terrain_addon.blender.rebuilding import Rebuild
-from hex_terrain_addon.blender.sources import read_file
+from hex_terrain_addon.blender.sources import read_files
 from hex_terrain_addon.blender.terrain import creating
 from hex_terrain_addon.heights.erosion import eroding
 from hex_terrain_addon.heights.sampling import resized
@@ -76,7 +76,7 @@ def worlds(heightmap: str) -> None:
 
 def erosion(heightmap: str) -> None:
     """With the sea below all of the ground, so that every pixel erodes."""
-    field, seeds = read_file(Path(heightmap)), count()
+    field, seeds = read_files([Path(heightmap)]), count()
     print("\n| grid | erosion | for each 512² |\n|---|---|---|")
     for side in (256, 512, 1024, 2048):
         values, sea = resized(field.values, (side, side)), field.extremes[0] - 1

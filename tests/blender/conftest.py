@@ -26,7 +26,7 @@ def heightmap(tmp_path):
 
 @pytest.fixture
 def terrain(heightmap):
-    bpy.ops.hex_terrain.generate(heightmap=heightmap, columns=10)
+    bpy.ops.hex_terrain.generate(heightmap=heightmap, columns=10, height=12)
     return bpy.context.object
 
 

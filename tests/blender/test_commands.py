@@ -122,7 +122,9 @@ def test_a_batch_expands_globs_and_lists_and_carries_on(capsys):
     )
     out, err = capsys.readouterr()
     assert (status, json.loads(out)["done"], json.loads(out)["failed"]) == (1, 6, 1)
-    assert [line[:5] for line in err.splitlines()] == [f"[{number}/7]" for number in range(1, 8)]
+    assert [line[:5] for line in err.splitlines() if not line.startswith("Note")] == [
+        f"[{number}/7]" for number in range(1, 8)
+    ]
     made = {path.stem: face_count(path) for path in Path("work [1]/out").glob("*.obj")}
     assert sorted(made) == ["east_full", "east_half", "grid_full", "west_full", "west_half"]
     assert made["west_half"] == pytest.approx(made["west_full"] / 2, abs=2)
@@ -200,4 +202,5 @@ class TestTactics:
 def test_notes_on_a_seed_alone_and_on_lods_in_an_obj_for_godot(run):
     assert "needs a --preset" in run("generate --seed 3 --columns 2 -o a.json")[2]
     assert "write a .glb" in run("generate --columns 2 --target godot --lods full half -o a.obj")[2]
-    assert not run("generate --heightmap hills.png --seed 3 --columns 2 --target godot --lods full half -o a.glb")[2]
+    chosen = "--heightmap hills.png --height 5 --sea-level 0.2"
+    assert not run(f"generate {chosen} --seed 3 --columns 2 --target godot --lods full half -o a.glb")[2]

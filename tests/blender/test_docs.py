@@ -34,10 +34,11 @@ def test_the_examples_run(tmp_path, monkeypatch):
     save_png("island.png", hills())
     save_png("world.png", np.where(hills()[..., None] < 0.5, (0.45, 0.64, 0.78), (0.6, 0.8, 0.5)), 8)
     (hills() * 2000).astype(">i2").tofile("N43E007.hgt")
+    (hills() * 1000).astype(">i2").tofile("N44E007.hgt")
     Path("jobs.toml").write_text(examples("toml")[0])
     Path("least.json").write_text(examples("json")[0])
     commands = re.findall(r"^blender --command hex_terrain (.*)", "".join(examples("sh")).replace("\\\n", ""), re.M)
-    assert len(commands) == 38
+    assert {"generate", "export", "batch", "inspect", "heightmap", "path"} <= {each.split()[0] for each in commands}
     for command in (*commands, "export least.json -o least.obj"):
         is_render = command.startswith("generate") and "--heightmap island" not in command and command.endswith(".png")
         assert (

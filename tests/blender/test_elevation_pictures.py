@@ -8,8 +8,9 @@ import pytest
 import tifffile
 from support.grids import DEGREES, METRES, save_geotiff
 from support.pictures import hills, save_png
+from support.scenes import read_file
 
-from hex_terrain_addon.blender.sources import read_file, read_image
+from hex_terrain_addon.blender.sources import read_image
 from hex_terrain_addon.errors import TerrainError
 from hex_terrain_addon.reading import tiff_detours
 from hex_terrain_addon.settings import Settings

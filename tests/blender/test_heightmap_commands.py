@@ -9,10 +9,9 @@ import pytest
 from mathutils.bvhtree import BVHTree
 from support.grids import DEGREES, save_geotiff
 from support.pictures import REAL_FILES, hills, load_png, needs_real_files, save_png
-from support.scenes import snapshot
+from support.scenes import read_file, snapshot
 
 from hex_terrain_addon.blender import storage
-from hex_terrain_addon.blender.sources import read_file
 from hex_terrain_addon.cli.main import main
 
 SHADES = np.rint(hills(40, 60) * 65535) / 65535
@@ -46,16 +45,6 @@ def test_inspect(run, capsys):
     assert expected.items() <= run("inspect", "高程 1.TIF").items()
     assert main(["inspect", "高程 1.TIF"]) == 0
     assert "16-bit signed\nByte order: big-endian" in capsys.readouterr().out
-
-
-def test_a_colour_picture_says_so_until_the_choice_is_made(run):
-    save_png("map.png", np.dstack([SHADES, 1 - SHADES, SHADES * 0]), 8)
-    for words in (("inspect",), ("generate", "-o", "a.obj", "--heightmap"), ("heightmap", "-o", "a.png")):
-        said = run(*words, "map.png")
-        assert all(word in said["stderr"] for word in ("colour", "--encoding", "terrarium", "--sea-color"))
-        assert not run(*words, "map.png", "--grey", "brightness")["notes"]
-    assert not run("heightmap", "map.png", "--sea-color", "ff0000", "-o", "a.png")["notes"]
-    assert not run("inspect", "in.png")["notes"]
 
 
 def test_a_picture_under_another_pictures_ending_reads_and_says_so(run):
@@ -142,7 +131,9 @@ def test_voids_are_filled_or_stay_voids(run, ending):
 
 @pytest.mark.parametrize(("style", "tolerance"), [("COLUMNS", 1e-3), ("SMOOTH", 0.08)])
 def test_a_terrains_heightmap_is_where_rays_hit_its_mesh(run, style, tolerance):
-    bpy.ops.hex_terrain.generate(heightmap="in.png", columns=9, style=style, detail=8, water=False, orientation="FLAT")
+    bpy.ops.hex_terrain.generate(
+        heightmap="in.png", columns=9, height=12, style=style, detail=8, water=False, orientation="FLAT"
+    )
     bpy.ops.hex_terrain.export_heightmap(filepath="a.png", write_width=45)
     heights, box = load_png(Path("a.png"))[::-1] * 12, storage.load_map(bpy.context.object.data).bounds
     tree = BVHTree.FromObject(bpy.context.object, bpy.context.evaluated_depsgraph_get())

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 import tifffile
 from support.pictures import REAL_FILES, hills, load_png, needs_real_files, save_png
+from support.scenes import read_file
 
-from hex_terrain_addon.blender.sources import read_file, read_image
+from hex_terrain_addon.blender.sources import read_image
 from hex_terrain_addon.errors import TerrainError
 from hex_terrain_addon.reading.picture_header import read_header
 from hex_terrain_addon.reading.signatures import identify

@@ -117,7 +117,7 @@ def test_the_other_outputs_decide_the_types():
 
 def test_a_group_blends_with_the_heightmap(heightmap):
     group(Height=lambda d, x, y: d.takes("Heightmap", "") * d.takes("Share", "", 1.0))
-    plain = storage.load_map(generate(heightmap=heightmap))
+    plain = storage.load_map(generate(heightmap=heightmap, height=12))
     mesh = generate(heightmap=heightmap)
     mesh.hex_terrain.node_group = "Mine"
     assert storage.load_map(mesh).height == pytest.approx(plain.height, abs=0.05)

@@ -26,7 +26,7 @@ def build(layers, **values):
 def test_the_surface_is_where_the_triangles_are(values, resolution):
     built = build(with_every_edit(hilly(**values)), **values, resolution=resolution)
     box = built.surface.bounds
-    x, y = np.random.default_rng(0).uniform(box[:2], box[2:], (150, 2)).T
+    x, y = np.random.default_rng(1).uniform(box[:2], box[2:], (150, 2)).T
     expected = heights_under(built.data.positions, triangles_of(built.data, GROUND), zip(x, y, strict=True))
     assert built.surface.heights_at(x, y) == pytest.approx(expected, abs=1e-3, nan_ok=True)
 

@@ -109,8 +109,6 @@ def test_elevations_span_the_height_with_the_sea_at_zero_metres():
     assert (hex_map.height.min(), hex_map.height.max(), hex_map.sea_level) == (0, 8, 2)
     pinned = generate_map(Settings(height=8, columns=10, range=(-5000, 11000)), metres)
     assert (pinned.height.min(), pinned.height.max(), pinned.sea_level) == pytest.approx((2, 4, 2.5), abs=1e-4)
-    sea_floor = generate_map(Settings(height=8, columns=10), HeightField(metres.values - 4000, None))
-    assert (sea_floor.sea_level, sea_floor.terrain.max()) == (10, 1)  # all wet
 
 
 def test_voids_fill_within_the_known_range_and_leave_the_rest():

@@ -134,7 +134,7 @@ def test_water_lies_level_over_every_cell_under_the_sea(style):
 def test_water_does_not_lie_in_the_plane_of_a_level_sea():
     metres = np.maximum(hills() * 900 - 400, 0).astype(np.float32)
     metres[::9, ::9] -= 2
-    hex_map, built = build(HeightField(metres, None), columns=12)
+    hex_map, built = build(HeightField(metres, None), columns=12, range=(-2, 500))
     water = built.data.positions[triangles_of(built.data, (Part.WATER,)), 2]
     assert hex_map.sea_level + 0.001 < water.min() <= water.max() < hex_map.sea_level + 0.01
 

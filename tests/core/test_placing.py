@@ -68,7 +68,9 @@ def ring():
 
 @STYLES
 def test_voids_shape_the_map(style):
-    whole, cut = (generate_map(Settings(style=style, voids=voids, fit="stretch"), ring()) for voids in ("fill", "omit"))
+    whole, cut = (
+        generate_map(Settings(style=style, voids=voids, fit="stretch", height=12), ring()) for voids in ("fill", "omit")
+    )
     box, (x, y) = whole.bounds, centres(whole)
     radius = np.hypot((x - box.west) / box.width * 200 - 80, (box.north - y) / box.depth * 200 - 70)
     index = cut.cells.index_of(whole.cells.q, whole.cells.r)

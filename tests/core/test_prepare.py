@@ -6,7 +6,8 @@ from support.pictures import hills, picture
 
 from hex_terrain_addon.errors import TerrainError
 from hex_terrain_addon.heights.field import HeightField
-from hex_terrain_addon.heights.pixel_size import MapGrid, PixelSize
+from hex_terrain_addon.heights.pixel_size import PixelSize
+from hex_terrain_addon.heights.place import DEGREES, Place, Projection
 from hex_terrain_addon.heights.prepare import prepare
 from hex_terrain_addon.heights.thumbnail import Thumbnails
 from hex_terrain_addon.heights.voids import fill_voids
@@ -82,7 +83,7 @@ def test_stairs_become_a_slope_and_cliffs_stay(white):
 def test_voids_stay_voids_and_do_not_bleed(values):
     ground = 500 + 100 * SHADES
     ground[3:6, 4:9] = np.nan
-    result = prepared(metres(ground), **values)
+    result = prepared(metres(ground), voids="fill", **values)
     assert np.array_equal(np.isnan(result), np.isnan(ground))
     assert 499.99 <= np.nanmin(result) < np.nanmax(result) <= 600.01
 
@@ -143,7 +144,7 @@ def test_a_coloured_maps_land_rises_from_the_coast():
 
 
 def test_a_crop_moves_the_latitude_and_a_turn_takes_the_pixels_shape_along():
-    north_half = metres(np.ones((90, 30)), MapGrid(0, 0, 1, 1, 30, 90).pixel_size(None))
+    north_half = metres(np.ones((90, 30)), Place(0, 0, 1, 1, 30, 90, Projection(DEGREES)).pixel)
     assert prepare(north_half, Settings(crop=(0, 15, 0, 45))).aspect == pytest.approx(0.5)
     assert prepare(north_half, Settings(crop=(0, 15, 0, 45), turn=90)).aspect == pytest.approx(2)
     assert prepare(metres(SHADES, PixelSize(1, 2)), Settings(pad=True)).aspect == pytest.approx(1)

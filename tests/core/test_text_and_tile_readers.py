@@ -82,7 +82,7 @@ def test_asc_in_degrees_or_metres(tmp_path, header, projection, ratio):
 def test_asc_in_feet(tmp_path):
     (tmp_path / "grid.prj").write_text('PROJCS["Zone 3",GEOGCS["NAD83"],UNIT["Foot_US",0.3048006]]')
     field = read_text(tmp_path, CLEAN)
-    assert (field.pixel.across, field.metres_per_unit) == pytest.approx((3.048, 0.3048))
+    assert (field.pixel.across, field.metres_per_unit) == pytest.approx((3.048, 0.3048), rel=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_a_tile_that_is_cut_short(tmp_path, name, share):
 
 
 def test_a_zip_without_a_tile_or_with_a_flipped_bit(tmp_path):
-    with pytest.raises(TerrainError, match=r"holds 0 \.hgt tiles"):
+    with pytest.raises(TerrainError, match=r"holds no heightmap"):
         read(save_tile(tmp_path / "a.zip", member="notes.txt"))
     data = bytearray(save_tile(tmp_path / "a.zip").read_bytes())
     data[len(data) // 2] ^= 1

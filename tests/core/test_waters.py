@@ -35,7 +35,9 @@ def crater(**values):
     y, x = np.mgrid[-1:1:200j, -1:1:200j]
     shades = np.interp(np.hypot(x, y), (0, 0.4, 0.5, 1), (0.25, 0.75, 0.75, 0.1))
     notch = (np.abs(y) < 0.1) & (x > 0)
-    settings = Settings(shape="hexagon", radius=14, rivers=True, sea_level=0, **{"style": "columns"} | values)
+    settings = Settings(
+        shape="hexagon", radius=14, rivers=True, sea_level=0, height=12, **{"style": "columns"} | values
+    )
     return LayeredMap.unedited(generate_map(settings, picture(np.where(notch, shades.clip(max=0.5), shades)))), settings
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import tifffile
 
-from hex_terrain_addon.reading.files import format_of, read_grid
+from hex_terrain_addon.reading.files import read_heightmap
 from hex_terrain_addon.settings import Settings
 
 DEGREES = {1024: 2}
@@ -11,9 +11,7 @@ METRES = {1024: 1, 3076: 9001}
 
 
 def read(path, **values):
-    settings = Settings(**values)
-    with path.open("rb") as file:
-        return read_grid(file, path, format_of(file, path, settings), settings)
+    return read_heightmap([path], Settings(**values), None)
 
 
 def asc_text(values, **header):

@@ -10,7 +10,7 @@ from hex_terrain_addon.world.generate import generate_map
 
 
 def build(field, **values):
-    settings = Settings(**values)
+    settings = Settings(**{"height": 12} | values)
     hex_map = as_shown(generate_map(settings, field), settings)
     return hex_map, build_mesh(hex_map, settings)
 

@@ -3,6 +3,9 @@
 import bpy
 import numpy as np
 
+from hex_terrain_addon.blender.sources import read_files
+from hex_terrain_addon.settings import Settings
+
 
 def positions(obj):
     return np.array([vertex.co for vertex in obj.data.vertices])
@@ -37,3 +40,7 @@ def snapshot():
     state["flags"] = [(obj.select_get(), obj.hide_get(), obj.hide_viewport) for obj in bpy.context.scene.objects]
     state["active"] = bpy.context.view_layer.objects.active, bpy.context.scene, bpy.data.filepath
     return state
+
+
+def read_file(path, settings=None):
+    return read_files([path], settings or Settings())

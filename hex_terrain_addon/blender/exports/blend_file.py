@@ -1,6 +1,7 @@
 """Writing a terrain as a .blend of its own, with its textures packed and no name of a folder outside its own."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ import bpy
 
 from ...formats.recipe_json import file_name
 from ...formats.staging import final_place
+from ...settings import joined_paths, split_paths
 from ..recognising import MAP, is_terrain
 from ..scratch import named, unused_name
 from ..sources import resolved
@@ -62,12 +64,14 @@ def _used_by(scene: Any) -> set[Any]:
     return found
 
 
-def _relative(path: str, folder: Path) -> str:
+def _relative(paths: str, folder: Path) -> str:
     """A file that is not in or below the folder is known by its name alone."""
-    if not path:
-        return path
-    full = resolved(path).absolute()
-    return "//" + (full.relative_to(folder).as_posix() if full.is_relative_to(folder) else file_name(path))
+
+    def relative(path: str) -> str:
+        full = Path(os.path.normpath(resolved(path).absolute()))
+        return "//" + (full.relative_to(folder).as_posix() if full.is_relative_to(folder) else file_name(path))
+
+    return joined_paths(map(relative, split_paths(paths)))
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from ...errors import TerrainError
 from ...grid.chance import chance
 from ...limits import MAX_LENGTH
 from ...progress import NODE_GRAPH, Progress, Steps
-from ...settings import Settings
+from ...settings import USUAL_HEIGHT, Settings
 from ...world.height_graph import FIELDS, HEIGHT, OUTPUTS
 from ..attributes import POSITION, Attribute
 from ..nodes import NodeAdder
@@ -49,7 +49,7 @@ class NodeGraph:
         if HEIGHT not in self._outputs:
             raise TerrainError(f"The node group '{group.name}' needs an output named {HEIGHT} that is a number.")
         self._values = input_values(group, settings.node_input, earlier_inputs)
-        self._highest = MAX_LENGTH * 1000 / settings.height
+        self._highest = MAX_LENGTH * 1000 / (settings.height or USUAL_HEIGHT)
         # Nodes pass a seed on as a float, in which large ones that lie close would be the same.
         seed = settings.seed if settings.seed < _WHOLE_IN_A_FLOAT else int(chance(settings.seed)[0] * _WHOLE_IN_A_FLOAT)
         self._values |= {each.identifier: seed for each in seed_inputs(group)}

@@ -1,0 +1,30 @@
+"""Distances from a coast, for a sea or a land whose heights a file does not give."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .filters import gaussian_blur
+from .sampling import resized
+
+_PIXELS = 192  # along the longer side of the grid that distances are measured on
+_STEPS = 24  # beyond this many of them, all is equally far
+_MOST_PIXELS = 2048
+
+
+def shares_of(mask: NDArray) -> NDArray:
+    """As float32, and with no more pixels than any map can show."""
+    every = -(-max(mask.shape) // _MOST_PIXELS)
+    return mask[::every, ::every].astype(np.float32)
+
+
+def inwardness(mask: NDArray) -> NDArray:
+    """A coarse float32 grid over the same ground: 0 at the edge of the mask, nearing 1 far inside it."""
+    rows, columns = (max(round(_PIXELS * each / max(mask.shape)), 2) for each in mask.shape)
+    inside, steps = resized(shares_of(mask), (rows, columns)) > 0.5, np.zeros((rows, columns), np.float32)
+    for step in range(_STEPS):
+        steps += inside
+        padded = np.pad(inside, 1, mode="edge")
+        wide = padded[:, :-2] & padded[:, 1:-1] & padded[:, 2:]
+        # Squares and crosses in turn make nearly round contours.
+        inside = wide[1:-1] & (wide[:-2] & wide[2:] if step % 2 else padded[:-2, 1:-1] & padded[2:, 1:-1])
+    return gaussian_blur(1 - (1 - steps / _STEPS) ** 2, 1.0)

@@ -1,0 +1,88 @@
+"""Finding damage inside a TIFF's compressed blocks, which Blender 4 decodes as noise without a word."""
+
+import lzma
+import zlib
+from collections.abc import Callable
+
+import numpy as np
+
+from . import tiff_tags as tag
+from .tiff_tags import TiffTags
+
+_CLEAR, _END, _FIRST_FREE = 256, 257, 258
+# After a clear code, the width of each LZW code follows from its number alone.
+_WIDTHS = np.repeat([9, 10, 11, 12], [254, 512, 1024, 3330])
+_STARTS = np.cumsum(_WIDTHS) - _WIDTHS
+_HIGHEST = np.arange(len(_WIDTHS)) + _FIRST_FREE - 1
+_YCBCR = 6
+
+
+def check_blocks(tags: TiffTags) -> None:
+    """Raise ValueError unless every block unpacks to all of its pixels."""
+    unpacked_size = _UNPACKED_SIZES.get(tags.number(tag.COMPRESSION))
+    if unpacked_size is None or tags.number(tag.FILL_ORDER) != 1 or tags.number(tag.PHOTOMETRIC) == _YCBCR:
+        return
+    height, samples = tags.number(tag.HEIGHT), tags.number(tag.SAMPLES) if tags.number(tag.PLANES) == 1 else 1
+    width = tags.number(tag.TILE_WIDTH if tags.is_tiled else tag.WIDTH)
+    rows = tags.number(tag.TILE_ROWS) if tags.is_tiled else min(tags.number(tag.STRIP_ROWS, 2**32), height)
+    row_size, strips = -(-width * samples * tags.number(tag.BITS) // 8), -(-height // rows)
+    for number, (start, size) in enumerate(zip(*(each.tolist() for each in tags.blocks()), strict=True)):
+        needed = row_size * (rows if tags.is_tiled else min(rows, height - number % strips * rows))
+        if size and unpacked_size(tags.read(start, size), row_size * rows) < needed:
+            raise ValueError("a block is damaged")
+
+
+def _stream_size(stream: "zlib._Decompress | lzma.LZMADecompressor", data: bytes, most: int) -> int:
+    try:
+        size = len(stream.decompress(data, most + 1))
+    except (zlib.error, lzma.LZMAError):
+        return 0
+    return size if stream.eof else 0  # the checksum comes at the end
+
+
+def _packbits_size(data: bytes, most: int) -> int:
+    at = size = 0
+    while at < len(data) and size < most:
+        count = data[at]
+        at += count + 2 if count < 128 else 1 + (count > 128)
+        size += count + 1 if count < 128 else (257 - count) * (count > 128)
+    return size if at <= len(data) and size <= most else 0
+
+
+def _lzw_size(data: bytes, most: int) -> int:
+    """It follows only the lengths of the strings, from each clear code to the next."""
+    if data[:1] == b"\0":  # the form from before 1992
+        return most
+    padded = np.frombuffer(data + bytes(4), np.uint8)
+    words = np.ndarray(len(data), ">u4", padded, strides=1)
+    bit, size = 0, 0
+    while count := int(np.searchsorted(_STARTS + _WIDTHS, 8 * len(data) - bit, "right")):
+        starts, widths = _STARTS[:count] + bit, _WIDTHS[:count]
+        codes = (words[starts >> 3].astype(np.int64) >> (32 - (starts & 7) - widths)) & ((1 << widths) - 1)
+        stops = np.flatnonzero((codes == _CLEAR) | (codes == _END))
+        stop = int(stops[0]) if len(stops) else count
+        if (codes[:stop] > _HIGHEST[:stop]).any():
+            return 0
+        # Entry 258 + n is the string of code n and one byte more, so a length is the depth of a chain.
+        earlier = np.append(np.where(codes[:stop] < _CLEAR, stop, codes[:stop] - _FIRST_FREE), stop)
+        lengths = np.append(np.ones(stop, np.int64), 0)
+        while (earlier < stop).any():
+            lengths, earlier = lengths + lengths[earlier], earlier[earlier]
+        size += int(lengths.sum())
+        if stop == count or codes[stop] == _END:
+            break
+        bit = int(starts[stop] + widths[stop])
+    return size if size <= most else 0
+
+
+def _deflate_size(data: bytes, most: int) -> int:
+    return _stream_size(zlib.decompressobj(), data, most)
+
+
+_UNPACKED_SIZES: dict[int, Callable[[bytes, int], int]] = {
+    5: _lzw_size,
+    8: _deflate_size,
+    32946: _deflate_size,
+    32773: _packbits_size,
+    34925: lambda data, most: _stream_size(lzma.LZMADecompressor(), data, most),
+}

@@ -1,0 +1,177 @@
+"""What a heightmap gives with no options."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support.meshes import triangles_of
+from support.pictures import hills, picture
+
+from hex_terrain_addon.heights.field import HeightField, Reading
+from hex_terrain_addon.meshing.build import build_mesh
+from hex_terrain_addon.meshing.mesh_data import Part
+from hex_terrain_addon.progress import finish
+from hex_terrain_addon.reading.numbers import field_of_numbers
+from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.world.generate import Sources, generating
+from hex_terrain_addon.world.terrain_types import DEFAULT_TYPES
+
+Y, X = np.mgrid[-1:1:120j, -1:1:160j]
+RADIUS, HILLS = np.hypot(X, Y), hills(120, 160)
+
+
+def metres(values, **reading):
+    return replace(field_of_numbers(np.array(values, np.float32), is_elevation=True), reading=Reading(**reading))
+
+
+def made(field, **values):
+    hex_map, _, choices = finish(generating(Settings(**values), Sources(field), DEFAULT_TYPES))
+    return hex_map, "".join(choices.lines)
+
+
+def share_of(hex_map, *names):
+    return np.mean(np.isin([kind.name for kind in hex_map.types], names)[hex_map.terrain])
+
+
+def names_at(hex_map, *points):
+    """At shares of the way east and north."""
+    box, (east, north) = hex_map.extent, np.array(points).T
+    index = hex_map.cells.index_of(*hex_map.layout.to_cell(box.west + east * box.width, box.south + north * box.depth))
+    return [hex_map.types[hex_map.terrain[each]].name if each >= 0 else None for each in index]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rough_land_is_about_50_degrees_at_its_steep_end(seed):
+    hex_map, said = made(picture(hills(400, 400, seed) + 0.2 * np.tile(hills(40, 40, seed), (10, 10))))
+    data = build_mesh(hex_map, Settings()).data
+    corners = data.positions[triangles_of(data, (Part.SURFACE,))]
+    corners = corners[corners[..., 2].min(axis=1) > hex_map.sea_level]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    assert np.degrees(np.quantile(np.arctan2(np.hypot(*normals.T[:2]), normals[:, 2]), 0.95)) == pytest.approx(
+        50, abs=5
+    )
+    assert f"height {hex_map.full_height:g}" in said
+
+
+def test_smooth_land_is_at_most_a_seventh_of_the_width_and_keeps_its_shape_in_any_cells():
+    for columns in (20, 48, 49, 150):
+        hex_map, _ = made(metres(900 - 500 * RADIUS), columns=columns)
+        assert hex_map.full_height / hex_map.bounds.width == pytest.approx(1 / 7, rel=0.02)
+
+
+@pytest.mark.parametrize(("low", "span"), [(0, 0.03), (0.5, 0.01)])
+def test_a_dim_or_a_pale_picture_gives_the_same_land(low, span):
+    bright, dim = made(picture(HILLS))[0], made(picture(low + span * HILLS))[0]
+    assert dim.height == pytest.approx(bright.height, abs=0.06) and np.mean(dim.terrain == bright.terrain) > 0.98
+
+
+def test_given_values_mean_what_they_say():
+    hex_map, said = made(picture(0.25 + HILLS / 2), height=8, sea_level=0.5)
+    assert (hex_map.sea_level, hex_map.full_height, said) == (4, 8, "") and 2 < hex_map.height.min() < 2.5
+    assert made(metres(400 + 500 * HILLS), range=(0, 1000))[0].full_height == 12
+
+
+def test_an_island_in_a_void_has_an_ocean_that_deepens():
+    hex_map, said = made(metres(np.where(RADIUS < 0.6, 1 + 1500 * (0.6 - RADIUS), np.nan)))
+    assert np.mean(~hex_map.is_water) == pytest.approx(np.mean(RADIUS < 0.6), abs=0.015)
+    assert names_at(hex_map, (0.03, 0.03), (0.81, 0.5)) == ["deep water", "water"] and "72% is sea" in said
+    assert hex_map.sea_level - hex_map.height.min() > 1.5
+
+
+def test_a_country_keeps_its_outline_and_its_coast_and_its_holes_are_filled():
+    ground = np.where((RADIUS < 0.7) & (np.hypot(X - 0.2, Y) > 0.05), np.clip(X + 0.45, 0.002, 1) * 900, np.nan)
+    hex_map, _ = made(metres(ground))
+    west, middle, hole, east = names_at(hex_map, (0.05, 0.5), (0.4, 0.5), (0.6, 0.5), (0.95, 0.5))
+    assert "water" in west and east is None and {middle, hole} <= {"grass", "forest"}
+
+
+@pytest.mark.parametrize("mark", [0, -999, -9999])
+def test_an_untagged_mark_is_outside(mark):
+    field = metres(np.where(RADIUS < 0.8, 1600 + 900 * HILLS, mark))
+    hex_map, _ = made(field)
+    assert field.extremes[0] >= 1600 and not hex_map.is_wet.any()
+    assert len(hex_map.cells) / len(made(field, voids="fill")[0].cells) == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_sea_at_0_m_is_no_mark_and_gets_a_floor():
+    field = metres(np.maximum(X * 900 + 100 * HILLS - 50, 0))
+    hex_map, said = made(field, height=10)
+    assert not np.isnan(field.values).any() and "sea floor" in said
+    assert hex_map.sea_level == 0 and hex_map.height.min() < -1.5 and hex_map.height.max() > 9
+
+
+@pytest.mark.parametrize("wild", [9000, -4000])
+def test_wild_pixels_change_nothing(wild):
+    ground = 400 + 900 * HILLS
+    spiked = ground.copy()
+    spiked[[5, 60, 60, 0], [9, 80, 81, 0]] = wild
+    hex_map, said = made(metres(spiked))
+    assert hex_map.height == pytest.approx(made(metres(ground))[0].height, abs=0.2) and "4 wild pixels" in said
+
+
+def test_a_small_steep_peak_is_not_wild():
+    assert "wild" not in made(metres(100 + 10 * HILLS + np.maximum(2000 - 40_000 * RADIUS, 0)))[1]
+
+
+def test_ground_below_0_m_is_dry_unless_it_is_depths():
+    basin, depths = (made(metres(-2550 + 22 * HILLS, is_depth=each))[0] for each in (False, True))
+    assert not basin.is_wet.any() and depths.is_wet.all()
+    assert depths.sea_level - depths.height.max() < 0.3 * np.ptp(depths.height)
+    assert not made(metres(4000 * X, is_earth=False))[0].is_wet.any()
+
+
+def test_a_guessed_sea_says_what_it_floods():
+    hex_map, said = made(picture(HILLS))
+    assert f"floods {hex_map.is_wet.mean():.0%} (set --sea-level)" in said
+
+
+@pytest.mark.parametrize("biomes", [False, True])
+def test_farmland_has_no_snow_or_rock(biomes):
+    assert share_of(made(metres(150 + 150 * HILLS), biomes=biomes)[0], "snow", "rock") == 0
+
+
+def test_snow_follows_altitude_and_latitude():
+    def lowest_snow(latitude, **values):
+        hex_map, _ = made(metres(3100 + 3000 * X, latitudes=(latitude, latitude + 1)), **values)
+        return 100 + 6000 * hex_map.height[hex_map.terrain == 6].min() / hex_map.full_height
+
+    assert [lowest_snow(each) for each in (0, 45, -70)] == pytest.approx([4800, 2900, 1000], abs=200)
+    assert lowest_snow(0, snow_line=0.5) == pytest.approx(3100, abs=100)
+    pole_at_east, _ = made(metres(1500 + 100 * HILLS, latitudes=(0, 80)), turn="90")
+    assert names_at(pole_at_east, (0.9, 0.5))[0] == "snow" != names_at(pole_at_east, (0.1, 0.5))[0]
+
+
+def colored(colors):
+    pixels = np.dstack((np.rint(colors), np.full(colors.shape[:2], 255))).astype(np.uint8)
+    return HeightField(pixels[..., :3].mean(axis=2).astype(np.float32), 255.0, colors=pixels)
+
+
+ATLASES = [
+    [(88, 149, 76), (220, 210, 120), (165, 119, 65), (110, 70, 40), (255, 255, 255)],
+    [(172, 208, 165), (225, 228, 181), (211, 202, 157), (170, 135, 83), (245, 244, 242)],
+]
+
+
+@pytest.mark.parametrize("tints", ATLASES)
+@pytest.mark.parametrize("is_banded", [False, True])
+def test_atlas_tints_give_heights_in_their_order(tints, is_banded):
+    truth = (0.8 - RADIUS) * 6.2
+    level = np.floor(truth) if is_banded else truth - 0.5
+    land = np.dstack([np.interp(level, range(5), channel) for channel in np.array(tints).T])
+    hex_map, said = made(colored(np.where(truth[..., None] > 0, land, (60, 110, 180))), rows=42)
+    middle = np.flatnonzero((hex_map.cells.r == 21) & ~hex_map.is_wet)
+    rise = hex_map.height[middle[: len(middle) // 2 : 3]]
+    assert "tints" in said and (np.diff(rise) > -0.1).all() and rise[-1] - rise[0] > 3
+
+
+def test_another_map_gives_gentle_land_of_the_types_that_it_shows():
+    stripes = [(115, 164, 198), (241, 237, 216), (175, 203, 176), (226, 233, 243), (215, 230, 180), (150, 150, 150)]
+    hex_map, said = made(colored(np.array(stripes)[((X + 1) * 2.999).astype(int)]))
+    found = names_at(hex_map, *[((each + 0.5) / 6, 0.5) for each in range(6)])
+    assert found == ["deep water", "desert", "forest", "snow", "grass", "rock"] and "--sea-color" in said
+    assert hex_map.height.max() - hex_map.sea_level < hex_map.bounds.width / 20
+
+
+def test_a_heightmap_in_sepia_is_still_a_heightmap():
+    sepia = made(colored(HILLS[..., None] * (255, 210, 150)))[0]
+    assert np.corrcoef(sepia.height, made(picture(HILLS[::-1]))[0].height)[0, 1] > 0.99
