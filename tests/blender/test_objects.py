@@ -252,7 +252,7 @@ def test_generate_and_update_are_one_undo_step_each(heightmap):
 
 
 def test_a_saved_file_is_editable_with_its_heightmap_gone(terrain, heightmap, tmp_path):
-    expected = positions(create_terrain(Settings(heightmap=heightmap, columns=23, style="columns")))
+    expected = positions(create_terrain(Settings(heightmap=heightmap, columns=23, height=12, style="columns")))
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
     Path(heightmap).unlink()
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))

@@ -268,6 +268,6 @@ def test_a_damaged_map_that_is_read_can_be_built_and_written(tmp_path):
 
 
 def test_a_heightmap_file_past_the_limit_is_refused_unread(tmp_path, monkeypatch, heightmap):
-    monkeypatch.setattr("hex_terrain_addon.blender.sources.MAX_HEIGHTMAP_FILE", 0)
+    monkeypatch.setattr("hex_terrain_addon.reading.files.MAX_HEIGHTMAP_FILE", 0)
     with pytest.raises(RuntimeError, match="over the limit of 0 MB"):
         bpy.ops.hex_terrain.generate(heightmap=heightmap)

@@ -106,7 +106,7 @@ def test_a_set_goes_from_one_terrain_to_another(terrain, heightmap, tmp_path):
     board.add_type("lava", cost=0.25, blocks_sight=True)
     bpy.ops.hex_terrain.move_type(by=-5)
     bpy.ops.hex_terrain.save_types(filepath=str(tmp_path / "set.json"))
-    bpy.ops.hex_terrain.generate(heightmap=heightmap, columns=10)
+    bpy.ops.hex_terrain.generate(heightmap=heightmap, columns=10, height=12)
     other = bpy.context.object
     other.data.hex_terrain.map.add_type("mine")
     bpy.ops.hex_terrain.load_types(filepath=str(tmp_path / "set.json"))
