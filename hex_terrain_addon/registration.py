@@ -4,45 +4,30 @@ from typing import Any
 
 import bpy
 
-from .ui import (
-    appending,
-    change_operator,
-    export_operators,
-    generate_operator,
-    graph_watch,
-    importing,
-    lists,
-    options,
-    panels,
-    playtest_operators,
-    playtest_panels,
-    preview,
-    properties,
-    swatches,
-    translating,
-    type_operators,
-    update_operator,
-    world_operators,
-)
+from .ui import append_handler, graph_watch, preview, translation
+from .ui.operators import change_values, exports, generate, imports, playtest, terrain_types, update, worlds
 from .ui.overlays import handlers
-from .ui.tools import dragging, toolbar
+from .ui.panels import lists, main
+from .ui.panels import playtest as playtest_panels
+from .ui.properties import mesh_settings, options, swatches
+from .ui.tools import drag_operators, toolbar
 
 _WITH_CLASSES: tuple[Any, ...] = (
-    *(properties, options),
-    *(generate_operator, update_operator, world_operators, export_operators, importing),
-    *(swatches, type_operators, change_operator, playtest_operators, dragging),
-    *(lists, panels, playtest_panels),
+    *(mesh_settings, options),
+    *(generate, update, worlds, exports, imports),
+    *(swatches, terrain_types, change_values, playtest, drag_operators),
+    *(lists, main, playtest_panels),
 )
 CLASSES = [each for module in _WITH_CLASSES for each in module.CLASSES]
 _MODULES: tuple[Any, ...] = (
-    translating,
-    properties,
+    translation,
+    mesh_settings,
     options,
-    panels,
+    main,
     handlers,
     preview,
     graph_watch,
-    appending,
+    append_handler,
     toolbar,
 )
 _commands: list[Any] = []
@@ -56,7 +41,7 @@ def _run_command(arguments: list[str]) -> int:
 
 def register() -> None:
     for each in CLASSES:
-        each.bl_translation_context = translating.CONTEXT  # of its label
+        each.bl_translation_context = translation.CONTEXT  # of its label
         bpy.utils.register_class(each)
     for module in _MODULES:
         module.register()

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hex_terrain_addon.heights.sampling import interpolate
+from hex_terrain_addon.heightmaps.sampling import interpolate
 
 
 def _noise(rng: np.random.Generator, size: int, wavelength: float) -> NDArray:

@@ -9,10 +9,10 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 from hex_terrain_addon.cli.parser import LIST_ENTRIES, build_parser, default_text  # noqa: E402
-from hex_terrain_addon.export_options import EXPORT_SPECS  # noqa: E402
-from hex_terrain_addon.setting_specs import Spec, option_name  # noqa: E402
-from hex_terrain_addon.settings import SPECS  # noqa: E402
-from hex_terrain_addon.world.rules import RULE_SPECS  # noqa: E402
+from hex_terrain_addon.map.rules import RULE_SPECS  # noqa: E402
+from hex_terrain_addon.settings.export_options import EXPORT_SPECS  # noqa: E402
+from hex_terrain_addon.settings.spec import Spec, option_name  # noqa: E402
+from hex_terrain_addon.settings.terrain_settings import SPECS  # noqa: E402
 
 ALL_SPECS = SPECS | EXPORT_SPECS | RULE_SPECS
 COMMANDS_INTRODUCTION = """# Commands

@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.limits import MAX_LENGTH
 from ..grid.cells import Cell
-from ..limits import MAX_LENGTH
-from ..setting_specs import Spec
+from ..map import brushes, type_list
+from ..map.markers import Settlement
+from ..map.rules import SIGHT_RADIUS, Rules
+from ..map.terrain_types import TerrainType, index_of_type
+from ..settings.spec import Spec
 from ..tactics import fog
 from ..tactics.board import Board, CellFacts, Report, Route
-from ..tactics.flooding import Flood
-from ..world import brushes, type_list
-from ..world.rules import SIGHT_RADIUS, Rules
-from ..world.settlements import Settlement
-from ..world.terrain_types import TerrainType, index_of_type
-from .editing import edit, edit_rules, edit_types, move_ashore
-from .floods import flood_of
-from .live import live_map
-from .terrain import types_of
+from ..tactics.floods import Flood
+from .object.editor import edit, edit_rules, edit_types, move_ashore
+from .object.floods import flood_of
+from .object.live import live_map
+from .object.terrain import types_of
 
 _HEIGHT = Spec(float, 0.0, "", "", "", low=-MAX_LENGTH, high=MAX_LENGTH)
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import TerrainError, errors_about, file_errors
-from ..export_options import EXPORT_SPECS
-from ..limits import MAX_BATCH_FILE, MAX_BATCH_JOBS, check_file_size
-from ..settings import MESH_SETTINGS, PATH_SETTINGS, SPECS, joined_paths
+from ..base.errors import TerrainError, errors_about, file_errors
+from ..base.limits import MAX_BATCH_FILE, MAX_BATCH_JOBS, check_file_size
+from ..settings.export_options import EXPORT_SPECS
+from ..settings.terrain_settings import MESH_SETTINGS, PATH_SETTINGS, SPECS, joined_paths
 from .jobs import Job
 
 _INPUTS = (*PATH_SETTINGS, "map", "like")

@@ -6,20 +6,20 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..blender.exports.outputs import exporting, needs_whole_mesh
-from ..blender.exports.texturing import texture_paths
-from ..blender.saved_maps import read_saved
+from ..base.errors import TerrainError
+from ..blender.export.meshes.textures import texture_paths
+from ..blender.export.outputs import exporting, needs_whole_mesh
+from ..blender.object.saved_maps import read_saved
+from ..blender.object.terrain import check_kit, create_terrain, terrain_from_saved
 from ..blender.scratch import leaving_nothing
-from ..blender.stored_sources import load_choices, notes_of
-from ..blender.terrain import check_kit, create_terrain, terrain_from_saved
-from ..errors import TerrainError
-from ..export_options import split_values
-from ..formats.endings import MESH_ENDINGS, TILED_ENDINGS
-from ..formats.map_json import MeasuredSurface, SavedMap
-from ..formats.staging import is_among
-from ..formats.tmx_writing import tileset_path
-from ..settings import MESH_SETTINGS, PATH_SETTINGS, Settings, split_paths
-from ..source_defaults import settings_from
+from ..blender.storage.stored_sources import load_choices, notes_of
+from ..export.formats.map_json.document import MeasuredSurface, SavedMap
+from ..export.formats.tiled.writer import tileset_path
+from ..export.staging import is_among
+from ..settings.export_options import split_values
+from ..settings.formats import MESH_ENDINGS, TILED_ENDINGS
+from ..settings.source_defaults import settings_from
+from ..settings.terrain_settings import MESH_SETTINGS, PATH_SETTINGS, Settings, split_paths
 
 
 @dataclass(frozen=True)

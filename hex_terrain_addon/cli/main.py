@@ -12,12 +12,12 @@ from typing import Any
 
 import bpy
 
-from ..blender.sources import resolved
-from ..errors import USER_ERRORS, TerrainError, explain, file_errors
-from ..export_options import EXPORT_SPECS
-from ..settings import PATH_SETTINGS, SPECS, joined_paths
-from . import heightmaps, tactics
+from ..base.errors import USER_ERRORS, TerrainError, explain, file_errors
+from ..blender.images.sources import resolved
+from ..settings.export_options import EXPORT_SPECS
+from ..settings.terrain_settings import PATH_SETTINGS, SPECS, joined_paths
 from .batch_file import read_batch
+from .commands import heightmaps, questions
 from .jobs import Job, describe, run_job
 from .parser import build_parser
 
@@ -58,8 +58,8 @@ def _with_a_window() -> AbstractContextManager[object]:
 
 def _run(call: Namespace) -> tuple[dict[str, Any], str]:
     """The result, and the same in words."""
-    if call.command in tactics.QUESTIONS:
-        return tactics.answer(call)
+    if call.command in questions.QUESTIONS:
+        return questions.answer(call)
     values = {name: value for name, value in vars(call).items() if name in SPECS or name in EXPORT_SPECS}
     outputs = tuple(map(resolved, getattr(call, "output", ())))
     if call.command == "batch":

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..export_options import EXPORT_SPECS, options_in
-from ..setting_specs import Spec, option_name
-from ..settings import LAYER, MESH_SETTINGS, SPECS, names_in
-from ..world.rules import BUDGET, RULE_SPECS, SIGHT_RADIUS
+from ..map.rules import BUDGET, RULE_SPECS, SIGHT_RADIUS
+from ..settings.export_options import EXPORT_SPECS, options_in
+from ..settings.spec import Spec, option_name
+from ..settings.terrain_settings import LAYER, MESH_SETTINGS, SPECS, names_in
 
 _TERRAIN_OUTPUTS = (
     "a mesh (.obj, .glb, .gltf, .fbx, .stl, or Warband's .txt), a map (.json, .tmx), .blend, a rendered .png, "

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import cache_sized
-from ..errors import TerrainError
-from ..limits import MAX_CELLS, MAX_COORDINATE
+from ..base.arrays import cache_sized
+from ..base.errors import TerrainError
+from ..base.limits import MAX_CELLS, MAX_COORDINATE
 from .coordinates import DIRECTIONS, cells_in_range, distance
 
 NO_CELL = -1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..batches import cache_sized
+from ..base.arrays import cache_sized
 from .coordinates import CORNER_THIRDS, Pair, cube_round
 
 # Distance from a cell's centre to its edge, for a size of one.

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..errors import TerrainError
-from ..limits import MAX_CELLS, MAX_SIDE
+from ..base.errors import TerrainError
+from ..base.limits import MAX_CELLS, MAX_SIDE
 from .cells import Cells
 from .coordinates import axial_to_offset, cells_in_range, offset_to_axial
 from .layout import APOTHEM, Layout

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..world.hex_map import HexMap
+from ..map.hex_map import HexMap
 from .mesh_data import MeshData
 from .tiles import Tiles
 

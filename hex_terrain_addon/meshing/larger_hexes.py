@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.limits import MAX_COORDINATE
 from ..grid import coordinates
 from ..grid.cells import NO_CELL, Cells
-from ..limits import MAX_COORDINATE
-from ..world.hex_map import HexMap
-from .smooth_heights import between_corners, spread_to_corners
+from ..map.hex_map import HexMap
+from .styles.smooth.heights import between_corners, spread_to_corners
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import true_places
+from ..base.arrays import true_places
 from ..grid.cells import NO_CELL
 from .mesh_data import MeshData, Part
 from .tiles import Tiles

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from ..grid.cells import NO_CELL
 from ..grid.coordinates import sector_shares
 from ..grid.layout import Bounds
-from ..settings import Settings
-from ..world.hex_map import HexMap
-from .bisection import Bisection
-from .terraces import Terraces
+from ..map.hex_map import HexMap
+from ..settings.terrain_settings import Settings
+from .styles.smooth.bisection import Bisection
+from .styles.terraced.terraces import Terraces
 from .tiles import Tiles
 
 

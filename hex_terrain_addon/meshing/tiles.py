@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..batches import cache_sized
-from ..errors import TerrainError
+from ..base.arrays import cache_sized
+from ..base.errors import TerrainError
 from ..grid.cells import NO_CELL, Cells
 from ..grid.chance import chance
 from ..grid.coordinates import CORNER_THIRDS, DIRECTIONS, Pair, cube_round

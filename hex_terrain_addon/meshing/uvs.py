@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..batches import cache_sized, gather
+from ..base.arrays import cache_sized, gather
 from ..grid.layout import Bounds, Layout
 from .mesh_data import Faces, MeshData, Part
 from .tiles import Tiles

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError
+from ..base.errors import TerrainError
 from ..grid.chance import chance
 from ..grid.layout import APOTHEM
+from ..map.hex_map import HexMap
+from ..map.terrain_types import TerrainType
 from ..meshing.surface import Surface
-from ..settings import Settings
-from ..world.hex_map import HexMap
-from ..world.terrain_types import TerrainType
-from .placing import Instances, upright
+from ..settings.terrain_settings import Settings
+from .instances import Instances, upright
 
 _ANGLES = np.radians(np.arange(-30, 30, 0.25))
 _LIKE = {"deep water": "water", "plains": "grass", "jungle": "forest", "desert": "sand"}  # for a kit that lacks them

@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError
+from ..base.errors import TerrainError
+from ..base.limits import MAX_INSTANCES
 from ..grid.chance import chance, patches
-from ..limits import MAX_INSTANCES
-from ..meshing.courses import Reaches, Spokes, road_spokes, to_world
-from ..meshing.features import ROAD_WIDTH
+from ..map.hex_map import HexMap
+from ..meshing.features.courses import Reaches, Spokes, road_spokes, to_world
+from ..meshing.features.roads_and_settlements import ROAD_WIDTH
 from ..meshing.surface import Surface
-from ..settings import Settings
-from ..world.hex_map import HexMap
-from .placing import Instances, upright
+from ..settings.terrain_settings import Settings
+from .instances import Instances, upright
 
 # In cell sizes: how far from its cell's centre a piece may stand, and the ground that it needs around it.
 _FARTHEST, _FOOT = {"smooth": 0.7, "columns": 0.68, "terraced": 0.54}, 0.13

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from ..grid.cells import Cell
 from ..grid.coordinates import DIRECTIONS, axial_to_offset
 from ..grid.regions import label_regions
-from ..world.hex_map import HexMap
-from ..world.rules import BUDGET, SIGHT_RADIUS
-from ..world.territory import UNCLAIMED, claims
-from ..world.waters import NO_RIVER
+from ..map.hex_map import HexMap
+from ..map.rules import BUDGET, SIGHT_RADIUS
+from ..map.territory import UNCLAIMED, claims
+from ..map.waters import NO_RIVER
 from .moves import Moves
 from .search import Search
 from .sight import Sight

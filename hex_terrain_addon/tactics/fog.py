@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cells import Cell
-from ..world.edits import Fog, LayeredMap
+from ..map.edits import Fog, LayeredMap
 from .sight import Sight
 
 # The values of the `hex_fog` attribute. A shader reads a missing attribute as 0.

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL
-from ..world.hex_map import HexMap
-from ..world.waters import NO_RIVER
+from ..map.hex_map import HexMap
+from ..map.waters import NO_RIVER
 
 # Heights are float32, so a step of exactly the highest allowed can measure a hair more.
 _HEIGHT_NOISE = 1e-6

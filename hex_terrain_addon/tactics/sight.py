@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import TerrainError
+from ..base.errors import TerrainError
+from ..base.limits import MAX_BRUSH_RADIUS, MAX_SIGHT_STEPS
 from ..grid.cells import NO_CELL, Cell
 from ..grid.coordinates import Pair, cells_in_range, distance
-from ..grid.wrap import WrappedCells
-from ..limits import MAX_BRUSH_RADIUS, MAX_SIGHT_STEPS
-from ..world.hex_map import HexMap
+from ..grid.topology import WrappedCells
+from ..map.hex_map import HexMap
 
 
 class Sight:

@@ -6,12 +6,12 @@ from typing import Any
 
 import bpy
 
-from ..blender.recognising import is_terrain
-from ..errors import USER_ERRORS, explain
-from ..setting_specs import Spec
+from ..base.errors import USER_ERRORS, explain
+from ..blender.storage.terrain_mark import is_terrain
+from ..settings.spec import Spec
 from . import forms, rna
-from .deferred import storage
-from .translating import CHOICES, tip
+from .deferred import stored_map
+from .translation import CHOICES, tip
 
 NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "MOUSEROTATE", "MOUSESMARTZOOM", "NDOF", "NUMPAD")
 
@@ -50,7 +50,7 @@ def given(properties: Any, specs: Mapping[str, Spec]) -> dict[str, Any]:
 
 def is_readable_terrain(obj: Any) -> bool:
     """Not one that a later release stored."""
-    return is_terrain(obj) and storage.is_readable(obj.data)
+    return is_terrain(obj) and stored_map.is_readable(obj.data)
 
 
 def has_terrain(operator: Any, context: Any) -> bool:

@@ -13,12 +13,12 @@ from typing import Any
 
 import bpy
 
-from ..blender.recognising import is_terrain
-from ..errors import USER_ERRORS, TerrainError, explain
-from ..progress import EROSION, NODE_GRAPH
-from ..settings import SOURCE_SETTINGS, SPECS, USUAL_HEIGHT, Settings
-from ..source_defaults import with_implied
-from ..world.terrain_types import TYPE_SPECS
+from ..base.errors import USER_ERRORS, TerrainError, explain
+from ..base.progress import EROSION, NODE_GRAPH
+from ..blender.storage.terrain_mark import is_terrain
+from ..map.terrain_types import TYPE_SPECS
+from ..settings.source_defaults import with_implied
+from ..settings.terrain_settings import SOURCE_SETTINGS, SPECS, USUAL_HEIGHT, Settings
 from .deferred import (
     Framing,
     HeightField,
@@ -34,7 +34,7 @@ from .deferred import (
     reads_alike,
     sockets_named,
     sources,
-    storage,
+    stored_map,
     stored_sources,
     was_edited,
 )
@@ -55,7 +55,7 @@ def owner_in(context: Any) -> Any:
 
 
 def _applied(owner: Any) -> Settings:
-    return storage.load_header(owner).settings if storage.is_readable(owner) else _DEFAULTS
+    return stored_map.load_header(owner).settings if stored_map.is_readable(owner) else _DEFAULTS
 
 
 def changes(owner: Any) -> dict[str, Any]:
@@ -78,7 +78,7 @@ def entries_of(owner: Any, name: str) -> tuple[str, ...]:
 
 
 def uses_stored_source(owner: Any, settings: Settings) -> bool:
-    return storage.is_readable(owner) and reads_alike(settings, _applied(owner))
+    return stored_map.is_readable(owner) and reads_alike(settings, _applied(owner))
 
 
 def source_of(owner: Any) -> HeightField | None:
@@ -101,7 +101,7 @@ def change(owner: Any, name: str, value: Any) -> None:
     if value and value != "none" and name in SOURCE_SETTINGS:
         replaced = [other for other in SOURCE_SETTINGS if not _blends(name, other, current | given)]
         given = {other: SPECS[other].default for other in replaced} | given
-    if name == "range" and value and current["height"] is None and storage.is_readable(owner):
+    if name == "range" and value and current["height"] is None and stored_map.is_readable(owner):
         given["height"] = starting_value(owner, "height")  # a range turns the automatic height off
     pending = json.loads(json.dumps(changes(owner) | with_implied(current, given)))
     if name == "resolution":
@@ -109,7 +109,7 @@ def change(owner: Any, name: str, value: Any) -> None:
     applied = json.loads(json.dumps(asdict(_applied(owner))))
     _forget(owner)
     # A saved map's cells give way to a source that is chosen for it, even to the one that it was made from.
-    is_saved_map = storage.is_readable(owner) and storage.load_header(owner).from_file
+    is_saved_map = stored_map.is_readable(owner) and stored_map.load_header(owner).from_file
     chosen = [key for key in SOURCE_SETTINGS if is_saved_map and pending.get(key) not in (None, SPECS[key].default)]
     if differing := {key: each for key, each in pending.items() if each != applied[key] or key in chosen}:
         owner[_CHANGES] = json.dumps(differing)
@@ -118,7 +118,7 @@ def change(owner: Any, name: str, value: Any) -> None:
 def rebuild_of(mesh: Any, *, reload: bool = False, remake: bool = False) -> Rebuild:
     """With the settings shown."""
     has_chosen_source = not changes(mesh).keys().isdisjoint(SOURCE_SETTINGS)
-    if remake and not (has_chosen_source or storage.has_recipe(mesh)):
+    if remake and not (has_chosen_source or stored_map.has_recipe(mesh)):
         raise TerrainError("This map does not record the settings that made it.")
     return Rebuild(mesh, settings_of(mesh), reload=reload, remake=remake or has_chosen_source)
 
@@ -133,9 +133,9 @@ def _blends(first: str, second: str, values: dict[str, Any]) -> bool:
 
 def starting_value(owner: Any, name: str) -> Any:
     """What an optional setting is now in effect, so that switching it on moves nothing."""
-    if not storage.is_readable(owner):
+    if not stored_map.is_readable(owner):
         return SPECS[name].suggested
-    header = storage.load_header(owner)
+    header = stored_map.load_header(owner)
     if name in (chosen := stored_sources.load_choices(owner).values):
         return chosen[name]
     if name == "rows":
@@ -143,9 +143,9 @@ def starting_value(owner: Any, name: str) -> Any:
     if name == "sea_level":
         return min(max(header.sea_level / (header.full_height or USUAL_HEIGHT), 0.0), 1.0)
     if name == "land_share":
-        return round(float(np.mean(~storage.load_map(owner).is_water)), 3)
+        return round(float(np.mean(~stored_map.load_map(owner).is_water)), 3)
     if name == "map_width":
-        return storage.load_map(owner).extent.width
+        return stored_map.load_map(owner).extent.width
     if name == "range" and (field := stored_sources.load_heightmap(owner)):
         return list(prepare(field, header.settings).ends)
     if summary := stored_sources.load_summary(owner):
@@ -168,7 +168,7 @@ def changed(self: Any, context: Any) -> None:
 
 def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
     """A property's callback cannot report an error, so it is left for the panel to show."""
-    if not storage.is_readable(owner) or not (changes(owner) or even_unchanged):
+    if not stored_map.is_readable(owner) or not (changes(owner) or even_unchanged):
         return
     try:
         if not _is_quick(owner, settings_of(owner)) or was_edited(owner):
@@ -184,7 +184,7 @@ def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
 
 def follows_a_drag(mesh: Any, *, shapes_mesh: bool) -> bool:
     """For values that are no settings. The answer must not change in mid-drag, so it is for the densest scenery."""
-    header = storage.load_header(mesh)
+    header = stored_map.load_header(mesh)
     most_triangles = _LIVE_TRIANGLES if shapes_mesh else _LIVE_RECOLORED_TRIANGLES
     return _is_small(header.stats.cells, header.settings, TYPE_SPECS["density"].slider_high or 0, most_triangles)
 
@@ -211,7 +211,7 @@ def _pixels_are_quick(mesh: Any, settings: Settings) -> bool:
 
 
 def _is_quick(mesh: Any, settings: Settings) -> bool:
-    header = storage.load_header(mesh)
+    header = stored_map.load_header(mesh)
     cells = header.stats.cells
     if not header.from_file and needs_ground(settings, header.settings):
         if not _pixels_are_quick(mesh, settings):

@@ -7,12 +7,12 @@ from unicodedata import east_asian_width
 
 import bpy
 
-from ..export_options import EXPORT_SPECS
-from ..setting_specs import Spec
-from ..settings import LAYER, SPECS
-from ..world.rules import RULE_SPECS
+from ..map.rules import RULE_SPECS
+from ..settings.export_options import EXPORT_SPECS
+from ..settings.spec import Spec
+from ..settings.terrain_settings import LAYER, SPECS
 from .rna import switch_name
-from .translating import tr
+from .translation import tr
 
 _AS_BUTTONS = ("joins", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
 _PICKED_FROM = {

@@ -7,7 +7,7 @@ import bpy
 from . import draft
 from .actions import is_readable_terrain
 from .deferred import fingerprint, links
-from .options import redraw
+from .properties.options import redraw
 
 _SECONDS_BETWEEN_LOOKS = 0.4
 # By mesh: the fingerprint that its group had at the last look.

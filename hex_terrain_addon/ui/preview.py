@@ -8,8 +8,8 @@ from typing import Any
 import bpy
 import bpy.utils.previews
 
-from ..errors import USER_ERRORS, explain
-from ..settings import FILE_SETTINGS, Settings
+from ..base.errors import USER_ERRORS, explain
+from ..settings.terrain_settings import FILE_SETTINGS, Settings
 from . import draft
 from .deferred import Thumbnails, facts_of, resolved_each, stored_sources
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..blender.live import LiveMap, live_map
-from ..errors import USER_ERRORS, explain
+from ..base.errors import USER_ERRORS, explain
+from ..blender.object.live import LiveMap, live_map
 from ..grid.cells import NO_CELL, Cell
-from ..world.rules import BUDGET
+from ..map.rules import BUDGET
 from . import rna
-from .options import options, redraw
-from .translating import tr
+from .properties.options import options, redraw
+from .translation import tr
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from typing import Any
 
 import bpy
 
-from ..hex_colors import hex_of, shades_of
-from ..setting_specs import Spec
-from .translating import CHOICES, CONTEXT
+from ..base.colors import hex_of, shades_of
+from ..settings.spec import Spec
+from .translation import CHOICES, CONTEXT
 
 # From 4.5, a path property must declare that it takes // paths.
 PATH_OPTIONS: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()

@@ -10,11 +10,11 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
+from hex_terrain_addon.base.progress import finish
 from hex_terrain_addon.blender import attributes
-from hex_terrain_addon.blender.nodes import NodeAdder
-from hex_terrain_addon.blender.rebuilding import Rebuild
-from hex_terrain_addon.progress import finish
-from hex_terrain_addon.settings import PRESET_SHARES, Settings
+from hex_terrain_addon.blender.nodes.node_adder import NodeAdder
+from hex_terrain_addon.blender.object.rebuild import Rebuild
+from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
 
 from .measuring import alone, clear, context, in_turn, megabytes, ops, row, seconds, table
 

@@ -12,19 +12,19 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from hex_terrain_addon.blender.editing import Editor
-from hex_terrain_addon.blender.live import lies_on_its_cells, live_map
+from hex_terrain_addon.blender.object.editor import Editor
+from hex_terrain_addon.blender.object.live import lies_on_its_cells, live_map
+from hex_terrain_addon.generate.pipeline import generate_map
 from hex_terrain_addon.grid.cells import NO_CELL, Cells
 from hex_terrain_addon.grid.coordinates import DIRECTIONS
-from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.map.hex_map import HexMap
+from hex_terrain_addon.map.strokes import Stroke
+from hex_terrain_addon.map.terrain_types import TerrainType
+from hex_terrain_addon.settings.terrain_settings import Settings
 from hex_terrain_addon.tactics.board import Board
 from hex_terrain_addon.ui.overlays.outlines import MOST_OUTLINED_CELLS, border_lines
 from hex_terrain_addon.ui.tools.gestures import BY_TOOL, Drag
 from hex_terrain_addon.ui.tools.hover import describe_cell, rim_of
-from hex_terrain_addon.world.generate import generate_map
-from hex_terrain_addon.world.hex_map import HexMap
-from hex_terrain_addon.world.strokes import Stroke
-from hex_terrain_addon.world.terrain_types import TerrainType
 
 from .measuring import clear, context, seconds
 

@@ -8,16 +8,16 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from hex_terrain_addon import stage_cache
-from hex_terrain_addon.blender.exports.outputs import exporting
-from hex_terrain_addon.blender.saved_maps import read_saved
-from hex_terrain_addon.blender.sources import read_files
-from hex_terrain_addon.blender.terrain import create_terrain
-from hex_terrain_addon.export_options import ExportOptions
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.source_defaults import settings_from
+from hex_terrain_addon.base import caches
+from hex_terrain_addon.blender.export.outputs import exporting
+from hex_terrain_addon.blender.images.sources import read_files
+from hex_terrain_addon.blender.object.saved_maps import read_saved
+from hex_terrain_addon.blender.object.terrain import create_terrain
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.settings.export_options import ExportOptions
+from hex_terrain_addon.settings.source_defaults import settings_from
+from hex_terrain_addon.settings.terrain_settings import Settings
 from hex_terrain_addon.tactics.board import Board
-from hex_terrain_addon.world.generate import generate_map
 
 from .measuring import alone, clear, context, megabytes, row, seconds, table
 
@@ -30,7 +30,7 @@ _Stage = Callable[[Settings, Path], _Work]
 def _terrain(**values: Any) -> _Stage:
     def make(settings: Settings) -> None:
         clear()
-        stage_cache.forget_all()
+        caches.forget_all()
         context.collection.objects.link(create_terrain(settings))
 
     return lambda settings, folder: partial(make, settings_from(values, settings))
@@ -38,7 +38,7 @@ def _terrain(**values: Any) -> _Stage:
 
 def _cells(**values: Any) -> _Stage:
     def make(settings: Settings) -> None:
-        stage_cache.forget_all()
+        caches.forget_all()
         create_terrain(settings, meshed=False)
 
     return lambda settings, folder: partial(make, settings_from(values, settings))

@@ -7,12 +7,12 @@ from statistics import median
 
 import numpy as np
 
-from hex_terrain_addon.blender.exports.heightmaps import write_heightmap
-from hex_terrain_addon.blender.sources import read_files
-from hex_terrain_addon.export_options import ExportOptions
-from hex_terrain_addon.formats.heightmap import Heightmap
-from hex_terrain_addon.heights.sampling import resample
-from hex_terrain_addon.heights.voids import fill_voids
+from hex_terrain_addon.blender.export.heightmaps import write_heightmap
+from hex_terrain_addon.blender.images.sources import read_files
+from hex_terrain_addon.export.formats.heightmap import Heightmap
+from hex_terrain_addon.heightmaps.sampling import resample
+from hex_terrain_addon.heightmaps.voids import fill_voids
+from hex_terrain_addon.settings.export_options import ExportOptions
 
 from .measuring import seconds
 

@@ -7,18 +7,18 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-from hex_terrain_addon import stage_cache
-from hex_terrain_addon.blender import storage
-from hex_terrain_addon.blender.dressing import Dressing
-from hex_terrain_addon.blender.live import live_map
-from hex_terrain_addon.blender.rebuilding import Rebuild
-from hex_terrain_addon.blender.sources import read_files
-from hex_terrain_addon.blender.terrain import creating
-from hex_terrain_addon.heights.erosion import eroding
-from hex_terrain_addon.heights.sampling import resized
-from hex_terrain_addon.progress import MESH, finish
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.source_defaults import SHOWCASE, settings_from
+from hex_terrain_addon.base import caches
+from hex_terrain_addon.base.progress import MESH, finish
+from hex_terrain_addon.blender.images.sources import read_files
+from hex_terrain_addon.blender.instances.decoration import Dressing
+from hex_terrain_addon.blender.object.live import live_map
+from hex_terrain_addon.blender.object.rebuild import Rebuild
+from hex_terrain_addon.blender.object.terrain import creating
+from hex_terrain_addon.blender.storage import stored_map
+from hex_terrain_addon.heightmaps.erosion import eroding
+from hex_terrain_addon.heightmaps.sampling import resized
+from hex_terrain_addon.settings.source_defaults import SHOWCASE, settings_from
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 from .measuring import clear, context, seconds
 
@@ -46,7 +46,7 @@ def _dress(mesh: Any) -> None:
 
 
 def _change_snow_line(mesh: Any) -> None:
-    finish(Rebuild(mesh, storage.load_header(mesh).settings.changed({"snow_line": 0.5})).preparing()).apply(mesh)
+    finish(Rebuild(mesh, stored_map.load_header(mesh).settings.changed({"snow_line": 0.5})).preparing()).apply(mesh)
 
 
 def worlds(heightmap: str) -> None:
@@ -55,7 +55,7 @@ def worlds(heightmap: str) -> None:
         runs = defaultdict(list)
         for _ in range(_RUNS):
             clear()
-            stage_cache.forget_all()
+            caches.forget_all()
             obj, times = _stages(settings_from(SHOWCASE | {"preset": "continents", "columns": 128, "style": style}))
             _ = live_map(obj.data).surface
             total, times["Scenery"] = sum(times.values()), seconds(_dress, obj.data)
@@ -67,7 +67,7 @@ def worlds(heightmap: str) -> None:
             for stage, time in times.items():
                 runs[stage].append(time)
         pieces = sum(each.is_instance for each in context.evaluated_depsgraph_get().object_instances)
-        sizes = {"Triangles": f"{storage.load_header(obj.data).stats.triangles:,}", "Instances": f"{pieces:,}"}
+        sizes = {"Triangles": f"{stored_map.load_header(obj.data).stats.triangles:,}", "Instances": f"{pieces:,}"}
         columns.append({stage: f"{median(each):.2f} s" for stage, each in runs.items()} | sizes)
     print("\n| stage | Terraced | Smooth | Columns |\n|---|---|---|---|")
     for stage in columns[0]:

@@ -10,7 +10,7 @@ from support.meshes import rays_hit
 from support.readers import COMPASSES, as_gltf, cell_positions, gltf_document, gltf_errors, load_parts, upright
 from support.scenes import instances
 
-from hex_terrain_addon.meshing import build
+from hex_terrain_addon.meshing import builder
 
 HILLS = "generate --heightmap hills.png --columns 9 --rows 7 --height 6"
 
@@ -93,7 +93,7 @@ def test_no_mesh_is_over_the_vertex_limit(run, style):
 
 def test_the_command_line_never_builds_the_whole_mesh(run, monkeypatch):
     run(f"{HILLS} -o map.json")
-    monkeypatch.setattr(build, "_ground", None)
+    monkeypatch.setattr(builder, "_ground", None)
     assert run(f"{HILLS} --chunk-size 4 -o a.obj -o a.json -o a.tmx")[0] == 0
     assert run("export map.json --chunk-size 4 --lods full half -o b.glb")[0] == 0
     chunked = json.loads(Path("a.json").read_bytes())

@@ -7,7 +7,7 @@ import pytest
 import write_reference
 from support.pictures import ROOT, hills, save_png
 
-from hex_terrain_addon import limits
+from hex_terrain_addon.base import limits
 from hex_terrain_addon.cli.main import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -16,12 +16,12 @@ from support.grids import DEGREES, METRES, asc_text, save_geotiff
 from support.pictures import REAL_FILES, hills, needs_real_files, save_png
 from support.scenes import read_file
 
-from hex_terrain_addon.blender import storage
-from hex_terrain_addon.blender.saved_maps import read_saved
-from hex_terrain_addon.blender.sources import read_files
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.reading.tiff_damage import check_blocks
-from hex_terrain_addon.reading.tiff_tags import TiffTags
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.blender.images.sources import read_files
+from hex_terrain_addon.blender.object.saved_maps import read_saved
+from hex_terrain_addon.blender.storage import stored_map
+from hex_terrain_addon.heightmaps.read.pictures.tiff_damage import check_blocks
+from hex_terrain_addon.heightmaps.read.pictures.tiff_tags import TiffTags
 
 GROUND = np.rint(400 + 900 * hills(12, 16)).astype(int)
 UTM = 'PROJCS["UTM zone 32N",GEOGCS["WGS 84",UNIT["degree",0.017]],PROJECTION["Transverse_Mercator"],UNIT["metre",1]]'
@@ -297,7 +297,7 @@ def test_tiles_are_one_ground_in_every_route(run):
     bpy.context.scene.hex_terrain.columns = 16
     bpy.ops.hex_terrain.import_heightmap(directory=str(Path.cwd()), files=[{"name": "w.tif"}, {"name": "e.tif"}])
     bpy.ops.hex_terrain.update(reload=True)
-    assert storage.load_header(bpy.context.object.data).stats.cells == cells < 16 * 14
+    assert stored_map.load_header(bpy.context.object.data).stats.cells == cells < 16 * 14
 
 
 def test_srtm_tiles_share_their_edge_across_the_date_line():
@@ -358,17 +358,17 @@ def test_tile_rectangles_and_water_by_name():
 def test_the_panel_shows_the_chosen_height_and_fixing_it_moves_nothing(heightmap):
     bpy.ops.hex_terrain.generate(heightmap=heightmap, columns=12)
     mesh = bpy.context.object.data
-    before = storage.load_map(mesh)
+    before = stored_map.load_map(mesh)
     assert not mesh.hex_terrain.use_height and mesh.hex_terrain.height == pytest.approx(before.full_height)
     for switch in ("use_range", "use_height", "use_sea_level"):
         setattr(mesh.hex_terrain, switch, True)
-        assert storage.load_map(mesh).height == pytest.approx(before.height, abs=1e-4)
+        assert stored_map.load_map(mesh).height == pytest.approx(before.height, abs=1e-4)
 
 
 @needs_real_files
 def test_the_world_map_has_desert_and_ice_where_they_belong():
     bpy.ops.hex_terrain.generate(heightmap=str(REAL_FILES / "ne_world.png"), columns=90, style="COLUMNS")
-    hex_map = storage.load_map(bpy.context.object.data)
+    hex_map = stored_map.load_map(bpy.context.object.data)
     longitude, latitude = np.array([(10, 23), (60, -80), (-62, -4), (-150, 0)]).T
     index = hex_map.nearest_cells(longitude / 360 * hex_map.bounds.width, latitude / 180 * hex_map.bounds.depth)
     assert [hex_map.types[each].name for each in hex_map.terrain[index]] == ["desert", "snow", "forest", "deep water"]

@@ -10,13 +10,14 @@ from support.meshes import random_settings
 from support.pictures import hills, save_png
 from support.scenes import face_materials, face_values, positions, snapshot
 
-from hex_terrain_addon.blender import editing, showing, storage
-from hex_terrain_addon.blender.live import lies_on_its_cells
-from hex_terrain_addon.blender.rebuilding import was_edited
-from hex_terrain_addon.blender.terrain import create_terrain
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.blender.object import display, editor
+from hex_terrain_addon.blender.object.live import lies_on_its_cells
+from hex_terrain_addon.blender.object.rebuild import was_edited
+from hex_terrain_addon.blender.object.terrain import create_terrain
+from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.cli.main import main
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.settings.terrain_settings import Settings
 from hex_terrain_addon.ui import draft
 
 
@@ -45,7 +46,7 @@ def assert_has_the_edits(obj, height=9):
 def test_blender_finds_nothing_wrong_with_any_edited_mesh(heightmap):
     for seed in range(60):
         mesh = create_terrain(Settings(heightmap=heightmap, **random_settings(seed))).data
-        editing.edit(mesh, lambda layers, seed=seed: with_every_edit(layers, seed))
+        editor.edit(mesh, lambda layers, seed=seed: with_every_edit(layers, seed))
         assert not mesh.validate(), seed
         assert not any(edge.is_loose for edge in mesh.edges), seed
         assert lies_on_its_cells(mesh) and not was_edited(mesh), seed
@@ -78,7 +79,7 @@ def test_a_change_that_would_drop_edits_waits_for_consent(edited):
     assert np.array_equal(positions(edited), before)
     assert_has_the_edits(edited)
     bpy.ops.hex_terrain.update(drop_edits=True)
-    edits = storage.load_layers(edited.data).edits
+    edits = stored_map.load_layers(edited.data).edits
     assert (edits.painted.max(), edits.height.max()) == (-1, 9)
 
 
@@ -87,7 +88,7 @@ def test_painting_builds_no_geometry_and_spares_work_on_the_mesh(edited, monkeyp
     before, board = positions(edited), edited.data.hex_terrain.map
     with pytest.raises(TerrainError, match="over your changes"):
         board.lift([(4, 2)], 1)
-    monkeypatch.setattr(showing, "build_mesh", None)
+    monkeypatch.setattr(display, "build_mesh", None)
     board.paint([(4, 2)], "rock")
     board.block([(4, 2)])
     edited.data.hex_terrain.settlement_name = "Birch"
@@ -238,7 +239,7 @@ def test_export_and_import_give_the_same_terrain(edited, tmp_path, values):
 def test_roads_and_settlements_are_in_the_obj(edited, tmp_path):
     bpy.ops.hex_terrain.export(filepath=str(tmp_path / "map.obj"))
     text = (tmp_path / "map.obj").read_text()
-    assert text.count("\nf ") == storage.load_header(edited.data).stats.triangles
+    assert text.count("\nf ") == stored_map.load_header(edited.data).stats.triangles
     assert all(f"usemtl {name}\n" in text for name in ("road", "building", "owner_d1392e"))
 
 
@@ -246,7 +247,7 @@ def test_an_imported_map_keeps_its_edits_over_a_new_heightmap(edited, heightmap,
     bpy.ops.hex_terrain.export(filepath=str(tmp_path / "map.json"))
     bpy.ops.hex_terrain.import_map(filepath=str(tmp_path / "map.json"))
     bpy.context.object.data.hex_terrain.heightmap = heightmap
-    assert not storage.load_header(bpy.context.object.data).from_file
+    assert not stored_map.load_header(bpy.context.object.data).from_file
     assert_has_the_edits(bpy.context.object)
 
 

@@ -10,10 +10,10 @@ from support.grids import DEGREES, METRES, save_geotiff
 from support.pictures import hills, save_png
 from support.scenes import read_file
 
-from hex_terrain_addon.blender.sources import read_image
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.reading import tiff_detours
-from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.blender.images.sources import read_image
+from hex_terrain_addon.heightmaps.read.pictures import tiff_detours
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 GROUND = np.rint(hills(32, 48) * 120 - 20)
 

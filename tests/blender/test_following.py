@@ -8,7 +8,7 @@ import pytest
 from support.pictures import hills, save_png
 from support.scenes import face_materials, face_values
 
-from hex_terrain_addon.blender import storage
+from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.grid.coordinates import cells_in_range, line
 
 
@@ -73,7 +73,7 @@ def marked(tmp_path):
 
 
 def summit(mesh):
-    generated = storage.load_layers(mesh).generated
+    generated = stored_map.load_layers(mesh).generated
     return generated.cells.listed(generated.height.argmax(keepdims=True))[0]
 
 
@@ -97,7 +97,7 @@ def steps_between(first, second):
 )
 def test_every_edit_stays_on_its_part_of_the_picture(marked, values):
     change(marked, **values)
-    layers, board, top = storage.load_layers(marked), marked.hex_terrain.map, summit(marked)
+    layers, board, top = stored_map.load_layers(marked), marked.hex_terrain.map, summit(marked)
     hex_map, (index,) = layers.edited, layers.generated.cells.find([top])
     assert steps_between(board.settlements[0].centre, top) <= 1 and is_joined_by_road(marked)
     assert (board.cell(top).type, layers.edits.height[index] > 0) == ("ash", True)
@@ -112,7 +112,7 @@ def test_every_edit_stays_on_its_part_of_the_picture(marked, values):
 
 def test_paint_keeps_its_share_of_the_map(marked):
     def share():
-        return np.mean(storage.load_layers(marked).edits.painted >= 0)
+        return np.mean(stored_map.load_layers(marked).edits.painted >= 0)
 
     before = share()
     for columns in (100, 25):
@@ -121,10 +121,10 @@ def test_paint_keeps_its_share_of_the_map(marked):
 
 
 def test_a_slider_that_is_dragged_down_and_back_wears_nothing_away(marked):
-    before = storage.load_layers(marked).edits
+    before = stored_map.load_layers(marked).edits
     for columns in (*range(38, 12, -3), 40):
         marked.hex_terrain.columns = columns
-    after = storage.load_layers(marked).edits
+    after = stored_map.load_layers(marked).edits
     assert after.settlements == before.settlements
     assert all(np.array_equal(getattr(after, n), getattr(before, n)) for n in ("painted", "height", "roads", "rivers"))
 
@@ -143,7 +143,7 @@ def test_one_painted_cell_survives_larger_cells_and_two_that_collide_ask(heightm
     mesh.hex_terrain.map.add_type("ash")
     mesh.hex_terrain.map.paint([(10, 20)], "ash")
     change(mesh, columns=10)
-    assert np.count_nonzero(storage.load_map(mesh).terrain == 7) == 1
+    assert np.count_nonzero(stored_map.load_map(mesh).terrain == 7) == 1
     change(mesh, columns=40)
     for cell, kind in zip(disc((10, 20), 1), ("sand", "grass", "rock", "snow", "forest"), strict=False):
         mesh.hex_terrain.map.paint([cell], kind)
@@ -173,7 +173,7 @@ def test_a_road_over_the_seam_stays_joined(heightmap, values):
     board.add_settlement((-3, 10))
     board.add_road([(12, 10), (13, 10), (14, 10), (-5, 10), (-4, 10), (-3, 10)])
     change(mesh, **values)
-    assert is_joined_by_road(mesh) and np.count_nonzero(storage.load_map(mesh).roads) < 12
+    assert is_joined_by_road(mesh) and np.count_nonzero(stored_map.load_map(mesh).roads) < 12
 
 
 @pytest.mark.parametrize("values", [{}, {"preset": "ENDLESS", "window": (0, 0), "scenery": False}])
@@ -187,9 +187,9 @@ def test_where_the_map_only_grows_edits_keep_their_cells(values):
 
 def test_a_new_seed_names_what_it_floods_and_that_can_move_ashore(capfd):
     mesh = island()
-    board, dry = mesh.hex_terrain.map, ~storage.load_map(mesh).is_wet
+    board, dry = mesh.hex_terrain.map, ~stored_map.load_map(mesh).is_wet
     change(mesh, seed=4)
-    sinking = storage.load_map(mesh).cells.listed(np.flatnonzero(dry & storage.load_map(mesh).is_wet))
+    sinking = stored_map.load_map(mesh).cells.listed(np.flatnonzero(dry & stored_map.load_map(mesh).is_wet))
     change(mesh, seed=3)
     board.add_settlement((12, 24), name="Highton")
     board.add_settlement(sinking[len(sinking) // 2], name="Lowton")
@@ -200,7 +200,7 @@ def test_a_new_seed_names_what_it_floods_and_that_can_move_ashore(capfd):
     assert "Now under water: Lowton, the road at" in capfd.readouterr().out
     assert board.flooded.settlements == ["Lowton"] and not any((0, 0) in each for each in board.flooded.roads)
     bpy.ops.hex_terrain.move_ashore()
-    hex_map = storage.load_map(mesh)
+    hex_map = stored_map.load_map(mesh)
     assert not board.flooded and is_joined_by_road(mesh)
     assert hex_map.cells.listed(np.flatnonzero(hex_map.is_wet & (hex_map.roads > 0))) == [(0, 0), (1, 0)]
     assert not hex_map.is_wet[hex_map.cells.find([each.centre for each in board.settlements])].any()
@@ -263,7 +263,7 @@ def test_a_type_pictures_water_fills_its_hollow(tmp_path):
     colors = np.where(pit[..., None], np.array([0x55, 0xB0, 0xC0]), np.array([0x8D, 0xB2, 0x55])) / 255
     ground, types = save_png(tmp_path / "a.png", np.where(pit, 0.5, 0.7)), save_png(tmp_path / "b.png", colors, 8)
     bpy.ops.hex_terrain.generate(heightmap=ground, type_picture=types, columns=15, sea_level=0)
-    hex_map = storage.load_map(bpy.context.object.data)
+    hex_map = stored_map.load_map(bpy.context.object.data)
     assert hex_map.is_wet[hex_map.height.argmin()] and not hex_map.is_wet[~hex_map.is_water].any()
 
 
@@ -272,13 +272,13 @@ def test_a_saved_map_refuses_what_it_cannot_apply_until_it_is_made_again(run, tm
     run("generate --preset island --seed 5 --columns 14 --no-scenery -o a.json")
     bpy.ops.hex_terrain.import_map(filepath=str(tmp_path / "a.json"))
     mesh = bpy.context.object.data
-    before = storage.load_map(mesh)
+    before = stored_map.load_map(mesh)
     mesh.hex_terrain.map.add_settlement((3, 7))
     with pytest.raises(RuntimeError, match=r"saved map.*Make Again"):
         change(mesh, **values)
-    assert np.array_equal(storage.load_map(mesh).height, before.height)
+    assert np.array_equal(stored_map.load_map(mesh).height, before.height)
     bpy.ops.hex_terrain.update(remake=True)
-    header = storage.load_header(mesh)
+    header = stored_map.load_header(mesh)
     assert (header.settings.seed, header.from_file, len(header.settlements)) == (5, False, 1)
     assert all(getattr(header.settings, name) == value for name, value in values.items())
 

@@ -11,7 +11,7 @@ from support.grids import DEGREES, save_geotiff
 from support.pictures import REAL_FILES, hills, load_png, needs_real_files, save_png
 from support.scenes import read_file, snapshot
 
-from hex_terrain_addon.blender import storage
+from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.cli.main import main
 
 SHADES = np.rint(hills(40, 60) * 65535) / 65535
@@ -135,7 +135,7 @@ def test_a_terrains_heightmap_is_where_rays_hit_its_mesh(run, style, tolerance):
         heightmap="in.png", columns=9, height=12, style=style, detail=8, water=False, orientation="FLAT"
     )
     bpy.ops.hex_terrain.export_heightmap(filepath="a.png", write_width=45)
-    heights, box = load_png(Path("a.png"))[::-1] * 12, storage.load_map(bpy.context.object.data).bounds
+    heights, box = load_png(Path("a.png"))[::-1] * 12, stored_map.load_map(bpy.context.object.data).bounds
     tree = BVHTree.FromObject(bpy.context.object, bpy.context.evaluated_depsgraph_get())
     misses = []
     for (row, column), height in np.ndenumerate(heights):

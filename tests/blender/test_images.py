@@ -9,11 +9,11 @@ import tifffile
 from support.pictures import REAL_FILES, hills, load_png, needs_real_files, save_png
 from support.scenes import read_file
 
-from hex_terrain_addon.blender.sources import read_image
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.reading.picture_header import read_header
-from hex_terrain_addon.reading.signatures import identify
-from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.blender.images.sources import read_image
+from hex_terrain_addon.heightmaps.read.pictures.headers import read_header
+from hex_terrain_addon.heightmaps.read.readers import identify
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 SHADES = hills(12, 20)
 

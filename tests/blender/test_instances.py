@@ -9,7 +9,7 @@ import trimesh
 from mathutils import Vector
 from support.scenes import instances, snapshot, triangle_count
 
-from hex_terrain_addon.blender import storage
+from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.ui import draft
 
 
@@ -110,7 +110,7 @@ def kit():
 @pytest.mark.parametrize("values", [{}, {"orientation": "FLAT", "cell_size": 3, "stretch_x": 1.5, "gap": 0.2}])
 def test_a_kit_stands_in_for_its_types_tiles(kit, heightmap, values):
     obj = generate(heightmap=heightmap, tile_kit="Kit", **values)
-    board, layout = obj.data.hex_terrain.map, storage.load_header(obj.data).layout
+    board, layout = obj.data.hex_terrain.map, stored_map.load_header(obj.data).layout
     board.paint(board.cells[:40], "grass")
     board.paint(board.cells[40:50], "rock")
     board.paint(board.cells[50:], "sand")

@@ -9,9 +9,9 @@ from support.meshes import random_settings
 from support.scenes import face_materials, face_values, positions, snapshot, triangle_count
 
 from hex_terrain_addon import registration
-from hex_terrain_addon.blender import storage
-from hex_terrain_addon.blender.terrain import create_terrain
-from hex_terrain_addon.settings import SPECS, Settings
+from hex_terrain_addon.blender.object.terrain import create_terrain
+from hex_terrain_addon.blender.storage import stored_map
+from hex_terrain_addon.settings.terrain_settings import SPECS, Settings
 from hex_terrain_addon.ui import draft
 
 MOVE_AT_ONCE = ("face_budget", "exaggeration", "land_share", "window")
@@ -23,7 +23,7 @@ def test_blender_finds_nothing_wrong_with_any_mesh(heightmap):
         mesh = create_terrain(settings).data
         assert not mesh.validate(), settings
         assert not any(edge.is_loose for edge in mesh.edges), settings
-        assert len(mesh.loop_triangles) == storage.load_header(mesh).stats.triangles
+        assert len(mesh.loop_triangles) == stored_map.load_header(mesh).stats.triangles
         if settings.solid:
             body = bmesh.new()
             body.from_mesh(mesh)
@@ -36,7 +36,7 @@ def test_blender_finds_nothing_wrong_with_any_mesh(heightmap):
 def test_faces_carry_their_cell(heightmap, style):
     bpy.ops.hex_terrain.generate(heightmap=heightmap, columns=7, rows=6, style=style, origin="CELL", detail=2)
     obj = bpy.context.object
-    hex_map = storage.load_map(obj.data)
+    hex_map = stored_map.load_map(obj.data)
     cell, q, r = (face_values(obj, f"hex_{name}") for name in ("cell", "q", "r"))
     centres = np.array([face.center for face in obj.data.polygons])
     assert np.hypot(centres[:, 0] - 3**0.5 * (q + r / 2), centres[:, 1] - 1.5 * r).max() < 1
@@ -97,7 +97,7 @@ def test_a_change_updates_in_place_and_presets_lose_nothing(terrain):
 def test_switching_an_optional_setting_on_moves_nothing(terrain, name):
     before = positions(terrain)
     setattr(terrain.data.hex_terrain, f"use_{name}", True)
-    assert getattr(storage.load_header(terrain.data).settings, name) is not None
+    assert getattr(stored_map.load_header(terrain.data).settings, name) is not None
     assert positions(terrain) == pytest.approx(before, abs=1e-3)
 
 
@@ -170,7 +170,7 @@ class TestUserMaterials:
 
     def rebuilt(self, terrain):
         terrain.data.hex_terrain.resolution = "HALF"
-        assert storage.load_header(terrain.data).settings.resolution == "half"
+        assert stored_map.load_header(terrain.data).settings.resolution == "half"
         return face_materials(terrain)
 
     @pytest.mark.parametrize("link", ["DATA", "OBJECT"])
@@ -269,7 +269,7 @@ def test_a_path_relative_to_the_blend(heightmap, tmp_path):
 
 def test_a_linked_or_newer_terrain_is_refused(terrain, tmp_path):
     bpy.data.libraries.write(str(tmp_path / "library.blend"), {terrain.data})
-    terrain.data["hex_terrain_map"]["version"] = storage.VERSION + 1
+    terrain.data["hex_terrain_map"]["version"] = stored_map.VERSION + 1
     with pytest.raises(RuntimeError, match="newer Hex Terrain"):
         bpy.ops.hex_terrain.update()
     with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (source, linked):

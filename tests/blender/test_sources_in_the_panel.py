@@ -7,9 +7,9 @@ from support.grids import DEGREES, save_geotiff
 from support.pictures import hills, load_png, save_png
 from support.scenes import face_values, positions, snapshot
 
-from hex_terrain_addon.blender import storage
-from hex_terrain_addon.blender.terrain import saved_from_terrain
-from hex_terrain_addon.formats.map_json import read_map, write_map
+from hex_terrain_addon.blender.object.terrain import saved_from_terrain
+from hex_terrain_addon.blender.storage import stored_map
+from hex_terrain_addon.export.formats.map_json.document import read_map, write_map
 from hex_terrain_addon.ui import draft, forms, preview
 
 
@@ -22,7 +22,7 @@ def coloured_map(tmp_path):
 
 
 def wet_share(obj):
-    return np.mean(storage.load_map(obj.data).terrain < 2)
+    return np.mean(stored_map.load_map(obj.data).terrain < 2)
 
 
 def reopen(tmp_path):
@@ -65,7 +65,7 @@ def test_the_shape_of_pixels_and_the_voids_are_kept(tmp_path):
     obj = reopen(tmp_path)
     obj.data.hex_terrain.voids = "OMIT"
     write_map(saved_from_terrain(obj), tmp_path / "a.json")
-    for hex_map in (storage.load_map(obj.data), read_map(tmp_path / "a.json").hex_map):
+    for hex_map in (stored_map.load_map(obj.data), read_map(tmp_path / "a.json").hex_map):
         box = hex_map.extent
         assert (box.width / box.depth, hex_map.bounds.width / box.width) == pytest.approx((1, 0.75), abs=0.04)
         assert hex_map.full_height / box.width == pytest.approx(10 * np.ptp(ground[:, 20:]) / 44_478, rel=0.03)
@@ -89,7 +89,7 @@ def test_importing_uses_the_sidebars_settings(heightmap):
     bpy.context.scene.hex_terrain.columns = 5
     bpy.context.scene.hex_terrain.rows = 4
     bpy.ops.hex_terrain.import_heightmap("INVOKE_DEFAULT", filepath=heightmap)
-    header = storage.load_header(bpy.context.object.data)
+    header = stored_map.load_header(bpy.context.object.data)
     assert (header.stats.cells, header.settings.heightmap) == (20, heightmap)
 
 

@@ -15,14 +15,15 @@ from support.pictures import ROOT
 from support.processes import in_another_blender
 from support.scenes import positions, snapshot
 
-from hex_terrain_addon.blender import storage
-from hex_terrain_addon.blender.rebuilding import was_edited
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.blender.object.rebuild import was_edited
+from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.cli.batch_file import read_batch
 from hex_terrain_addon.cli.jobs import Job, run_job
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.ui import draft, generate_operator
-from hex_terrain_addon.world.hex_map import CELL_ARRAYS
+from hex_terrain_addon.map.hex_map import CELL_ARRAYS
+from hex_terrain_addon.settings.terrain_settings import Settings
+from hex_terrain_addon.ui import draft
+from hex_terrain_addon.ui.operators import generate
 
 ENABLE = "from hex_terrain_addon import registration\nregistration.register()\n"
 
@@ -40,11 +41,16 @@ def played(heightmap):
 
 
 def whole_map(obj):
-    layers = storage.load_layers(obj.data)
+    layers = stored_map.load_layers(obj.data)
     edited = layers.edited
     arrays = [getattr(edited, name) for name in CELL_ARRAYS] + [layers.generated.height, layers.fog.explored]
     arrays += [edited.cells.q, edited.cells.r, edited.relief.heights, positions(obj)]
-    return [each.tolist() for each in arrays], edited.types, edited.settlements, storage.load_header(obj.data).settings
+    return (
+        [each.tolist() for each in arrays],
+        edited.types,
+        edited.settlements,
+        stored_map.load_header(obj.data).settings,
+    )
 
 
 def duplicated(obj, folder):
@@ -105,7 +111,7 @@ def test_the_map_survives(played, tmp_path, route):
         obj.data = obj.data.make_local()
     for columns in (9, 8):
         obj.data.hex_terrain.columns = columns
-        assert len(storage.load_map(obj.data).cells) == 8 * columns
+        assert len(stored_map.load_map(obj.data).cells) == 8 * columns
     assert whole_map(obj)[1:] == before[1:] and whole_map(obj)[0][:2] == before[0][:2]
 
 
@@ -137,7 +143,7 @@ def test_sliders_at_their_ends_wait_for_the_button(terrain):
         setattr(settings, name, value)
         assert draft.changes(terrain.data) and np.array_equal(positions(terrain), before)
     with pytest.raises(TerrainError, match="too long to follow a slider"):
-        generate_operator.adjusted(Settings(columns=256, detail=8))
+        generate.adjusted(Settings(columns=256, detail=8))
 
 
 def test_a_forest_too_dense_to_follow_a_slider_waits_too(heightmap):
@@ -164,14 +170,14 @@ def test_a_large_terrain_follows_no_drag_of_a_type_or_settlement(settings, recol
 
 def test_the_dialog_for_large_terrains_changes_what_it_is_given(played):
     mesh = played.data
-    before, index = storage.load_header(mesh), 1
+    before, index = stored_map.load_header(mesh), 1
     bpy.context.window_manager.hex_terrain.type_index = index
     bpy.ops.hex_terrain.change_values(prefix="chosen_type_", chosen_type_density=7.5, chosen_type_color=(1, 0, 0))
     bpy.ops.hex_terrain.change_values(prefix="settlement_", settlement_radius=4)
     bpy.ops.hex_terrain.change_values(highest_step=0.1)
     with pytest.raises(RuntimeError, match="negative cost"):
         bpy.ops.hex_terrain.change_values(road_cost=-1, climb_cost=9)
-    after = storage.load_header(mesh)
+    after = stored_map.load_header(mesh)
     assert after.types[index] == replace(before.types[index], density=7.5, color="#ff0000")
     assert after.settlements[0] == replace(before.settlements[0], radius=4)
     assert after.rules == replace(before.rules, highest_step=0.1)
@@ -180,8 +186,8 @@ def test_the_dialog_for_large_terrains_changes_what_it_is_given(played):
 def test_enabling_imports_neither_numpy_nor_the_core(tmp_path):
     code = f"known = set(sys.modules)\n{ENABLE}bpy.ops.wm.read_homefile()\nprint('New:', *set(sys.modules) - known)"
     imported = in_another_blender(code, tmp_path).stdout.partition("New:")[2].split()
-    assert "hex_terrain_addon.ui.panels" in imported
-    assert not {"numpy", "hex_terrain_addon.blender.storage", "hex_terrain_addon.grid.cells"} & set(imported)
+    assert "hex_terrain_addon.ui.panels.main" in imported
+    assert not {"numpy", "hex_terrain_addon.blender.storage.stored_map", "hex_terrain_addon.grid.cells"} & set(imported)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limit on address space")
@@ -268,6 +274,6 @@ def test_a_damaged_map_that_is_read_can_be_built_and_written(tmp_path):
 
 
 def test_a_heightmap_file_past_the_limit_is_refused_unread(tmp_path, monkeypatch, heightmap):
-    monkeypatch.setattr("hex_terrain_addon.reading.files.MAX_HEIGHTMAP_FILE", 0)
+    monkeypatch.setattr("hex_terrain_addon.heightmaps.read.files.MAX_HEIGHTMAP_FILE", 0)
     with pytest.raises(RuntimeError, match="over the limit of 0 MB"):
         bpy.ops.hex_terrain.generate(heightmap=heightmap)

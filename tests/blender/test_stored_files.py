@@ -8,13 +8,13 @@ import pytest
 from support.pictures import ROOT
 from support.scenes import face_values, instances, positions
 
-from hex_terrain_addon import stage_cache
-from hex_terrain_addon.blender import storage
-from hex_terrain_addon.blender.rebuilding import was_edited
-from hex_terrain_addon.formats.map_json import read_map
-from hex_terrain_addon.world.rules import Rules
-from hex_terrain_addon.world.settlements import Settlement
-from hex_terrain_addon.world.terrain_types import DEFAULT_TYPES
+from hex_terrain_addon.base import caches
+from hex_terrain_addon.blender.object.rebuild import was_edited
+from hex_terrain_addon.blender.storage import stored_map
+from hex_terrain_addon.export.formats.map_json.document import read_map
+from hex_terrain_addon.map.markers import Settlement
+from hex_terrain_addon.map.rules import Rules
+from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES
 
 STORED = ROOT / "tests" / "stored"
 
@@ -36,7 +36,7 @@ def test_version_1_map():
 def test_version_1_blend():
     bpy.ops.wm.open_mainfile(filepath=str(STORED / "version-1.blend"))
     (obj,) = bpy.context.scene.objects
-    assert_is_the_ramp(storage.load_map(obj.data))
+    assert_is_the_ramp(stored_map.load_map(obj.data))
     assert not was_edited(obj.data)
     settings = obj.data.hex_terrain
     assert (settings.resolution, settings.rows, settings.sea_level) == ("HALF", 5, 0.25)
@@ -48,14 +48,14 @@ def test_version_2_blend():
     """A green ramp with a blue west quarter and a clear east one, typed by a white picture. Both files are gone."""
     bpy.ops.wm.open_mainfile(filepath=str(STORED / "version-2.blend"))
     (obj,) = bpy.context.scene.objects
-    stored, settings = storage.load_map(obj.data), obj.data.hex_terrain
+    stored, settings = stored_map.load_map(obj.data), obj.data.hex_terrain
     assert not was_edited(obj.data)
     assert (settings.sea_color, settings.voids, settings.type_color) == ("0000ff", "OMIT", "rock=ffffff")
     assert (stored.full_height, stored.bounds.width / stored.extent.width) == pytest.approx((6, 0.75), abs=0.07)
     assert {stored.types[index].name for index in stored.terrain} == {"rock"}
     assert np.mean(stored.height <= stored.sea_level) == pytest.approx(1 / 3, abs=0.07)
     settings.height = 60
-    rebuilt = storage.load_map(obj.data)
+    rebuilt = stored_map.load_map(obj.data)
     assert rebuilt.height == pytest.approx(10 * stored.height, abs=1e-3)
     assert np.array_equal(rebuilt.terrain, stored.terrain)
 
@@ -100,7 +100,7 @@ def test_version_1_map_with_edits():
 
 def assert_is_the_world(obj):
     """Eroded mountains with a drawn river."""
-    hex_map, board, settings = storage.load_map(obj.data), obj.data.hex_terrain.map, obj.data.hex_terrain
+    hex_map, board, settings = stored_map.load_map(obj.data), obj.data.hex_terrain.map, obj.data.hex_terrain
     cells = json.loads((STORED / "version-1-world.json").read_text("utf-8"))["cells"]
     assert (hex_map.rivers.tolist(), hex_map.terrain.tolist()) == (cells["river"], cells["terrain"])
     assert np.array((hex_map.height, hex_map.water_level)) == pytest.approx(
@@ -115,7 +115,7 @@ def assert_is_the_world(obj):
 
 
 def assert_is_the_window(obj):
-    hex_map = storage.load_map(obj.data)
+    hex_map = stored_map.load_map(obj.data)
     assert (obj.data.hex_terrain.map.cell((-9, 5)).offset, len(hex_map.cells)) == ((-7, 5), 12)
     assert not np.isnan(hex_map.heights_beside(np.arange(12))).any()
 
@@ -125,11 +125,11 @@ def test_version_4_blend():
     world = bpy.data.objects["World"].data
     assert_is_the_window(bpy.data.objects["Window"])
     assert_is_the_world(bpy.data.objects["World"])
-    stored = storage.load_map(world)
-    stage_cache.forget_all()
+    stored = stored_map.load_map(world)
+    caches.forget_all()
     world.hex_terrain.wind = 269  # makes the map again, from its own graph, inputs and erosion
-    assert storage.load_header(world).settings.wind == 269
-    assert np.array_equal(storage.load_map(world).height, stored.height)
+    assert stored_map.load_header(world).settings.wind == 269
+    assert np.array_equal(stored_map.load_map(world).height, stored.height)
 
 
 @pytest.mark.parametrize(("name", "check"), [("world", assert_is_the_world), ("window", assert_is_the_window)])
@@ -143,7 +143,7 @@ def test_a_terrain_from_before_worlds_takes_their_settings():
     (obj,) = bpy.context.scene.objects
     for name, value in (("style", "TERRACED"), ("biomes", True), ("rivers", True), ("scenery", True), ("solid", True)):
         setattr(obj.data.hex_terrain, name, value)
-    assert storage.load_header(obj.data).settings.solid and len(obj.data.hex_terrain.map.types) == 13
+    assert stored_map.load_header(obj.data).settings.solid and len(obj.data.hex_terrain.map.types) == 13
     assert len(instances(obj)[0])
 
 
@@ -167,7 +167,7 @@ def test_a_terrain_of_release_0_6_opens_whole(tmp_path, ending):
     if ending == ".blend":
         bpy.ops.wm.open_mainfile(filepath=str(STORED / "release-0.6.blend"))
         assert bpy.data.version[:2] == (4, 2)
-        assert storage.load_layers(bpy.data.objects["Hex Terrain"].data).fog.observers == {(3, 4): 4}
+        assert stored_map.load_layers(bpy.data.objects["Hex Terrain"].data).fog.observers == {(3, 4): 4}
     else:
         bpy.ops.hex_terrain.import_map(filepath=str(STORED / "release-0.6.json"))
     obj = bpy.context.view_layer.objects.active

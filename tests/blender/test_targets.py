@@ -11,8 +11,8 @@ from mathutils import Vector
 from support.meshes import rays_hit
 from support.readers import cell_positions, load_parts, load_triangles, load_warband_map, upright
 
-from hex_terrain_addon.blender import storage
-from hex_terrain_addon.engines.targets import TARGETS, WARBAND_TYPES
+from hex_terrain_addon.blender.storage import stored_map
+from hex_terrain_addon.settings.targets import TARGETS, WARBAND_TYPES
 
 LOPSIDED = "generate --heightmap hills.png --shape triangle --columns 7 --origin cell --height 5 --detail 2"
 
@@ -43,7 +43,7 @@ def test_a_mirrored_terrain_still_faces_up(heightmap, tmp_path, target, ending):
         terrain.matrix_world @ Vector(p)
         for p in map(terrain.data.hex_terrain.map.position, terrain.data.hex_terrain.map.cells)
     ]
-    sea = terrain.matrix_world @ Vector((0, 0, storage.load_header(terrain.data).sea_level))
+    sea = terrain.matrix_world @ Vector((0, 0, stored_map.load_header(terrain.data).sea_level))
     assert cells == pytest.approx(np.array(expected) - (0, 0, sea.z * (target == "warband")), abs=1e-4)
     assert rays_hit(upright(corners, path, target), cells) == pytest.approx(cells[:, 2], abs=1e-3)
     assert (upright(normals, path, target)[..., 2] > 0).all()

@@ -6,7 +6,7 @@ import bpy
 import pytest
 from support.labels import PACKAGE, SHOWN_KEYWORDS, calls_in, interface_texts
 
-from hex_terrain_addon.ui.translating import FOLDER, tr
+from hex_terrain_addon.ui.translation import FOLDER, tr
 
 CATALOGUES = {path.stem: json.loads(path.read_bytes()) for path in FOLDER.glob("*.json")}
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from support.scenes import face_materials, face_values
 
-from hex_terrain_addon.ui.options import options
+from hex_terrain_addon.ui.properties.options import options
 
 ROCK = 5
 

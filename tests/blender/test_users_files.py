@@ -12,8 +12,9 @@ import pytest
 from support.pictures import ROOT, hills, save_png
 from support.readers import as_gltf, gltf_document, gltf_errors, tiled_picture
 
-from hex_terrain_addon.blender import attributes, storage
+from hex_terrain_addon.blender import attributes
 from hex_terrain_addon.blender.records import storable
+from hex_terrain_addon.blender.storage import stored_map
 
 EARLIER = ROOT / "tests" / "stored" / "release-0.6-exports.zip"
 TEXTURES = "--color-texture --cell-texture --texture-size 64"
@@ -107,7 +108,7 @@ def test_fog_of_war_is_in_the_map(terrain, tmp_path):
     terrain.data.hex_terrain.map.add_observer((3, 3), 2)
     bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a.json"))
     bpy.ops.hex_terrain.import_map(filepath=str(tmp_path / "a.json"))
-    before, after = (storage.load_layers(each.data).fog for each in (terrain, bpy.context.object))
+    before, after = (stored_map.load_layers(each.data).fog for each in (terrain, bpy.context.object))
     assert after.observers == {(3, 3): 2} and np.array_equal(after.explored, before.explored)
 
 
@@ -331,14 +332,14 @@ def test_a_users_texture_goes_along_and_replaces_no_other(textured, tmp_path, en
 
 def test_a_blend_names_no_folder_and_holds_its_textures(textured, tmp_path):
     mesh, image = bpy.context.object.data, textured.image
-    header = storage.load_header(mesh)
+    header = stored_map.load_header(mesh)
     bpy.ops.hex_terrain.export(filepath=str(tmp_path / "out" / "a.blend"))
-    assert (storage.load_header(mesh), textured.image, image.name) == (header, image, "my rock.png")
+    assert (stored_map.load_header(mesh), textured.image, image.name) == (header, image, "my rock.png")
     assert list(contents(tmp_path / "out")) == ["a.blend"]
     shutil.rmtree(tmp_path / "secret-client")
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "out" / "a.blend"))
     assert bpy.data.images["my rock.png"].pixels[0] == pytest.approx(0.25, abs=0.01)
     bpy.data.objects["Hex Terrain"].data.hex_terrain.columns = 5
-    assert storage.load_header(bpy.data.objects["Hex Terrain"].data).settings.heightmap == "//hills.png"
+    assert stored_map.load_header(bpy.data.objects["Hex Terrain"].data).settings.heightmap == "//hills.png"
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "plain.blend"), compress=False, copy=True)
     assert b"secret" not in (tmp_path / "plain.blend").read_bytes()

@@ -7,9 +7,9 @@ from mathutils import Euler, Matrix, Vector
 from mathutils.bvhtree import BVHTree
 from support.scenes import instances
 
-from hex_terrain_addon.blender import storage
-from hex_terrain_addon.blender.terrain import saved_from_terrain, terrain_from_saved
-from hex_terrain_addon.formats.map_json import read_map, write_map
+from hex_terrain_addon.blender.object.terrain import saved_from_terrain, terrain_from_saved
+from hex_terrain_addon.blender.storage import stored_map
+from hex_terrain_addon.export.formats.map_json.document import read_map, write_map
 from hex_terrain_addon.grid.cells import NO_CELL
 from hex_terrain_addon.grid.coordinates import axial_to_offset
 
@@ -46,7 +46,7 @@ def test_overlapping_windows_agree_on_heights_types_and_scenery(values, source):
         bpy.ops.hex_terrain.update()
         values = values | {"preset": "NONE", "node_group": tree.name}
     second = window(window=(-4, -1), columns=22, **values)
-    one, other = (storage.load_map(each.data) for each in (first, second))
+    one, other = (stored_map.load_map(each.data) for each in (first, second))
     col, row = axial_to_offset(one.cells.q, one.cells.r, one.layout.orientation, one.layout.offset)
     assert (col.min(), col.max(), row.min(), row.max()) == (-9, 5, -4, 8)
     there = other.cells.index_of(one.cells.q, one.cells.r)
@@ -70,7 +70,7 @@ def test_a_neighbour_meets_its_window_without_a_seam(tmp_path, values, side):
     bpy.context.view_layer.update()
     write_map(saved_from_terrain(bpy.context.object), tmp_path / "a.json")
     second = terrain_from_saved(read_map(tmp_path / "a.json"))  # which must not need the world to meet it
-    one, other = (storage.load_map(each.data) for each in (first, second))
+    one, other = (stored_map.load_map(each.data) for each in (first, second))
     assert (other.cells.index_of(one.cells.q, one.cells.r) == NO_CELL).all()
 
     touching = other.cells.index_of(one.beyond.cells.q, one.beyond.cells.r) != NO_CELL
@@ -131,9 +131,9 @@ def test_what_needs_the_whole_map_is_refused_with_the_reason(values, message):
         window(window=(5, 5), **values)
     window(**values, erosion_size=16)
     if "land_share" in values:
-        sea_level = storage.load_header(bpy.context.object.data).sea_level
+        sea_level = stored_map.load_header(bpy.context.object.data).sea_level
         bpy.ops.hex_terrain.add_neighbour()
-        assert storage.load_header(bpy.context.object.data).sea_level == sea_level
+        assert stored_map.load_header(bpy.context.object.data).sea_level == sea_level
     else:
         with pytest.raises(RuntimeError, match=message):
             bpy.ops.hex_terrain.add_neighbour()

@@ -10,19 +10,19 @@ import pytest
 from support.pictures import ROOT
 from support.scenes import positions, snapshot
 
-from hex_terrain_addon import stage_cache
-from hex_terrain_addon.blender import links, storage
-from hex_terrain_addon.blender.graphs import blocks
-from hex_terrain_addon.blender.graphs.drafting import Draft, group_of
-from hex_terrain_addon.blender.graphs.node_graph import NodeGraph
-from hex_terrain_addon.blender.graphs.presets import PRESETS
-from hex_terrain_addon.blender.rebuilding import Rebuild
-from hex_terrain_addon.blender.terrain import creating
+from hex_terrain_addon.base import caches
+from hex_terrain_addon.base.progress import EROSION, finish
+from hex_terrain_addon.blender.nodes.graphs import blocks
+from hex_terrain_addon.blender.nodes.graphs.formulas import Draft, group_of
+from hex_terrain_addon.blender.nodes.graphs.node_graph import NodeGraph
+from hex_terrain_addon.blender.nodes.graphs.presets import PRESETS
+from hex_terrain_addon.blender.object.rebuild import Rebuild
+from hex_terrain_addon.blender.object.terrain import creating
+from hex_terrain_addon.blender.storage import links, stored_map
 from hex_terrain_addon.cli.main import main
 from hex_terrain_addon.grid.regions import label_regions
-from hex_terrain_addon.progress import EROSION, finish
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.source_defaults import SHOWCASE, settings_from
+from hex_terrain_addon.settings.source_defaults import SHOWCASE, settings_from
+from hex_terrain_addon.settings.terrain_settings import Settings
 from hex_terrain_addon.ui import draft, graph_watch
 
 BOUNDED = [name for name in PRESETS if name != "endless"]
@@ -35,7 +35,7 @@ def generate(**values):
 
 
 def type_names(mesh):
-    hex_map = storage.load_map(mesh)
+    hex_map = stored_map.load_map(mesh)
     return np.array([kind.name for kind in hex_map.types])[hex_map.terrain]
 
 
@@ -52,11 +52,11 @@ def group(name="Mine", **outputs):
 def test_a_preset_and_seed_give_the_map_that_they_gave_in_blender_4_2(preset):
     mesh = generate(preset=preset.upper(), seed=7, columns=12)
     known = json.loads(KNOWN.read_text("utf-8"))[preset]
-    assert storage.load_map(mesh).height == pytest.approx(known["height"], abs=2e-3)
+    assert stored_map.load_map(mesh).height == pytest.approx(known["height"], abs=2e-3)
     assert type_names(mesh).tolist() == known["types"]
     mesh.hex_terrain.seed = 8
     bpy.ops.hex_terrain.update()
-    assert np.abs(storage.load_map(mesh).height - known["height"]).max() > 0.5
+    assert np.abs(stored_map.load_map(mesh).height - known["height"]).max() > 0.5
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_the_land_share_is_met(preset, share, values):
 @pytest.mark.parametrize("seed", [0, 1, 2**31 - 1])
 def test_an_island_is_one_and_an_archipelago_is_many(seed):
     def lands(mesh):
-        hex_map = storage.load_map(mesh)
+        hex_map = stored_map.load_map(mesh)
         is_land, around = ~hex_map.is_water, hex_map.cells.neighbours
         sizes = np.bincount(label_regions(around, is_land & np.append(is_land, False)[around[:3]])[is_land])
         return np.sort(sizes[sizes > 2])[::-1] / is_land.sum(), is_land[(around < 0).any(axis=0)].mean()
@@ -88,13 +88,15 @@ def test_an_island_is_one_and_an_archipelago_is_many(seed):
 
 
 def test_large_seeds_that_lie_close_differ():
-    first, second = (storage.load_map(generate(preset="ENDLESS", seed=2_000_000_000 + n)).height for n in (0, 1))
+    first, second = (stored_map.load_map(generate(preset="ENDLESS", seed=2_000_000_000 + n)).height for n in (0, 1))
     assert np.abs(first - second).max() > 0.5
 
 
 def test_a_users_group_gives_heights_in_cell_sizes_from_cell_zero_and_leaves_nothing_behind():
     group(height=lambda d, x, y: x * d.takes("Slope", "", 0.01) + y * 0.02 + d.takes("seed", "", 0) * 0.1)
-    hex_map = storage.load_map(generate(node_group="Mine", seed=3, node_input="slope=0.03", cell_size=5, scenery=False))
+    hex_map = stored_map.load_map(
+        generate(node_group="Mine", seed=3, node_input="slope=0.03", cell_size=5, scenery=False)
+    )
     q, r = hex_map.cells.q, hex_map.cells.r
     assert hex_map.height == pytest.approx(12 * (0.03 * 3**0.5 * (q + r / 2) + 0.02 * 1.5 * r + 0.3), abs=1e-3)
     assert [len(each) for each in (bpy.data.scenes, bpy.data.objects, bpy.data.node_groups)] == [1, 4, 2]
@@ -117,13 +119,13 @@ def test_the_other_outputs_decide_the_types():
 
 def test_a_group_blends_with_the_heightmap(heightmap):
     group(Height=lambda d, x, y: d.takes("Heightmap", "") * d.takes("Share", "", 1.0))
-    plain = storage.load_map(generate(heightmap=heightmap, height=12))
+    plain = stored_map.load_map(generate(heightmap=heightmap, height=12))
     mesh = generate(heightmap=heightmap)
     mesh.hex_terrain.node_group = "Mine"
-    assert storage.load_map(mesh).height == pytest.approx(plain.height, abs=0.05)
-    assert storage.load_map(mesh).sea_level == plain.sea_level
+    assert stored_map.load_map(mesh).height == pytest.approx(plain.height, abs=0.05)
+    assert stored_map.load_map(mesh).sea_level == plain.sea_level
     mesh.hex_terrain.node_float_0 = 0.5
-    assert storage.load_map(mesh).height == pytest.approx(plain.height / 2, abs=0.05)
+    assert stored_map.load_map(mesh).height == pytest.approx(plain.height / 2, abs=0.05)
     mesh.hex_terrain.preset = "ISLAND"
     assert (mesh.hex_terrain.heightmap, mesh.hex_terrain.node_group, mesh.hex_terrain.node_input) == ("", "", "")
 
@@ -191,39 +193,39 @@ def test_bad_sources_are_named_and_add_nothing(heightmap, values, message):
 
 def test_an_edited_preset_stays_with_its_terrain_through_a_rename_and_a_save(tmp_path):
     mesh = generate(preset="ISLAND")
-    as_made, tree = storage.load_map(mesh).height, links.load_graph(mesh)[0]
+    as_made, tree = stored_map.load_map(mesh).height, links.load_graph(mesh)[0]
     graph_watch._follow(mesh)
     next(node for node in tree.nodes if node.label == "Land").inputs["Size"].default_value = 0.2
     graph_watch._follow(mesh)
-    edited, tree.name = storage.load_map(mesh).height, "Renamed"
+    edited, tree.name = stored_map.load_map(mesh).height, "Renamed"
     assert np.abs(edited - as_made).max() > 0.5 and not graph_watch.is_behind(mesh)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
-    stage_cache.forget_all()
+    caches.forget_all()
     bpy.context.object.data.hex_terrain.height = 24
-    assert storage.load_map(bpy.context.object.data).height == pytest.approx(2 * edited, abs=1e-4)
-    assert np.array_equal(storage.load_map(generate(preset="ISLAND")).height, as_made)
+    assert stored_map.load_map(bpy.context.object.data).height == pytest.approx(2 * edited, abs=1e-4)
+    assert np.array_equal(stored_map.load_map(generate(preset="ISLAND")).height, as_made)
 
 
 def test_each_terrain_has_its_own_inputs_and_one_that_left_the_group_is_passed_over():
     tree = group(Height=lambda d, x, y: d.takes("Level", "", 0.5, (0, 1)) + d.takes("Steps", "", 0))
     first, second = generate(node_group="Mine"), generate(node_group="Mine")
     first.hex_terrain.node_floatfactor_1 = 7
-    assert [storage.load_map(each).height[0] for each in (first, second)] == [12, 6]
+    assert [stored_map.load_map(each).height[0] for each in (first, second)] == [12, 6]
     assert (first.hex_terrain.node_input, second.hex_terrain.node_floatfactor_1) == ("Level=1", 0.5)
     tree.interface.items_tree["Level"].name = "Other"
     first.hex_terrain.height = 2
-    assert storage.load_map(first).height[0] == 1
+    assert stored_map.load_map(first).height[0] == 1
 
 
 def test_a_group_that_reads_an_image_is_asked_again():
     image = bpy.data.images.new("Shade", 2, 2, float_buffer=True, is_data=True)
     group(Height=lambda d, x, y: d.of(d.node("GeometryNodeImageTexture", image), "Alpha"))
-    assert storage.load_map(generate(node_group="Mine")).height[0] == 12
+    assert stored_map.load_map(generate(node_group="Mine")).height[0] == 12
     image.pixels[:] = [0.25] * 16
     image.update()
     bpy.ops.hex_terrain.update(reload=True)
-    assert storage.load_map(bpy.context.object.data).height[0] == pytest.approx(3)
+    assert stored_map.load_map(bpy.context.object.data).height[0] == pytest.approx(3)
 
 
 def test_hand_edits_survive_a_new_seed():
@@ -241,31 +243,31 @@ def test_hand_edits_survive_a_new_seed():
 
 
 def test_erosion_waits_for_update_and_later_settings_reuse_it_even_after_a_save(tmp_path):
-    stage_cache.forget_all()
-    plain = storage.load_map(mesh := generate(preset="ISLAND", erosion_size=64)).height
+    caches.forget_all()
+    plain = stored_map.load_map(mesh := generate(preset="ISLAND", erosion_size=64)).height
     mesh.hex_terrain.erosion = True
-    assert draft.changes(mesh) and np.array_equal(storage.load_map(mesh).height, plain)
+    assert draft.changes(mesh) and np.array_equal(stored_map.load_map(mesh).height, plain)
     bpy.ops.hex_terrain.update()
-    assert (plain - storage.load_map(mesh).height).max() > 0.3
+    assert (plain - stored_map.load_map(mesh).height).max() > 0.3
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
-    stage_cache.forget_all()
+    caches.forget_all()
     mesh = bpy.context.object.data
     for name, value in (("rivers", True), ("style", "TERRACED"), ("wind", 90), ("height", 7), ("biome_3", "DESERT")):
         setattr(mesh.hex_terrain, name, value)
         assert not draft.changes(mesh), name
-    assert storage.load_header(mesh).settings.biome_table[3] == "desert"
+    assert stored_map.load_header(mesh).settings.biome_table[3] == "desert"
 
 
 def test_work_that_is_given_up_at_any_step_changes_nothing():
     mesh = generate(preset="ISLAND")
-    settings = settings_from(SHOWCASE | {"seed": 5, "erosion_size": 32}, storage.load_header(mesh).settings)
-    before, stages = (snapshot(), storage.load_header(mesh), positions(bpy.context.object).tolist()), []
+    settings = settings_from(SHOWCASE | {"seed": 5, "erosion_size": 32}, stored_map.load_header(mesh).settings)
+    before, stages = (snapshot(), stored_map.load_header(mesh), positions(bpy.context.object).tolist()), []
     for steps in (creating(settings), Rebuild(mesh, settings).preparing()):
-        stage_cache.forget_all()
+        caches.forget_all()
         for step in steps:
             stages.append(step.stage)
-            assert (snapshot(), storage.load_header(mesh), positions(bpy.context.object).tolist()) == before
+            assert (snapshot(), stored_map.load_header(mesh), positions(bpy.context.object).tolist()) == before
             if step.stage == "Mesh":
                 break
     assert list(dict.fromkeys(stages)) == ["Node graph", EROSION, "Rivers", "Climate", "Mesh"]
@@ -274,7 +276,7 @@ def test_work_that_is_given_up_at_any_step_changes_nothing():
 def test_one_click_gives_a_whole_world():
     bpy.context.scene.hex_terrain.columns = 32
     bpy.ops.hex_terrain.random_world()
-    hex_map = storage.load_map(bpy.context.object.data)
+    hex_map = stored_map.load_map(bpy.context.object.data)
     assert len(hex_map.cells) == 32 * 32 and hex_map.has_rivers and len(set(hex_map.terrain)) > 5
     assert bpy.context.object.modifiers.keys() == ["Hex Scenery"]
 
@@ -298,7 +300,7 @@ def test_a_group_can_measure_the_geometry_and_have_a_seed_that_is_no_number():
         return y / d.of(d.node("GeometryNodeAttributeStatistic", points, True, y), "Max")
 
     group(Height=normalised)
-    rows = storage.load_map(generate(node_group="Mine")).height.reshape(16, 16)[:, 8]
+    rows = stored_map.load_map(generate(node_group="Mine")).height.reshape(16, 16)[:, 8]
     assert rows == pytest.approx(12 * 1.5 * np.arange(16) / 23.5, abs=0.03)
     bpy.data.node_groups["Mine"].name = "Renamed"
     assert bpy.context.object.data.hex_terrain.node_group == "Renamed"

@@ -7,11 +7,11 @@ import pytest
 from support.maps import hilly, with_every_edit
 from support.meshes import area_vectors, heights_under, open_edges, random_settings, triangles_of
 
-from hex_terrain_addon.meshing.build import as_shown, build_mesh
-from hex_terrain_addon.meshing.chunks import chunks_of
-from hex_terrain_addon.meshing.levels import ChunkMesher
+from hex_terrain_addon.meshing.builder import as_shown, build_mesh
+from hex_terrain_addon.meshing.lod.chunks import chunks_of
+from hex_terrain_addon.meshing.lod.levels import ChunkMesher
 from hex_terrain_addon.meshing.mesh_data import Part
-from hex_terrain_addon.settings import PRESET_SHARES, Settings
+from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
 
 GROUND = (Part.SURFACE, Part.FLAT)
 

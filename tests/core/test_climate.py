@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from support.pictures import hills, picture
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.source_defaults import settings_from
-from hex_terrain_addon.world.generate import generate_map
-from hex_terrain_addon.world.terrain_types import DEFAULT_TYPES, TerrainType
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES, TerrainType
+from hex_terrain_addon.settings.source_defaults import settings_from
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 BIOMES = {"plains", "steppe", "desert", "forest", "jungle", "swamp", "tundra", "snow"}
 LADDER = ["desert", "steppe", "plains", "forest", "jungle"]

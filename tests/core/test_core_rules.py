@@ -3,9 +3,9 @@ import ast
 import pytest
 from support.pictures import ROOT
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world.generate import generate_map
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 PACKAGE = ROOT / "hex_terrain_addon"
 BLENDER_SIDE = {"blender", "ui", "cli", "registration"}

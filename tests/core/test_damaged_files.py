@@ -13,11 +13,11 @@ from support.fuzzing import damaged_bytes, damaged_json, damaged_text, fuzz
 from support.grids import asc_text, read, save_geotiff
 from support.pictures import ROOT, hills
 
-from hex_terrain_addon.errors import TerrainError, file_errors
-from hex_terrain_addon.formats.map_json import read_map
-from hex_terrain_addon.formats.tmx_reading import read_tmx
-from hex_terrain_addon.reading import asc
-from hex_terrain_addon.reading.picture_header import read_header
+from hex_terrain_addon.base.errors import TerrainError, file_errors
+from hex_terrain_addon.export.formats.map_json.document import read_map
+from hex_terrain_addon.export.formats.tiled.reader import read_tmx
+from hex_terrain_addon.heightmaps.read import asc
+from hex_terrain_addon.heightmaps.read.pictures.headers import read_header
 from hex_terrain_addon.tactics.board import Board
 
 METRES = np.rint(hills(12, 12) * 900).astype(int)

@@ -7,14 +7,14 @@ import pytest
 from support.meshes import triangles_of
 from support.pictures import hills, picture
 
-from hex_terrain_addon.heights.field import HeightField, Reading
-from hex_terrain_addon.meshing.build import build_mesh
+from hex_terrain_addon.base.progress import finish
+from hex_terrain_addon.generate.pipeline import Sources, generating
+from hex_terrain_addon.heightmaps.field import HeightField, Reading
+from hex_terrain_addon.heightmaps.read.numbers import field_of_numbers
+from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES
+from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
-from hex_terrain_addon.progress import finish
-from hex_terrain_addon.reading.numbers import field_of_numbers
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world.generate import Sources, generating
-from hex_terrain_addon.world.terrain_types import DEFAULT_TYPES
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 Y, X = np.mgrid[-1:1:120j, -1:1:160j]
 RADIUS, HILLS = np.hypot(X, Y), hills(120, 160)

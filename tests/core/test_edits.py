@@ -6,16 +6,16 @@ import pytest
 from support.maps import all_cells, at, flat, hilly, with_every_edit
 from support.meshes import heights_under, triangles_of
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.export_options import ExportOptions
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.export.raster import rasterise
 from hex_terrain_addon.grid.coordinates import distance
-from hex_terrain_addon.meshing.build import build_mesh
-from hex_terrain_addon.meshing.raster import rasterise
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world import brushes
-from hex_terrain_addon.world.strokes import Stroke, without_wobbles
-from hex_terrain_addon.world.terrain_types import GRASS, ROCK, SAND, WATER
-from hex_terrain_addon.world.territory import claims
+from hex_terrain_addon.map import brushes
+from hex_terrain_addon.map.strokes import Stroke, without_wobbles
+from hex_terrain_addon.map.terrain_types import GRASS, ROCK, SAND, WATER
+from hex_terrain_addon.map.territory import claims
+from hex_terrain_addon.meshing.builder import build_mesh
+from hex_terrain_addon.settings.export_options import ExportOptions
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 
 @pytest.mark.parametrize("radius", [0, 2])

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from support.maps import hilly, with_every_edit
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.formats.map_json import SavedMap, read_map, write_map
-from hex_terrain_addon.meshing.build import build_mesh
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world import brushes
-from hex_terrain_addon.world.edits import EDIT_ARRAYS
-from hex_terrain_addon.world.rules import Rules
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.export.formats.map_json.document import SavedMap, read_map, write_map
+from hex_terrain_addon.map import brushes
+from hex_terrain_addon.map.edits import EDIT_ARRAYS
+from hex_terrain_addon.map.rules import Rules
+from hex_terrain_addon.meshing.builder import build_mesh
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 
 @pytest.fixture

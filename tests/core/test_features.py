@@ -5,11 +5,11 @@ import pytest
 from support.maps import at, flat, hilly, with_every_edit
 from support.meshes import area_vectors, heights_under, open_edges, random_settings, triangles_of
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.meshing.build import as_shown, build_mesh
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.map import brushes
+from hex_terrain_addon.meshing.builder import as_shown, build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
-from hex_terrain_addon.settings import PRESET_SHARES, Settings
-from hex_terrain_addon.world import brushes
+from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
 
 GROUND, FEATURES = (Part.SURFACE, Part.FLAT, Part.WALL, Part.WATER), (Part.ROAD, Part.BORDER, Part.BUILDING)
 TERRACED = {"style": "terraced"}, {"style": "terraced", "irregularity": 1, "orientation": "flat", "stretch_y": 1.3}

@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 from support.pictures import hills, picture
 
-from hex_terrain_addon import stage_cache
+from hex_terrain_addon.base import caches
+from hex_terrain_addon.base.progress import EROSION, finish
+from hex_terrain_addon.generate.pipeline import Sources, generate_map, generating
 from hex_terrain_addon.grid.cells import NO_CELL
 from hex_terrain_addon.grid.chance import chance
 from hex_terrain_addon.grid.flow import drainage, gathered, spill_levels
 from hex_terrain_addon.grid.layout import Layout
 from hex_terrain_addon.grid.shapes import make_cells
-from hex_terrain_addon.heights.erosion import eroding
-from hex_terrain_addon.progress import EROSION, finish
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world.generate import Sources, generate_map, generating
-from hex_terrain_addon.world.terrain_types import DEFAULT_TYPES
+from hex_terrain_addon.heightmaps.erosion import eroding
+from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 
 def flooded(neighbours, height, is_outlet):
@@ -67,7 +67,7 @@ def cone(side=128):
 
 
 def eroded(values, **settings):
-    stage_cache.forget_all()
+    caches.forget_all()
     settings = Settings(erosion_size=len(values), **settings)
     return finish(eroding(values, 1, 0.1, settings)).applied_to(values, 0.1)
 
@@ -116,7 +116,7 @@ def test_only_an_earlier_setting_erodes_again(change, again):
     def erodes(settings):
         return EROSION in {step.stage for step in generating(settings, Sources(picture(hills())), DEFAULT_TYPES)}
 
-    stage_cache.forget_all()
+    caches.forget_all()
     settings = Settings(columns=12, erosion=True, erosion_size=32)
     assert erodes(settings)
     assert erodes(settings.changed(change)) == again

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from support.pictures import hills, picture
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.heights.field import HeightField
-from hex_terrain_addon.heights.voids import fill_voids
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world.generate import generate_map
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.heightmaps.field import HeightField
+from hex_terrain_addon.heightmaps.voids import fill_voids
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 STYLES = pytest.mark.parametrize("style", ["columns", "smooth"])
 

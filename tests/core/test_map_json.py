@@ -6,12 +6,12 @@ import pytest
 from support.meshes import build, heights_under, triangles_of
 from support.pictures import hills, picture
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.formats.map_json import SavedMap, read_map, write_map
-from hex_terrain_addon.meshing.build import build_mesh
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world.edits import LayeredMap
-from hex_terrain_addon.world.terrain_types import TerrainType
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.export.formats.map_json.document import SavedMap, read_map, write_map
+from hex_terrain_addon.map.edits import LayeredMap
+from hex_terrain_addon.map.terrain_types import TerrainType
+from hex_terrain_addon.meshing.builder import build_mesh
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 
 def save(path, transform=None, **values):

@@ -6,14 +6,14 @@ import trimesh
 from support.meshes import area_vectors, build, heights_under, open_edges, random_settings, triangles_of
 from support.pictures import hills, picture
 
-from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.grid.cells import NO_CELL
-from hex_terrain_addon.heights.field import HeightField
-from hex_terrain_addon.meshing.build import build_mesh
+from hex_terrain_addon.heightmaps.field import HeightField
+from hex_terrain_addon.map.hex_map import HexMap
+from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.meshing.uvs import border_edges, grid_coordinates, map_uvs, tile_uvs
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world.hex_map import HexMap
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 HILLS = picture(hills())
 HEX_AREA = 1.5 * sqrt(3)

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from support.maps import all_cells, at, flat, random_walk
 
-from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.map import brushes
+from hex_terrain_addon.map.edits import LayeredMap
+from hex_terrain_addon.map.rules import Rules
+from hex_terrain_addon.map.terrain_types import GRASS, WATER, TerrainType
 from hex_terrain_addon.tactics.board import Board, describe_report
 from hex_terrain_addon.tactics.search import Search
-from hex_terrain_addon.world import brushes
-from hex_terrain_addon.world.edits import LayeredMap
-from hex_terrain_addon.world.rules import Rules
-from hex_terrain_addon.world.terrain_types import GRASS, WATER, TerrainType
 
 STEPS = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)]
 COST_SETS = [(1, 2, 3, 5), (0, 0, 1, 4), (0.1, 0.25, 1 / 3, 7.5), (0, 0, 0, 0), (1e-6, 1, 1, 1e9), (1, 1, 1, 1)]

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from support.pictures import hills, picture
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.heights.field import HeightField
-from hex_terrain_addon.heights.pixel_size import PixelSize
-from hex_terrain_addon.meshing.build import build_mesh
-from hex_terrain_addon.settings import PRESET_SHARES, Settings
-from hex_terrain_addon.world.generate import generate_map
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.heightmaps.field import HeightField
+from hex_terrain_addon.heightmaps.pixel_size import PixelSize
+from hex_terrain_addon.meshing.builder import build_mesh
+from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
 
 STYLES = pytest.mark.parametrize("style", ["columns", "smooth"])
 

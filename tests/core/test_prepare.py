@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from support.pictures import hills, picture
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.heights.field import HeightField
-from hex_terrain_addon.heights.pixel_size import PixelSize
-from hex_terrain_addon.heights.place import DEGREES, Place, Projection
-from hex_terrain_addon.heights.prepare import prepare
-from hex_terrain_addon.heights.thumbnail import Thumbnails
-from hex_terrain_addon.heights.voids import fill_voids
-from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.heightmaps.field import HeightField
+from hex_terrain_addon.heightmaps.pixel_size import PixelSize
+from hex_terrain_addon.heightmaps.place import DEGREES, Place, Projection
+from hex_terrain_addon.heightmaps.preparation import prepare
+from hex_terrain_addon.heightmaps.thumbnail import Thumbnails
+from hex_terrain_addon.heightmaps.voids import fill_voids
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 SHADES = hills(12, 20).astype("f4")
 

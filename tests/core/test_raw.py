@@ -3,8 +3,8 @@ import pytest
 from support.grids import read
 from support.pictures import hills
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.heights.voids import fill_voids
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.heightmaps.voids import fill_voids
 
 ENDINGS = {1: ".r8", 2: ".r16", 4: ".r32"}
 

@@ -7,17 +7,17 @@ from support.maps import at, flat, with_every_edit
 from support.meshes import heights_under, triangles_of
 from support.pictures import hills, picture
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.meshing.build import build_mesh
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.map import brushes
+from hex_terrain_addon.map.edits import LayeredMap
+from hex_terrain_addon.map.terrain_types import ALL_TYPES, FOREST, TerrainType
+from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.scenery.kits import measure, named_after
 from hex_terrain_addon.scenery.models import MODELS
 from hex_terrain_addon.scenery.scatter import scatter
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world import brushes
-from hex_terrain_addon.world.edits import LayeredMap
-from hex_terrain_addon.world.generate import generate_map
-from hex_terrain_addon.world.terrain_types import ALL_TYPES, FOREST, TerrainType
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 
 def scattered(hex_map, **values):

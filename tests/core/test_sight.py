@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from support.maps import all_cells, at, flat
 
-from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.grid.coordinates import cube_round, distance, ring
+from hex_terrain_addon.map import brushes
+from hex_terrain_addon.map.terrain_types import FOREST, GRASS, WATER
 from hex_terrain_addon.tactics import fog
 from hex_terrain_addon.tactics.board import Board
-from hex_terrain_addon.world import brushes
-from hex_terrain_addon.world.terrain_types import FOREST, GRASS, WATER
 
 
 def rough(seed, **rules):

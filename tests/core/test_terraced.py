@@ -7,12 +7,12 @@ from support.pictures import hills, picture
 
 from hex_terrain_addon.grid.cells import Cells
 from hex_terrain_addon.grid.layout import Layout
-from hex_terrain_addon.meshing.build import build_mesh
+from hex_terrain_addon.map.hex_map import HexMap
+from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES
+from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.meshing.uvs import border_edges, grid_coordinates
-from hex_terrain_addon.settings import PRESET_SHARES, Settings
-from hex_terrain_addon.world.hex_map import HexMap
-from hex_terrain_addon.world.terrain_types import DEFAULT_TYPES
+from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
 
 GROUND = Part.FLAT, Part.WALL
 

@@ -7,7 +7,7 @@ import pytest
 from support.grids import asc_text, read
 from support.pictures import hills
 
-from hex_terrain_addon.errors import TerrainError
+from hex_terrain_addon.base.errors import TerrainError
 
 GROUND = np.round(hills(5, 7) * 900 - 50, 1)
 CLEAN = asc_text(GROUND, NODATA_value=-9999)

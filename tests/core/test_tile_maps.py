@@ -8,9 +8,9 @@ import pytest
 from support.maps import hilly
 from support.readers import cell_positions
 
-from hex_terrain_addon.formats.map_json import SavedMap, read_map, write_map
+from hex_terrain_addon.export.formats.map_json.document import SavedMap, read_map, write_map
 from hex_terrain_addon.grid.coordinates import DIRECTIONS
-from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 SHAPES = [{"columns": 5, "rows": 4}, {"columns": 4, "rows": 5}, {"shape": "hexagon", "radius": 3}]
 LAYOUTS = [

@@ -3,13 +3,13 @@ import pytest
 from support.maps import hilly, with_every_edit
 from support.pictures import hills, picture
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.formats.types_json import read_types, write_types
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world import type_list
-from hex_terrain_addon.world.generate import generate_map
-from hex_terrain_addon.world.terrain_types import DEFAULT_TYPES, FOREST, GRASS, ROCK, SAND, SNOW, TerrainType
-from hex_terrain_addon.world.type_picture import carried_colors
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.export.formats.map_json.types import read_types, write_types
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.generate.type_picture import carried_colors
+from hex_terrain_addon.map import type_list
+from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES, FOREST, GRASS, ROCK, SAND, SNOW, TerrainType
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 # Each change, and the names that it gives to old ones.
 CHANGES = [

@@ -9,17 +9,17 @@ from support.maps import at, flat, with_every_edit
 from support.meshes import area_vectors, heights_under, open_edges, random_settings, triangles_of
 from support.pictures import hills, picture
 
-from hex_terrain_addon.errors import TerrainError
-from hex_terrain_addon.formats.map_json import SavedMap, read_map, write_map
+from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.export.formats.map_json.document import SavedMap, read_map, write_map
+from hex_terrain_addon.generate.pipeline import generate_map
 from hex_terrain_addon.grid.cells import NO_CELL
-from hex_terrain_addon.meshing.build import as_shown, build_mesh
+from hex_terrain_addon.map import brushes
+from hex_terrain_addon.map.edits import LayeredMap
+from hex_terrain_addon.map.strokes import without_loops
+from hex_terrain_addon.meshing.builder import as_shown, build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
-from hex_terrain_addon.settings import PRESET_SHARES, Settings
+from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
 from hex_terrain_addon.tactics.board import Board
-from hex_terrain_addon.world import brushes
-from hex_terrain_addon.world.edits import LayeredMap
-from hex_terrain_addon.world.generate import generate_map
-from hex_terrain_addon.world.strokes import without_loops
 
 STYLES = ["smooth", "columns", "terraced"]
 GROUND = Part.SURFACE, Part.FLAT, Part.WALL

@@ -6,7 +6,7 @@ import random
 import re
 import tracemalloc
 
-from hex_terrain_addon.errors import TerrainError, explain
+from hex_terrain_addon.base.errors import TerrainError, explain
 
 _NUMBERS = (0, 1, -1, 2, 255, 9999, 65536, 2**31 - 1, 2**32, 10**30, 1e-300, 1e-40, 0.5, 3e38, 1e308)
 _WORDS = ("nan", "inf", "-inf", "", "true", "[]", "{}", '""', "9" * 5000, "[" * 3000, "é", "\0", "1,5", "\\")

@@ -3,8 +3,8 @@
 import numpy as np
 import tifffile
 
-from hex_terrain_addon.reading.files import read_heightmap
-from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.heightmaps.read.files import read_heightmap
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 DEGREES = {1024: 2}
 METRES = {1024: 1, 3076: 9001}

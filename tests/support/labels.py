@@ -4,13 +4,14 @@ import ast
 
 import bpy
 
-from hex_terrain_addon import progress, registration
-from hex_terrain_addon.blender.graphs.inputs import open_inputs
-from hex_terrain_addon.blender.graphs.node_graph import group_for
-from hex_terrain_addon.export_options import EXPORT_SPECS
-from hex_terrain_addon.settings import SPECS, Settings
+from hex_terrain_addon import registration
+from hex_terrain_addon.base import progress
+from hex_terrain_addon.blender.nodes.graphs.inputs import open_inputs
+from hex_terrain_addon.blender.nodes.graphs.node_graph import group_for
+from hex_terrain_addon.map.rules import RULE_SPECS
+from hex_terrain_addon.settings.export_options import EXPORT_SPECS
+from hex_terrain_addon.settings.terrain_settings import SPECS, Settings
 from hex_terrain_addon.ui.tools.catalogue import TOOLS
-from hex_terrain_addon.world.rules import RULE_SPECS
 
 from .pictures import ROOT
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from hex_terrain_addon.settings import Settings
-from hex_terrain_addon.world import brushes
-from hex_terrain_addon.world.edits import LayeredMap
-from hex_terrain_addon.world.generate import generate_map
-from hex_terrain_addon.world.rules import Rules
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.map import brushes
+from hex_terrain_addon.map.edits import LayeredMap
+from hex_terrain_addon.map.rules import Rules
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 from .pictures import hills, picture
 

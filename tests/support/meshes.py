@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from hex_terrain_addon.meshing.build import as_shown, build_mesh
-from hex_terrain_addon.settings import PRESET_SHARES, Settings
-from hex_terrain_addon.world.generate import generate_map
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.meshing.builder import as_shown, build_mesh
+from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
 
 
 def build(field, **values):

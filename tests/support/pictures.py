@@ -6,7 +6,7 @@ import numpy as np
 import png
 import pytest
 
-from hex_terrain_addon.heights.field import HeightField
+from hex_terrain_addon.heightmaps.field import HeightField
 
 ROOT = Path(__file__).resolve().parents[2]
 REAL_FILES = ROOT.parent / "shared" / "heightmaps"

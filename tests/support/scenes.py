@@ -3,8 +3,8 @@
 import bpy
 import numpy as np
 
-from hex_terrain_addon.blender.sources import read_files
-from hex_terrain_addon.settings import Settings
+from hex_terrain_addon.blender.images.sources import read_files
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 
 def positions(obj):

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...blender.recognising import is_terrain
+from ...blender.storage.terrain_mark import is_terrain
 from ..deferred import are_imported, outlines, playtest
 
 _draw_handles: list[Any] = []

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...blender.live import LiveMap
+from ...blender.object.live import LiveMap
 from ...grid.coordinates import axial_to_offset, distance
 from ..probe import Answer
 from ..tools.pointer import cell_under
-from ..translating import tr
+from ..translation import tr
 from . import pen
 from .tints import IMPASSABLE, cost_levels, heat_colors
 

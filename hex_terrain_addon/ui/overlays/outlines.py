@@ -6,7 +6,8 @@ import bpy
 import gpu
 from gpu_extras.batch import batch_for_shader
 
-from ...blender import attributes, storage
+from ...blender import attributes
+from ...blender.storage import stored_map
 from ...meshing.uvs import border_edges
 from .pen import nearer, on_top_of_surfaces
 
@@ -48,8 +49,8 @@ def _shows_outlines(obj: Any) -> bool:
     return (
         obj.mode == "OBJECT"
         and obj.display_type in ("SOLID", "TEXTURED")
-        and storage.is_readable(obj.data)
-        and storage.load_header(obj.data).stats.cells <= MOST_OUTLINED_CELLS
+        and stored_map.is_readable(obj.data)
+        and stored_map.load_header(obj.data).stats.cells <= MOST_OUTLINED_CELLS
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from numpy.typing import NDArray
 
-from ...blender.live import LiveMap
+from ...blender.object.live import LiveMap
 
 Color = tuple[float, ...]
 _FONT, _POINTS = 0, 11

@@ -5,9 +5,10 @@ from typing import Any
 
 import bpy
 
-from ...blender import live, storage
+from ...blender.object import live
+from ...blender.storage import stored_map
 from .. import probe
-from ..options import options
+from ..properties.options import options
 from ..tools.pointer import is_workable
 from . import labels, skin
 from .tints import Tints
@@ -27,7 +28,9 @@ def _terrain_shown(context: Any) -> Any:
     if not (space.overlay.show_overlays and is_workable(obj) and obj.visible_get(viewport=space)):
         return None
     mesh, is_switched_on = obj.data, chosen.show_grid or chosen.show_cost or chosen.labels != "NONE"
-    is_marked = storage.has_fog(mesh) or storage.has_blocked_cells(mesh) or storage.load_header(mesh).settlements
+    is_marked = (
+        stored_map.has_fog(mesh) or stored_map.has_blocked_cells(mesh) or stored_map.load_header(mesh).settlements
+    )
     return obj if (is_switched_on or is_marked or probe.asked_of(mesh)) and live.lies_on_its_cells(mesh) else None
 
 
@@ -39,9 +42,9 @@ def draw_on_surface() -> None:
     mesh, space = obj.data, context.space_data
     layers = {
         "cost": chosen.show_cost,
-        "blocked": chosen.show_blocked and storage.has_blocked_cells(mesh),
+        "blocked": chosen.show_blocked and stored_map.has_blocked_cells(mesh),
         # Other kinds of shading run the materials, which draw the fog themselves.
-        "fog": storage.has_fog(mesh) and space.shading.type == "SOLID",
+        "fog": stored_map.has_fog(mesh) and space.shading.type == "SOLID",
     }
     answer = probe.answer_for(mesh)
     if not (answer or chosen.show_grid or any(layers.values())):
@@ -67,9 +70,9 @@ def draw_in_pixels() -> None:
     mesh = obj.data
     if chosen.labels != "NONE":
         labels.draw_coordinates(context, obj, live.live_map(mesh), chosen.labels)
-    if chosen.show_names and storage.load_header(mesh).settlements:
+    if chosen.show_names and stored_map.load_header(mesh).settlements:
         labels.draw_names(context, obj, live.live_map(mesh))
-    if storage.has_fog(mesh):
+    if stored_map.has_fog(mesh):
         labels.draw_observers(context, obj, live.live_map(mesh))
     if answer := probe.answer_for(mesh):
         labels.draw_answer(context, obj, live.live_map(mesh), answer)

@@ -12,8 +12,8 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
 from ...blender import attributes
-from ...blender.live import LiveMap
-from ...blender.slots import WALL, WATER
+from ...blender.materials.slots import WALL, WATER
+from ...blender.object.live import LiveMap
 from ...grid.cells import Cells
 from ...grid.layout import Layout
 from .pen import nearer, on_top_of_surfaces

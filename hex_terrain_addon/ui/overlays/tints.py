@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...blender.live import LiveMap
-from ...blender.shading import FOG_COLOR, FOG_SHARES
+from ...blender.materials.shading import FOG_COLOR, FOG_SHARES
+from ...blender.object.live import LiveMap
+from ...map.hex_map import HexMap
 from ...tactics.fog import fog_states
 from ...tactics.moves import entry_costs
-from ...world.hex_map import HexMap
 from ..probe import Answer
 
 # Colours are linear. The ramp gets darker as it gets dearer, so it reads without telling red from green.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..options import options
+from ..properties.options import options
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ...blender.live import LiveMap
-from ...meshing.build import height_step_of
+from ...blender.object.live import LiveMap
+from ...map import brushes
+from ...map.edits import LayeredMap
+from ...map.strokes import Stroke, without_loops, without_wobbles
+from ...map.territory import UNCLAIMED
+from ...meshing.builder import height_step_of
 from ...tactics import fog
-from ...world import brushes
-from ...world.edits import LayeredMap
-from ...world.strokes import Stroke, without_loops, without_wobbles
-from ...world.territory import UNCLAIMED
-from ..options import chosen, options
+from ..properties.options import chosen, options
 
 
 @dataclass

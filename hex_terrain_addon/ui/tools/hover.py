@@ -7,14 +7,14 @@ import gpu
 import numpy as np
 from numpy.typing import NDArray
 
-from ...blender.live import LiveMap, lies_on_its_cells, live_map
+from ...blender.object.live import LiveMap, lies_on_its_cells, live_map
 from ...grid.cells import NO_CELL, Cell
 from ...grid.coordinates import DIRECTIONS, distance, ring
 from ...tactics.board import CellFacts
 from ..overlays import pen
-from ..translating import tr
+from ..translation import tr
 from .catalogue import TOOLS
-from .dragging import MOVED_MESH
+from .drag_operators import MOVED_MESH
 from .pointer import cell_under, is_workable
 
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...blender.live import LiveMap, live_map
+from ...blender.object.live import LiveMap, live_map
 from ...grid.cells import Cell
 from ..actions import is_readable_terrain
-from ..placing import make_active
+from ..operators.placement import make_active
 
 Pixel = tuple[float, float]
 

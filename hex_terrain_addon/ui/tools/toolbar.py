@@ -5,9 +5,9 @@ from typing import Any
 
 import bpy
 
-from ..deferred import draw_hover, is_workable, storage
-from ..options import chosen, options, redraw
-from ..translating import tr
+from ..deferred import draw_hover, is_workable, stored_map
+from ..properties.options import chosen, options, redraw
+from ..translation import tr
 from .catalogue import GROUPS, TOOLS, Tool
 
 _ICONS = Path(__file__).parent / "icons"
@@ -37,7 +37,7 @@ def draw_settings(context: Any, layout: Any, tool: Tool) -> None:
         if name != "type_index":
             layout.prop(options(), name)
         elif is_workable(context.object):
-            types = storage.load_header(context.object.data).types
+            types = stored_map.load_header(context.object.data).types
             layout.popover("HEX_TERRAIN_PT_type_popover", text=types[chosen(name, types)].name, translate=False)
     if tool.name == "path":
         layout.operator("hex_terrain.keep_path", icon="CURVE_DATA")

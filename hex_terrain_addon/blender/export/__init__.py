@@ -1,0 +1,1 @@
+"""Writing a terrain object to files."""

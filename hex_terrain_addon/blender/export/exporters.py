@@ -1,0 +1,202 @@
+"""Handing bundles to Blender's exporters."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...base.errors import TerrainError
+from ...base.memory import check_memory
+from ...base.names import distinct_names, mesh_file_name
+from ...export.formats.fbx_paths import strip_folders
+from ...export.formats.warband_map import write_warband_map
+from ...export.ownership import sign
+from ...settings.export_options import ExportOptions
+from ...settings.targets import WARBAND_TYPES
+from .. import attributes
+from ..scratch import named, scene_of, unused_name
+from .meshes.bundles import Bundle, corner_vertices, face_values, positions_of, triangle_count, triangle_vertices
+from .meshes.carried_textures import carry_beside, settle_gltf_textures
+from .meshes.plain_materials import name_in_file, swap_for_plain
+from .meshes.textures import texture_paths
+from .meshes.triangles import triangulate
+
+# The add-on that writes each format, where it is not part of Blender itself.
+_ADD_ONS = {".glb": ("gltf", "glTF 2.0"), ".gltf": ("gltf", "glTF 2.0"), ".fbx": ("fbx", "FBX")}
+# Bytes that an exporter takes for each triangle, and that splitting polygons adds.
+_BYTES = {".obj": 250, ".glb": 360, ".gltf": 360, ".fbx": 520, ".stl": 170}
+_BYTES_TO_SPLIT = 100
+_BYTES_AN_OBJECT = 20_000
+
+
+def check_exporter(path: Path) -> None:
+    operator, name = _ADD_ONS.get(path.suffix.lower(), (None, ""))
+    if operator and operator not in dir(bpy.ops.export_scene):
+        raise TerrainError(f"Cannot write '{path}': enable Blender's add-on '{name} format' in the preferences.")
+
+
+def piece_names(bundle: Bundle, options: ExportOptions) -> list[str]:
+    suffixes = [f"_LOD{number}" for number in range(len(bundle.levels))] if options.lods else [""]
+    suffixes += [options.engine.collision_suffix] * (bundle.collision is not None)
+    return [bundle.name + suffix for suffix in suffixes]
+
+
+def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions) -> None:
+    ending = path.suffix.lower()
+    if ending == ".txt":
+        _write_warband_map(bundles[0].levels[0].mesh, path)
+        return
+    data: Any = bpy.data
+    collection, objects, meshes = data.collections.new(unused_name()), dict[Any, str](), dict[Any, str]()
+    for bundle in bundles:
+        _add_pieces(collection, bundle, options, objects, meshes)
+    pieces = sum(len(each.matrices) for bundle in bundles for each in bundle.copies)
+    check_memory(_BYTES_AN_OBJECT * pieces, f"Writing {pieces:,} pieces of scenery needs", "lower --scenery-density")
+    _add_copies(collection, bundles, objects, meshes)
+    for mesh in meshes if not options.write_uvs else ():
+        while mesh.uv_layers:
+            mesh.uv_layers.remove(mesh.uv_layers[0])
+    must_triangulate = ending in (".obj", ".fbx") and (options.faces == "triangles" or options.target == "warband")
+    polygonal = [mesh for mesh in meshes if must_triangulate and triangle_count(mesh) > len(mesh.polygons)]
+    _check_room(ending, list(collection.objects), polygonal)
+    for mesh in polygonal:
+        triangulate(mesh)
+    materials = swap_for_plain(meshes, in_srgb=ending == ".obj" and options.engine.reads_obj_colors_as_srgb)
+    if ending == ".obj":
+        carry_beside((material for material, _ in materials), path.parent)
+    with (
+        named(data.objects, objects.items()),
+        named(data.meshes, zip(meshes, distinct_names(meshes.values()), strict=True)),
+        named(data.materials, materials),
+        named(data.collections, [(collection, mesh_file_name(path.stem))]),
+        (_in_the_open_scene if _EXPORTERS[ending] is _export_gltf else _in_a_scene_of_its_own)(collection),
+    ):
+        _EXPORTERS[ending](path, options)
+
+
+@contextmanager
+def _in_a_scene_of_its_own(collection: Any) -> Iterator[None]:
+    context: Any = bpy.context
+    with scene_of(collection.objects) as scene, context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+        yield
+
+
+@contextmanager
+def _in_the_open_scene(collection: Any) -> Iterator[None]:
+    """The glTF exporter needs a window, and switches it to the scene that it writes."""
+    context: Any = bpy.context
+    with context.temp_override(window=context.window or context.window_manager.windows[0]):
+        context.scene.collection.children.link(collection)
+        context.view_layer.update()
+        yield
+
+
+def _check_room(ending: str, objects: list[Any], to_triangulate: list[Any]) -> None:
+    uses = Counter(each.data for each in objects if each.data)
+    triangles = sum(triangle_count(mesh) * (times if ending == ".obj" else 1) for mesh, times in uses.items())
+    splitting = _BYTES_TO_SPLIT * max(map(triangle_count, to_triangulate), default=0)
+    advice = "set --chunk-size or a lower --resolution"
+    check_memory(_BYTES[ending] * triangles + splitting, f"Writing {triangles:,} triangles as {ending} needs", advice)
+
+
+def _add_object(collection: Any, name: str, mesh: Any) -> Any:
+    obj = bpy.data.objects.new(name, mesh)
+    collection.objects.link(obj)
+    return obj
+
+
+def _add_pieces(collection: Any, bundle: Bundle, options: ExportOptions, objects: dict, meshes: dict) -> None:
+    """Unity and Unreal take the LODs under one parent for one object."""
+    group = _add_object(collection, unused_name(), None) if options.lods else None
+    if group is not None:
+        objects[group] = bundle.name
+        if options.target == "unreal":
+            group["fbx_type"] = "LodGroup"
+    for piece, name in zip(bundle.pieces, piece_names(bundle, options), strict=True):
+        obj = _add_object(collection, unused_name(), piece.mesh)
+        obj.parent = None if piece is bundle.collision else group
+        objects[obj] = meshes[piece.mesh] = name
+
+
+def _add_copies(collection: Any, bundles: Sequence[Bundle], objects: dict, meshes: dict) -> None:
+    """Each chunk comes with its own copy of a model, and a file needs only one."""
+    models, numbers = dict[tuple, Any](), count(1)
+    for copies in (each for bundle in bundles for each in bundle.copies):
+        own = copies.mesh
+        key = copies.name, positions_of(own).tobytes(), corner_vertices(own).tobytes(), *own.materials
+        mesh = models.setdefault(key, own)
+        meshes[mesh] = copies.name
+        name = mesh_file_name(copies.name, " " * 8).rstrip()
+        for matrix in copies.matrices.tolist():
+            obj = _add_object(collection, f"{name}_{next(numbers)}", mesh)
+            obj.matrix_basis = Matrix(matrix)
+            if copies.object_name:
+                objects[obj] = mesh_file_name(copies.object_name)
+
+
+def _write_warband_map(mesh: Any, path: Path) -> None:
+    triangles, faces = triangle_vertices(mesh)
+    codes = np.array([WARBAND_TYPES[name_in_file(each)] for each in mesh.materials])[face_values(mesh, attributes.SLOT)]
+    write_warband_map(positions_of(mesh), triangles, codes[faces], path)
+
+
+def _export_obj(path: Path, options: ExportOptions) -> None:
+    unconverted = {"forward_axis": "Y", "up_axis": "Z", "global_scale": options.engine.units_per_metre}
+    space: dict[str, Any] = unconverted if options.engine.reads_obj_unconverted else {}
+    bpy.ops.wm.obj_export(
+        filepath=str(path),
+        export_uv=options.write_uvs,
+        export_normals=options.write_normals,
+        path_mode="STRIP",
+        **space,
+    )
+    if (library := path.with_suffix(".mtl")).exists():
+        sign(library)
+
+
+def _export_gltf(path: Path, options: ExportOptions) -> None:
+    bpy.ops.export_scene.gltf(
+        filepath=str(path),
+        export_format="GLB" if path.suffix.lower() == ".glb" else "GLTF_SEPARATE",
+        use_active_scene=True,
+        collection=mesh_file_name(path.stem),
+        export_current_frame=True,
+        export_normals=options.write_normals,
+        export_animations=False,
+        export_extras=False,
+        export_attributes=False,
+    )
+    if path.suffix.lower() == ".gltf":
+        settle_gltf_textures(path, texture_paths(path, options).values())
+
+
+def _export_fbx(path: Path, options: ExportOptions) -> None:
+    """In centimetres, with the axes baked in, so that no object arrives with a turn or a scale."""
+    bpy.ops.export_scene.fbx(
+        filepath=str(path),
+        bake_space_transform=True,
+        mesh_smooth_type="FACE",
+        bake_anim=False,
+        path_mode="COPY",
+        embed_textures=True,
+    )
+    strip_folders(path)
+
+
+def _export_stl(path: Path, options: ExportOptions) -> None:
+    bpy.ops.wm.stl_export(filepath=str(path))
+
+
+_EXPORTERS: dict[str, Callable[[Path, ExportOptions], None]] = {
+    ".obj": _export_obj,
+    ".glb": _export_gltf,
+    ".gltf": _export_gltf,
+    ".fbx": _export_fbx,
+    ".stl": _export_stl,
+}

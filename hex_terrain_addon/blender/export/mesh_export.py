@@ -1,0 +1,225 @@
+"""Writing a terrain to one mesh file, or to a file for each chunk."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.errors import TerrainError
+from ...base.names import mesh_file_name
+from ...export.formats.chunk_index import chunk_entry, write_index
+from ...export.surface_probe import SurfaceProbe
+from ...export.targets.face_limits import over_limit
+from ...export.targets.spaces import file_turn_of, world_of
+from ...grid.layout import APOTHEM
+from ...meshing.builder import MeshStats, surface_of
+from ...meshing.lod.chunks import Chunk, chunks_of, size_for_vertices
+from ...settings.export_options import ExportOptions
+from .. import attributes
+from ..instances.decoration import Dressing
+from ..instances.modifiers import SCENERY, TILE_KIT, modifiers_of
+from ..materials.slots import BUILDING
+from ..scratch import leaving_nothing
+from ..storage import stored_map
+from .exporters import piece_names, write_bundles
+from .meshes.bundles import (
+    Bundle,
+    Copies,
+    Piece,
+    engine_vertices,
+    face_values,
+    positions_of,
+    triangle_count,
+    triangle_vertices,
+)
+from .meshes.evaluated_objects import evaluated_copy, kit_tiles, parented_models
+from .meshes.rebuilder import Rebuilder
+from .meshes.textures import lay_textures, texture_paths, write_textures
+from .subject import Subject
+
+_ONE_MESH = {"lods": (), "collision": "none", "color_texture": False, "cell_texture": False, "write_scenery": False}
+# What each format cannot hold, or has no use for.
+_OVERRULED: dict[str, dict[str, Any]] = {
+    ".stl": _ONE_MESH | {"target": "blender", "one_file": False},
+    ".txt": _ONE_MESH | {"chunk_size": None, "chunk_vertices": None},
+}
+_LONGEST_SUFFIX = "_Collision"
+
+
+def options_for(path: Path, options: ExportOptions) -> ExportOptions:
+    """As they apply to that mesh file."""
+    ending = path.suffix.lower()
+    if options.write_scenery is None:
+        options = replace(options, write_scenery=ending != ".obj")
+    if options.target == "warband":
+        options = replace(options, write_scenery=False)
+    return replace(options, **_OVERRULED.get(ending, {}))
+
+
+def is_rebuilt(path: Path, options: ExportOptions, *, solid: bool) -> bool:
+    """Whether the file's meshes are built from the map, instead of taken from the terrain, which is `solid` or not."""
+    options = options_for(path, options)
+    wants_other = options.is_chunked or options.lods or options.collision != "none" or options.target == "warband"
+    return bool(wants_other or (path.suffix.lower() == ".stl" and not solid))
+
+
+class MeshExport:
+    """A `probe` gets the finest level of every mesh that is written."""
+
+    def __init__(self, subject: Subject, path: Path, warn: Callable[[str], None], probe: SurfaceProbe | None) -> None:
+        self._subject, self._path, self._warn, self._probe = subject, path, warn, probe
+        self._options, self._is_stl = options_for(path, subject.options), path.suffix.lower() == ".stl"
+        self.is_rebuilt = is_rebuilt(path, subject.options, solid=subject.settings.solid) or not subject.is_as_built
+        self._stats: list[MeshStats] = []
+        self._entries: list[dict[str, Any]] = []
+        self._waiting: list[Bundle] = []  # chunks that share a file
+        self._models: list[Copies] = []
+        self._has_warned = False
+
+    def write(self) -> MeshStats:
+        """Returns the figures of the finest level, over all chunks."""
+        subject = self._subject
+        with leaving_nothing():
+            if self._options.target != "warband":  # whose map is one surface
+                self._models = parented_models(subject.obj, subject.own_transform)
+            if self._options.is_chunked:
+                self._write_chunks()
+            else:
+                bundle = self._whole()
+                bundle.copies += self._models
+                self._finish([bundle], self._path, None)
+        sums = (sum(getattr(each, name) for each in self._stats) for name in ("cells", "triangles", "full_triangles"))
+        return MeshStats(*sums, *(max(getattr(each, n) for each in self._stats) for n in ("height_error", "hex_scale")))
+
+    @cached_property
+    def _rebuilder(self) -> Rebuilder:
+        subject = self._subject
+        return Rebuilder(subject.obj, subject.saved.hex_map, subject.settings, self._options, solid=self._is_stl)
+
+    def _name(self, label: str = "") -> str:
+        return mesh_file_name(self._path.stem, label + _LONGEST_SUFFIX).removesuffix(_LONGEST_SUFFIX)
+
+    def _whole(self) -> Bundle:
+        subject, options = self._subject, self._options
+        name = self._name() if options.lods or options.collision != "none" else mesh_file_name(subject.obj.name)
+        if self.is_rebuilt:
+            return self._rebuilder.bundle(name, None, scenery=bool(options.write_scenery))
+        without = (SCENERY,) * (not options.write_scenery) + (TILE_KIT,) * self._is_stl
+        obj = self._without_fog()
+        mesh, copies = evaluated_copy(obj, without=without)
+        tiles = kit_tiles(obj) if self._probe and not self._is_stl else []
+        return Bundle(name, [Piece(mesh, subject.header.stats, subject.settings.resolution)], copies, kit_tiles=tiles)
+
+    def _without_fog(self) -> Any:
+        """Fog of war is for playtesting, but it hides the scenery and the kit's tiles."""
+        subject, obj = self._subject, self._subject.obj
+        if not stored_map.has_fog(obj.data) or not modifiers_of(obj, SCENERY, TILE_KIT):
+            return obj
+        clear, shown, settings = obj.copy(), subject.shown, subject.settings
+        clear.data = obj.data.copy()
+        surface = partial(surface_of, shown, settings, subject.header.stats)
+        Dressing.of(obj.data, shown, settings, None, surface).show(clear.data)
+        return clear
+
+    def _write_chunks(self) -> None:
+        options = self._options
+        size = options.chunk_size or size_for_vertices(self._subject.settings, options)
+        for chunk in chunks_of(self._rebuilder.map, size):
+            self._add_chunk(chunk)
+        if options.one_file:
+            self._finish(self._waiting, self._path, None)
+        write_index(options.target, self._entries, self._path)
+
+    def _add_chunk(self, chunk: Chunk) -> None:
+        """Or its halves, if it has too many vertices."""
+        options, limit = self._options, self._options.chunk_vertices
+        path = self._path if options.one_file else self._path.with_stem(self._path.stem + chunk.label)
+        with nullcontext() if options.one_file else leaving_nothing():
+            bundle = self._rebuilder.bundle(self._name(chunk.label), chunk.cells, scenery=bool(options.write_scenery))
+            if not limit or (most := max(engine_vertices(each.mesh) for each in bundle.pieces)) <= limit:
+                bundle.copies += self._models_on(chunk)
+                self._entries.append(self._entry(chunk, bundle, path))
+                if options.one_file:
+                    self._waiting.append(bundle)
+                else:
+                    self._finish([bundle], path, chunk)
+                return
+            bpy.data.batch_remove([each.mesh for each in bundle.pieces])
+        if len(chunk.cells) == 1:
+            raise TerrainError(f"One cell alone needs {most:,} vertices; raise --chunk-vertices.")
+        for half in chunk.halves():
+            self._add_chunk(half)
+
+    @cached_property
+    def _cells_of_models(self) -> list[NDArray]:
+        """For each copy of each model, the cell that is nearest to its origin."""
+        hex_map = self._subject.shown
+        return [hex_map.nearest_cells(*each.matrices[:, :2, 3].T) for each in self._models]
+
+    def _models_on(self, chunk: Chunk) -> list[Copies]:
+        """Each with a mesh of its own, since writing a file changes it."""
+        inside = (np.isin(cells, chunk.cells) for cells in self._cells_of_models)
+        return [
+            replace(each, mesh=each.mesh.copy(), matrices=each.matrices[own])
+            for each, own in zip(self._models, inside, strict=True)
+            if own.any()
+        ]
+
+    def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, Any]:
+        options = self._options
+        matrix = self._matrix(bundle) if self._is_stl else world_of(options.engine) @ self._subject.transform
+        entry = chunk_entry(chunk, bundle.name, path.name, bundle.extremes(matrix))
+        meshes = [
+            {"name": name, "preset": each.preset, "triangles": triangle_count(each.mesh)}
+            | {"vertices": engine_vertices(each.mesh)}
+            for each, name in zip(bundle.pieces, piece_names(bundle, options), strict=True)
+        ]
+        entry |= {"lods": meshes[: len(bundle.levels)]} | ({"collision": meshes[-1]} if bundle.collision else {})
+        return entry | {name: each.name for name, each in texture_paths(path, options).items()}
+
+    def _matrix(self, bundle: Bundle) -> NDArray:
+        """From the terrain's own space to the scene that is exported."""
+        subject = self._subject
+        if not self._is_stl:
+            is_turned = self._path.suffix.lower() != ".txt"
+            return file_turn_of(self._options.engine) @ subject.transform if is_turned else subject.transform
+        layout, scale = subject.header.layout, np.linalg.norm(subject.own_transform[:3, :3], axis=0)
+        stretch = layout.stretch_x * scale[0] if layout.pointy else layout.stretch_y * scale[1]
+        flats = 2 * APOTHEM * layout.cell_size * stretch
+        if not flats:
+            raise TerrainError("The terrain is scaled to nothing, so it has no size to print at.")
+        matrix = np.diag((*scale * self._options.hex_width / flats, 1))
+        matrix[2, 3] = -matrix[2, 2] * positions_of(bundle.levels[0].mesh)[:, 2].min(initial=np.inf)
+        return matrix
+
+    def _measure(self, bundle: Bundle) -> None:
+        assert self._probe is not None
+        ground = bundle.levels[0].mesh
+        triangles, face = triangle_vertices(ground)
+        self._probe.add(positions_of(ground), triangles[face_values(ground, attributes.PART)[face] != BUILDING])
+        for tiles in bundle.kit_tiles:
+            self._probe.add(positions_of(tiles.mesh), triangle_vertices(tiles.mesh)[0], tiles.matrices)
+
+    def _finish(self, bundles: list[Bundle], path: Path, chunk: Chunk | None) -> None:
+        subject, options = self._subject, self._options
+        for first in (bundle.levels[0] for bundle in bundles):
+            self._stats.append(first.stats)
+            problem = over_limit(triangle_count(first.mesh), first.stats.full_triangles, options)
+            if problem and not self._has_warned:
+                self._has_warned = True
+                self._warn(problem.advice)
+        for bundle in bundles if self._probe else ():
+            self._measure(bundle)
+        if options.has_textures:
+            box = subject.shown.extent if chunk is None else self._rebuilder.reach(chunk.cells)
+            material = write_textures(subject.shown, subject.settings, box, path, options)
+            lay_textures([each.mesh for bundle in bundles for each in bundle.levels], box, material)
+        for bundle in bundles:
+            bundle.move(self._matrix(bundle))
+        write_bundles(bundles, path, options)

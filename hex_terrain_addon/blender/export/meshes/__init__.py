@@ -1,0 +1,1 @@
+"""The scratch meshes and materials that a mesh file is written from."""

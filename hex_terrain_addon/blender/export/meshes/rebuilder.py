@@ -1,0 +1,134 @@
+"""Meshes that are built for an export from the terrain's map: chunks, LODs, a solid, and Warband's ground."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ....base.errors import TerrainError
+from ....export.targets.warband import warband_codes
+from ....grid.layout import Bounds
+from ....map.hex_map import HexMap
+from ....meshing.lod.levels import ChunkMesher, Level, whole_level
+from ....settings.export_options import ExportOptions
+from ....settings.targets import WARBAND_TYPES
+from ....settings.terrain_settings import Settings
+from ... import attributes
+from ...instances.decoration import Dressing
+from ...instances.modifiers import SCENERY, TILE_KIT
+from ...materials.slot_changes import with_looks
+from ...materials.slots import SlotPlan
+from ...materials.user_slots import present_slots
+from ...object.upload import check_room_for, upload
+from ...scratch import unused_name
+from ...storage import links, stored_map
+from .bundles import Bundle, Piece, face_values
+from .evaluated_objects import evaluated_copy, kit_tiles
+from .plain_materials import scratch_material
+
+
+def _slots_of(obj: Any, hex_map: HexMap) -> tuple[SlotPlan, list[Any]]:
+    """As the user left them, with their materials."""
+    mesh = obj.data.copy()
+    plan = present_slots(mesh, hex_map.types, stored_map.load_slots(mesh))
+    own = [slot.material for slot in obj.material_slots]
+    materials = [*own, *mesh.materials[len(own) :]]
+    bpy.data.meshes.remove(mesh)
+    return plan, materials
+
+
+class Rebuilder:
+    """It must be made, and used, inside `leaving_nothing`."""
+
+    def __init__(self, obj: Any, hex_map: HexMap, settings: Settings, options: ExportOptions, *, solid: bool) -> None:
+        self._obj, self._options = obj, options
+        self._is_warband = options.target == "warband" and not solid
+        if solid:
+            settings = replace(settings, solid=True, tile_kit="")
+        elif self._is_warband:
+            hex_map = hex_map.flooded() if settings.water else hex_map
+            settings = replace(settings, solid=False, water=False, gap=0, tile_kit="")
+        if options.is_chunked and settings.face_budget and not options.lods:
+            raise TerrainError("A face budget is for one mesh; give chunks a preset by --lods or --resolution.")
+        self.map, self._settings = replace(hex_map, frame=hex_map.extent), settings
+        self._presets = options.lods or (settings.resolution,)
+        self._collisions = (options.collision,) * (options.collision != "none")
+        self._warband_codes = warband_codes(self.map, options.warband_type)
+        self._slots = _slots_of(obj, self.map)
+
+    @cached_property
+    def _mesher(self) -> ChunkMesher:
+        return ChunkMesher(self.map, self._settings, self._presets + self._collisions)
+
+    def reach(self, cells: NDArray) -> Bounds:
+        return self._mesher.reach(cells)
+
+    def bundle(self, name: str, cells: NDArray | None, *, scenery: bool) -> Bundle:
+        """Of those cells, or of the whole map."""
+        bundle = Bundle(name, [])
+        for preset in self._presets:
+            settings = self._at(preset) if self._options.lods else self._settings
+            level = self._level(cells, settings, features=not self._is_warband)
+            wants_scenery = scenery and settings.scenery and not bundle.levels
+            self._add_level(bundle, level, replace(settings, scenery=wants_scenery))
+        for preset in self._collisions:
+            settings = replace(self._at(preset), water=False, solid=False)
+            bundle.collision = self._piece(self._level(cells, settings, features=False), settings)
+            bundle.collision.mesh.materials.clear()
+            attributes.SLOT.remove(bundle.collision.mesh)
+            attributes.UV.remove(bundle.collision.mesh)
+        return bundle
+
+    def _at(self, preset: str) -> Settings:
+        return replace(self._settings, resolution=preset, face_budget=None)
+
+    def _level(self, cells: NDArray | None, settings: Settings, *, features: bool) -> Level:
+        if cells is None:
+            return whole_level(self.map, settings, features=features)
+        return self._mesher.level(cells, settings, features=features)
+
+    def _piece(self, level: Level, settings: Settings) -> Piece:
+        check_room_for(level.built.data)
+        mesh, (plan, materials) = bpy.data.meshes.new(unused_name()), self._slots
+        for material in materials:
+            mesh.materials.append(material)
+        # With no looks but its own, nothing is restyled or dropped.
+        runs = level.built.data.look_runs
+        plan = replace(
+            plan, by_look={look.name: plan.by_look[look.name] for look, _ in runs if look.name in plan.by_look}
+        )
+        upload(mesh, level.built, level.hex_map, replace(settings, outlines=False), with_looks(mesh, plan, runs))
+        if self._is_warband:
+            self._paint_for_warband(mesh, level.index[face_values(mesh, attributes.CELL)])
+        return Piece(mesh, level.built.stats, settings.resolution, level.seam_normals)
+
+    def _paint_for_warband(self, mesh: Any, cell: NDArray) -> None:
+        codes, first, slot = np.unique(self._warband_codes[cell], return_index=True, return_inverse=True)
+        names = {code: name for name, code in WARBAND_TYPES.items()}
+        mesh.materials.clear()
+        for code, kind in zip(codes.tolist(), self.map.terrain[cell[first]].tolist(), strict=True):
+            mesh.materials.append(scratch_material(names[code], self.map.types[kind].color))
+        attributes.SLOT.write(mesh, slot)
+
+    def _add_level(self, bundle: Bundle, level: Level, settings: Settings) -> None:
+        piece = self._piece(level, settings)
+        bundle.levels.append(piece)
+        if not settings.scenery and not settings.tile_kit:
+            return
+        bare, obj = piece.mesh, bpy.data.objects.new(unused_name(), piece.mesh)
+        links.share_collections(self._obj.data, bare)
+        dressing = Dressing.of(bare, level.hex_map, settings, None, lambda: level.built.surface)
+        dressing.only(level.own_cells, level.own_tiles).show(bare)
+        if self._options.lods:  # engines switch between meshes, so a kit's tiles must be part of them
+            piece.mesh, _ = evaluated_copy(obj, without=(SCENERY,), joined=True)
+            spare, copies = evaluated_copy(obj, without=(TILE_KIT,))
+            bpy.data.meshes.remove(spare)
+        else:
+            piece.mesh, copies = evaluated_copy(obj, without=())
+        if len(bundle.levels) == 1:
+            bundle.kit_tiles = kit_tiles(obj)
+        bundle.copies += copies
+        bpy.data.batch_remove([obj, bare])

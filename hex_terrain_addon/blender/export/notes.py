@@ -1,0 +1,46 @@
+"""What an export leaves out, or an engine will make of it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...export.surface_probe import SurfaceProbe
+from ...settings.export_options import EXPORT_SPECS, ExportOptions
+from ...settings.spec import option_name
+from ..instances.modifiers import SCENERY, TILE_KIT, modifiers_of
+from .mesh_export import options_for
+from .meshes.evaluated_objects import parented_to
+from .subject import Subject
+
+_MESH_ONLY = ("lods", "collision", "chunk_size", "chunk_vertices", "color_texture", "cell_texture")
+
+
+def unused_options(meshes: Sequence[Path], options: ExportOptions) -> list[str]:
+    given = [name for name in _MESH_ONLY if getattr(options, name) != EXPORT_SPECS[name].default]
+    return [
+        f"No output has a use for {option_name(name)}; an .obj, .glb, .gltf or .fbx would."
+        for name in given
+        if not any(getattr(options_for(path, options), name) == getattr(options, name) for path in meshes)
+    ]
+
+
+def notes_on_mesh(subject: Subject, path: Path, *, was_rebuilt: bool, probe: SurfaceProbe | None) -> list[str]:
+    notes, obj, options = [], subject.obj, subject.options
+    could_have_scenery = subject.settings.scenery and options.target != "warband"
+    if could_have_scenery and path.suffix.lower() == ".obj" and options.write_scenery is None:
+        notes.append("The OBJ holds the ground without its scenery; --write-scenery adds a copy of every piece.")
+    if options.target == "godot" and path.suffix.lower() == ".obj" and (options.lods or options.collision != "none"):
+        notes.append("Godot imports an OBJ as one mesh, with its LODs and collision joined; write a .glb instead.")
+    own = [each for each in obj.modifiers if each.show_viewport and each not in modifiers_of(obj, SCENERY, TILE_KIT)]
+    if was_rebuilt and (own or obj.data.shape_keys):
+        notes.append(f"{path.name} was built from the map, without the terrain's modifiers and shape keys.")
+    elif probe and (own or obj.data.shape_keys):
+        notes.append(f"The modifiers are in {path.name} and in cells.surface, but not in the cells' x, y and z.")
+    if probe and (missed := np.count_nonzero(np.isinf(probe.heights))):
+        notes.append(
+            f"{path.name} has no ground at the centres of {missed:,} cells; cells.surface has the map's there."
+        )
+    if options.target == "warband" and parented_to(obj):
+        notes.append("A Warband map is one surface, so the models that are parented to the terrain were left out.")
+    return notes

@@ -1,0 +1,76 @@
+"""The terrain that is being exported, and where the export puts it."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.errors import TerrainError
+from ...export.fitting import Site, fitted, is_fitted
+from ...export.formats.map_json.document import MeasuredSurface, SavedMap
+from ...grid.layout import Bounds
+from ...map.hex_map import HexMap
+from ...meshing.builder import as_shown
+from ...settings.export_options import ExportOptions
+from ..object.terrain import saved_from_terrain
+from ..storage import stored_map
+from .meshes.evaluated_objects import world_corners, world_matrix
+
+
+class Subject:
+    """With a `resolution`, it is exported at that preset instead of its own."""
+
+    def __init__(
+        self, obj: Any, options: ExportOptions, resolution: str | None = None, surface: MeasuredSurface | None = None
+    ) -> None:
+        self.surface = surface
+        self.obj, self.options, self.header = obj, options, stored_map.load_header(obj.data)
+        own = self.header.settings
+        self.settings = replace(own, resolution=resolution, face_budget=None) if resolution else own
+        self.is_as_built = self.settings == own
+
+    @cached_property
+    def shown(self) -> HexMap:
+        """Unlike `saved`, it is there for a mesh that was edited too."""
+        return as_shown(stored_map.load_map(self.obj.data), self.settings)
+
+    @cached_property
+    def saved(self) -> SavedMap:
+        saved = saved_from_terrain(self.obj)
+        return replace(
+            saved,
+            settings=self.settings,
+            transform=self.transform,
+            target=self.options.target,
+            sea_height=self.options.sea_height,
+        )
+
+    @cached_property
+    def own_transform(self) -> NDArray:
+        return world_matrix(self.obj)
+
+    @cached_property
+    def transform(self) -> NDArray:
+        """(4, 4), from the terrain's own space to where it lies in Blender's world once it is fitted."""
+        own = self.own_transform
+        return fitted(self.shown, own, self._site(), self.options) if is_fitted(self.options) else own
+
+    def _site(self) -> Site | None:
+        name, bounds = self.options.fit_object, self.options.fit_bounds
+        if name and bounds:
+            raise TerrainError("Give either --fit-object or --fit-bounds, not both.")
+        if not name:
+            return Site(Bounds(*bounds)) if bounds else None
+        if (reference := bpy.data.objects.get(name)) is None:
+            raise TerrainError(f"There is no object named '{name}' in this .blend to fit the export onto.")
+        matrix = world_matrix(reference)
+        corners = world_corners([reference, *(each for each in reference.children_recursive if each != self.obj)])
+        if not len(corners) and reference.type == "EMPTY":  # as a cube shows it
+            cube = reference.empty_display_size * (2.0 * np.indices((2, 2, 2)).reshape(3, -1).T - 1)
+            corners = cube @ matrix[:3, :3].T + matrix[:3, 3]
+        if not len(corners):
+            raise TerrainError(f"'{name}' has no bounds to fit the export onto; choose a mesh or an empty.")
+        return Site.around(corners, matrix)

@@ -1,0 +1,1 @@
+"""Pictures, through Blender's decoders."""

@@ -1,0 +1,61 @@
+"""Reading the heightmap and the type picture that the settings name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import bpy
+from numpy.typing import NDArray
+
+from ...base.errors import TerrainError, errors_about, file_errors
+from ...base.limits import MAX_HEIGHTMAP_FILE, check_file_size
+from ...heightmaps.field import HeightField
+from ...heightmaps.read.files import format_of, is_picture, read_heightmap
+from ...heightmaps.read.pictures.headers import read_header
+from ...heightmaps.read.pictures.pixels import field_of_pixels, to_bytes
+from ...settings.terrain_settings import Settings, split_paths
+from .pixels import file_pixels, image_pixels
+
+_DEFAULTS = Settings()
+
+
+def resolved(path: str) -> Path:
+    """Blender's // is the folder of the open .blend."""
+    return Path(bpy.path.abspath(path))
+
+
+def resolved_each(paths: str) -> list[Path]:
+    return [resolved(each) for each in split_paths(paths)]
+
+
+def read_source(settings: Settings) -> HeightField | None:
+    if settings.heightmap and settings.image:
+        raise TerrainError("Give either a heightmap file or an image, not both.")
+    if settings.heightmap:
+        return read_files(resolved_each(settings.heightmap), settings)
+    if settings.image:
+        if settings.image not in bpy.data.images:
+            raise TerrainError(f"There is no image named '{settings.image}' in this .blend.")
+        return read_image(bpy.data.images[settings.image], settings)
+    return None
+
+
+def read_files(paths: Sequence[Path], settings: Settings = _DEFAULTS) -> HeightField:
+    return read_heightmap(paths, settings, file_pixels)
+
+
+def read_image(image: Any, settings: Settings = _DEFAULTS) -> HeightField:
+    with errors_about(f"Cannot read the image '{image.name}'"):
+        return field_of_pixels(*image_pixels(image), settings)
+
+
+def read_type_picture(settings: Settings) -> NDArray | None:
+    """uint8 (rows, columns, 4), row 0 in the south."""
+    if not settings.type_picture:
+        return None
+    path = resolved(settings.type_picture)
+    with file_errors("read", path), path.open("rb") as file, errors_about(f"Cannot read '{path}'"):
+        check_file_size(path, MAX_HEIGHTMAP_FILE)
+        if not is_picture(file_format := format_of(file, path, _DEFAULTS)):
+            raise TerrainError(f"a type picture needs colours, and this is {file_format} data.")
+        return to_bytes(file_pixels(file, path, read_header(file, file_format)))

@@ -1,0 +1,1 @@
+"""Scenery and tile kits, as instances."""

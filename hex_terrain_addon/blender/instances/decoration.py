@@ -1,0 +1,105 @@
+"""A terrain's scenery and tile kit: worked out first, since that can be refused, and then shown."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.errors import TerrainError
+from ...map.hex_map import HexMap
+from ...meshing.surface import Surface
+from ...scenery.instances import Instances, nth_of
+from ...scenery.kits import tile_instances
+from ...scenery.scatter import scatter
+from ...settings.terrain_settings import Settings
+from ...tactics.fog import UNSEEN
+from .. import attributes
+from ..materials.slots import TOP, WALL, WATER
+from ..storage.links import collection_named, store_collections
+from .kits import kit_models
+from .models import Model, scenery_models
+from .modifiers import SCENERY, TILE_KIT, remove_instances, show_instances
+
+
+@dataclass(frozen=True, eq=False)
+class Dressing:
+    hex_map: HexMap
+    settings: Settings
+    fog: NDArray | None
+    scattered: Instances | None
+    tiles: Instances | None
+    kit: list[list[Model]]
+
+    @classmethod
+    def of(
+        cls, mesh: Any, hex_map: HexMap, settings: Settings, fog: NDArray | None, surface: Callable[[], Surface]
+    ) -> "Dressing":
+        """A kit that this file lacks is left out, as it must be for a map from another file."""
+        kit = collection_named(mesh, settings.tile_kit)
+        if kit and settings.style != "columns":
+            raise TerrainError("A tile kit stands in for columns; set --style columns, or clear --tile-kit.")
+        models = kit_models(kit, hex_map.types) if kit else []
+        scattered = scatter(hex_map, surface(), settings) if settings.scenery else None
+        tiles = tile_instances(hex_map, surface(), settings) if kit else None
+        return cls(hex_map, settings, fog, scattered, tiles, models)
+
+    def only(self, cells: NDArray, tiles: NDArray) -> "Dressing":
+        """With the scenery of those cells, and the kit's models for those tiles of the surface."""
+        scattered = self.scattered and self.scattered[np.isin(self.scattered.cell, cells)]
+        return replace(self, scattered=scattered, tiles=self.tiles and self.tiles[tiles])
+
+    def show(self, mesh: Any) -> None:
+        types = self.hex_map.types
+        store_collections(mesh, {self.settings.tile_kit, *(kind.scenery for kind in types)})
+        if self.tiles is None:
+            attributes.SINK.remove(mesh)
+            remove_instances(mesh, TILE_KIT)
+        else:
+            thickness = self._place(mesh, TILE_KIT, self.tiles, self.kit)
+            self._make_room(mesh, self.tiles, thickness)
+        if self.scattered is None:
+            remove_instances(mesh, SCENERY)
+        else:
+            self._place(mesh, SCENERY, self.scattered, [self._scenery_of(mesh, n) for n in range(len(types))])
+
+    def _scenery_of(self, mesh: Any, index: int) -> list[Model]:
+        """A kit's tile brings its own trees, so only a collection that was asked for is scattered over it."""
+        kind, has_tile = self.hex_map.types[index], bool(self.kit and self.kit[index])
+        return scenery_models(mesh, kind) if kind.density and (kind.scenery or not has_tile) else []
+
+    def _place(self, mesh: Any, purpose: str, instances: Instances, by_type: list[list[Model]]) -> NDArray:
+        """Returns the thickness of each one's model, or NaN where it has none."""
+        models, counts = [model for each in by_type for model in each], np.array(list(map(len, by_type)))
+        kind = self.hex_map.terrain[instances.cell]
+        chosen = np.where(
+            counts[kind] > 0, (np.cumsum(counts) - counts)[kind] + nth_of(instances.variant, counts[kind]), -1
+        )
+        if self.fog is not None:
+            chosen[self.fog[instances.cell] == UNSEEN] = -1
+        objects = list(dict.fromkeys(obj for model in models for obj, _ in model.pieces))
+        index, matrices = [np.zeros(0, int)], [np.zeros((0, 4, 4))]
+        for number, model in enumerate(models):
+            own = instances.matrix[chosen == number]
+            for obj, matrix in model.pieces:
+                index.append(np.full(len(own), objects.index(obj)))
+                matrices.append(own @ matrix)
+        show_instances(mesh, purpose, objects, np.concatenate(index), np.concatenate(matrices))
+        return np.array([*(model.thickness for model in models), np.nan])[chosen]
+
+    def _make_room(self, mesh: Any, tiles: Instances, thickness: NDArray) -> None:
+        """The generated column sinks to the tile's underside, and carries it."""
+        cell, part, corners, positions = (
+            each.read(mesh)
+            for each in (attributes.CELL, attributes.PART, attributes.CORNER_VERTEX, attributes.POSITION)
+        )
+        if cell is None or part is None or corners is None or positions is None:
+            return
+        underside, sizes = np.full(len(self.hex_map.cells), np.nan), attributes.face_sizes(mesh)
+        underside[tiles.cell] = tiles.matrix[:, 2, 3] - thickness * tiles.matrix[:, 2, 2]
+        part, limit = part.repeat(sizes), underside.take(cell, mode="clip").repeat(sizes)
+        highest = np.full(len(positions), np.nan)
+        for code in (WALL, WATER, TOP):  # a top has the last word on the vertices that it shares with walls
+            highest[corners[part == code]] = limit[part == code]
+        attributes.SINK.write(mesh, np.fmax(positions[:, 2] - highest, 0))

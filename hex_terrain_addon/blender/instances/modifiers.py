@@ -1,0 +1,111 @@
+"""A Geometry Nodes modifier that puts instances on a terrain, from the points of an object that is in no scene."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+from numpy.typing import NDArray
+
+from .. import attributes
+from ..attributes import Attribute
+from ..nodes.node_adder import NodeAdder, tidy
+
+SCENERY, TILE_KIT = "Hex Scenery", "Hex Tile Kit"
+_TAG, _POINTS = "hex_terrain_instances", "hex_terrain_points"
+HELPER = "hex_terrain_helper"
+_MODEL, _TRANSFORM = Attribute("model", "INT", "POINT"), Attribute("transform", "FLOAT4X4", "POINT")
+
+
+def new_helper(name: str, role: str) -> Any:
+    """An object with an empty mesh, which only nodes read. It never renders, even where Append puts it in the scene."""
+    obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+    obj[HELPER], obj.hide_render = role, True
+    return obj
+
+
+def put_helpers_away() -> None:
+    for collection in [*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)]:
+        for obj in [each for each in collection.objects if each.get(HELPER) and each.hide_render]:
+            if collection.is_editable:
+                collection.objects.unlink(obj)
+
+
+def modifiers_of(obj: Any, *purposes: str) -> list[Any]:
+    return [each for each in obj.modifiers if (getattr(each, "node_group", None) or {}).get(_TAG) in purposes]
+
+
+def _objects_of(mesh: Any) -> list[Any]:
+    return [obj for obj in bpy.data.objects if obj.data == mesh and obj.is_editable]
+
+
+def show_instances(mesh: Any, purpose: str, models: Sequence[Any], model: NDArray, matrix: NDArray) -> None:
+    """`model` indexes the objects in `models`; `matrix` is (M, 4, 4)."""
+    objects = _objects_of(mesh)
+    put_helpers_away()
+    modifiers = [(modifiers_of(obj, purpose) or [obj.modifiers.new(purpose, "NODES")])[0] for obj in objects]
+    groups = [each.node_group for each in modifiers]
+    # A duplicated terrain shares the group and its points until one of the two changes.
+    group = next((each for each in groups if each and each.users == groups.count(each) and each.is_editable), None)
+    if group is None or not group.get(_POINTS) or group[_POINTS].users > 2:
+        group = _new_group(purpose)
+    if [node.inputs[0].default_value for node in group.nodes if node.type == "OBJECT_INFO"] != [
+        group[_POINTS],
+        *models,
+    ]:
+        _add_nodes(group, models, sinks=purpose == TILE_KIT)
+    for modifier in modifiers:
+        if modifier.node_group != group:
+            modifier.node_group = group
+    _remove_unused(groups)
+    points = group[_POINTS].data
+    points.clear_geometry()
+    points.vertices.add(len(model))
+    attributes.POSITION.write(points, matrix[:, :3, 3])
+    _MODEL.write(points, model)
+    _TRANSFORM.write(points, matrix.transpose(0, 2, 1))  # Blender keeps a matrix column by column
+    points.update()
+
+
+def remove_instances(mesh: Any, *purposes: str) -> None:
+    groups = []
+    for obj in _objects_of(mesh):
+        for modifier in modifiers_of(obj, *purposes):
+            groups.append(modifier.node_group)
+            obj.modifiers.remove(modifier)
+    _remove_unused(groups)
+
+
+def _remove_unused(groups: list[Any]) -> None:
+    for group in {each for each in groups if each and not each.users}:
+        points = group.get(_POINTS)
+        bpy.data.batch_remove([group, *((points, points.data) if points and points.users <= 2 else ())])
+
+
+def _new_group(purpose: str) -> Any:
+    data: Any = bpy.data
+    group = data.node_groups.new(purpose, "GeometryNodeTree")
+    group[_TAG], group[_POINTS] = purpose, new_helper(f"{purpose} Points", purpose)
+    return group
+
+
+def _add_nodes(group: Any, models: Sequence[Any], *, sinks: bool) -> None:
+    group.nodes.clear()
+    add = NodeAdder(group)
+    ground = add.geometry_input()
+    if sinks:
+        down = add("ShaderNodeCombineXYZ", 0, 0, add.math("MULTIPLY", add.attribute(attributes.SINK), -1)).outputs[0]
+        node = add("GeometryNodeSetPosition", ground, label="Make Room for the Tiles")
+        group.links.new(down, node.inputs["Offset"])
+        ground = node.outputs[0]
+    points = add("GeometryNodeObjectInfo", group[_POINTS]).outputs["Geometry"]
+    placed, model = add("GeometryNodeJoinGeometry"), add.attribute(_MODEL)
+    for index, obj in enumerate(models):
+        # Its geometry, not the object as an instance: Blender keeps such an instance after the object is deleted.
+        shape = add("GeometryNodeObjectInfo", obj).outputs["Geometry"]
+        copies = add("GeometryNodeInstanceOnPoints", points, add.math("COMPARE", model, index, 0.5), shape)
+        group.links.new(copies.outputs[0], placed.inputs[0])
+    moved = add("GeometryNodeSetInstanceTransform", placed.outputs[0], True, add.attribute(_TRANSFORM))
+    joined = add("GeometryNodeJoinGeometry", moved.outputs[0])
+    group.links.new(ground, joined.inputs[0])
+    add("NodeGroupOutput", joined.outputs[0])
+    tidy(group)

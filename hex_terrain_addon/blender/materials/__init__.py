@@ -1,0 +1,1 @@
+"""Materials, and the slots that hold them."""

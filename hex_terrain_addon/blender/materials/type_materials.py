@@ -1,0 +1,107 @@
+"""One material for each terrain type, shared by all terrains."""
+
+from typing import Any
+
+import bpy
+
+from ...base.names import printable
+from ...map.terrain_types import TerrainType
+from ...meshing.features.rivers import RIVER
+from ...meshing.mesh_data import Look
+from .shading import TAG, add_coast, linear, shading_group
+
+WATER_SURFACE = Look("water surface", "#2f8fbd")
+_WATER_ALPHA = 0.6
+# Solid view's light is dim; this brings its colours near the palette's.
+_SOLID_VIEW_GAIN = 1.5
+_CLIFFS = {"desert": "#b9683e", "sand": "#c4aa78", "rock": "#85807c", "snow": "#838891", "tundra": "#83837c"}
+_DEEP_SHADE = 0.42  # of the water's colour, where it is deepest
+
+
+def look_of(kind: TerrainType) -> Look:
+    return Look(kind.name, kind.color)
+
+
+def is_ours(material: Any) -> bool:
+    return material is not None and TAG in material
+
+
+def stands_for(material: Any, look: Look) -> bool:
+    return material is not None and material.get(TAG) == look.name + look.color
+
+
+def material_of_type(kind: TerrainType) -> Any:
+    return bpy.data.materials.get(kind.material) or material_for(look_of(kind))
+
+
+def material_for(look: Look) -> Any:
+    if (material := _existing(look)) is not None:
+        return material
+    # One that was left unused in another colour would otherwise hold on to the name.
+    materials: Any = bpy.data.materials
+    material = materials.get(printable(look.name))
+    if not is_ours(material) or material.users or material.library:
+        material = materials.new(printable(look.name))
+        _add_nodes(material, look)
+    material[TAG] = look.name + look.color
+    _set_color(material, look)
+    return material
+
+
+def restyled(material: Any, old: Look, new: Look, *, in_place: bool) -> Any:
+    """With the user's other changes to it kept, and its other users left alone."""
+    is_shared = not in_place or material.users - material.use_fake_user > 1 or material.library
+    if (is_shared or new.name != old.name) and (existing := _existing(new)) is not None:
+        return existing
+    if is_shared:
+        material = material.copy()
+    material[TAG] = new.name + new.color
+    if new.name != old.name:
+        material.name = printable(new.name)
+    if new.color != old.color:
+        _set_color(material, new)
+    return material
+
+
+def _existing(look: Look) -> Any:
+    return next((each for each in bpy.data.materials if stands_for(each, look) and each.library is None), None)
+
+
+def _set_color(material: Any, look: Look) -> None:
+    color = linear(look.color)[:3]
+    material.diffuse_color[:3] = [min(each * _SOLID_VIEW_GAIN, 1) for each in color]
+    for node in material.node_tree.nodes:
+        if node.type == "BSDF_PRINCIPLED":  # exports take their colour from this socket
+            node.inputs["Base Color"].default_value = (*color, 1)
+        elif node.type == "GROUP" and is_ours(node.node_tree):
+            node.inputs["Color"].default_value = (*color, 1)
+        elif node.type == "RGB" and look is WATER_SURFACE:
+            node.outputs[0].default_value = (*(each * _DEEP_SHADE ** (1.4 - each) for each in color), 1)
+
+
+def _add_nodes(material: Any, look: Look) -> None:
+    alpha, roughness = {WATER_SURFACE: (_WATER_ALPHA, 0.25), RIVER: (1.0, 0.3)}.get(look, (1.0, 0.9))
+    material.diffuse_color[3], material.roughness = alpha, roughness
+    if material.node_tree is None:
+        material.use_nodes = True
+    tree = material.node_tree
+    surface = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
+    surface.inputs["Roughness"].default_value = roughness
+    surface.inputs["Alpha"].default_value = alpha
+    if look is WATER_SURFACE:
+        material.surface_render_method = "BLENDED"
+    else:
+        surface.inputs["Specular IOR Level"].default_value = 0.1
+    shading = tree.nodes.new("ShaderNodeGroup")
+    shading.node_tree = shading_group()
+    shading.location = surface.location.x - 240, surface.location.y
+    values: dict[str, Any] = {"Cliff Color": linear(_CLIFFS[look.name])} if look.name in _CLIFFS else {}
+    if look is WATER_SURFACE or not look.outlined:
+        values |= {"Variation": 0, "Cliffs": 0}
+    if not look.outlined:
+        values["Outline Strength"] = 0
+    for name in values.keys() & shading.inputs.keys():  # the group in an older file has no cliffs
+        shading.inputs[name].default_value = values[name]
+    tree.links.new(shading.outputs["Color"], surface.inputs["Base Color"])
+    if look is WATER_SURFACE:
+        add_coast(tree, shading, surface)

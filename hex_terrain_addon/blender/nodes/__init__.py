@@ -1,0 +1,1 @@
+"""Building and running node trees."""

@@ -1,0 +1,53 @@
+"""Telling whether a node group would still give what it gave before."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import bpy
+
+from ....base.caches import key_of
+
+_READS_THE_SCENE = ("GeometryNodeInputSceneTime", "GeometryNodeInputActiveCamera", "GeometryNodeImport")
+_OF_ANY_NODE = frozenset(bpy.types.Node.bl_rna.properties.keys()) - {"mute", "name", "bl_idname"}
+
+
+class Fingerprint(NamedTuple):
+    digest: str
+    is_whole: bool  # False if the group also reads images, objects or the scene
+
+
+def fingerprint(group: Any) -> Fingerprint:
+    facts = list(_facts(group, []))
+    outside = [each for each in facts if isinstance(each, bpy.types.ID) or str(each).startswith(_READS_THE_SCENE)]
+    return Fingerprint(key_of([each.name if isinstance(each, bpy.types.ID) else each for each in facts]), not outside)
+
+
+def _facts(group: Any, seen: list[Any]) -> Iterator[Any]:
+    seen.append(group)
+    for socket in group.interface.items_tree:
+        yield socket.name
+        yield _plain(getattr(socket, "default_value", None))
+    for node in group.nodes:
+        yield from (_plain(getattr(each, "default_value", None)) for each in (*node.inputs, *node.outputs))
+        for name in sorted(set(node.bl_rna.properties.keys()) - _OF_ANY_NODE):
+            value = getattr(node, name)
+            if not isinstance(value, bpy.types.NodeTree):
+                yield _plain(value)
+            elif value in seen:
+                yield seen.index(value)
+            else:
+                yield from _facts(value, seen)
+    for link in group.links:
+        yield link.from_node.name, link.from_socket.identifier, link.to_node.name, link.to_socket.identifier
+        yield link.is_muted
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bpy.types.CurveMapping):
+        return value.extend, [[(each.location[:], each.handle_type) for each in curve.points] for curve in value.curves]
+    if isinstance(value, bpy.types.ColorRamp):
+        return value.interpolation, value.color_mode, [(each.position, each.color[:]) for each in value.elements]
+    if value is None or isinstance(value, str | int | float | bpy.types.ID):
+        return value
+    is_numbers = hasattr(value, "__len__") and all(isinstance(each, int | float) for each in value)
+    return tuple(value) if is_numbers else None

@@ -1,0 +1,92 @@
+"""A node group's sockets: those that we fill and read, and those that the user sets for each terrain."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ....base.errors import TerrainError
+from ....generate.height_graph import FIELDS, MAP_EDGE, MAP_POSITION
+from ....map.terrain_types import plain_name
+from ....settings.spec import parse_input
+
+_SEED, _NUMBERS = "Seed", ("NodeSocketFloat", "NodeSocketInt")
+# By type of socket: what each number is, and how many there are.
+KINDS: dict[str, tuple[type, int]] = {
+    "NodeSocketFloat": (float, 1),
+    "NodeSocketInt": (int, 1),
+    "NodeSocketBool": (bool, 1),
+    "NodeSocketVector": (float, 3),
+}
+
+
+def _sockets(group: Any, side: str) -> list[Any]:
+    return [each for each in group.interface.items_tree if each.item_type == "SOCKET" and each.in_out == side]
+
+
+def sockets_named(group: Any, side: str, names: Iterable[str]) -> dict[str, Any]:
+    """Those of them that the group has and that carry numbers, however their names are capitalised."""
+    found = {plain_name(each.name): each for each in reversed(_sockets(group, side)) if each.socket_type in KINDS}
+    return {name: found[plain_name(name)] for name in names if plain_name(name) in found}
+
+
+def seed_inputs(group: Any) -> list[Any]:
+    return [each for each in sockets_named(group, "INPUT", [_SEED]).values() if each.socket_type in _NUMBERS]
+
+
+def used_geometry(group: Any, side: str) -> Any:
+    """The first geometry socket that is linked inside the group, or None."""
+    is_input = side == "INPUT"
+    linked = {
+        (link.from_socket if is_input else link.to_socket).identifier
+        for link in group.links
+        if (link.from_node if is_input else link.to_node).type == f"GROUP_{side}"
+    }
+    sockets = (each for each in _sockets(group, side) if each.socket_type == "NodeSocketGeometry")
+    return next((each for each in sockets if each.identifier in linked), None)
+
+
+def fits_one_map(group: Any) -> bool:
+    """Whether what it gives at a point can depend on where the map ends."""
+    return bool(sockets_named(group, "INPUT", (MAP_POSITION, MAP_EDGE)) or used_geometry(group, "INPUT"))
+
+
+def open_inputs(group: Any) -> list[Any]:
+    """All that we do not fill."""
+    filled = [*seed_inputs(group), *sockets_named(group, "INPUT", FIELDS).values()]
+    return [each for each in _sockets(group, "INPUT") if each not in filled and hasattr(each, "default_value")]
+
+
+def own_inputs(group: Any) -> dict[str, Any]:
+    """By plain name, the open ones that each terrain has its own value for. The others keep the group's default."""
+    settable = [each for each in open_inputs(group) if each.socket_type in KINDS and plain_name(each.name)]
+    return {plain_name(each.name): each for each in reversed(settable)}
+
+
+def given_inputs(entries: Iterable[str]) -> dict[str, tuple[float, ...]]:
+    return {plain_name(name): numbers for name, numbers in (parse_input("node_input", each) for each in entries)}
+
+
+def input_values(group: Any, entries: Iterable[str], earlier: Iterable[str]) -> dict[str, Any]:
+    """By the sockets' identifiers. An `earlier` entry that the group has since been edited out of is passed over."""
+    values: dict[str, Any] = {}
+    for entry in entries:
+        with suppress(*[TerrainError] * (entry in earlier)):
+            values |= (_checked(group, *each) for each in given_inputs([entry]).items())
+    return values
+
+
+def _checked(group: Any, name: str, numbers: tuple[float, ...]) -> tuple[str, Any]:
+    sockets = own_inputs(group)
+    if (socket := sockets.get(name)) is None:
+        known = ", ".join(each.name for each in reversed(sockets.values())) or "none"
+        raise TerrainError(f"'{group.name}' has no input '{name}' to set; it has {known}.")
+    kind, count = KINDS[socket.socket_type]
+    low, high = getattr(socket, "min_value", 0), getattr(socket, "max_value", 1)
+    # The limits are float32, which must not put the number that they were typed as out of range.
+    is_within = all(low <= np.float32(each).item() <= high and kind(each) == each for each in numbers)
+    if len(numbers) != count or not is_within:
+        what = "3 numbers" if count > 1 else "a number" if kind is float else "a whole number"
+        raise TerrainError(f"The input {socket.name} takes {what} from {low:g} to {high:g}.")
+    return socket.identifier, numbers if count > 1 else kind(numbers[0])

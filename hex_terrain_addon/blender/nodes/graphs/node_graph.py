@@ -1,0 +1,110 @@
+"""Asking a Geometry Nodes group for its outputs at many points."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ....base import caches
+from ....base.errors import TerrainError
+from ....base.limits import MAX_LENGTH
+from ....base.progress import NODE_GRAPH, Progress, Steps
+from ....generate.height_graph import FIELDS, HEIGHT, OUTPUTS
+from ....grid.chance import chance
+from ....settings.terrain_settings import USUAL_HEIGHT, Settings
+from ...attributes import POSITION, Attribute
+from ..evaluation import evaluated
+from ..node_adder import NodeAdder
+from .fingerprint import fingerprint
+from .formulas import group_of
+from .inputs import fits_one_map, input_values, seed_inputs, sockets_named, used_geometry
+from .presets import PRESETS
+
+_POINTS_AT_A_TIME = 140_000
+_WHOLE_IN_A_FLOAT = 2**24
+
+
+def group_for(settings: Settings) -> Any:
+    if settings.preset != "none" and settings.node_group:
+        raise TerrainError("Give either a preset or a node group, not both.")
+    if not settings.node_group:
+        return group_of(PRESETS[settings.preset]) if settings.has_graph else None
+    group = bpy.data.node_groups.get(settings.node_group)
+    if group is None or group.type != "GEOMETRY":
+        raise TerrainError(f"There is no Geometry Nodes group named '{settings.node_group}' in this .blend.")
+    return group
+
+
+class NodeGraph:
+    """The group is looked up anew for each batch of points, since Blender handles events between them."""
+
+    def __init__(self, group: Any, settings: Settings, earlier_inputs: tuple[str, ...] = ()) -> None:
+        self.name, self._uid, self.fingerprint = group.name, group.session_uid, fingerprint(group)
+        self.fields = frozenset(sockets_named(group, "INPUT", FIELDS))
+        self.fits_one_map, self._takes_geometry = fits_one_map(group), used_geometry(group, "INPUT") is not None
+        self._outputs = list(sockets_named(group, "OUTPUT", OUTPUTS))
+        if HEIGHT not in self._outputs:
+            raise TerrainError(f"The node group '{group.name}' needs an output named {HEIGHT} that is a number.")
+        self._values = input_values(group, settings.node_input, earlier_inputs)
+        self._highest = MAX_LENGTH * 1000 / (settings.height or USUAL_HEIGHT)
+        # Nodes pass a seed on as a float, in which large ones that lie close would be the same.
+        seed = settings.seed if settings.seed < _WHOLE_IN_A_FLOAT else int(chance(settings.seed)[0] * _WHOLE_IN_A_FLOAT)
+        self._values |= {each.identifier: seed for each in seed_inputs(group)}
+
+    @property
+    def group(self) -> Any:
+        for group in bpy.data.node_groups:
+            if group.session_uid == self._uid:
+                return group
+        raise TerrainError(f"The node group '{self.name}' was removed.")
+
+    def evaluating(self, x: NDArray, y: NDArray, fields: dict[str, NDArray]) -> Steps[dict[str, NDArray]]:
+        positions = np.zeros((x.size, 3), np.float32)
+        positions[:, 0], positions[:, 1] = x.ravel(), y.ravel()
+        fields = {name: each.reshape(x.size, -1) for name, each in fields.items() if name in self.fields}
+        key = caches.key_of(self.fingerprint, self._values, x.shape, positions, *fields.values())
+        if self.fingerprint.is_whole and (known := caches.recall(key)) is not None:
+            return known
+        outputs = {name: np.empty(x.size, np.float32) for name in self._outputs}
+        # A group that takes the geometry may measure it, so it must get all of it at once.
+        stride = x.size if self._takes_geometry else _POINTS_AT_A_TIME
+        for start in range(0, x.size, stride):
+            yield Progress(NODE_GRAPH, start / x.size)
+            batch = slice(start, start + stride)
+            build = partial(self._build, positions[batch], {name: each[batch] for name, each in fields.items()})
+            with evaluated(build) as mesh:
+                for name, values in outputs.items():
+                    values[batch] = self._read(mesh, name, len(values[batch]))
+        return caches.keep(key, {name: values.reshape(x.shape) for name, values in outputs.items()})
+
+    def _read(self, mesh: Any, name: str, count: int) -> NDArray:
+        values = Attribute(name, "FLOAT", "POINT").read(mesh)
+        if values is None or len(values) != count:
+            raise TerrainError(f"'{self.name}' must give back the points that it gets, with none added or removed.")
+        if not (np.abs(values) <= self._highest).all():
+            raise TerrainError(f"The {name} of '{self.name}' is far out of range or not a number; it should be 0 to 1.")
+        return values
+
+    def _build(self, positions: NDArray, fields: Mapping[str, NDArray], mesh: Any, add: NodeAdder, points: Any) -> Any:
+        """Loose points, and nodes that store each of the group's outputs on them."""
+        group = self.group
+        mesh.vertices.add(len(positions))
+        POSITION.write(mesh, positions)
+        node = add("GeometryNodeGroup", node_tree=group)
+        inputs, outputs = ({each.identifier: each for each in side} for side in (node.inputs, node.outputs))
+        for identifier, value in self._values.items():
+            add.feed(inputs[identifier], value)
+        for name, socket in sockets_named(group, "INPUT", fields).items():
+            layer = Attribute(name, "FLOAT_VECTOR" if fields[name].shape[1] > 1 else "FLOAT", "POINT")
+            layer.write(mesh, fields[name])
+            add.feed(inputs[socket.identifier], add.attribute(layer))
+        if socket := used_geometry(group, "INPUT"):
+            add.feed(inputs[socket.identifier], points)
+            if socket := used_geometry(group, "OUTPUT"):
+                points = outputs[socket.identifier]
+        for name, socket in sockets_named(group, "OUTPUT", OUTPUTS).items():
+            points = add("GeometryNodeStoreNamedAttribute", points, True, name, outputs[socket.identifier]).outputs[0]
+        return points

@@ -1,0 +1,105 @@
+"""Putting a map on a mesh: all of it, or only its colours."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...map.edits import LayeredMap
+from ...map.hex_map import HexMap
+from ...meshing.builder import BuiltMesh, MeshStats, as_shown, build_mesh
+from ...meshing.surface import Surface
+from ...settings.terrain_settings import Settings
+from ...tactics.board import Board
+from ...tactics.fog import VISIBLE, fog_states
+from .. import attributes
+from ..instances.decoration import Dressing
+from ..materials.shading import show_fog
+from ..materials.slot_changes import with_looks
+from ..materials.slots import SlotPlan
+from ..storage import stored_map
+from .upload import Checksums, check_room_for, repaint, upload
+
+
+@dataclass(frozen=True, eq=False)
+class Staged:
+    """All that can be refused, worked out before Blender's data changes."""
+
+    layers: LayeredMap
+    settings: Settings
+    board: Board
+    fog: NDArray | None
+
+    @classmethod
+    def of(cls, layers: LayeredMap, settings: Settings) -> "Staged":
+        board = Board(as_shown(layers.edited, settings))
+        _ = board.map.joined  # refuses a map that should wrap and cannot
+        if layers.fog is None:
+            return cls(layers, settings, board, None)
+        states = fog_states(layers.fog, board.lines_of_sight)
+        fog = replace(layers.fog, explored=layers.fog.explored | (states == VISIBLE))
+        return cls(replace(layers, fog=fog), settings, board, states)
+
+    def build(self) -> BuiltMesh:
+        built = build_mesh(self.board.map, self.settings)
+        check_room_for(built.data)
+        return built
+
+    def dressing(self, mesh: Any, surface: Callable[[], Surface]) -> Dressing:
+        return Dressing.of(mesh, self.board.map, self.settings, self.fog, surface)
+
+
+def show_built(
+    mesh: Any, staged: Staged, built: BuiltMesh, dressing: Dressing, slots: SlotPlan, *, from_file: bool
+) -> SlotPlan:
+    mesh.clear_geometry()
+    slots = with_looks(mesh, slots, built.data.look_runs)
+    checksums = upload(mesh, built, staged.board.map, staged.settings, slots)
+    _finish(mesh, staged, slots, built.stats, checksums, from_file)
+    dressing.show(mesh)
+    return slots
+
+
+def show_nothing(mesh: Any, staged: Staged, slots: SlotPlan, *, from_file: bool) -> None:
+    """Store the map on an empty mesh."""
+    checksums = {attributes.POSITION.name: attributes.checksum(None)}
+    _finish(mesh, staged, slots, MeshStats(len(staged.board.map.cells), 0, 0), checksums, from_file)
+
+
+def show_colors(
+    mesh: Any, staged: Staged, dressing: Dressing, slots: SlotPlan, before: HexMap, slots_before: SlotPlan
+) -> None:
+    """For a map with the same geometry as the one before."""
+    header = stored_map.load_header(mesh)
+    repaint(mesh, staged.board.map, slots.of_cells(staged.board.map), slots_before.of_cells(before))
+    _finish(mesh, staged, slots, header.stats, header.checksums, header.from_file)
+    dressing.show(mesh)
+    mesh.update()
+
+
+def _finish(
+    mesh: Any, staged: Staged, slots: SlotPlan, stats: MeshStats, checksums: Checksums, from_file: bool
+) -> None:
+    if staged.fog is None:
+        attributes.FOG.remove(mesh)
+    elif (cell := attributes.CELL.read(mesh)) is not None:
+        attributes.FOG.write(mesh, np.take(staged.fog, cell, mode="clip"))
+        show_fog()
+    hex_map = staged.board.map
+    header = stored_map.Header(
+        staged.settings,
+        stats,
+        hex_map.layout,
+        hex_map.types,
+        hex_map.sea_level,
+        hex_map.rules,
+        from_file,
+        checksums,
+        hex_map.full_height,
+        hex_map.settlements,
+        uuid4().hex,
+    )
+    stored_map.store_layers(mesh, header, staged.layers, slots)

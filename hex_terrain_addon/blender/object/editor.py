@@ -1,0 +1,110 @@
+"""Changing a terrain's hand edits, types and rules. Each commit leaves the mesh and its stored map in agreement."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...base.errors import TerrainError
+from ...generate.type_picture import carried_colors
+from ...map.edits import LayeredMap
+from ...map.hex_map import HexMap
+from ...map.type_list import TypeChange, Types
+from ...tactics.floods import moved_ashore
+from ..materials.slot_changes import with_material_names, with_types, without_spare
+from ..materials.user_slots import present_slots
+from ..storage import stored_map
+from .display import Staged, show_built, show_colors
+from .floods import load_flooded, store_flooded
+from .live import LiveMap, keep, live_map
+from .rebuild import check_editable, check_rebuildable, was_edited
+
+
+class Editor:
+    """For a run of commits between which nothing else changes the mesh. It keeps no reference to the mesh."""
+
+    def __init__(self, mesh: Any) -> None:
+        check_editable(mesh)
+        self.live = live_map(mesh)
+        self._slots = present_slots(mesh, self.live.header.types, stored_map.load_slots(mesh))
+        self._may_rebuild = False
+
+    def commit(self, mesh: Any, layers: LayeredMap) -> None:
+        """Geometry is rebuilt only if it differs."""
+        staged, before = Staged.of(layers, self.live.header.settings), self.live.board.map
+        if not _same_geometry(staged.board.map, before):
+            self._rebuild(mesh, staged)
+            return
+        show_colors(mesh, staged, staged.dressing(mesh, lambda: self.live.surface), self._slots, before, self._slots)
+        self.live = keep(
+            mesh, LiveMap(stored_map.load_header(mesh), staged.layers, staged.board, self.live.known_surface)
+        )
+
+    def _rebuild(self, mesh: Any, staged: Staged) -> None:
+        self._check_rebuildable(mesh)
+        built = staged.build()
+        dressing = staged.dressing(mesh, lambda: built.surface)
+        self._slots = show_built(mesh, staged, built, dressing, self._slots, from_file=self.live.header.from_file)
+        self.live = keep(mesh, LiveMap(stored_map.load_header(mesh), staged.layers, staged.board, built.surface))
+
+    def change_types(self, mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:
+        settings, slots = self.live.header.settings, self._slots
+        types = with_material_names(mesh, self.live.header.types, slots)
+        change = make_change(types)
+        with suppress(TerrainError):  # with no type picture, nothing has checked the names in the setting
+            settings = replace(settings, type_color=tuple(carried_colors(types, settings.type_color, change)))
+        staged = Staged.of(change.applied_to(self.live.layers), settings)
+        moves_water = not _same_geometry(staged.board.map, self.live.board.map)
+        if moves_water:
+            self._check_rebuildable(mesh)
+        dressing = staged.dressing(mesh, lambda: self.live.surface)
+        self._slots = with_types(mesh, slots, types, change)
+        show_colors(mesh, staged, dressing, self._slots, self.live.board.map, slots)
+        self._slots = without_spare(mesh, self._slots, slots)
+        header = stored_map.load_header(mesh)
+        stored_map.store_layers(mesh, header, staged.layers, self._slots)
+        self.live = keep(mesh, LiveMap(header, staged.layers, staged.board, self.live.known_surface))
+        if moves_water:
+            self._rebuild(mesh, staged)
+
+    def _check_rebuildable(self, mesh: Any) -> None:
+        if not self._may_rebuild:
+            check_rebuildable(mesh)
+            if was_edited(mesh):
+                raise TerrainError(
+                    "This edit would rebuild the mesh over your changes to it; the refresh button discards them."
+                )
+            self._may_rebuild = True
+
+
+def edit(mesh: Any, change: Callable[[LayeredMap], LayeredMap]) -> None:
+    editor = Editor(mesh)
+    editor.commit(mesh, change(editor.live.layers))
+
+
+def edit_types(mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:
+    Editor(mesh).change_types(mesh, make_change)
+
+
+def edit_rules(mesh: Any, values: dict[str, Any]) -> None:
+    def change(layers: LayeredMap) -> LayeredMap:
+        return replace(layers, generated=replace(layers.generated, rules=layers.generated.rules.changed(values)))
+
+    edit(mesh, change)
+
+
+def _same_geometry(first: HexMap, second: HexMap) -> bool:
+    def unnamed(hex_map: HexMap) -> list[tuple]:
+        return [(each.centre, each.radius, each.color, each.buildings) for each in hex_map.settlements]
+
+    arrays = ("height", "roads", "rivers", "lakes", *(("levelled",) if first.relief else ()))
+    return unnamed(first) == unnamed(second) and all(
+        np.array_equal(getattr(first, name), getattr(second, name)) for name in arrays
+    )
+
+
+def move_ashore(mesh: Any) -> None:
+    edit(mesh, lambda layers: moved_ashore(layers, load_flooded(mesh, layers.edited)))
+    store_flooded(mesh, live_map(mesh).layers.generated, np.zeros(0, np.intp))

@@ -1,0 +1,95 @@
+"""Terrains' maps kept ready between events, so that hovering and drawing do not read them again."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...grid.cells import NO_CELL, Cell
+from ...map.edits import LayeredMap
+from ...meshing.builder import as_shown, surface_of
+from ...meshing.picking import first_hit
+from ...meshing.surface import Surface
+from ...tactics.board import Board
+from .. import attributes
+from ..materials.slots import TOP
+from ..storage import stored_map
+
+_MOST_KEPT = 4
+_SAMPLED_SHARES = (0, 0.01, 0.03, 0.05, 0.08, 0.11, 0.14, 0.17, 0.2, 0.3, 0.45, 0.6, 0.75)
+_kept: dict[int, "LiveMap"] = {}
+
+
+class LiveMap:
+    """One revision of a terrain. It holds none of Blender's data, so undo cannot leave it dangling."""
+
+    def __init__(self, header: stored_map.Header, layers: LayeredMap, board: Board, surface: Surface | None) -> None:
+        self.header, self.layers, self.board, self.known_surface = header, layers, board, surface
+
+    @property
+    def surface(self) -> Surface:
+        if self.known_surface is None:
+            self.known_surface = surface_of(self.board.map, self.header.settings, self.header.stats)
+        return self.known_surface
+
+    def hit(self, matrix_world: Any, origin: Any, direction: Any) -> NDArray | None:
+        """Where a ray in the world first meets the terrain, in the terrain's own space."""
+        inverse = np.array(matrix_world.inverted_safe())
+        return first_hit(self.surface, inverse[:3] @ (*origin, 1), inverse[:3, :3] @ direction[:])
+
+    def pick(self, matrix_world: Any, origin: Any, direction: Any) -> Cell | None:
+        hit, hex_map = self.hit(matrix_world, origin, direction), self.board.map
+        if hit is None:
+            return None
+        q, r = hex_map.layout.to_cell(*self.surface.tiles.straightened(hit[0], hit[1]))
+        if hex_map.cells.index_of(q, r) != NO_CELL:
+            return int(q), int(r)
+        # A larger hex can overhang the map's edge.
+        index, _ = hex_map.cells.around((int(q), int(r)), min(int(2 * self.header.stats.hex_scale) + 1, 200))
+        x, y = hex_map.layout.to_world(hex_map.cells.q[index], hex_map.cells.r[index])
+        return hex_map.cells.listed(index)[np.hypot(x - hit[0], y - hit[1]).argmin()] if len(index) else None
+
+
+def live_map(mesh: Any) -> LiveMap:
+    header, known = stored_map.load_header(mesh), _kept.get(mesh.session_uid)
+    if known is None or known.header != header:
+        layers = stored_map.load_layers(mesh)
+        known = keep(mesh, LiveMap(header, layers, Board(as_shown(layers.edited, header.settings)), None))
+    return known
+
+
+def keep(mesh: Any, live: LiveMap) -> LiveMap:
+    _kept.pop(mesh.session_uid, None)
+    _kept[mesh.session_uid] = live
+    if len(_kept) > _MOST_KEPT:
+        del _kept[next(iter(_kept))]
+    return live
+
+
+def forget_all() -> None:
+    _kept.clear()
+
+
+def lies_on_its_cells(mesh: Any) -> bool:
+    """False once most of the mesh has moved in its own space, as it does when a transform is applied.
+
+    It looks at only a few faces, so that it can be asked at every event.
+    """
+    layers = [mesh.attributes.get(each.name) for each in (attributes.Q, attributes.R, attributes.PART)]
+    if not mesh.polygons or not all(layers):
+        return False
+    live, (q, r, part) = live_map(mesh), (layer.data for layer in layers)
+    header, layout = live.header, live.header.layout
+    # Tops come first in a mesh, so these are mostly tops however much else there is.
+    faces = sorted({int((len(mesh.polygons) - 1) * share) for share in _SAMPLED_SHARES})
+    faces = [face for face in faces if part[face].value == TOP] or faces
+    x, y, z = np.array([mesh.polygons[face].center for face in faces]).T
+    cell_x, cell_y = layout.to_world([q[face].value for face in faces], [r[face].value for face in faces])
+    size = layout.cell_size * max(layout.stretch_x, layout.stretch_y)
+    farthest, leeway = 2 * header.stats.hex_scale * size, header.settings.bevel + size / 20
+    if header.stats.hex_scale == 1:
+        farthest, leeway = size, leeway + header.stats.height_error
+    off_surface = np.abs(
+        np.maximum(z, live.surface.water_on(live.surface.tile_at(x, y))) - live.surface.heights_at(x, y)
+    )
+    return bool(np.mean((np.hypot(x - cell_x, y - cell_y) <= farthest) & (off_surface <= leeway)) >= 0.5)

@@ -1,0 +1,166 @@
+"""Giving a terrain new settings. Everything that can be refused is worked out before Blender's data changes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ...base import caches
+from ...base.errors import TerrainError
+from ...base.progress import MESH, Progress, Steps
+from ...generate.pipeline import Sources, changed_cell_settings, generating, needs_ground
+from ...map.hex_map import HexMap
+from ...map.relayout import Relayout
+from ...map.type_list import in_place
+from ...settings.spec import option_name
+from ...settings.terrain_settings import FILE_SETTINGS, Settings
+from ..images import sources
+from ..materials.slot_changes import with_types
+from ..materials.user_slots import has_mixed_features, present_slots
+from ..nodes.graphs.fingerprint import fingerprint
+from ..nodes.graphs.node_graph import NodeGraph, group_for
+from ..storage import links, stored_map, stored_sources
+from .carried_work import Work, moved_slots
+from .display import Staged, show_built
+from .terrain import check_kit, located, store_stages
+from .upload import holds_other_work
+
+
+def check_editable(mesh: Any) -> None:
+    if not mesh.is_editable:
+        raise TerrainError("This terrain is linked from another file; make it local to change it.")
+    if mesh.is_editmode:
+        raise TerrainError("Leave Edit Mode to change the terrain.")
+
+
+def check_rebuildable(mesh: Any) -> None:
+    check_editable(mesh)
+    if mesh.shape_keys:
+        raise TerrainError("Rebuilding would lose this terrain's shape keys; remove them first.")
+
+
+class Rebuild:
+    """New settings for a terrain. A file is read again only if it or its reading has changed, or on `reload`.
+
+    `preparing` changes nothing and holds on to none of Blender's data, so it can be given up at any step.
+    """
+
+    def __init__(self, mesh: Any, settings: Settings, *, reload: bool = False, remake: bool = False) -> None:
+        """With `remake`, a terrain from a saved map gets new cells from the settings."""
+        check_rebuildable(mesh)
+        self._settings, self._old, self._layers = settings, stored_map.load_header(mesh), stored_map.load_layers(mesh)
+        old, changed = self._old, changed_cell_settings(settings, self._old.settings)
+        if settings.tile_kit != old.settings.tile_kit:
+            check_kit(settings)
+        knows_its_making = stored_map.has_recipe(mesh)
+        self._from_file = old.from_file and not remake
+        if self._from_file and changed:
+            remedy = "press Make Again" if knows_its_making else "give it a heightmap or a preset"
+            raise TerrainError(
+                f"The cells come from a saved map, so {option_name(changed[0])} cannot change them; {remedy} first."
+            )
+        self._stores: list[Callable[[Any], None]] = []
+        self._has_new_cells = not self._from_file and bool(
+            old.from_file or reload or changed or _has_changed_graph(mesh)
+        )
+        needs_sources = self._has_new_cells or (not self._from_file and needs_ground(settings, old.settings))
+        self._sources = self._read(mesh, reload or old.from_file) if needs_sources else None
+        self._work = (
+            Work.on(mesh, self._layers, old.settings if knows_its_making else None) if self._has_new_cells else None
+        )
+        self._original: Work | None = None
+        self._relayout: Relayout | None = None
+        self.edits_lost = 0
+
+    def _read(self, mesh: Any, reload: bool) -> Sources:
+        settings, old, found = self._settings, self._old, located(mesh, self._settings)
+        if reload or not reads_alike(settings, old.settings):
+            field = sources.read_source(found)
+            self._stores.append(partial(stored_sources.store_heightmap, field=field))
+        else:
+            field = stored_sources.load_heightmap(mesh)
+        if reload or settings.type_picture != old.settings.type_picture:
+            picture, path = sources.read_type_picture(found), sources.resolved(found.type_picture)
+            self._stores.append(partial(stored_sources.store_type_picture, colors=picture, path=path))
+        else:
+            picture = stored_sources.load_type_picture(mesh)
+        if erosion := stored_sources.load_erosion(mesh):
+            caches.keep(erosion.key, erosion)
+        group = graph_of(mesh, settings.preset, settings.node_group) or group_for(settings)
+        self._graph = NodeGraph(group, settings, old.settings.node_input) if group else None
+        return Sources(field, picture, self._graph)
+
+    def preparing(self) -> Steps["Rebuild"]:
+        relief = self._layers.generated.relief if self._from_file or self._settings.style == "smooth" else None
+        if self._sources is not None:
+            generated = yield from generating(self._settings, self._sources, self._old.types)
+            relief = generated.hex_map.relief
+            if self._work is not None:
+                self._stores.append(partial(store_stages, graph=self._graph, generated=generated))
+                self._carry(self._work, replace(generated.hex_map, rules=self._old.rules), self._sources)
+        self._layers = replace(self._layers, generated=replace(self._layers.generated, relief=relief))
+        yield Progress(MESH)
+        return self
+
+    def _carry(self, work: Work, generated: HexMap, sources: Sources) -> None:
+        settings, original = self._settings, work.original(self._old.revision)
+        relayout = original.relayout(generated, settings, sources)
+        moved, self.edits_lost = original.moved(relayout, settings, _rise(original, settings, generated))
+        self._layers, self._original = moved.layers, None if self.edits_lost else original
+        self._relayout = relayout if original is work else work.relayout(generated, settings, sources)
+        self._stores.append(moved.store)
+
+    def apply(self, mesh: Any, *, drop_edits: bool = False) -> None:
+        if self.edits_lost and not drop_edits:
+            raise TerrainError(
+                f"The hand edits on {self.edits_lost:,} {'cell' if self.edits_lost == 1 else 'cells'} do not fit the "
+                "new map; Update asks before it drops them (in a script, pass drop_edits=True)."
+            )
+        check_rebuildable(mesh)
+        if stored_map.load_header(mesh).revision != self._old.revision:
+            raise TerrainError("The terrain was changed while it was being rebuilt; press Update again.")
+        staged, old = Staged.of(self._layers, self._settings), self._old.types
+        built = staged.build()
+        dressing, slots = (
+            staged.dressing(mesh, lambda: built.surface),
+            present_slots(mesh, old, stored_map.load_slots(mesh)),
+        )
+        if staged.board.map.types != old:
+            slots = with_types(mesh, slots, old, in_place(old, staged.board.map.types))
+        if self._relayout is not None:
+            slots = moved_slots(slots, self._relayout)
+        show_built(mesh, staged, built, dressing, slots, from_file=self._from_file)
+        for store in self._stores:
+            store(mesh)
+        if self._original is not None:
+            self._original.keep_as_original(stored_map.load_header(mesh).revision)
+
+
+def graph_of(mesh: Any, preset: str, node_group: str) -> Any:
+    """The terrain's own node group, if these settings still name it."""
+    applied = stored_map.load_header(mesh).settings
+    return links.load_graph(mesh)[0] if (preset, node_group) == (applied.preset, applied.node_group) else None
+
+
+def _has_changed_graph(mesh: Any) -> bool:
+    group, digest = links.load_graph(mesh)
+    return group is not None and fingerprint(group).digest != digest
+
+
+def _rise(work: Work, settings: Settings, generated: HexMap) -> float:
+    """Edited heights grow and shrink with the ground that they were made on."""
+    old, full_height = work.settings, work.layers.generated.full_height
+    is_same_ground = old is not None and reads_alike(settings, old) and settings.range == old.range
+    if is_same_ground and generated.full_height and full_height:
+        return generated.full_height / full_height
+    return 1.0
+
+
+def reads_alike(first: Settings, second: Settings) -> bool:
+    return all(getattr(first, name) == getattr(second, name) for name in FILE_SETTINGS)
+
+
+def was_edited(mesh: Any) -> bool:
+    """Whether a rebuild would discard someone's work on the mesh."""
+    checksums, slots = stored_map.load_header(mesh).checksums, stored_map.load_slots(mesh)
+    return holds_other_work(mesh, checksums) or has_mixed_features(mesh, slots)

@@ -1,0 +1,28 @@
+"""Reading a map from its JSON, or from Tiled's .tmx."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from numpy.typing import NDArray
+
+from ...base.errors import TerrainError
+from ...export.formats.map_json.document import SavedMap, read_map
+from ...export.formats.tiled.reader import read_tmx
+from ...settings.formats import TILED_ENDINGS
+from ...settings.terrain_settings import LAYER, Settings
+from ..images.sources import read_type_picture
+
+
+def read_saved(path: Path, layer: str = "") -> tuple[SavedMap, list[str]]:
+    """And notes on it."""
+    if path.suffix.lower() in TILED_ENDINGS:
+        return read_tmx(path, LAYER.check("layer", layer), _picture)
+    if layer:
+        raise TerrainError(f"Only a Tiled map has layers, so --layer does not apply to '{path}'.")
+    return read_map(path), []
+
+
+def _picture(path: Path) -> NDArray | None:
+    with suppress(TerrainError):  # it would only have given the types their colours
+        return read_type_picture(Settings(type_picture=str(path.absolute())))
+    return None

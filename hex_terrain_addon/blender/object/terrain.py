@@ -1,0 +1,124 @@
+"""Terrain objects: making them from settings or a saved map, and reading them back."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...base.errors import TerrainError
+from ...base.progress import MESH, Progress, Steps, finish
+from ...export.formats.map_json.document import SavedMap
+from ...generate.pipeline import Generated, Sources, generating
+from ...map.edits import LayeredMap
+from ...map.terrain_types import DEFAULT_TYPES
+from ...map.type_list import Types
+from ...settings.terrain_settings import Settings
+from ..images import sources
+from ..materials.slot_changes import with_material_names
+from ..materials.slots import fresh_slots
+from ..materials.user_slots import followed_slots
+from ..nodes.graphs.node_graph import NodeGraph, group_for
+from ..storage import links, stored_map, stored_sources
+from .display import Staged, show_built, show_nothing
+from .upload import was_reshaped
+
+NAME = "Hex Terrain"
+
+
+def create_terrain(settings: Settings, *, meshed: bool = True) -> Any:
+    """A new object, not yet in any scene. Unless `meshed`, it has a map and no faces: an export builds its own."""
+    return finish(creating(settings, meshed=meshed))
+
+
+def creating(settings: Settings, *, meshed: bool = True) -> Steps[Any]:
+    check_kit(settings)
+    group, path = group_for(settings), sources.resolved(settings.type_picture)
+    graph = NodeGraph(group, settings) if group else None
+    read = Sources(sources.read_source(settings), sources.read_type_picture(settings), graph)
+    generated = yield from generating(settings, read, DEFAULT_TYPES)
+    hex_map = generated.hex_map
+    yield Progress(MESH, cells=len(hex_map.cells))
+    obj = _new_object(LayeredMap.unedited(hex_map), settings, from_file=False, meshed=meshed)
+    stored_sources.store_heightmap(obj.data, read.heightmap)
+    stored_sources.store_type_picture(obj.data, read.type_picture, path)
+    store_stages(obj.data, graph, generated)
+    return obj
+
+
+def store_stages(mesh: Any, graph: NodeGraph | None, generated: Generated) -> None:
+    links.store_graph(mesh, *((graph.group, graph.fingerprint.digest) if graph else (None, "")))
+    stored_sources.store_erosion(mesh, generated.erosion)
+    stored_sources.store_choices(mesh, generated.choices)
+
+
+def check_kit(settings: Settings) -> None:
+    if settings.tile_kit and settings.tile_kit not in bpy.data.collections:
+        raise TerrainError(f"There is no collection named '{settings.tile_kit}' in this .blend to use as a tile kit.")
+
+
+def terrain_from_saved(saved: SavedMap, *, meshed: bool = True) -> Any:
+    obj = _new_object(saved.layers, saved.settings, from_file=True, meshed=meshed)
+    stored_map.store_own_fields(obj.data, saved.own_fields)
+    stored_map.store_has_recipe(obj.data, saved.has_recipe)
+    obj.matrix_world = Matrix(saved.transform.tolist())
+    return obj
+
+
+def saved_from_terrain(obj: Any) -> SavedMap:
+    header = stored_map.load_header(obj.data)
+    if was_reshaped(obj.data, header.checksums):
+        raise TerrainError(
+            "The mesh was edited or had a transform applied, so the cells' positions no longer match it; "
+            "undo that or rebuild it with the refresh button."
+        )
+    layers = stored_map.load_layers(obj.data)
+    layers = replace(layers, generated=replace(layers.generated, types=types_of(obj.data)))
+    transform, own_fields = np.array(obj.matrix_world, np.float64), stored_map.load_own_fields(obj.data)
+    return SavedMap(
+        layers, header.settings, transform, has_recipe=stored_map.has_recipe(obj.data), own_fields=own_fields
+    )
+
+
+def types_of(mesh: Any) -> Types:
+    types = stored_map.load_header(mesh).types
+    return with_material_names(mesh, types, followed_slots(mesh, stored_map.load_slots(mesh)))
+
+
+def located(owner: Any, settings: Settings) -> Settings:
+    """Save As and Append do not remap our // paths, so one that leads nowhere means where it last led."""
+    if not stored_map.is_readable(owner):
+        return settings
+    applied = stored_map.load_header(owner).settings
+    for name, last in stored_sources.last_read_from(owner).items():
+        path = getattr(settings, name)
+        if (
+            last
+            and path.startswith("//")
+            and path == getattr(applied, name)
+            and not sources.resolved_each(path)[0].exists()
+        ):
+            settings = settings.changed({name: last})
+    return settings
+
+
+def source_files(owner: Any, settings: Settings) -> list[Path]:
+    """The files that a terrain, or a scene's next terrain, is made from."""
+    settings, image = located(owner, settings), bpy.data.images.get(settings.image)
+    paths = (settings.heightmap, settings.type_picture, image.filepath_from_user() if image else "")
+    return [each for path in paths for each in sources.resolved_each(path)]
+
+
+def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool, meshed: bool) -> Any:
+    staged = Staged.of(layers, settings)
+    if not meshed:
+        mesh = bpy.data.meshes.new(NAME)
+        show_nothing(mesh, staged, fresh_slots(mesh, layers.generated.types), from_file=from_file)
+        return bpy.data.objects.new(NAME, mesh)
+    built = staged.build()
+    dressing, mesh = staged.dressing({}, lambda: built.surface), bpy.data.meshes.new(NAME)
+    obj = bpy.data.objects.new(NAME, mesh)
+    show_built(mesh, staged, built, dressing, fresh_slots(mesh, layers.generated.types), from_file=from_file)
+    return obj

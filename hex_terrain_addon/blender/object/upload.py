@@ -1,0 +1,130 @@
+"""Mesh arrays into a Blender mesh, and noticing when someone has changed it since."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.memory import check_memory
+from ...map.hex_map import HexMap
+from ...meshing.builder import BuiltMesh
+from ...meshing.mesh_data import MeshData, Part, joined
+from ...meshing.tiles import Tiles
+from ...meshing.uvs import grid_coordinates, map_uvs, tile_uvs
+from ...settings.terrain_settings import Settings
+from .. import attributes
+from ..attributes import CORNER_VERTEX, POSITION, SHARP, UV, checksum
+from ..materials.slots import PART_CODES, PARTS, SlotPlan
+
+Checksums = dict[str, int]
+
+
+def check_room_for(data: MeshData) -> None:
+    """Before the old mesh is cleared for it."""
+    corners, faces = sum(each.vertices.size for each in data.faces), sum(len(each.vertices) for each in data.faces)
+    size = 36 * data.vertex_count + (32 if data.has_edges else 48) * corners + 56 * faces
+    check_memory(size, f"A mesh of {data.triangles:,} triangles needs", "use fewer cells or less detail")
+
+
+def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan) -> Checksums:
+    """Fill an empty mesh. Each array is freed before the next is made, which keeps the peak low."""
+    data, has_edges = built.data, built.data.has_edges
+    corner_vertices = data.corner_vertices()
+    _write_topology(mesh, data, corner_vertices)
+    if has_edges:
+        _write_edges(mesh, data)
+    if settings.uv == "map":
+        uvs = map_uvs(data, hex_map.extent)
+    else:
+        uvs = tile_uvs(data, built.tiles, Tiles(hex_map.layout, hex_map.cells))
+    sharp = joined([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
+    UV.write(mesh, uvs)
+    SHARP.write(mesh, sharp)
+    checksums = {
+        POSITION.name: checksum(data.positions),
+        CORNER_VERTEX.name: checksum(corner_vertices),
+        UV.name: checksum(uvs),
+        SHARP.name: checksum(sharp),
+    }
+    del uvs, corner_vertices
+    mesh.uv_layers.active = mesh.uv_layers[0]
+    mesh.uv_layers[0].active_render = True
+    if settings.outlines:
+        attributes.GRID.write(mesh, grid_coordinates(data, built.tiles))
+    if data.coasts:
+        coast = np.zeros((data.vertex_count, 2), np.float32)
+        for vertices, shares in data.coasts:
+            coast[vertices] = shares
+        attributes.COAST.write(mesh, coast)
+    _write_cell_attributes(mesh, built, hex_map, slots)
+    mesh.update(calc_edges=not has_edges)
+    return checksums
+
+
+def repaint(mesh: Any, hex_map: HexMap, slots: NDArray, slots_before: NDArray) -> None:
+    """Give the faces their cells' types. Only those whose slot has changed in the (N, parts) tables get a new one."""
+    cell, part, slot = (each.read(mesh) for each in (attributes.CELL, attributes.PART, attributes.SLOT))
+    if cell is None or part is None:
+        return
+    attributes.TYPE.write(mesh, hex_map.terrain.take(cell, mode="clip"))
+    slot, differs = np.zeros_like(cell) if slot is None else slot, slots != slots_before
+    faces = np.flatnonzero(differs.any(axis=1).take(cell, mode="clip") & (part < PARTS))
+    place = cell[faces] * PARTS + part[faces]
+    slot[faces] = np.where(differs.take(place, mode="clip"), slots.take(place, mode="clip"), slot[faces])
+    attributes.SLOT.write(mesh, slot)
+
+
+def was_reshaped(mesh: Any, checksums: Checksums) -> bool:
+    return checksum(POSITION.read(mesh)) != checksums[POSITION.name]
+
+
+def holds_other_work(mesh: Any, checksums: Checksums) -> bool:
+    """Whether there is anything on the mesh that another upload would not bring back."""
+    # Layers that start with a dot are Blender's bookkeeping, but for seams.
+    layers = {layer.name for layer in mesh.attributes if not layer.name.startswith(".") or layer.name == ".uv_seam"}
+    return (
+        not layers <= attributes.OURS
+        or mesh.has_custom_normals
+        or any(obj.vertex_groups for obj in bpy.data.objects if obj.data == mesh)
+        or any(checksum(each.read(mesh)) != checksums[each.name] for each in (POSITION, CORNER_VERTEX, UV, SHARP))
+    )
+
+
+def _write_topology(mesh: Any, data: MeshData, corner_vertices: NDArray) -> None:
+    mesh.vertices.add(data.vertex_count)
+    POSITION.write(mesh, data.positions)
+    mesh.loops.add(len(corner_vertices))
+    CORNER_VERTEX.write(mesh, corner_vertices)
+    starts, start = [], 0
+    for block in data.faces:
+        starts.append(np.arange(start, start + block.vertices.size, block.vertices.shape[1], dtype=np.uint32))
+        start += block.vertices.size
+    attributes.add_faces(mesh, joined(starts))
+
+
+def _write_edges(mesh: Any, data: MeshData) -> None:
+    mesh.edges.add(data.edge_count)
+    ends, by_corner = data.take_edges()
+    attributes.EDGE_VERTICES.write(mesh, ends)
+    attributes.CORNER_EDGE.write(mesh, by_corner)
+
+
+def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: SlotPlan) -> None:
+    blocks = built.data.faces
+    cell = np.concatenate([block.tiles for block in blocks], dtype=np.intp)
+    ground = slice(sum(len(block.tiles) for block in blocks if not block.look))  # roads and settlements come last
+    if built.surface.cell_of_tile is not None:
+        cell[ground] = built.surface.cell_of_tile[cell[ground]]
+    part = joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
+    attributes.CELL.write(mesh, cell)
+    attributes.Q.write(mesh, hex_map.cells.q[cell])
+    attributes.R.write(mesh, hex_map.cells.r[cell])
+    attributes.HEIGHT.write(mesh, hex_map.height[cell])
+    attributes.TYPE.write(mesh, hex_map.terrain[cell])
+    attributes.PART.write(mesh, part)
+    place = cell[ground]  # worked out in place, since it is as long as the mesh
+    place *= PARTS
+    place += part[ground]
+    slot = slots.of_cells(hex_map).ravel()[place]
+    attributes.SLOT.write(mesh, joined([slot, slots.of_features()]) if slots.runs else slot)

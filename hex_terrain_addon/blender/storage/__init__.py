@@ -1,0 +1,1 @@
+"""What a terrain keeps in the .blend."""

@@ -1,0 +1,212 @@
+"""A terrain's data as custom properties of its mesh, which survive undo, duplication, linking and saving."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...base.errors import TerrainError
+from ...grid.cells import Cells
+from ...grid.layout import Bounds, Layout
+from ...map.edits import EDIT_ARRAYS, Edits, Fog, LayeredMap
+from ...map.hex_map import Beyond, HexMap, Relief
+from ...map.markers import Settlement
+from ...map.own_fields import OwnFields
+from ...map.rules import Rules
+from ...map.terrain_types import TerrainType, type_from
+from ...meshing.builder import MeshStats
+from ...meshing.mesh_data import Look
+from ...settings.terrain_settings import Settings
+from ..materials.slots import SlotPlan
+from ..records import assign, grid_of, grid_record, storable
+from . import links
+from .terrain_mark import MAP
+
+VERSION = 6
+_OWN_FIELDS, _HAS_RECIPE = "hex_terrain_own_fields", "hex_terrain_has_recipe"
+
+
+@dataclass(frozen=True)
+class Header:
+    """The small part, cheap enough to read whenever a panel draws."""
+
+    settings: Settings
+    stats: MeshStats
+    layout: Layout
+    types: tuple[TerrainType, ...]
+    sea_level: float
+    rules: Rules
+    from_file: bool  # the cells came from a saved map, so the settings cannot make them again
+    checksums: dict[str, int]  # of the mesh as built
+    full_height: float | None
+    settlements: tuple[Settlement, ...]
+    revision: str = ""  # new at every change, so that what was worked out from the map can be kept until then
+
+
+def is_readable(mesh: Any) -> bool:
+    return MAP in mesh and mesh[MAP]["version"] <= VERSION
+
+
+def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan) -> None:
+    hex_map, cells = layers.generated, layers.generated.cells
+    record: dict[str, Any] = {
+        "version": VERSION,
+        "header": json.dumps(header, default=vars),
+        "q": storable(cells.q, np.intc),
+        "r": storable(cells.r, np.intc),
+        "terrain": storable(hex_map.terrain, np.intc),
+        "height": storable(hex_map.height, np.float32),
+        "slots": {
+            "names": json.dumps(slots.names),
+            "by_type": storable(slots.by_type, np.intc),
+            "by_cell": storable(slots.by_cell, np.intc),
+            "by_look": json.dumps(slots.by_look),
+            "runs": json.dumps(slots.runs),
+        },
+    }
+    if hex_map.relief is not None:
+        record["relief"] = {**grid_record(hex_map.relief.heights), "bounds": list(hex_map.relief.bounds)}
+    if hex_map.frame is not None:
+        record["frame"] = list(hex_map.frame)
+    if beyond := hex_map.beyond:
+        arrays = {"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height}
+        record["beyond"] = {name: storable(values, values.dtype.type) for name, values in arrays.items()}
+    if hex_map.has_rivers:
+        record["rivers"] = storable(hex_map.rivers, np.intc)
+    if hex_map.has_lakes:
+        record["lakes"] = storable(hex_map.lakes, np.float32)
+    if len(touched := layers.edits.touched):
+        record["edits"] = {"cells": storable(touched, np.intc)} | {
+            name: storable(getattr(layers.edits, name)[touched], np.float64 if name == "height" else np.intc)
+            for name in EDIT_ARRAYS
+        }
+    if fog := layers.fog:
+        observers = [(*cell, radius) for cell, radius in fog.observers.items()]
+        record["fog"] = {"observers": json.dumps(observers), "explored": storable(fog.explored, np.intc)}
+    assign(mesh, MAP, record)
+
+
+def load_header(mesh: Any) -> Header:
+    if not is_readable(mesh):
+        raise TerrainError("This terrain was saved by a newer Hex Terrain; update the extension to change it.")
+    header = _parse_header(mesh[MAP]["header"])
+    if mesh[MAP]["version"] <= 5 and header.settings.grey == "auto" and "colors" in mesh.get("hex_terrain_source", ()):
+        header = replace(header, settings=replace(header.settings, grey="brightness"))  # which Auto meant then
+    return _with_present_names(mesh, header)
+
+
+def _with_present_names(mesh: Any, header: Header) -> Header:
+    settings, group = header.settings, links.load_graph(mesh)[0]
+    now = {name: each.name for name, each in links.known_collections(mesh).items() if each.name != name}
+    node_group = group.name if group and settings.node_group else settings.node_group
+    if not now and node_group == settings.node_group:
+        return header
+    return replace(
+        header,
+        settings=replace(settings, node_group=node_group, tile_kit=now.get(settings.tile_kit, settings.tile_kit)),
+        types=tuple(replace(kind, scenery=now.get(kind.scenery, kind.scenery)) for kind in header.types),
+    )
+
+
+@lru_cache(maxsize=16)
+def _parse_header(text: str) -> Header:
+    fields = json.loads(text)
+    fields["settings"] = _parse_settings(json.dumps(fields["settings"]))
+    fields["stats"], fields["layout"] = MeshStats(**fields["stats"]), Layout(**fields["layout"])
+    fields["rules"] = Rules(**fields["rules"])
+    fields["types"] = _parse_types(json.dumps(fields["types"]))
+    fields["settlements"] = tuple(
+        Settlement(**each | {"buildings": tuple(map(tuple, each["buildings"]))})
+        for each in fields.get("settlements", ())  # versions 1 and 2 have none
+    )
+    if "full_height" not in fields:  # version 1
+        fields["full_height"] = None if fields["from_file"] else fields["settings"].height
+    return Header(**fields)
+
+
+@lru_cache(maxsize=16)
+def _parse_settings(text: str) -> Settings:
+    """Every step of a brush makes a new header, with the same settings and types."""
+    return Settings().changed({"encoding": "plain"} | json.loads(text))  # version 1 had no other
+
+
+@lru_cache(maxsize=16)
+def _parse_types(text: str) -> tuple[TerrainType, ...]:
+    return tuple(map(type_from, json.loads(text)))
+
+
+def load_map(mesh: Any) -> HexMap:
+    return load_layers(mesh).edited
+
+
+def load_layers(mesh: Any) -> LayeredMap:
+    generated, record, fog = _load_generated(mesh), mesh[MAP], None
+    edits = replace(Edits.blank(len(generated.cells)), settlements=load_header(mesh).settlements)
+    if stored := record.get("edits"):
+        arrays = {name: np.array(stored[name]) for name in EDIT_ARRAYS if name in stored}  # version 3 has no rivers
+        edits = edits.written(np.array(stored["cells"]), **arrays)
+    if stored := record.get("fog"):
+        observers = {(q, r): radius for q, r, radius in json.loads(stored["observers"])}
+        fog = Fog(observers, np.array(stored["explored"]).astype(bool))
+    return LayeredMap(generated, edits, fog)
+
+
+def has_blocked_cells(mesh: Any) -> bool:
+    return "edits" in mesh[MAP] and bool(np.array(mesh[MAP]["edits"]["blocked"]).any())
+
+
+def has_fog(mesh: Any) -> bool:
+    return is_readable(mesh) and "fog" in mesh[MAP]
+
+
+def _load_generated(mesh: Any) -> HexMap:
+    header, record = load_header(mesh), mesh[MAP]
+    # np.array copies; a view would dangle once the property is replaced.
+    q, r, terrain, height = (np.array(record[name]) for name in ("q", "r", "terrain", "height"))
+    relief = Relief(grid_of(record["relief"]), Bounds(*record["relief"]["bounds"])) if "relief" in record else None
+    extras: dict[str, Any] = {
+        name: np.array(record[name]).astype(dtype)
+        for name, dtype in (("rivers", np.int8), ("lakes", np.float32))
+        if name in record
+    }
+    if stored := record.get("beyond"):
+        extras["beyond"] = Beyond(Cells(np.array(stored["q"]), np.array(stored["r"])), np.array(stored["height"]))
+    return HexMap(
+        header.layout,
+        Cells(q, r),
+        height,
+        terrain,
+        header.types,
+        header.sea_level,
+        relief,
+        header.rules,
+        header.full_height,
+        Bounds(*record["frame"]) if "frame" in record else None,
+        **extras,
+    )
+
+
+def store_own_fields(mesh: Any, own: OwnFields) -> None:
+    assign(mesh, _OWN_FIELDS, {"json": json.dumps(vars(own))} if any(vars(own).values()) else None)
+
+
+def load_own_fields(mesh: Any) -> OwnFields:
+    return OwnFields(**json.loads(mesh[_OWN_FIELDS]["json"])) if _OWN_FIELDS in mesh else OwnFields()
+
+
+def store_has_recipe(mesh: Any, has_recipe: bool) -> None:
+    mesh[_HAS_RECIPE] = has_recipe
+
+
+def has_recipe(mesh: Any) -> bool:
+    """Whether the terrain's settings say how its cells were made, which some saved maps do not."""
+    return not load_header(mesh).from_file or bool(mesh.get(_HAS_RECIPE))
+
+
+def load_slots(mesh: Any) -> SlotPlan:
+    record = mesh[MAP]["slots"]
+    by_type, by_cell = (np.array(record[name], np.int32).reshape(-1, 4) for name in ("by_type", "by_cell"))
+    runs = tuple((Look(*look), count) for look, count in json.loads(record.get("runs", "[]")))
+    return SlotPlan(json.loads(record["names"]), by_type, by_cell, json.loads(record.get("by_look", "{}")), runs)

@@ -1,0 +1,124 @@
+"""A terrain's own copies of its pictures and its erosion, so that its settings go on working."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...generate.choices import Choices
+from ...heightmaps.erosion import Erosion
+from ...heightmaps.field import HeightField, Reading
+from ...heightmaps.pixel_size import PixelSize
+from ..attributes import checksum
+from ..records import assign, grid_of, grid_record
+
+_HEIGHTMAP, _TYPE_PICTURE = "hex_terrain_source", "hex_terrain_type_picture"
+_EROSION, _CHOICES = "hex_terrain_erosion", "hex_terrain_choices"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All but the pixels, cheap enough to read whenever a panel draws."""
+
+    shape: tuple[int, int]
+    pixel: PixelSize | None
+    metres_per_unit: float
+    reading: Reading
+    is_colour: bool
+    checksum: int
+
+
+def store_heightmap(mesh: Any, field: HeightField | None) -> None:
+    if field is None:
+        assign(mesh, _HEIGHTMAP, None)
+        return
+    about = {
+        "pixel": field.pixel and asdict(field.pixel),
+        "metres_per_unit": field.metres_per_unit,
+        "reading": asdict(field.reading),
+        "checksum": checksum(field.values),
+    }
+    record = {**grid_record(field.values), "white": field.white or 0.0, "about": json.dumps(about)}
+    assign(mesh, _HEIGHTMAP, record if field.colors is None else record | {"colors": _color_record(field.colors)})
+
+
+def load_summary(mesh: Any) -> Summary | None:
+    if not (record := mesh.get(_HEIGHTMAP)):
+        return None
+    about = json.loads(record.get("about", "{}"))  # version 1 has none
+    reading: dict[str, Any] = {
+        name: tuple(each) if isinstance(each, list) else each for name, each in about.get("reading", {}).items()
+    }
+    return Summary(
+        (record["rows"], record["columns"]),
+        PixelSize(**about["pixel"]) if about.get("pixel") else None,
+        about.get("metres_per_unit", 1.0),
+        Reading(**reading),
+        "colors" in record,
+        about.get("checksum", 0),
+    )
+
+
+def load_heightmap(mesh: Any) -> HeightField | None:
+    if not (summary := load_summary(mesh)):
+        return None
+    record = mesh[_HEIGHTMAP]
+    colors = _colors(record["colors"]) if summary.is_colour else None
+    return HeightField(
+        grid_of(record), record["white"] or None, summary.pixel, summary.metres_per_unit, colors, None, summary.reading
+    )
+
+
+def notes_of(mesh: Any) -> tuple[str, ...]:
+    """On how its heightmap was read."""
+    return summary.reading.notes if (summary := load_summary(mesh)) else ()
+
+
+def store_choices(mesh: Any, choices: Choices) -> None:
+    assign(mesh, _CHOICES, {"json": json.dumps(asdict(choices))})
+
+
+def load_choices(mesh: Any) -> Choices:
+    return Choices(**json.loads(mesh[_CHOICES]["json"])) if _CHOICES in mesh else Choices()
+
+
+def last_read_from(mesh: Any) -> dict[str, str]:
+    """By setting, the full path that its stored copy came from, or an empty one."""
+    summary = load_summary(mesh)
+    return {
+        "heightmap": summary.reading.path if summary else "",
+        "type_picture": mesh.get(_TYPE_PICTURE, {}).get("path", ""),
+    }
+
+
+def store_type_picture(mesh: Any, colors: NDArray | None, path: Path) -> None:
+    assign(mesh, _TYPE_PICTURE, None if colors is None else _color_record(colors) | {"path": str(path.absolute())})
+
+
+def load_type_picture(mesh: Any) -> NDArray | None:
+    return _colors(mesh[_TYPE_PICTURE]) if _TYPE_PICTURE in mesh else None
+
+
+def type_picture_shape(mesh: Any) -> tuple[int, int] | None:
+    record = mesh.get(_TYPE_PICTURE)
+    return (record["rows"], record["columns"]) if record else None
+
+
+def store_erosion(mesh: Any, erosion: Erosion | None) -> None:
+    assign(mesh, _EROSION, {**grid_record(erosion.change), "key": erosion.key} if erosion else None)
+
+
+def load_erosion(mesh: Any) -> Erosion | None:
+    return Erosion(record["key"], grid_of(record)) if (record := mesh.get(_EROSION)) else None
+
+
+def _color_record(colors: NDArray) -> dict[str, Any]:
+    """Custom properties hold no arrays of bytes, so a pixel's four are one integer."""
+    return grid_record(np.ascontiguousarray(colors).view("<i4")[..., 0], np.intc)
+
+
+def _colors(record: Any) -> NDArray:
+    return grid_of(record)[..., None].view(np.uint8)

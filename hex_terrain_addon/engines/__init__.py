@@ -1,1 +1,0 @@
-"""What each game engine expects of a terrain."""

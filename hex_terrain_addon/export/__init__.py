@@ -1,0 +1,1 @@
+"""What goes into exported files, and writing them safely."""

@@ -1,0 +1,110 @@
+"""The grid that goes into a heightmap file, and RAW files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.errors import TerrainError, errors_about
+from ...base.limits import check_pixels
+from ...heightmaps.field import HeightField
+from ...heightmaps.framing import padded_to_square
+from ...heightmaps.read.raw_label import RAW_DTYPES, UNITY_SIDES, unity_side_for, write_label
+from ...heightmaps.sampling import resample
+from ...heightmaps.voids import fill_voids
+from ...settings.export_options import ExportOptions
+from ...settings.formats import RAW_DEPTHS
+from ...settings.terrain_settings import Settings
+
+HEIGHTMAP_ENDINGS = (".png", ".exr", *RAW_DEPTHS)
+_NOTICEABLE_STRETCH = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Heightmap:
+    """`values` is float32 (rows, columns), row 0 in the south. `low` is written as black and `high` as white."""
+
+    values: NDArray
+    void: NDArray | None  # the pixels to make transparent
+    low: float
+    high: float
+    metres_per_unit: float | None  # None unless the values are elevations
+    sea: float | None
+    notes: tuple[str, ...]
+
+    @property
+    def sea_level(self) -> float | None:
+        """As the setting of that name, with which the file gives the same coast."""
+        return None if self.sea is None else (self.sea - self.low) / (self.high - self.low)
+
+    @property
+    def floats(self) -> NDArray:
+        if self.metres_per_unit is None:
+            return self.shades
+        return np.clip(self.values, self.low, self.high) * self.metres_per_unit
+
+    @property
+    def shades(self) -> NDArray:
+        return np.clip((self.values - self.low) / (self.high - self.low), 0, 1)
+
+
+def heightmap_of(field: HeightField, settings: Settings, options: ExportOptions) -> Heightmap:
+    (least, most), (low, high) = field.extremes, field.ends
+    low, high = settings.range or (min(low, least), max(high, most))  # floats may overshoot black and white
+    values = fill_voids(field.values)
+    void = np.isnan(field.values) if settings.voids == "omit" and values is not field.values else None
+
+    aspect, width = field.aspect, options.write_width
+    if options.target == "unity":
+        if settings.fit == "crop":
+            values = padded_to_square(values, aspect, low if settings.range else least)
+            void = None if void is None else padded_to_square(void, aspect, True)
+        aspect, width = 1.0, width or unity_side_for(max(values.shape))
+        if width not in UNITY_SIDES:
+            raise TerrainError(f"Unity takes a width of {', '.join(map(str, UNITY_SIDES))}, not {width}.")
+    elif settings.pad:
+        width = width or max(values.shape)
+    if width:
+        shape = max(round(width / aspect), 2), max(width, 2)
+        with errors_about("Cannot make the heightmap"):
+            check_pixels(*shape[::-1])
+        values = _resized(values, shape, settings.sampling)
+        void = None if void is None else _resized(void.astype(np.float32), shape, "average") > 0.5
+
+    stretch = values.shape[1] / values.shape[0] / aspect
+    note = (
+        f"Its pixels are {1 / stretch:.3g} times as wide as they are deep, which the new file cannot say; "
+        "set --write-width for square pixels."
+    )
+    is_stretched = not width and abs(stretch - 1) > _NOTICEABLE_STRETCH
+    unit, sea = (field.metres_per_unit, 0.0) if field.white is None else (None, field.sea)
+    return Heightmap(values, void, low, high if high > low else low + 1, unit, sea, (note,) * is_stretched)
+
+
+def _resized(values: NDArray, shape: tuple[int, int], sampling: str) -> NDArray:
+    """Outer pixels stay on outer pixels, as engines lay their vertices."""
+    if values.shape == shape:
+        return values
+    y, x = (np.linspace(0.5, old - 0.5, new) for old, new in zip(values.shape, shape, strict=True))
+    return resample(values, x, y, sampling)
+
+
+def write_raw(heightmap: Heightmap, path: Path, options: ExportOptions) -> None:
+    depth, for_unity = RAW_DEPTHS[path.suffix.lower()], options.target == "unity"
+    if for_unity and depth == "32":
+        raise TerrainError("Unity imports no 32-bit RAW; end the name in .raw.")
+    dtype = np.dtype(("<" if options.write_byte_order == "little" else ">") + RAW_DTYPES[depth])
+    shades = heightmap.shades
+    if heightmap.void is not None:  # a RAW has no transparency
+        shades[heightmap.void] = np.nan if depth == "32" else 0
+    numbers = shades if depth == "32" else np.rint(shades * np.iinfo(dtype).max)
+    data = np.ascontiguousarray(numbers[:: 1 if for_unity else -1], dtype).view(np.uint8).ravel()
+    path.write_bytes(data.data)
+    layout = Settings(
+        raw_size=(shades.shape[1], shades.shape[0]),
+        raw_depth=depth,
+        byte_order=options.write_byte_order,
+        first_row="south" if for_unity else "north",
+    )
+    write_label(path, data, layout)

@@ -1,0 +1,1 @@
+"""Map JSON. docs/map-json.md describes it."""

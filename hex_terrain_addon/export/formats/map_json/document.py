@@ -1,0 +1,302 @@
+"""Map JSON: the saved map, and what a game loads. docs/map-json.md describes it."""
+
+import base64
+import sys
+from collections.abc import Callable, Collection
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....base.errors import TerrainError
+from ....base.limits import MAX_CELLS, MAX_COORDINATE, MAX_LENGTH
+from ....grid.cells import Cells
+from ....grid.coordinates import axial_to_offset
+from ....grid.layout import Bounds, Layout
+from ....map.edits import LayeredMap
+from ....map.hex_map import Beyond, HexMap, Relief
+from ....map.own_fields import OwnFields, unknown_in, with_own
+from ....map.rules import RULE_SPECS, Rules
+from ....meshing.builder import as_shown, height_step_of
+from ....settings.export_options import EXPORT_SPECS
+from ....settings.spec import Spec
+from ....settings.targets import TARGETS
+from ....settings.terrain_settings import CELL_SETTINGS, MESH_SETTINGS, SPECS, Settings
+from ...targets.spaces import world_of
+from ...targets.tile_maps import tile_map
+from ..json_fields import (
+    FARTHEST,
+    TEXT,
+    fields_at,
+    number,
+    numbers_at,
+    object_at,
+    reading_json,
+    spelled,
+    spelled_arrays,
+    whole_numbers_at,
+    write_json,
+)
+from .edits import FOG, edit_entries, edited_cell_arrays, is_our_fog, parse_layers
+from .recipe import RECIPE, is_recipe, parse_recipe, recipe_of
+from .types import MAP_FORMAT, MAP_VERSION, parse_types, spelled_types
+from .unrounded import UNROUNDED, is_our_unrounded, spelled_unrounded, unrounded
+from .waters import water_arrays, with_waters
+
+_LAYOUT_FIELDS = {
+    **{name: SPECS[name] for name in ("orientation", "offset", "stretch_x", "stretch_y")},
+    "cell_size": number(1e-12, 1000 * MAX_LENGTH),
+    "origin_x": number(),
+    "origin_y": number(),
+}
+_OBJECT_FIELDS: dict[str, Collection[str]] = {
+    "layout": _LAYOUT_FIELDS,
+    "mesh": MESH_SETTINGS,
+    "rules": RULE_SPECS,
+    "frame": Bounds._fields,
+    RECIPE: CELL_SETTINGS,
+}
+_TOP_FIELDS = (
+    *("format", "version", "target", "layout", "transform", "sea_level", "mesh", "rules", "tile_map", "full_height"),
+    *("frame", "terrains", "cells", "settlements", "edits", "beyond", "relief"),
+)
+_CELL_FIELDS = (
+    *("q", "r", "col", "row", "x", "y", "z", "terrain", "depth", "tile_x", "tile_y"),
+    *("river", "river_width", "water_level", "blocked", "road", "settlement"),
+)
+
+
+class MeasuredSurface(NamedTuple):
+    file: str  # the name of the mesh file that was measured
+    heights: NDArray  # at each cell's centre, along the target's up axis; not finite where the mesh has a hole
+
+
+@dataclass(frozen=True, eq=False)
+class SavedMap:
+    layers: LayeredMap
+    settings: Settings
+    transform: NDArray  # (4, 4), from the terrain's own space to Blender's world
+    target: str = "blender"
+    has_recipe: bool = False  # whether `settings` say how the cells were made, and not only how they are shown
+    own_fields: OwnFields = field(default_factory=OwnFields)
+    sea_height: float | None = None  # the one that the export was told
+    surface: MeasuredSurface | None = None
+
+    @cached_property
+    def hex_map(self) -> HexMap:
+        """With the heights that the mesh has."""
+        return as_shown(self.layers.edited, self.settings)
+
+    @property
+    def ground(self) -> HexMap:
+        """With the heights that `cells.z` gives. Warband's ground has the water as part of it."""
+        return self.hex_map.flooded() if self.target == "warband" and self.settings.water else self.hex_map
+
+    @property
+    def own_field_names(self) -> set[str]:
+        own, hex_map = self.own_fields, self.hex_map
+        texts = [kind.own_fields for kind in hex_map.types] + [each.own_fields for each in hex_map.settlements]
+        inner = (*own.within.values(), *(with_own({}, text) for text in texts))
+        return set(own.top).union(own.cells, *inner)
+
+
+def write_map(saved: SavedMap, path: Path) -> None:
+    hex_map, layout, cells = saved.hex_map, saved.hex_map.layout, saved.hex_map.cells
+    target = TARGETS[saved.target]
+    transform = world_of(target) @ saved.transform
+    ground = saved.ground.height
+    x, y, z = _positions(hex_map, ground, transform, target.up_axis)
+    tiles, tile_settings = tile_map(hex_map, saved.target, saved.transform)
+    col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
+    header: dict[str, Any] = {
+        "format": MAP_FORMAT,
+        "version": MAP_VERSION,
+        "target": saved.target,
+        "layout": asdict(layout),
+        "transform": (transform + 0.0).ravel().tolist(),
+        "sea_level": hex_map.sea_level,
+        "mesh": {name: value for name in MESH_SETTINGS if (value := getattr(saved.settings, name)) is not None},
+        "rules": {name: value for name, value in asdict(hex_map.rules).items() if value is not None},
+    }
+    header["tile_map"] = tile_settings
+    if hex_map.full_height is not None:
+        header["full_height"] = hex_map.full_height
+    if hex_map.frame is not None:
+        header["frame"] = hex_map.frame._asdict()
+    arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
+    if (depth := ground.astype(np.float64) - hex_map.height).any():
+        arrays["depth"] = depth
+    if saved.surface is not None:
+        heights = np.where(np.isfinite(saved.surface.heights), saved.surface.heights, (x, y, z)[target.up_axis])
+        header["surface_of"], arrays["surface"] = saved.surface.file, heights.astype(np.float32) + np.float32(0)
+    if saved.sea_height is not None and saved.target == "warband":
+        header["sea_height"] = saved.sea_height
+    if saved.has_recipe:
+        header[RECIPE] = recipe_of(saved.settings)
+    own, whole = saved.own_fields, saved.layers.edited
+    header |= {name: fields | header[name] for name, fields in own.within.items() if name in header}
+    arrays |= tiles | water_arrays(hex_map) | edited_cell_arrays(hex_map)
+
+    entries = {name: spelled(value) for name, value in header.items()}
+    entries["terrains"] = spelled_types(hex_map.types)
+    entries["cells"] = spelled_arrays(_joined(arrays, own.cells))
+    entries |= edit_entries(saved.layers)
+    if beyond := hex_map.beyond:
+        entries["beyond"] = spelled_arrays({"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height})
+    if step := height_step_of(saved.settings):
+        entries[UNROUNDED] = spelled_unrounded(whole, step)
+    if whole.relief is not None:
+        entries["relief"] = spelled(_relief_entry(whole.relief))
+    write_json(_joined(entries, {name: spelled(value) for name, value in own.top.items()}), path)
+
+
+def _joined(ours: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:
+    """A user's field whose name a later release has taken for one of its own goes on as NAME_own."""
+    return ours | {f"{name}_own" if name in ours else name: value for name, value in theirs.items()}
+
+
+def _feet(layout: Layout, cells: Cells, transform: NDArray) -> NDArray:
+    """(3, N): where the cells would lie at height 0."""
+    return transform[:3, [0, 1, 3]] @ np.stack((*layout.to_world(cells.q, cells.r), np.ones(len(cells))))
+
+
+def _height_axis(transform: NDArray, up_axis: int) -> int:
+    """The world's up, unless the terrain is turned on its side."""
+    up = np.abs(transform[:3, 2])
+    return int(up.argmax()) if up[up_axis] < 0.1 * up.max() else up_axis
+
+
+def _positions(hex_map: HexMap, height: NDArray, transform: NDArray, up_axis: int) -> list[NDArray]:
+    """In float32, but for an axis that would then not give the heights back, and so might move a coast."""
+    feet, up, axis = _feet(hex_map.layout, hex_map.cells, transform), transform[:3, 2], _height_axis(transform, up_axis)
+    exact = feet + up[:, None] * height + 0.0
+    positions = list(exact.astype(np.float32))
+    if (up[axis], feet[axis].any()) != (1, False):
+        positions[axis] = exact[axis]
+    return positions
+
+
+def _relief_entry(relief: Relief) -> dict[str, Any]:
+    rows, columns = relief.heights.shape
+    data = base64.b64encode(relief.heights.astype("<f4").tobytes()).decode()
+    return {"columns": columns, "rows": rows, **relief.bounds._asdict(), "heights": data}
+
+
+def read_map(path: Path) -> SavedMap:
+    with reading_json(path, {MAP_FORMAT: MAP_VERSION}, "map") as document:
+        return _parse(document, path.absolute().parent)
+
+
+def _parse(document: dict[str, Any], folder: Path) -> SavedMap:
+    target = EXPORT_SPECS["target"].check("target", document.get("target", "blender"))
+    world, up_axis = world_of(TARGETS[target]), TARGETS[target].up_axis
+    layout = Layout(**fields_at(document.get("layout"), "layout", _LAYOUT_FIELDS))
+    types = parse_types(document.get("terrains"))
+    transform = numbers_at(document.get("transform", world.ravel().tolist()), "transform", 16).reshape(4, 4)
+    arrays = object_at(document.get("cells"), "cells")
+    cells, terrain = _parse_cells(arrays, len(types))
+    height = _parse_heights(arrays, _feet(layout, cells, transform), transform, up_axis)
+    sea_level = number().check("sea_level", document.get("sea_level", float(height.min()) - 1))
+    relief = _parse_relief(document["relief"]) if document.get("relief") is not None else None
+    rules = Rules(**fields_at(document.get("rules", {}), "rules", RULE_SPECS))
+    mesh = fields_at(document.get("mesh", {}), "mesh", {name: SPECS[name] for name in MESH_SETTINGS})
+    recipe = parse_recipe(document[RECIPE], folder) if is_recipe(document.get(RECIPE)) else {}
+    settings = Settings().changed(recipe | mesh | {"orientation": layout.orientation, "offset": layout.offset})
+    full_height = Spec(float, None, "", "", "", low=0, high=FARTHEST).check("full_height", document.get("full_height"))
+    frame = _parse_bounds(document["frame"], "frame") if document.get("frame") is not None else None
+    beyond = _parse_beyond(document["beyond"]) if document.get("beyond") is not None else None
+    hex_map = HexMap(layout, cells, height, terrain, types, sea_level, relief, rules, full_height, frame, beyond)
+    hex_map = with_waters(arrays, hex_map)
+    if is_our_unrounded(document.get(UNROUNDED)):
+        hex_map = unrounded(hex_map, document[UNROUNDED])
+    own, layers = _own_fields(document), parse_layers(document, hex_map)
+    sea_height = (
+        None if "sea_height" in own.top else EXPORT_SPECS["sea_height"].check("sea_height", document.get("sea_height"))
+    )
+    surface = None
+    if _has_our_surface(document):
+        surface = MeasuredSurface(
+            document["surface_of"], numbers_at(arrays["surface"], "cells.surface", len(arrays["surface"]))
+        )
+    return SavedMap(layers, settings, np.linalg.solve(world, transform), target, bool(recipe), own, sea_height, surface)
+
+
+def _has_our_surface(document: dict[str, Any]) -> bool:
+    return isinstance(document.get("surface_of"), str) and isinstance(document["cells"].get("surface"), list)
+
+
+def _own_fields(document: dict[str, Any]) -> OwnFields:
+    """A name that is newer than release 0.6 is ours only where it holds what we would write."""
+    newer: dict[str, Callable[[Any], bool]] = {
+        RECIPE: is_recipe,
+        FOG: is_our_fog,
+        "surface_of": lambda value: isinstance(value, str),
+        UNROUNDED: is_our_unrounded,
+        "sea_height": lambda value: isinstance(value, float) and document.get("target") == "warband",
+    }
+    known = (*_TOP_FIELDS, *(name for name, is_ours in newer.items() if is_ours(document.get(name))))
+    cells = unknown_in(document["cells"], (*_CELL_FIELDS, "surface") if _has_our_surface(document) else _CELL_FIELDS)
+    within = {
+        name: own
+        for name, ours in _OBJECT_FIELDS.items()
+        if name in known and (own := unknown_in(document.get(name), ours))
+    }
+    return OwnFields(unknown_in(document, known), cells, within)
+
+
+def _parse_coordinates(arrays: dict[str, Any], name: str) -> Cells:
+    count = len(arrays["q"]) if isinstance(arrays.get("q"), list) else 0
+    if not 0 < count <= MAX_CELLS:
+        raise TerrainError(f"{name}.q must list 1 to {MAX_CELLS:,} cells.")
+    return Cells(
+        *(whole_numbers_at(arrays.get(n), f"{name}.{n}", count, -MAX_COORDINATE, MAX_COORDINATE) for n in "qr")
+    )
+
+
+def _parse_beyond(entry: Any) -> Beyond:
+    cells = _parse_coordinates(object_at(entry, "beyond"), "beyond")
+    return Beyond(cells, numbers_at(entry.get("height"), "beyond.height", len(cells)).astype(np.float32))
+
+
+def _parse_cells(arrays: dict[str, Any], type_count: int) -> tuple[Cells, NDArray]:
+    cells = _parse_coordinates(arrays, "cells")
+    q, r, count = cells.q, cells.r, len(cells)
+    twice = np.flatnonzero(cells.index_of(q, r) != np.arange(count))
+    if len(twice):
+        raise TerrainError(f"cell ({q[twice[0]]}, {r[twice[0]]}) is listed twice.")
+    return cells, whole_numbers_at(arrays.get("terrain"), "cells.terrain", count, 0, type_count - 1)
+
+
+def _parse_heights(arrays: dict[str, Any], feet: NDArray, transform: NDArray, up_axis: int) -> NDArray:
+    """How far each cell's world position lies along the terrain's own up axis."""
+    up, axis, count = transform[:3, 2], _height_axis(transform, up_axis), feet.shape[1]
+    along = numbers_at(arrays.get("xyz"[axis]), f"cells.{'xyz'[axis]}", count)
+    if (np.abs(along - feet[axis]) >= 10 * FARTHEST * abs(up[axis])).any():
+        raise TerrainError("transform flattens the terrain, so its heights are lost.")
+    height = ((along - feet[axis]) / up[axis]).astype(np.float32)
+    if arrays.get("depth") is None:
+        return height
+    return (height - numbers_at(arrays["depth"], "cells.depth", count)).astype(np.float32)
+
+
+def _parse_bounds(entry: Any, name: str) -> Bounds:
+    bounds = Bounds(**fields_at(entry, name, dict.fromkeys(Bounds._fields, number()), required=True))
+    if min(bounds.width, bounds.depth) <= 0:
+        raise TerrainError(f"{name} covers no area.")
+    return bounds
+
+
+def _parse_relief(entry: Any) -> Relief:
+    size = number(2, sys.maxsize, int)
+    specs = {"columns": size, "rows": size, "heights": TEXT}
+    columns, rows, text = fields_at(entry, "relief", specs, required=True).values()
+    try:
+        heights = np.frombuffer(base64.b64decode(text), "<f4").reshape(rows, columns)
+    except ValueError as error:
+        raise TerrainError(f"relief.heights is not {columns} by {rows} floats in base64.") from error
+    if not np.isfinite(heights).all():
+        raise TerrainError("relief holds a height that is not a number.")
+    return Relief(heights, _parse_bounds(entry, "relief"))

@@ -1,0 +1,159 @@
+"""The parts of map JSON that come from hand edits. A map with none has none of their keys.
+
+`cells` holds the result, which is what a game reads and a person may change. `edits` only remembers what lay beneath.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....base.errors import TerrainError, errors_about
+from ....base.limits import MAX_COORDINATE
+from ....grid.cells import NO_CELL, Cells
+from ....map.edits import UNDRAWN, Fog, LayeredMap
+from ....map.hex_map import HexMap
+from ....map.markers import SETTLEMENT_SPECS, Settlement
+from ....map.own_fields import own_text, with_own
+from ....map.rules import SIGHT_RADIUS
+from ....map.terrain_types import UNPAINTED
+from ....map.territory import check_settlements, claims
+from ....map.waters import NO_RIVER
+from ..json_fields import fields_at, numbers_at, object_at, spelled_arrays, spelled_objects, whole_numbers_at
+from .waters import with_lakes
+
+FOG = "fog_of_war"
+
+
+def edited_cell_arrays(hex_map: HexMap) -> dict[str, NDArray]:
+    arrays = {"blocked": hex_map.blocked.astype(np.uint8), "road": hex_map.roads}
+    arrays = {name: values for name, values in arrays.items() if values.any()}
+    return arrays | ({"settlement": claims(hex_map.settlements, hex_map.cells)} if hex_map.settlements else {})
+
+
+def edit_entries(layers: LayeredMap) -> dict[str, str]:
+    base, edits, entries = layers.generated, layers.edits, {}
+    if edits.settlements:
+        entries["settlements"] = spelled_objects([_settlement_entry(each) for each in edits.settlements])
+    is_painted = edits.painted != UNPAINTED
+    is_listed = is_painted | edits.levelled | (edits.height != 0) | (edits.rivers != UNDRAWN)
+    # Moving one cell can dry the river above it, or drain a whole lake.
+    is_listed |= (layers.edited.rivers != base.rivers) | (layers.edited.lakes != base.lakes)
+    if len(cells := np.flatnonzero(is_listed)):
+        arrays = {
+            "q": base.cells.q,
+            "r": base.cells.r,
+            "generated_height": base.height,
+            "generated_terrain": base.terrain,
+            "painted": is_painted.astype(np.uint8),
+            "levelled": edits.levelled.astype(np.uint8),
+        }
+        if base.has_rivers or layers.edited.has_rivers:
+            arrays["generated_river"] = base.rivers
+        if base.has_lakes or layers.edited.has_lakes:
+            arrays["generated_water_level"] = base.water_level
+        entries["edits"] = spelled_arrays({name: values[cells] for name, values in arrays.items()})
+    if fog := layers.fog:
+        observers = [{"q": q, "r": r, "radius": radius} for (q, r), radius in fog.observers.items()]
+        explored = base.cells[fog.explored]
+        entries[FOG] = spelled_arrays({"observers": observers, "explored_q": explored.q, "explored_r": explored.r})
+    return entries
+
+
+def _settlement_entry(settlement: Settlement) -> dict[str, Any]:
+    fields = {name: getattr(settlement, name) for name in SETTLEMENT_SPECS}
+    return with_own(fields | {"buildings": [{"q": q, "r": r} for q, r in settlement.buildings]}, settlement.own_fields)
+
+
+def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
+    """`plain` has the document's heights and types."""
+    cells, count = plain.cells, len(plain.cells)
+    marks: dict[str, Any] = {"settlements": _parse_settlements(document.get("settlements") or [], cells)}
+    if (blocked := document["cells"].get("blocked")) is not None:
+        marks["blocked"] = _flags(blocked, "cells.blocked", count)
+    if (roads := document["cells"].get("road")) is not None:
+        marks["roads"] = whole_numbers_at(roads, "cells.road", count, 0, 0b111111).astype(np.uint8)
+        _check_roads_meet(marks["roads"], cells)
+    height, terrain, rivers = plain.height.copy(), plain.terrain.copy(), plain.rivers.copy()
+    water_level = plain.water_level.copy()
+    is_painted, levelled = np.zeros((2, count), bool)
+    if document.get("edits") is not None:
+        arrays = object_at(document["edits"], "edits")
+        listed = len(arrays["q"]) if isinstance(arrays.get("q"), list) else 0
+
+        def whole(name: str, low: int, high: int) -> NDArray:
+            return whole_numbers_at(arrays.get(name), f"edits.{name}", listed, low, high)
+
+        index = cells.index_of(*(whole(axis, -MAX_COORDINATE, MAX_COORDINATE) for axis in "qr"))
+        stored = [
+            (height, numbers_at(arrays.get("generated_height"), "edits.generated_height", listed)),
+            (terrain, whole("generated_terrain", 0, len(plain.types) - 1)),
+            (is_painted, _flags(arrays.get("painted"), "edits.painted", listed)),
+            (levelled, _flags(arrays.get("levelled"), "edits.levelled", listed)),
+        ]
+        if arrays.get("generated_river") is not None:
+            stored.append((rivers, whole("generated_river", NO_RIVER, 5)))
+        if (levels := arrays.get("generated_water_level")) is not None:
+            stored.append((water_level, numbers_at(levels, "edits.generated_water_level", listed)))
+        for target, values in stored:
+            target[index[index != NO_CELL]] = values[index != NO_CELL]  # a cell may have been taken out by hand
+    result = replace(plain, levelled=levelled, **marks)
+    generated = with_lakes(replace(plain, height=height, terrain=terrain, rivers=rivers), water_level)
+    fog = _parse_fog(document[FOG], cells) if is_our_fog(document.get(FOG)) else None
+    return replace(LayeredMap.arriving_at(result, generated, is_painted), fog=fog)
+
+
+def is_our_fog(entry: Any) -> bool:
+    """A file from before fog was written may use the name for something of its own."""
+    return isinstance(entry, dict) and isinstance(entry.get("explored_q"), list)
+
+
+def _parse_fog(entry: dict[str, Any], cells: Cells) -> Fog:
+    """Cells that were taken out of the map by hand are passed over."""
+    count, explored = len(entry["explored_q"]), np.zeros(len(cells) + 1, bool)
+    q, r = (
+        whole_numbers_at(entry.get(name), f"{FOG}.{name}", count, -MAX_COORDINATE, MAX_COORDINATE)
+        for name in ("explored_q", "explored_r")
+    )
+    explored[cells.index_of(q, r)] = True
+    if not isinstance(listed := entry.get("observers", []), list):
+        raise TerrainError(f"{FOG}.observers must be a list.")
+    specs = {"q": SETTLEMENT_SPECS["q"], "r": SETTLEMENT_SPECS["r"], "radius": SIGHT_RADIUS}
+    observers = (
+        fields_at(each, f"{FOG}.observers[{n}]", specs, required=True).values() for n, each in enumerate(listed)
+    )
+    return Fog({(q, r): radius for q, r, radius in observers if cells.find([(q, r)])[0] != NO_CELL}, explored[:-1])
+
+
+def _flags(values: Any, name: str, count: int) -> NDArray:
+    if isinstance(values, list):
+        values = [int(each) if isinstance(each, bool) else each for each in values]
+    return whole_numbers_at(values, name, count, 0, 1).astype(bool)
+
+
+def _check_roads_meet(roads: NDArray, cells: Cells) -> None:
+    for side, beside in enumerate(cells.neighbours):
+        back = (side + 3) % 6
+        for cell in np.flatnonzero((roads >> side & ~roads[beside] >> back & 1 == 1) & (beside != NO_CELL))[:1]:
+            raise TerrainError(
+                f"cells.road[{cell}] leaves by side {side}, but cells.road[{beside[cell]}] has no road back; "
+                f"add {1 << back} to that, or take {1 << side} from this."
+            )
+
+
+def _parse_settlements(entries: Any, cells: Cells) -> tuple[Settlement, ...]:
+    if not isinstance(entries, list):
+        raise TerrainError("settlements must be a list.")
+    place, settlements = {axis: SETTLEMENT_SPECS[axis] for axis in "qr"}, []
+    for index, entry in enumerate(entries):
+        name = f"settlements[{index}]"
+        fields = fields_at(entry, name, SETTLEMENT_SPECS) | fields_at(entry, name, place, required=True)
+        if not isinstance(buildings := entry.get("buildings", []), list):
+            raise TerrainError(f"{name}.buildings must be a list.")
+        places = (fields_at(each, f"{name}.buildings[{n}]", place, required=True) for n, each in enumerate(buildings))
+        fields["own_fields"] = own_text(entry, (*SETTLEMENT_SPECS, "buildings"))
+        settlements.append(Settlement(**fields, buildings=tuple((each["q"], each["r"]) for each in places)))
+    with errors_about("settlements"):
+        check_settlements(settlements, cells)
+    return tuple(settlements)

@@ -1,0 +1,59 @@
+"""Tiled's JSON maps and tilesets, as the elements that their XML would have."""
+
+import json
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
+
+from ....base.errors import TerrainError
+from ....base.limits import MAX_TILED_FILE, check_file_size
+from .xml_fields import read_xml
+
+_LAYER_TAGS = {"tilelayer": "layer", "objectgroup": "objectgroup", "group": "group"}
+_CHILD_TAGS = {"tilesets": "tileset", "tiles": "tile", "objects": "object"}
+
+
+def read_tiled(path: Path, tag: str) -> Element:
+    """`tag` is the root's, for a file in JSON."""
+    if path.suffix.lower() not in (".tmj", ".tsj", ".json"):
+        return read_xml(path)
+    check_file_size(path, MAX_TILED_FILE)
+    try:
+        return _element(tag, json.loads(path.read_bytes()))
+    except (ValueError, TypeError, AttributeError, LookupError, RecursionError) as error:
+        raise TerrainError(f"it is not a valid {tag} in JSON.") from error
+
+
+def _attributes(entry: dict[str, Any]) -> dict[str, str]:
+    """A property's value is spelled true or false, and other switches 1 or 0."""
+    return {
+        name: str(int(value) if isinstance(value, bool) and name != "value" else value)
+        for name, value in entry.items()
+        if not isinstance(value, list | dict) and name != "data"
+    }
+
+
+def _element(tag: str, entry: dict[str, Any]) -> Element:
+    element = Element(tag, _attributes(entry))
+    if "image" in entry:
+        SubElement(element, "image", source=str(entry["image"]), trans=str(entry.get("transparentcolor", "")))
+    SubElement(element, "properties").extend(
+        [Element("property", _attributes(each)) for each in entry.get("properties", ())]
+    )
+    element.extend([_element(child, each) for key, child in _CHILD_TAGS.items() for each in entry.get(key, ())])
+    element.extend([_element(_LAYER_TAGS.get(each["type"], "other"), each) for each in entry.get("layers", ())])
+    if "polyline" in entry:
+        SubElement(element, "polyline", points=" ".join(f"{each['x']},{each['y']}" for each in entry["polyline"]))
+    if tag == "layer":
+        data = SubElement(
+            element, "data", encoding=element.get("encoding", "csv"), compression=element.get("compression", "")
+        )
+        data.text = _tiles(entry)
+        for chunk in entry.get("chunks", ()):
+            SubElement(data, "chunk", _attributes(chunk)).text = _tiles(chunk)
+    return element
+
+
+def _tiles(block: dict[str, Any]) -> str:
+    data = block.get("data", "")
+    return data if isinstance(data, str) else ",".join(map(str, data))

@@ -1,0 +1,161 @@
+"""Writing files aside and moving them into place, so that a failure leaves the earlier files whole."""
+
+import filecmp
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from ..base.errors import TerrainError, file_errors
+from .ownership import is_replaceable, left_over
+
+_PROBE = bytes(1 << 16)
+
+
+class Staging:
+    """Write to the `stand_ins`, with any companions beside them, and then `commit`."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self.paths, self.stand_ins = paths, list[Path]()
+        self.removed: list[Path] = []
+        self.holds_earlier_files = False
+
+    def commit(self, protected: Sequence[Path] = ()) -> list[Path]:
+        """Move all the files into place or none, and list them. The `protected` files are never changed."""
+        moves: dict[Path, Path] = {}
+        for path, stand_in in zip(self.paths, self.stand_ins, strict=True):
+            for written in sorted(stand_in.parent.iterdir(), key=lambda each: (each.suffix != ".json", each.name)):
+                final = path.with_name(written.name)
+                with file_errors("write", final):
+                    _check_complete(written)
+                    if final != path:
+                        _check_companion(written, final, path, protected)
+                moves[final] = written
+        files = list(dict.fromkeys([*(path for path in self.paths if path in moves), *moves]))
+        with file_errors("write", self.paths[0]):
+            stale = {
+                each: stand_in.with_name(each.name)
+                for path, stand_in in zip(self.paths, self.stand_ins, strict=True)
+                for each in left_over(path)
+                if each not in moves and not is_among(each, protected)
+            }
+            moves = {final: each for final, each in moves.items() if final in self.paths or not is_same(each, final)}
+        self._swap(moves | stale)
+        self.removed = list(stale)
+        return files
+
+    def _swap(self, moves: dict[Path, Path]) -> None:
+        """Each place gets its written file, or is left empty if there is none."""
+        begun: list[tuple[Path, Path | None]] = []
+        try:
+            for final, written in moves.items():
+                with file_errors("write", final), _held_open(final):
+                    _check_writable(final)
+                    place = final.resolve() if written.exists() else final  # through a symbolic link, not over it
+                    earlier = written.with_name(f"{written.name}~") if place.exists() else None
+                    if earlier:
+                        place.replace(earlier)
+                    begun.append((place, earlier))
+                    if written.exists():
+                        written.replace(place)
+        except BaseException:
+            self._restore(begun)
+            raise
+
+    def _restore(self, begun: list[tuple[Path, Path | None]]) -> None:
+        stranded = []
+        for place, earlier in reversed(begun):
+            try:
+                place.unlink(missing_ok=True)
+                if earlier:
+                    shutil.move(earlier, place)
+            except OSError:
+                stranded += [earlier] if earlier else []
+        if stranded:
+            self.holds_earlier_files = True
+            raise TerrainError(f"The export failed, and an earlier file could not be put back; it is '{stranded[0]}'.")
+
+
+@contextmanager
+def staged(paths: Sequence[Path]) -> Iterator[Staging]:
+    staging = Staging(paths)
+    try:
+        for path in paths:
+            with file_errors("write", path):
+                if not path.parent.is_dir():
+                    raise TerrainError(f"Cannot write '{path}': the folder '{path.parent}' does not exist.")
+                _check_writable(path)
+                # Not tempfile: on Windows it retries a protected folder for hours, and its files stay owner-only.
+                folder = path.absolute().with_name(f".hex-terrain-{uuid4().hex[:8]}")
+                folder.mkdir()
+            staging.stand_ins.append(folder / path.name)
+        yield staging
+    finally:
+        for stand_in in () if staging.holds_earlier_files else staging.stand_ins:
+            shutil.rmtree(stand_in.parent, ignore_errors=True)
+
+
+def final_place(stand_in: Path) -> Path:
+    """Where a stand-in, or a file beside it, will go."""
+    return stand_in.parent.with_name(stand_in.name)
+
+
+def is_same(written: Path, other: Path) -> bool:
+    return other.is_file() and filecmp.cmp(written, other, shallow=False)
+
+
+def is_among(path: Path, files: Sequence[Path]) -> bool:
+    return path.exists() and any(each.exists() and path.samefile(each) for each in files)
+
+
+def refuse_to_overwrite(sources: Sequence[Path], paths: Sequence[Path]) -> None:
+    for path in paths:
+        if is_among(path, sources):
+            raise TerrainError(f"Cannot write '{path}': it is the file that is being read; choose another name.")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    with file_errors("write", path):
+        try:
+            yield
+        except RuntimeError as error:  # how Blender reports a failed write
+            raise OSError(str(error).strip().splitlines()[0]) from error
+
+
+@contextmanager
+def _held_open(path: Path) -> Iterator[None]:
+    """Windows refuses to move a file that another program has open."""
+    try:
+        yield
+    except PermissionError as error:
+        raise TerrainError(f"Cannot write '{path}': access is denied; close any program that has it open.") from error
+
+
+def _check_companion(written: Path, final: Path, output: Path, protected: Sequence[Path]) -> None:
+    if not final.exists() or is_same(written, final):
+        return
+    _check_writable(final)
+    refuse_to_overwrite(protected, [final])
+    if not is_replaceable(final, output):
+        raise TerrainError(
+            f"Cannot write '{output}': it would replace '{final.name}', which Hex Terrain did not write or which has "
+            "been changed since; move that file away, or choose another name."
+        )
+
+
+def _check_writable(path: Path) -> None:
+    if path.is_dir():
+        raise TerrainError(f"Cannot write '{path}': it is a folder.")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise TerrainError(f"Cannot write '{path}': it is read-only.")
+
+
+def _check_complete(written: Path) -> None:
+    """Blender's OBJ exporter reports success on a full disk. A file that was cut short cannot grow either."""
+    size = written.stat().st_size
+    with written.open("ab") as file:
+        file.write(_PROBE)
+    os.truncate(written, size)

@@ -1,0 +1,86 @@
+"""Measuring a written mesh: the height at which a ray from above first meets it at each cell's centre."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import cache_sized
+from ..map.hex_map import HexMap
+
+_ON_THE_EDGE = 1e-6  # of a triangle: a centre is usually one of its corners
+_ROUNDING = 0.05  # in cells
+_UPRIGHT = 1e-5  # a triangle whose area from above is under this share of its longest side squared is a wall
+
+
+class SurfaceProbe:
+    """`transform` takes the terrain's own space to Blender's world, in which rays fall and `heights` are measured.
+
+    Centres are filed under the whole axial coordinates that they are nearest to, seen from above, so each triangle is
+    tried only against the few under its box. On a level terrain there is one to each.
+    """
+
+    def __init__(self, hex_map: HexMap, transform: NDArray) -> None:
+        layout, cells = hex_map.layout, hex_map.cells
+        self._transform = transform
+        centres = np.column_stack((*layout.to_world(cells.q, cells.r), hex_map.height))
+        steps = transform[:2, [0, 1, 3]] @ np.stack((*layout.to_world([0, 1, 0], [0, 0, 1]), np.ones(3)))
+        self._origin, axes = steps[:, 0], steps[:, 1:] - steps[:, :1]
+        if np.linalg.cond(axes) > 1e3:  # seen edge on
+            axes = np.eye(2) * (np.abs(axes).max() or 1)
+        self._to_axial = np.linalg.inv(axes)
+        self._points = self._placed(centres, transform)[:, :2]
+        slots = np.rint(self._points).astype(np.int64)
+        self._slack = np.abs(self._points - slots).max() + _ROUNDING
+        self._low, self._high = slots.min(axis=0), slots.max(axis=0)
+        keys = self._key(*slots.T)
+        self._order = np.argsort(keys, kind="stable")
+        self._keys = keys[self._order]
+        self.heights = np.full(len(cells), -np.inf)
+
+    def _placed(self, points: NDArray, matrix: NDArray) -> NDArray:
+        """(..., 3): axial coordinates, and the height in the world."""
+        world = points @ matrix[..., :3, :3].swapaxes(-1, -2) + matrix[..., None, :3, 3]
+        world[..., :2] = (world[..., :2] - self._origin) @ self._to_axial.T
+        return world
+
+    def _key(self, q: NDArray, r: NDArray) -> NDArray:
+        return r * (self._high[0] - self._low[0] + 1) + q
+
+    def add(self, positions: NDArray, triangles: NDArray, matrices: NDArray | None = None) -> None:
+        """A mesh in the terrain's own space, or its copies by (M, 4, 4) `matrices`. `triangles` is (T, 3)."""
+        matrices = self._transform @ (np.eye(4)[None] if matrices is None else matrices)
+        for copies in cache_sized(len(matrices), max(len(triangles), 1)):
+            placed = self._placed(positions, matrices[copies])
+            own = (triangles + len(positions) * np.arange(len(placed))[:, None, None]).reshape(-1, 3)
+            axes = np.ascontiguousarray(placed.reshape(-1, 3).T)
+            for batch in cache_sized(len(own)):
+                self._add_triangles(axes, np.ascontiguousarray(own[batch].T))
+
+    def _add_triangles(self, axes: NDArray, corners: NDArray) -> None:
+        q, r = axes[0][corners], axes[1][corners]
+        (first_q, last_q), (first_r, last_r) = (
+            (
+                np.maximum(np.ceil(each.min(axis=0) - self._slack), low).astype(np.int64),
+                np.minimum(np.floor(each.max(axis=0) + self._slack), high).astype(np.int64),
+            )
+            for each, low, high in zip((q, r), self._low, self._high, strict=True)
+        )
+        triangle, row = _runs(first_r, np.where(first_q <= last_q, last_r + 1, first_r))
+        starts = np.searchsorted(self._keys, self._key(first_q[triangle], row))
+        run, place = _runs(starts, np.searchsorted(self._keys, self._key(last_q[triangle], row), "right"))
+        triangle, cell = triangle[run], self._order[place]
+
+        q, r = q[:, triangle] - self._points[cell, 0], r[:, triangle] - self._points[cell, 1]
+        ahead, behind = [1, 2, 0], [2, 0, 1]
+        shares = q[ahead] * r[behind] - q[behind] * r[ahead]
+        area, longest = shares.sum(axis=0), ((q - q[ahead]) ** 2 + (r - r[ahead]) ** 2).max(axis=0)
+        is_open = np.abs(area) > _UPRIGHT * longest
+        shares /= np.where(is_open, area, 1)
+        hit = np.flatnonzero(is_open & (shares.min(axis=0) >= -_ON_THE_EDGE))
+        np.maximum.at(self.heights, cell[hit], (shares[:, hit] * axes[2][corners[:, triangle[hit]]]).sum(axis=0))
+
+
+def _runs(starts: NDArray, stops: NDArray) -> tuple[NDArray, NDArray]:
+    """Every whole number from each start up to its stop, after the index of its run."""
+    lengths = np.maximum(stops - starts, 0)
+    run = np.repeat(np.arange(len(lengths)), lengths)
+    return run, np.arange(len(run)) + (starts + lengths - np.cumsum(lengths))[run]

@@ -1,1 +1,0 @@
-"""Files that need no Blender to read or write."""

@@ -1,0 +1,1 @@
+"""Making a hex map from settings and their sources."""

@@ -1,0 +1,1 @@
+"""Heightmaps: reading, preparing and sampling them."""

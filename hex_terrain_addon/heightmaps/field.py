@@ -1,0 +1,68 @@
+"""A heightmap, as it was read or as it was prepared."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.errors import TerrainError
+from .pixel_size import PixelSize
+from .place import Place
+
+# How far up its own range a picture's sea lies.
+PICTURE_SEA = 0.2
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was read."""
+
+    format: str = ""
+    depth: int = 32
+    sample_format: str = "float"  # or unsigned, or signed
+    byte_order: str | None = None  # little or big, where the file had a choice
+    notes: tuple[str, ...] = ()
+    path: str = ""
+    latitudes: tuple[float, float] | None = None  # of its south and north edges
+    is_depth: bool = False  # the file says that it is a sea floor
+    is_earth: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class HeightField:
+    """`values` is float32 (rows, columns) in the file's own units, row 0 in the south, NaN in voids.
+
+    `white` is the value of white in a picture, and None for elevations, which have the sea at 0.
+    """
+
+    values: NDArray
+    white: float | None
+    pixel: PixelSize | None = None
+    metres_per_unit: float = 1.0
+    colors: NDArray | None = None  # uint8 (rows, columns, 4), for a picture that is not grey
+    sea: float | None = None  # a picture's sea level, once its sea has been picked
+    reading: Reading = Reading()
+    place: Place | None = None  # only until tiles have been joined; it is not stored
+    # Preparing adds these.
+    flat_sea: NDArray | None = None  # bool: sea whose depth the file does not give
+    covers: NDArray | None = None  # int16: the default type that each pixel of a coloured map shows
+    decisions: tuple[str, ...] = ()  # what was decided for the user, each as part of a sentence
+
+    @property
+    def aspect(self) -> float:
+        """Width over depth, on the ground."""
+        rows, columns = self.values.shape
+        return columns / rows * (self.pixel.across / self.pixel.north if self.pixel else 1)
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        low, high = float(np.fmin.reduce(self.values, axis=None)), float(np.fmax.reduce(self.values, axis=None))
+        if np.isnan(low):
+            raise TerrainError("Every pixel is transparent or marked as no data, so there are no heights.")
+        return low, high
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The values of height 0 and of full height, unless a range is set."""
+        return self.extremes if self.white is None else (0.0, self.white)

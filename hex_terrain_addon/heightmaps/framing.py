@@ -1,0 +1,74 @@
+"""Crop, flip, turn and pad: where a picture's pixels go."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.errors import TerrainError, errors_about
+from ..base.limits import check_pixels
+from ..settings.terrain_settings import Settings
+from .pixel_size import PixelSize
+
+_LATITUDE_PIXELS = 64
+
+
+class Framing:
+    """Worked out on the heightmap's size, and applied to any grid that covers the same ground."""
+
+    def __init__(self, shape: tuple[int, ...], pixel: PixelSize | None, settings: Settings) -> None:
+        self._shape, self._settings = shape, settings
+        self._margins = left, top, right, bottom = settings.crop or (0, 0, 0, 0)
+        rows, columns = shape[0] - top - bottom, shape[1] - left - right
+        if min(rows, columns) < 1:
+            raise TerrainError(f"The crop leaves nothing of the picture's {shape[1]:,} by {shape[0]:,} pixels.")
+        if settings.pixel_size is not None:
+            pixel = PixelSize(settings.pixel_size, settings.pixel_size)
+        east, north = (pixel.moved_north((bottom - top) / 2).across, pixel.north) if pixel else (1.0, 1.0)
+        if settings.turn in ("90", "270"):
+            rows, columns, east, north = columns, rows, north, east
+        self.pixel = PixelSize(east, north) if pixel else None
+        self._unpadded_aspect = columns * east / (rows * north)
+        self.aspect = 1.0 if settings.pad else self._unpadded_aspect
+
+    @property
+    def to_pixels(self) -> NDArray:
+        """(3, 3): from the arranged picture, which runs from -0.5 to 0.5 both ways, to the heightmap's own pixels."""
+        (left, top, right, bottom), settings = self._margins, self._settings
+        rows, columns = self._shape[0] - top - bottom, self._shape[1] - left - right
+        aspect = self._unpadded_aspect if settings.pad else 1.0
+        unpad = np.diag((max(1 / aspect, 1), max(aspect, 1), 1))
+        unturn = np.linalg.matrix_power(np.array(((0, -1, 0), (1, 0, 0), (0, 0, 1))), int(settings.turn) // 90)
+        unflip = np.diag((-1 if settings.flip == "horizontal" else 1, -1 if settings.flip == "vertical" else 1, 1))
+        uncrop = np.array(((columns, 0, left + columns / 2), (0, rows, bottom + rows / 2), (0, 0, 1)))
+        return uncrop @ unflip @ unturn @ unpad
+
+    def latitudes(self, edges: tuple[float, float] | None) -> NDArray | None:
+        """A small grid over the arranged picture, from the latitudes of the heightmap's south and north edges."""
+        if edges is None:
+            return None
+        along = (np.arange(_LATITUDE_PIXELS) + 0.5) / _LATITUDE_PIXELS - 0.5
+        across, up, offset = self.to_pixels[1] / self._shape[0]
+        return (edges[0] + (edges[1] - edges[0]) * (across * along + up * along[:, None] + offset)).astype(np.float32)
+
+    def cropped(self, grid: NDArray) -> NDArray:
+        left, top, right, bottom = self._margins
+        return grid[_kept(len(grid), self._shape[0], bottom, top), _kept(grid.shape[1], self._shape[1], left, right)]
+
+    def arranged(self, cropped: NDArray, padding: float) -> NDArray:
+        flip = self._settings.flip
+        flipped = cropped[:: -1 if flip == "vertical" else 1, :: -1 if flip == "horizontal" else 1]
+        # With row 0 in the south, numpy's anticlockwise is the map's clockwise.
+        turned = np.ascontiguousarray(np.rot90(flipped, int(self._settings.turn) // 90))
+        return padded_to_square(turned, self._unpadded_aspect, padding) if self._settings.pad else turned
+
+
+def padded_to_square(grid: NDArray, aspect: float, padding: float) -> NDArray:
+    rows, columns = grid.shape
+    more_rows, more_columns = round(rows * max(aspect - 1, 0)), round(columns * max(1 / aspect - 1, 0))
+    with errors_about("Cannot pad the picture"):
+        check_pixels(columns + more_columns, rows + more_rows)
+    return np.pad(grid, [(more // 2, more - more // 2) for more in (more_rows, more_columns)], constant_values=padding)
+
+
+def _kept(count: int, heightmap_count: int, before: int, after: int) -> slice:
+    start = before * count // heightmap_count
+    return slice(start, max(count - after * count // heightmap_count, start + 1))

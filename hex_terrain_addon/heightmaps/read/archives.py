@@ -1,0 +1,113 @@
+"""Unpacking the heightmaps in a .zip or a .gz, with the small files that describe them."""
+
+import gzip
+import lzma
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import IO, BinaryIO
+
+from ...base.errors import TerrainError
+from ...base.limits import MAX_TILE_FILES, MAX_UNPACKED
+from ...settings.formats import FORMAT_OF_ENDING, UNREAD_ENDINGS
+from .hgt import TILE_NAME, hgt_side
+
+# A download also holds previews and tables, so only its files of the first of these groups that it has are read.
+_PREFERRED = (("TIFF", "ASC", "HGT", "BIL", "DTED"), ("RAW", "EXR"), ("PNG",), ("XYZ",))
+_NOT_HEIGHTS = re.compile(r"(?i)^\._|_(num|msk|stk|qa|wbm|hem|flm|edm|thumb|preview|browse)\.\w+$")
+_COMPANIONS = re.compile(r"(?i)\.(prj|hdr|wld|json|[a-z]{2,4}w)")
+_MOST_COMPANION_BYTES = 2_000_000
+
+
+@contextmanager
+def unpacked(file: BinaryIO, path: Path, kind: str) -> Iterator[list[Path]]:
+    """The heightmaps, in a folder that goes afterwards. `kind` is "zip" or "gzip"."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        try:
+            files = (_unzip if kind == "zip" else _gunzip)(file, path, Path(folder))
+        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError, ValueError) as error:
+            raise TerrainError(f"the {kind} is damaged or cut short.") from error
+        except RuntimeError as error:
+            raise TerrainError("the zip has a password or an unusual compression; unpack it first.") from error
+        yield files
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_UNPACKED * 1e6:
+        raise TerrainError(f"it unpacks to more than the limit of {MAX_UNPACKED:,} MB; unpack it yourself, or crop it.")
+
+
+def _copy(source: IO[bytes] | gzip.GzipFile, target: Path) -> None:
+    with target.open("wb") as copy:
+        while block := source.read(1 << 22):
+            _check_size(copy.tell() + len(block))
+            copy.write(block)
+
+
+def _safe_name(name: str) -> str:
+    """No member can leave the folder, or have a name that Windows refuses."""
+    return re.sub(r'[\x00-\x1f<>:"|?*]', "_", PurePosixPath(name.replace("\\", "/")).name)[-120:]
+
+
+def _unzip(file: BinaryIO, path: Path, folder: Path) -> list[Path]:
+    with zipfile.ZipFile(file) as archive:
+        members = {
+            each: Path(_safe_name(each.filename)) for each in archive.infolist() if not each.filename.endswith("/")
+        }
+        chosen = _heightmaps_among(members)
+        if len(chosen) > MAX_TILE_FILES:
+            raise TerrainError(f"the zip holds {len(chosen):,} heightmaps, over the limit of {MAX_TILE_FILES:,}.")
+        _check_size(sum(each.file_size for each in chosen))
+        files = []
+        for number, member in enumerate(chosen):
+            (own := folder / str(number)).mkdir()
+            name = members[member]
+            if name.suffix.lower() == ".hgt":
+                hgt_side(member.file_size)
+                name = name if TILE_NAME.search(name.name) else name.with_stem(f"{name.stem} {path.stem}")
+            start = member.filename.rpartition(".")[0]
+            beside = {
+                each.filename[len(start) :]: each
+                for each in members
+                if each.filename.startswith(start + ".") and each.file_size < _MOST_COMPANION_BYTES
+            }
+            beside = {end: each for end, each in beside.items() if _COMPANIONS.fullmatch(end.removeprefix(name.suffix))}
+            for target, each in (*((name.stem + end, each) for end, each in beside.items()), (name.name, member)):
+                with archive.open(each) as source:
+                    _copy(source, own / target)
+            files.append(own / name)
+        return files
+
+
+def _heightmaps_among(members: dict[zipfile.ZipInfo, Path]) -> list[zipfile.ZipInfo]:
+    endings = {each: name.suffix.lower() for each, name in members.items() if not _NOT_HEIGHTS.search(name.name)}
+    formats = {each: FORMAT_OF_ENDING.get(ending) for each, ending in endings.items() if ending != ".hdr"}
+    for group in _PREFERRED:
+        if chosen := [each for each, found in formats.items() if found in group]:
+            return chosen
+    unread = [each for each, ending in endings.items() if ending in UNREAD_ENDINGS]
+    if chosen := unread[:1] or [each for each, found in formats.items() if found not in (None, "zip", "gzip")]:
+        return chosen
+    raise TerrainError("the zip holds no heightmap; if it holds other archives, unpack it first.")
+
+
+def _gunzip(file: BinaryIO, path: Path, folder: Path) -> list[Path]:
+    file.seek(max(file.seek(0, 2) - 4, 0))
+    size = int.from_bytes(file.read(), "little")  # unless it is cut short, or over 4 GB
+    if size <= 1032 * file.tell():  # the most that deflate can shrink
+        _check_size(size)
+    file.seek(0)
+    inner = folder / _safe_name(path.stem if path.suffix.lower() == ".gz" else path.name)
+    with gzip.open(file) as source:
+        _copy(source, inner)
+    for each in (
+        each for each in path.parent.iterdir() if each.stem == inner.stem and _COMPANIONS.fullmatch(each.suffix)
+    ):
+        if each.is_file() and each.stat().st_size < _MOST_COMPANION_BYTES:
+            shutil.copyfile(each, folder / each.name)
+    return [inner]

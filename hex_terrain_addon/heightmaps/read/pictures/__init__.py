@@ -1,0 +1,1 @@
+"""What a picture's header says, and what its pixels mean."""

@@ -1,0 +1,138 @@
+"""Reading a grid of values at points, over hexagons and over windows.
+
+Positions are in pixels: pixel (row, column) covers y from row to row + 1 and x from column to column + 1.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import cache_sized
+
+_EXTREMES = {"highest": np.maximum, "lowest": np.minimum}
+# A hexagon narrower than this many pixels interpolates: averaging it would show the pixels as stairs.
+_NARROWEST_AVERAGE = 1.25
+_FEWEST_BANDS = 12
+
+
+def interpolate(values: NDArray, x: NDArray, y: NDArray) -> NDArray:
+    """Bilinear, where whole numbers are the samples themselves. Outside the grid the edge continues."""
+    rows, columns = values.shape
+    x, y = np.clip(x, 0, columns - 1), np.clip(y, 0, rows - 1)
+    left, below = np.minimum(np.floor(x), max(columns - 2, 0)), np.minimum(np.floor(y), max(rows - 2, 0))
+    across, up = (x - left).astype(np.float32, copy=False), (y - below).astype(np.float32, copy=False)
+    index = below.astype(np.intp) * columns + left.astype(np.intp)
+    flat, right, above = values.ravel(), int(columns > 1), columns * (rows > 1)
+    south = _mix(flat[index], flat[right:][index], across)
+    north = _mix(flat[above:][index], flat[above + right :][index], across)
+    return _mix(south, north, up)
+
+
+def _mix(start: NDArray, end: NDArray, share: NDArray) -> NDArray:
+    end -= start
+    end *= share
+    end += start
+    return end
+
+
+def sample_hexagons(
+    values: NDArray, x: NDArray, y: NDArray, corner_x: NDArray, corner_y: NDArray, mode: str
+) -> NDArray:
+    """The average, highest or lowest of the pixels under each hexagon; the corners are offsets from (x, y)."""
+    width = 2 * min(corner_x.max(), corner_y.max())
+    area = 3 * corner_x.max() * corner_y.max()
+    if max(width, area**0.5) < (_NARROWEST_AVERAGE if mode == "average" else 1):
+        values = np.ascontiguousarray(values)
+        return np.concatenate([interpolate(values, x[each] - 0.5, y[each] - 0.5) for each in cache_sized(len(x), 4)])
+    # From the last pixel to the first, reduceat spends nothing on the stretches between hexagons.
+    order = np.lexsort((-x, -y))
+    hexagons = _Hexagons(values, x[order], y[order], corner_x, corner_y)
+    result = np.empty(len(x), np.float32)
+    result[order] = hexagons.average() if mode == "average" else hexagons.extreme(_EXTREMES[mode])
+    return result
+
+
+class _Hexagons:
+    """Scans all hexagons at once, one horizontal band of each at a time."""
+
+    def __init__(self, values: NDArray, x: NDArray, y: NDArray, corner_x: NDArray, corner_y: NDArray) -> None:
+        self.values, self.x, self.y = values, x, y
+        self.rows, self.columns = values.shape
+        self.reach = float(corner_y.max())
+        east = corner_x > 0
+        if east.sum() == 2:  # pointy: the two tips belong to the outline too
+            east = corner_x >= 0
+        upwards = np.argsort(corner_y[east])
+        self._outline = corner_y[east][upwards], corner_x[east][upwards]
+        # A spare element lets a span end after the last pixel.
+        self._flat = np.append(values, np.float32(0))
+
+    def _half_width(self, dy: NDArray) -> NDArray:
+        return np.interp(dy, *self._outline, left=0, right=0)
+
+    def _reduce(self, operation: np.ufunc, row: NDArray, first: NDArray, stop: NDArray) -> NDArray:
+        start = np.clip(row, 0, self.rows - 1).astype(np.intp) * self.columns
+        return operation.reduceat(self._flat, np.column_stack((start + first, start + stop)).ravel())[::2]
+
+    def average(self) -> NDArray:
+        # Small hexagons split each pixel row into several bands, to follow their slanted sides.
+        per_row = int(np.ceil(_FEWEST_BANDS / (2 * self.reach)))
+        first_band = np.floor((self.y - self.reach) * per_row)
+        total, area = np.zeros(len(self.x)), np.zeros(len(self.x))
+        for step in range(int(2 * self.reach * per_row) + 2):
+            band = first_band + step
+            bottom = np.maximum(band / per_row - self.y, -self.reach)
+            top = np.maximum(np.minimum((band + 1) / per_row - self.y, self.reach), bottom)
+            half = self._half_width((bottom + top) / 2)
+            left, right = np.clip(self.x - half, 0, self.columns), np.clip(self.x + half, 0, self.columns)
+            first, last = (np.minimum(end.astype(np.intp), self.columns - 1) for end in (left, right))
+            row = np.clip(band // per_row, 0, self.rows - 1).astype(np.intp)
+            whole = self._reduce(np.add, row, first, last + 1)
+            overhang = (left - first) * self.values[row, first] + (last + 1 - right) * self.values[row, last]
+            total += (whole - overhang) * (top - bottom)
+            area += (right - left) * (top - bottom)
+        return total / area
+
+    def extreme(self, operation: np.ufunc) -> NDArray:
+        """Over the pixels whose centres lie inside, and always the one under the hexagon's own centre."""
+        result = self.values[self.y.astype(np.intp), self.x.astype(np.intp)]
+        first_row = np.ceil(self.y - self.reach - 0.5)
+        for step in range(int(2 * self.reach) + 1):
+            row = first_row + step
+            half = self._half_width(row + 0.5 - self.y)
+            first, stop = (
+                np.ceil(end - 0.5).clip(0, self.columns).astype(np.intp) for end in (self.x - half, self.x + half)
+            )
+            operation(result, self._reduce(operation, row, first, stop), out=result, where=stop > first)
+        return result
+
+
+def resample(values: NDArray, x: NDArray, y: NDArray, mode: str) -> NDArray:
+    """(len(y), len(x)): each evenly spaced position takes the pixels nearer to it than to the next."""
+    return np.ascontiguousarray(_resample_rows(np.ascontiguousarray(_resample_rows(values, x, mode).T), y, mode).T)
+
+
+def resized(values: NDArray, shape: tuple[int, ...]) -> NDArray:
+    """Over the same ground."""
+    if values.shape == shape:
+        return values
+    y, x = ((np.arange(new) + 0.5) * (old / new) for old, new in zip(values.shape, shape, strict=True))
+    return resample(values, x, y, "average")
+
+
+def _resample_rows(values: NDArray, positions: NDArray, mode: str) -> NDArray:
+    count = values.shape[1]
+    spacing = positions[1] - positions[0] if len(positions) > 1 else count
+    if spacing <= 1:
+        at = np.clip(positions - 0.5, 0, count - 1)
+        left = at.astype(np.intp)
+        right = np.minimum(left + 1, count - 1)
+        return _mix(values.take(left, axis=1), values.take(right, axis=1), (at - left).astype(np.float32))
+    edges = np.clip(np.append(positions - spacing / 2, positions[-1] + spacing / 2), 0, count)
+    if mode != "average":
+        starts = np.ceil(edges - 0.5).astype(np.intp)
+        return _EXTREMES[mode].reduceat(values[:, : starts[-1]], np.minimum(starts[:-1], starts[-1] - 1), axis=1)
+    pixel = np.minimum(edges.astype(np.intp), count - 1)
+    whole = np.add.reduceat(values[:, : pixel[-1] + 1], pixel, axis=1)[:, :-1]
+    whole[:, pixel[1:] == pixel[:-1]] = 0  # reduceat gives one element for an empty span
+    before_edge = values.take(pixel, axis=1) * (edges - pixel).astype(np.float32)
+    return (whole + np.diff(before_edge, axis=1)) / np.diff(edges).astype(np.float32)

@@ -1,0 +1,37 @@
+"""Wild pixels: the few that lie far above or below all the ground, with no slope that leads to them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.arrays import true_places
+
+_FEW = 0.005  # of the pixels
+_LEADING_UP = 0.15  # of the relief: ground this far past the usual is on its way to a peak
+_SAMPLES = 250_000
+_AROUND = np.arange(-4, 5)
+_LARGEST_SPECK, _MOST_WILD = 12, 100_000  # pixels
+
+
+def wild_pixels(values: NDArray, extremes: tuple[float, float]) -> tuple[NDArray, NDArray]:
+    """Their rows and columns."""
+    every = max(int((values.size / _SAMPLES) ** 0.5), 1)
+    sample, none = values[::every, ::every], np.zeros(0, np.intp)
+    if not len(sample := sample[~np.isnan(sample)]):
+        return none, none
+    low, high = np.quantile(sample, (_FEW, 1 - _FEW), method="nearest").tolist()
+    relief = high - low
+    if not relief or (low - relief <= extremes[0] and extremes[1] <= high + relief):
+        return none, none
+    row, column = true_places((values < low - relief) | (values > high + relief))
+    if len(row) > min(2 * _FEW * values.size + 1, _MOST_WILD):
+        return none, none
+    rows, columns = values.shape
+    y, x = row[:, None, None] + _AROUND[:, None], column[:, None, None] + _AROUND
+    is_inside = (y >= 0) & (y < rows) & (x >= 0) & (x < columns)
+    window = np.where(is_inside, values[y.clip(0, rows - 1), x.clip(0, columns - 1)], np.nan)
+    # A real peak or islet has slopes around it, or is broad.
+    excess = np.nan_to_num(np.maximum(window - high, low - window), nan=0).reshape(len(row), -1)
+    is_far = excess > relief
+    slopes = np.where(is_far, 0, excess).max(axis=1)
+    is_alone = (is_far.sum(axis=1) <= _LARGEST_SPECK) & (slopes < _LEADING_UP * relief)
+    return row[is_alone], column[is_alone]

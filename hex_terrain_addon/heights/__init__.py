@@ -1,1 +1,0 @@
-"""Height fields and how cells sample them."""

@@ -1,0 +1,1 @@
+"""The hex map, with its fields, types, markers, rules and hand edits."""

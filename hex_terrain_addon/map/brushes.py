@@ -1,0 +1,171 @@
+"""What each brush does to the layer of hand edits. `cells` are distinct indices; `weight` is 0 to 1 for each."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.errors import TerrainError
+from ..base.limits import MAX_LENGTH
+from ..grid.cells import NO_CELL, Cell
+from ..grid.flow import ends_of
+from ..grid.regions import label_patches
+from .edits import EDIT_ARRAYS, UNDRAWN, LayeredMap
+from .markers import Settlement, next_settlement
+from .territory import UNCLAIMED, check_settlements, claims
+from .waters import NO_RIVER, next_cells
+
+
+def paint(layers: LayeredMap, cells: NDArray, kind: int) -> LayeredMap:
+    return layers.with_edits(cells, painted=kind)
+
+
+def fill(layers: LayeredMap, cell: int, kind: int) -> LayeredMap:
+    """Paint all that hangs together with the cell and is of its type."""
+    hex_map = layers.edited
+    region = label_patches(hex_map.cells.neighbours, hex_map.terrain == hex_map.terrain[cell])
+    return paint(layers, np.flatnonzero(region == region[cell]), kind)
+
+
+def lift(layers: LayeredMap, cells: NDArray, amount: NDArray | float) -> LayeredMap:
+    return layers.with_edits(cells, height=np.clip(layers.edits.height[cells] + amount, -MAX_LENGTH, MAX_LENGTH))
+
+
+def flatten(layers: LayeredMap, cells: NDArray, height: NDArray | float) -> LayeredMap:
+    return layers.with_edits(cells, height=height, levelled=True)
+
+
+def smooth(layers: LayeredMap, cells: NDArray, weight: NDArray | float = 1.0) -> LayeredMap:
+    """Move each cell towards the mean of itself and its neighbours."""
+    height, around = layers.edited.height, layers.generated.cells.neighbours[:, cells]
+    own = height[cells].astype(np.float64)
+    rise = np.where(around == NO_CELL, 0, height[around] - own).sum(axis=0) / ((around != NO_CELL).sum(axis=0) + 1)
+    return flatten(layers, cells, own + weight * rise)
+
+
+def block(layers: LayeredMap, cells: NDArray, blocked: bool = True) -> LayeredMap:
+    return layers.with_edits(cells, blocked=blocked)
+
+
+def restore(layers: LayeredMap, cells: NDArray) -> LayeredMap:
+    """Back to what was generated. Settlements stay."""
+    return erase_roads(layers, cells).with_edits(cells, **{name: blank for name, (_, blank) in EDIT_ARRAYS.items()})
+
+
+def _sides_between(layers: LayeredMap, neighbours: NDArray, start: NDArray, end: NDArray, what: str) -> NDArray:
+    leads_there = neighbours[:, start] == end
+    for step in np.flatnonzero(~leads_there.any(axis=0))[:1]:
+        first, second = layers.generated.cells.listed(np.array((start[step], end[step])))
+        raise TerrainError(f"A {what} cannot go from {first} to {second}, which are not neighbours.")
+    return leads_there.argmax(axis=0)
+
+
+def lay_road(layers: LayeredMap, chain: NDArray) -> LayeredMap:
+    """Join each cell to the next."""
+    return join_by_road(layers, chain[:-1], chain[1:])
+
+
+def join_by_road(layers: LayeredMap, start: NDArray, end: NDArray) -> LayeredMap:
+    """Join each cell of `start` to its neighbour in `end`."""
+    side = _sides_between(layers, layers.generated.joined.neighbours, start, end, "road")
+    roads = layers.edits.roads.copy()
+    np.bitwise_or.at(roads, start, (1 << side).astype(np.uint8))
+    np.bitwise_or.at(roads, end, (1 << (side + 3) % 6).astype(np.uint8))
+    return replace(layers, edits=replace(layers.edits, roads=roads))
+
+
+def erase_roads(layers: LayeredMap, cells: NDArray) -> LayeredMap:
+    roads = layers.edits.roads.copy()
+    for side, beside in enumerate(layers.generated.joined.neighbours[:, cells]):
+        roads[beside[beside != NO_CELL]] &= np.uint8(0b111111 ^ 1 << (side + 3) % 6)
+    roads[cells] = 0
+    return replace(layers, edits=replace(layers.edits, roads=roads))
+
+
+def draw_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
+    """From the higher end to the lower, or to the first water. It cuts through any rise on the way."""
+    hex_map, neighbours = layers.edited, layers.generated.cells.neighbours
+    _sides_between(layers, neighbours, chain[:-1], chain[1:], "river")
+    if len(np.unique(chain)) < len(chain):
+        raise TerrainError("A river cannot pass through a cell twice.")
+    top, is_dry = np.maximum(hex_map.height, hex_map.water_level), hex_map.height > hex_map.water_level
+    if len(chain) < 2 or not is_dry[chain].any():
+        return layers
+    chain = chain[::-1] if top[chain[-1]] > top[chain[0]] else chain
+    chain = chain[is_dry[chain].argmax() :]
+    chain = chain[: np.append(is_dry[chain], False).argmin() + 1]
+    # A hollow on the way is filled to the level of the end, so that the river gets there.
+    bed = np.maximum(np.minimum.accumulate(top[chain]), min(top[chain[0]], top[chain[-1]]))
+    if not is_dry[chain[-1]]:
+        bed[-1] = top[chain[-1]]
+    layers = flatten(layers, chain[bed != top[chain]], bed[bed != top[chain]])
+    # The last cell's own river stays, unless it would lead back into this one.
+    layers = _stop_rivers(layers, chain[:-1])
+    if ends_of(next_cells(hex_map.cells, layers.edited.rivers))[chain[-1]] in chain[:-1]:
+        layers = _stop_rivers(layers, chain[-1:])
+    return lead_river(layers, chain)
+
+
+def lead_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
+    """Point each cell's river at the next cell, and leave the ground as it is."""
+    sides = _sides_between(layers, layers.generated.cells.neighbours, chain[:-1], chain[1:], "river")
+    return layers.with_edits(chain[:-1], rivers=sides)
+
+
+def erase_rivers(layers: LayeredMap, cells: NDArray) -> LayeredMap:
+    """The stretches that leave these cells, and those that enter them."""
+    entering = np.isin(next_cells(layers.generated.cells, layers.edited.rivers), cells)
+    return _stop_rivers(layers, np.union1d(cells, np.flatnonzero(entering)))
+
+
+def _stop_rivers(layers: LayeredMap, cells: NDArray) -> LayeredMap:
+    return layers.with_edits(cells, rivers=np.where(layers.generated.rivers[cells] == NO_RIVER, UNDRAWN, NO_RIVER))
+
+
+def found_settlement(layers: LayeredMap, centre: Cell, buildings: tuple[Cell, ...] = (), **values: Any) -> LayeredMap:
+    others = layers.edits.settlements
+    return _settled(layers, (*others, replace(next_settlement(others, centre).changed(values), buildings=buildings)))
+
+
+def change_settlement(layers: LayeredMap, number: int, **values: Any) -> LayeredMap:
+    settlements = list(layers.edits.settlements)
+    settlements[number] = settlements[number].changed(values)
+    return _settled(layers, settlements)
+
+
+def move_settlement(layers: LayeredMap, number: int, centre: Cell) -> LayeredMap:
+    """With its buildings. It stays where it is if they would not all find a free cell."""
+    settlements = list(layers.edits.settlements)
+    each = settlements[number]
+    buildings = tuple((q + centre[0] - each.q, r + centre[1] - each.r) for q, r in each.buildings)
+    settlements[number] = replace(each, q=centre[0], r=centre[1], buildings=buildings)
+    with suppress(TerrainError):
+        return layers if centre == each.centre else _settled(layers, settlements)
+    return layers
+
+
+def remove_settlement(layers: LayeredMap, number: int) -> LayeredMap:
+    settlements = layers.edits.settlements
+    return layers.with_settlements(settlements[:number] + settlements[number + 1 :])
+
+
+def toggle_building(layers: LayeredMap, cell: Cell) -> LayeredMap:
+    """Pull down the building on a cell, or put one up for the settlement that claims it."""
+    settlements, cells = list(layers.edits.settlements), layers.generated.cells
+    number = next((number for number, each in enumerate(settlements) if cell in each.buildings), None)
+    if number is not None:
+        buildings = tuple(each for each in settlements[number].buildings if each != cell)
+    elif (number := int(claims(settlements, cells)[cells.require([cell])[0]])) != UNCLAIMED:
+        buildings = (*settlements[number].buildings, cell)
+    else:
+        raise TerrainError(f"No settlement claims cell {cell}; a building needs one.")
+    settlements[number] = replace(settlements[number], buildings=buildings)
+    return _settled(layers, settlements)
+
+
+def _settled(layers: LayeredMap, settlements: Sequence[Settlement]) -> LayeredMap:
+    check_settlements(settlements, layers.generated.cells)
+    return layers.with_settlements(tuple(settlements))

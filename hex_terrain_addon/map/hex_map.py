@@ -1,0 +1,204 @@
+"""The map itself: cells with heights and types."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import NO_CELL, Cells
+from ..grid.coordinates import DIRECTIONS
+from ..grid.layout import Bounds, Layout
+from ..grid.topology import WrappedCells
+from ..heightmaps.sampling import interpolate
+from .markers import Settlement
+from .rules import Rules
+from .terrain_types import TerrainType
+from .waters import NO_LAKE, NO_RIVER, RiverNetwork, held_lakes, pool_levels
+
+_UNSET: Any = None
+_SHALLOWEST_POOL = 0.02  # in cell sizes
+_BLANKS: dict[str, Any] = {
+    "rivers": np.int8(NO_RIVER),
+    "lakes": np.float32(NO_LAKE),
+    "levelled": np.False_,
+    "blocked": np.False_,
+    "roads": np.uint8(0),
+}
+CELL_ARRAYS = ("height", "terrain", *_BLANKS)
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    """The ground between cell centres: float32 (rows, columns), with the outermost samples on `bounds`."""
+
+    heights: NDArray
+    bounds: Bounds
+
+    def at(self, x: NDArray, y: NDArray) -> NDArray:
+        rows, columns = self.heights.shape
+        box = self.bounds
+        return interpolate(
+            self.heights, (x - box.west) * ((columns - 1) / box.width), (y - box.south) * ((rows - 1) / box.depth)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Beyond:
+    """The cells that lie around a window of an endless world, or around a chunk. Its edge is built to meet them."""
+
+    cells: Cells
+    height: NDArray
+    water_level: NDArray | None = None  # only around a chunk; a window has no lakes
+
+
+@dataclass(frozen=True, eq=False)
+class HexMap:
+    """`height` is float32 (N,), the ground at each centre; `terrain` is int32 (N,), an index into `types`.
+
+    The Smooth surface follows the relief, bent to pass through every cell's height.
+    """
+
+    layout: Layout
+    cells: Cells
+    height: NDArray
+    terrain: NDArray
+    types: tuple[TerrainType, ...]
+    sea_level: float
+    relief: Relief | None = None
+    rules: Rules = field(default_factory=Rules)
+    full_height: float | None = None  # the height of white
+    frame: Bounds | None = None  # where cells were left out, the box that all of them filled
+    beyond: Beyond | None = None
+    rivers: NDArray = _UNSET  # int8 (N,): the side by which a river leaves, or NO_RIVER
+    lakes: NDArray = _UNSET  # float32 (N,): the height of a lake's surface, or NO_LAKE
+    # The rest comes from hand edits. The arrays are (N,).
+    levelled: NDArray = _UNSET  # bool: the surface ignores the relief here
+    blocked: NDArray = _UNSET  # bool
+    roads: NDArray = _UNSET  # uint8: bit k is set where a road leaves through side k
+    settlements: tuple[Settlement, ...] = ()
+    # These two are only set for an export, and are never stored.
+    floor: float = 0.0  # walls reach at least this low
+    is_flooded: bool = False  # the water is part of the ground
+
+    def __post_init__(self) -> None:
+        for name, blank in _BLANKS.items():
+            if getattr(self, name) is _UNSET:
+                object.__setattr__(self, name, np.broadcast_to(blank, len(self.cells)))
+
+    @cached_property
+    def has_rivers(self) -> bool:
+        return bool(self.rivers.max() > NO_RIVER)
+
+    @cached_property
+    def has_lakes(self) -> bool:
+        return bool(self.lakes.max() > NO_LAKE)
+
+    @cached_property
+    def water_level(self) -> NDArray:
+        """float32 (N,): of the sea, or of the cell's lake."""
+        sea = np.broadcast_to(np.float32(self.sea_level), len(self.cells))
+        return np.maximum(self.lakes, sea) if self.has_lakes else sea
+
+    @cached_property
+    def river_network(self) -> RiverNetwork:
+        return RiverNetwork(self.cells, self.rivers, self.height, self.lakes)
+
+    def heights_beside(self, cells: NDArray) -> NDArray:
+        """float32 (6, cells): across each side, even beyond a window, or NaN."""
+        return self._beside(cells, self.height, self.beyond.height if self.beyond else None, np.nan)
+
+    @property
+    def water_levels_beside(self) -> NDArray:
+        """float32 (6, N)."""
+        outside = self.beyond.water_level if self.beyond else None
+        return self._beside(np.arange(len(self.cells)), self.water_level, outside, self.sea_level)
+
+    def _beside(self, cells: NDArray, own: NDArray, outside: NDArray | None, missing: float) -> NDArray:
+        around = self.cells.neighbours[:, cells]
+        values = np.append(own, np.float32(missing)).take(around)
+        if self.beyond and outside is not None:
+            side, row = np.nonzero(around == NO_CELL)
+            dq, dr = DIRECTIONS[side].T
+            index = self.beyond.cells.index_of(self.cells.q[cells[row]] + dq, self.cells.r[cells[row]] + dr)
+            values[side, row] = np.append(outside, np.float32(missing))[index]
+        return values
+
+    def nearest_cells(self, x: NDArray, y: NDArray) -> NDArray:
+        """The index of the cell under each of a few points, or for a point off the map, of the nearest cell."""
+        found = self.cells.index_of(*self.layout.to_cell(x, y))
+        if len(outside := np.flatnonzero(found == NO_CELL)):
+            rim = np.flatnonzero((self.cells.neighbours == NO_CELL).any(axis=0))
+            rim_x, rim_y = self.layout.to_world(self.cells.q[rim], self.cells.r[rim])
+            found[outside] = rim[np.hypot(rim_x - x[outside, None], rim_y - y[outside, None]).argmin(axis=1)]
+        return found
+
+    def flooded(self) -> "HexMap":
+        """With the cells under water raised to its surface."""
+        beyond = self.beyond and replace(self.beyond, height=np.maximum(self.beyond.height, np.float32(self.sea_level)))
+        return replace(self, height=np.maximum(self.height, self.water_level), beyond=beyond, is_flooded=True)
+
+    def on_ground(self, height: NDArray) -> "HexMap":
+        """With other heights, and the lakes that those can hold."""
+        lakes = self.lakes
+        if self.has_lakes:
+            lakes = held_lakes(self.cells, height, self.sea_level, lakes, self.height <= self.sea_level)
+        return replace(self, height=height, lakes=lakes)
+
+    def with_pools(self, wanted: NDArray, *, only_hollows: bool = False) -> "HexMap":
+        """With water over those of the `wanted` cells that are dry."""
+        if not len(dry := np.flatnonzero(wanted & ~self.is_wet)):
+            return self
+        least_depth = 0.0 if only_hollows else _SHALLOWEST_POOL * self.layout.cell_size
+        level = pool_levels(self.cells, np.maximum(self.height, self.water_level), dry, least_depth)
+        lakes = self.lakes.copy()
+        lakes[dry] = np.where(level > self.height[dry], level, np.float32(NO_LAKE))
+        return replace(self, lakes=lakes)
+
+    @property
+    def is_wet(self) -> NDArray:
+        """bool (N,): under the sea or a lake, whatever the cell's type."""
+        return self.height <= self.water_level
+
+    @cached_property
+    def joined(self) -> Cells | WrappedCells:
+        """The cells as the rules join them."""
+        return WrappedCells(self.cells, self.layout, self.frame) if self.rules.wrap else self.cells
+
+    @property
+    def is_water(self) -> NDArray:
+        return np.array([kind.water for kind in self.types]).take(self.terrain)
+
+    @cached_property
+    def footing(self) -> NDArray:
+        """float64 (N,): the height that one stands at, which on water is not the sea floor."""
+        return np.where(self.is_water, np.maximum(self.height, self.water_level), self.height).astype(np.float64)
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return self.layout.bounds(self.cells.q, self.cells.r)
+
+    @property
+    def extent(self) -> Bounds:
+        """What a picture of the whole map covers."""
+        return self.frame or self.bounds
+
+    def stepped(self, step: float) -> "HexMap":
+        """With heights rounded to multiples of `step`, each cell staying on its own side of the water."""
+        if not step:
+            return self
+        last_wet = np.floor(self.sea_level / step)
+
+        def rounded(height: NDArray) -> NDArray:
+            steps = np.rint(height.astype(np.float64) / step)
+            return np.where(height <= self.sea_level, np.minimum(steps, last_wet), np.maximum(steps, last_wet + 1))
+
+        steps, changes = rounded(self.height), dict[str, Any](relief=None)
+        if self.has_lakes:
+            brim = rounded(self.lakes)
+            steps = np.where(self.lakes > NO_LAKE, np.minimum(steps, brim - 1), steps)
+            changes["lakes"] = (brim * step).astype(np.float32)
+        if self.beyond:
+            changes["beyond"] = replace(self.beyond, height=(rounded(self.beyond.height) * step).astype(np.float32))
+        return replace(self, height=(steps * step).astype(np.float32), **changes)

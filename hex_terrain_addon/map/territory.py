@@ -1,0 +1,47 @@
+"""Where settlements stand on a map, and the cells that they claim."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.errors import TerrainError
+from ..base.limits import MAX_BRUSH_RADIUS, MAX_SETTLEMENTS
+from ..grid.cells import NO_CELL, Cell, Cells
+from .markers import Settlement
+
+UNCLAIMED = -1
+
+
+def check_settlements(settlements: Sequence[Settlement], cells: Cells) -> None:
+    if len(settlements) > MAX_SETTLEMENTS:
+        raise TerrainError(f"A map holds at most {MAX_SETTLEMENTS:,} settlements.")
+    places = [(each, cell) for each in settlements for cell in each.built_on]
+    taken: dict[Cell, str] = {}
+    for (settlement, cell), index in zip(places, cells.find([cell for _, cell in places]).tolist(), strict=True):
+        if index == NO_CELL:
+            raise TerrainError(f"'{settlement.name}' has a building at {cell}, which is not on the map.")
+        if cell in taken:
+            raise TerrainError(f"Cell {cell} already holds a building of '{taken[cell]}'.")
+        taken[cell] = settlement.name
+
+
+def on_cells(settlements: Sequence[Settlement], cells: Cells) -> tuple[Settlement, ...]:
+    """Without the centres and buildings that lie off the map."""
+    kept = []
+    for each in settlements:
+        has_centre, *present = cells.find(each.built_on) != NO_CELL
+        if has_centre:
+            kept.append(replace(each, buildings=tuple(c for c, on in zip(each.buildings, present, strict=True) if on)))
+    return tuple(kept)
+
+
+def claims(settlements: Sequence[Settlement], cells: Cells) -> NDArray:
+    """For each cell, the nearest settlement within whose radius it lies, the earlier on a tie, or UNCLAIMED."""
+    owner, nearest = np.full(len(cells), UNCLAIMED, np.int32), np.full(len(cells), MAX_BRUSH_RADIUS + 1, np.int32)
+    for number, each in enumerate(settlements):
+        index, steps = cells.around(each.centre, each.radius)
+        nearer = steps < nearest[index]
+        owner[index[nearer]], nearest[index[nearer]] = number, steps[nearer]
+    return owner

@@ -1,0 +1,178 @@
+"""Taking hand edits along to another map: areas by area, settlements by place, and roads and rivers joined up again."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.limits import MAX_BRUSH_RADIUS
+from ..grid.cells import NO_CELL, Cell
+from . import brushes
+from .edits import Fog, LayeredMap
+from .hex_map import HexMap
+from .relayout import Relayout, cells_around
+from .strokes import without_loops
+from .terrain_types import UNPAINTED
+from .waters import NO_RIVER
+
+_ROOM = 2  # rings of cells in which a building looks for a free one
+_WORTH_A_STEP = 2.0  # in cell sizes: how much further something goes to stay on dry land, or on its river
+_LONGEST_SPUR = 3
+
+
+def carried(layers: LayeredMap, generated: HexMap, matrix: NDArray | None, rise: float) -> tuple[LayeredMap, int]:
+    """The edits on the `generated` map, and how many cells' edits did not fit.
+
+    `matrix` is the ground's `movement`, and `rise` how many times as tall it has become.
+    """
+    if matrix is None or not (len(layers.edits.touched) or layers.edits.settlements or layers.fog):
+        return layers.over(generated, rise), layers.count_lost(generated)
+    carrier = _Carrier(layers, Relayout(layers.generated, generated, matrix))
+    carrier.carry_areas(rise)
+    carrier.carry_settlements()
+    carrier.carry_walls()
+    carrier.carry_roads()
+    carrier.carry_rivers()
+    carrier.carry_fog()
+    return carrier.result, int(np.count_nonzero(carrier.is_lost))
+
+
+class _Carrier:
+    def __init__(self, layers: LayeredMap, relayout: Relayout) -> None:
+        self._layers, self._edits, self._relayout = layers, layers.edits, relayout
+        self._places = relayout.over.copy()  # for each old cell, the new one that its building and roads go to
+        self.result = LayeredMap.unedited(relayout.new)
+        self.is_lost = np.zeros(len(layers.generated.cells), bool)
+
+    def _by_area(self, labels: NDArray) -> tuple[NDArray, NDArray]:
+        """The new cells that get a label other than 0, and the old ones that they get it from."""
+        if not labels.any():
+            return np.zeros(0, np.intp), np.zeros(0, np.intp)
+        source, lost = self._relayout.by_area(labels.astype(np.int32))
+        self.is_lost[lost] = True
+        target = np.flatnonzero((source != NO_CELL) & (labels[source] > 0))
+        return target, source[target]
+
+    def carry_areas(self, rise: float) -> None:
+        edits = self._edits
+        target, source = self._by_area(edits.painted - UNPAINTED)
+        self.result = self.result.with_edits(target, painted=edits.painted[source])
+        target, source = self._by_area(np.where(edits.levelled, 2, edits.height != 0))
+        self.result = self.result.with_edits(
+            target, height=edits.height[source] * rise, levelled=edits.levelled[source]
+        )
+        self.result = self.result.with_edits(self._by_area(edits.blocked)[0], blocked=True)
+        self.result = self.result.with_edits(self._by_area(edits.rivers == NO_RIVER)[0], rivers=NO_RIVER)
+
+    def _choices(self, cells: NDArray, was: NDArray, now: NDArray) -> NDArray:
+        """For each old cell, the new ones near it or NO_CELL, best first. The best are `now` as the cell `was`."""
+        old = self._layers.generated.cells
+        index, apart = cells_around(self._relayout.new, *self._relayout.points(old.q[cells], old.r[cells]), _ROOM)
+        apart += _WORTH_A_STEP * (now[index] != was[cells, None])
+        index[self._relayout.over[cells] == NO_CELL] = NO_CELL
+        return np.take_along_axis(index, np.argsort(apart, axis=1, kind="stable"), axis=1)
+
+    def carry_settlements(self) -> None:
+        old, new = self._layers.generated.cells, self._relayout.new.cells
+        was_wet, is_wet = self._layers.edited.is_wet, self.result.edited.is_wet
+        on_road = np.flatnonzero(self._edits.roads)
+        self._places[on_road] = self._choices(on_road, was_wet, is_wet)[:, 0]
+
+        settlements, taken, moved = self._edits.settlements, {NO_CELL}, dict[Cell, Cell]()
+        built = [each.centre for each in settlements] + [cell for each in settlements for cell in each.buildings]
+        index = old.find(built)
+        for cell, own, choices in zip(built, index, self._choices(index, was_wet, is_wet).tolist(), strict=True):
+            if (place := next((each for each in choices if each not in taken), None)) is None:
+                self.is_lost[own] = True
+            else:
+                taken.add(place)
+                self._places[own], moved[cell] = place, new.listed(np.array([place]))[0]
+        kept = []
+        for each in settlements:
+            if each.centre in moved:
+                (q, r), buildings = moved[each.centre], tuple(moved[cell] for cell in each.buildings if cell in moved)
+                kept.append(replace(each, q=q, r=r, radius=self._radius(each.radius), buildings=buildings))
+        self.result = self.result.with_settlements(tuple(kept))
+
+    def _radius(self, rings: int) -> int:
+        return min(max(round(rings * self._relayout.scale), min(rings, 1)), max(rings, MAX_BRUSH_RADIUS))
+
+    def _traced(self, start: NDArray, side: NDArray, places: NDArray) -> tuple[NDArray, NDArray]:
+        chains, is_whole = self._relayout.traced(start, side, places)
+        self.is_lost[start[~is_whole]] = True
+        return chains, is_whole
+
+    def carry_walls(self) -> None:
+        """A line of blocked cells is too thin to go by area without opening gaps."""
+        blocked, ahead = self._edits.blocked, self._layers.generated.cells.neighbours[:3]
+        side, start = np.nonzero(blocked & blocked[ahead] & (ahead != NO_CELL))
+        chains, is_whole = self._relayout.traced(start, side, self._relayout.over)
+        self.result = self.result.with_edits(chains[is_whole].ravel(), blocked=True)
+
+    def carry_roads(self) -> None:
+        roads, ahead = self._edits.roads, self._layers.generated.joined.neighbours[:3]
+        side, start = np.nonzero((roads >> np.arange(3)[:, None] & 1).astype(bool) & (ahead != NO_CELL))
+        if not len(start):
+            return
+        chains, is_whole = self._traced(start, side, self._places)
+        first, second = chains[is_whole, :-1].ravel(), chains[is_whole, 1:].ravel()
+        self.result = brushes.join_by_road(self.result, first[first != second], second[first != second])
+
+        # In larger cells a road can dip into one and come straight back.
+        built = self._layers.generated.cells.find([cell for each in self._edits.settlements for cell in each.built_on])
+        ends = self._places[np.append(np.flatnonzero(_is_dead_end(roads)), built)]
+        for _ in range(_LONGEST_SPUR):
+            spurs = np.setdiff1d(np.flatnonzero(_is_dead_end(self.result.edits.roads)), ends)
+            self.result = brushes.erase_roads(self.result, spurs) if is_whole.all() else self.result
+        self.is_lost |= (roads > 0) & ~self._is_near_a_road()
+
+    def _is_near_a_road(self) -> NDArray:
+        has_road = np.append(self.result.edits.roads > 0, False)
+        is_near = has_road[:-1] | has_road[self._relayout.new.cells.neighbours].any(axis=0)
+        return np.append(is_near, False)[self._places]
+
+    def carry_rivers(self) -> None:
+        drawn, before = self._edits.rivers, self._layers.edited
+        if not len(start := np.flatnonzero(drawn > NO_RIVER)):
+            return
+        end = before.cells.neighbours[drawn[start], start]
+        start, end = start[end != NO_CELL], end[end != NO_CELL]
+        mouths, places = np.setdiff1d(end, start), self._relayout.over.copy()
+        places[start] = self._choices(start, before.is_wet, self.result.edited.is_wet)[:, 0]
+        places[mouths] = self._choices(mouths, _waters(before), _waters(self.result.edited))[:, 0]
+        chains, is_whole = self._traced(start, drawn[start], places)
+
+        onward = {
+            cell: (to, chain) for cell, to, chain in zip(start[is_whole], end[is_whole], chains[is_whole], strict=True)
+        }
+        for cell in (*np.setdiff1d(start, end), *start):  # from the springs, and then whatever is left
+            trail, flows = list[int](), True
+            while cell in onward:
+                flows &= before.rivers[cell] == drawn[cell]
+                cell, chain = onward.pop(cell)
+                trail += chain.tolist()
+            if len(course := np.array(without_loops(trail))) > 1:
+                # One that ran uphill was waiting for the ground to allow it, and must not cut its way now.
+                self.result = (brushes.draw_river if flows else brushes.lead_river)(self.result, course)
+
+    def carry_fog(self) -> None:
+        if (fog := self._layers.fog) is None:
+            return
+        relayout = self._relayout
+        places = relayout.over[relayout.old.cells.find(fog.observers)]
+        observers = {
+            cell: self._radius(radius)
+            for cell, radius, place in zip(
+                relayout.new.cells.listed(places), fog.observers.values(), places, strict=True
+            )
+            if place != NO_CELL
+        }
+        self.result = replace(self.result, fog=Fog(observers, np.append(fog.explored, False)[relayout.under]))
+
+
+def _is_dead_end(roads: NDArray) -> NDArray:
+    return np.isin(roads, 1 << np.arange(6))
+
+
+def _waters(hex_map: HexMap) -> NDArray:
+    return hex_map.is_wet | (hex_map.rivers != NO_RIVER)

@@ -1,0 +1,145 @@
+"""Rivers and lakes. A cell's river is the side by which it leaves; its lake is the height of the water over it."""
+
+from copy import copy
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid.cells import NO_CELL, Cells
+from ..grid.chance import chance
+from ..grid.flow import drainage, ends_of, gathered, spill_levels
+from ..grid.regions import label_patches, label_regions
+from ..settings.terrain_settings import Settings
+
+NO_RIVER, NO_LAKE = -1, -np.inf
+# In cell sizes: a spring's width, and the one that a river comes ever nearer to.
+_WIDTHS = 0.27, 0.68
+_CELLS_TO_HALF_WIDEN = 10
+_FEWEST_DRAINED, _SHORTEST_RIVER = 3, 3
+# With a land share set, lakes may take this much of the map, so the share holds whether or not they count as land.
+_MOST_LAKES = 0.018
+
+
+def _levels(cells: Cells, height: NDArray, is_sea: NDArray) -> tuple[NDArray, NDArray]:
+    is_outlet = is_sea | (cells.neighbours == NO_CELL).any(axis=0)
+    return spill_levels(cells.neighbours, height, is_outlet), is_outlet
+
+
+def waters_of(
+    cells: Cells, height: NDArray, sea_level: float, cell_size: float, settings: Settings
+) -> tuple[NDArray, NDArray, NDArray]:
+    """The heights once shallow hollows have silted up, the rivers and the lakes."""
+    is_sea, own = height <= sea_level, np.arange(len(cells))
+    level, is_outlet = _levels(cells, height, is_sea)
+    depth, shallow = level - height, settings.lake_depth * cell_size
+    if settings.land_share is not None:
+        shallow = max(shallow, np.sort(depth)[-1 - int(_MOST_LAKES * len(cells))])
+    is_lake = depth > shallow
+    is_land = ~is_sea & ~is_lake
+
+    ease = 0.5 + chance(settings.seed, cells.q, cells.r, np.arange(6)[:, None])
+    downstream = np.where(is_sea, own, drainage(cells.neighbours, level, is_outlet, ease))
+    drained = gathered(downstream, np.ones(len(cells)))
+    least = np.quantile(drained[is_land], 1 - settings.river_share, method="lower") if is_land.any() else 0
+    flows, mouth = is_land & (drained > max(least, _FEWEST_DRAINED - 1)), _last_on_land(downstream, is_sea)
+    flows &= np.bincount(mouth, flows, len(cells))[mouth] >= _SHORTEST_RIVER
+
+    leaves = np.where(downstream == own, _ways_off_the_map(cells), cells.neighbours == downstream)
+    rivers = np.where(flows, leaves.argmax(axis=0), NO_RIVER).astype(np.int8)
+    return np.where(is_lake, height, level), rivers, np.where(is_lake, level, np.float32(NO_LAKE))
+
+
+def _last_on_land(downstream: NDArray, is_sea: NDArray) -> NDArray:
+    return ends_of(np.where(is_sea[downstream], np.arange(len(downstream)), downstream))
+
+
+def _ways_off_the_map(cells: Cells) -> NDArray:
+    """(6, N): highest for the open side that points most squarely outwards."""
+    is_open = (cells.neighbours == NO_CELL).astype(np.int8)
+    return is_open * (1 + np.roll(is_open, 1, axis=0) + np.roll(is_open, -1, axis=0))
+
+
+def held_lakes(cells: Cells, height: NDArray, sea_level: float, lakes: NDArray, was_low: NDArray) -> NDArray:
+    """The lakes on changed ground: each fills its bed, but no higher than before or than its shore can hold.
+
+    Only ground that `was_low` is sea and takes their water; a new pit, however deep, fills instead.
+    """
+    was_lake = lakes > NO_LAKE
+    level, _ = _levels(cells, height, (height <= sea_level) & was_low & ~was_lake)
+
+    def highest_in_region(inside: NDArray, values: NDArray) -> NDArray:
+        region = label_patches(cells.neighbours, inside)
+        highest = np.full(len(cells), NO_LAKE, np.float32)
+        np.maximum.at(highest, region[inside], values[inside])
+        return highest[region]
+
+    level = np.minimum(level, highest_in_region(level > height, lakes))
+    return highest_in_region(level > np.maximum(height, sea_level), np.where(was_lake, level, NO_LAKE))
+
+
+def pool_levels(cells: Cells, top: NDArray, pooled: NDArray, least_depth: float) -> NDArray:
+    """The water's surface on the cells at the indices `pooled`. `top` is every cell's ground, or the water over it.
+
+    A hollow fills until it would spill onto another cell; the map's edge holds it in. Water that would leave any of
+    its cells bare stands `least_depth` higher.
+    """
+    near = np.union1d(pooled, cells.neighbours[:, pooled])
+    near = near[near != NO_CELL]
+    neighbours, top, is_pooled = cells[near].neighbours, top[near], np.isin(near, pooled)
+    level = spill_levels(neighbours, top, ~is_pooled)
+    ahead = neighbours[:3]
+    pool = label_regions(neighbours, (ahead != NO_CELL) & is_pooled & is_pooled[ahead] & (level[ahead] == level))
+    has_bare_cell = np.bincount(pool, level == top)[pool] > 0
+    return (level + np.float32(least_depth) * has_bare_cell)[is_pooled]
+
+
+def next_cells(cells: Cells, rivers: NDArray) -> NDArray:
+    """Where each river leads; the cell itself if it has none, or if that leaves the map."""
+    downstream, running = np.arange(len(cells)), np.flatnonzero(rivers != NO_RIVER)
+    onward = cells.neighbours[rivers[running], running]
+    downstream[running] = np.where(onward == NO_CELL, running, onward)
+    return downstream
+
+
+def flowing(cells: Cells, rivers: NDArray, height: NDArray, water_level: NDArray) -> NDArray:
+    """Without the stretches that lie under water or would run uphill."""
+    top = np.maximum(height, water_level)
+    runs = (height > water_level) & (top[next_cells(cells, rivers)] <= top)
+    return np.where(runs, rivers, np.int8(NO_RIVER))
+
+
+class RiverNetwork:
+    """`widths` is in cell sizes, where a river leaves each cell. `feeds` lists the lake cells that a river leaves from,
+    and `fed` the cells that it leaves them for."""
+
+    def __init__(self, cells: Cells, rivers: NDArray, height: NDArray, lakes: NDArray) -> None:
+        self.downstream = downstream = next_cells(cells, rivers)
+        self.feeds = self.fed = np.zeros(0, np.intp)
+        is_lake, has_river = lakes > NO_LAKE, rivers != NO_RIVER
+        if is_lake.any():
+            lake = label_patches(cells.neighbours, is_lake)
+            self._find_outlets(cells, has_river, height, lakes, lake)
+            outlet = np.arange(len(cells))
+            outlet[lake[self.feeds]] = self.fed
+            downstream = np.where(is_lake, outlet[lake], downstream)
+        upstream = np.maximum(gathered(downstream, has_river) - 1, 0)
+        narrowest, widest = _WIDTHS
+        self.widths = has_river * (narrowest + (widest - narrowest) * upstream / (upstream + _CELLS_TO_HALF_WIDEN))
+
+    def within(self, index: NDArray) -> "RiverNetwork":
+        """Only its widths and outlets, on these cells, which are ascending."""
+        part, is_inside = copy(self), np.isin(self.feeds, index) & np.isin(self.fed, index)
+        part.feeds, part.fed = (np.searchsorted(index, cells[is_inside]) for cells in (self.feeds, self.fed))
+        part.widths = self.widths[index]
+        return part
+
+    def _find_outlets(self, cells: Cells, has_river: NDArray, height: NDArray, lakes: NDArray, lake: NDArray) -> None:
+        """For each lake, the river on its brim that starts furthest upstream and ends lower down."""
+        running, end = np.flatnonzero(has_river), ends_of(self.downstream)
+        around = cells.neighbours[:, running]
+        is_on_brim = (around != NO_CELL) & (lakes[around] >= height[running]) & (lakes[end[running]] < lakes[around])
+        side, row = np.nonzero(is_on_brim)
+        order = np.argsort(gathered(self.downstream, has_river)[running[row]], kind="stable")
+        feeds, fed = around[side, row][order], running[row][order]
+        _, first = np.unique(lake[feeds], return_index=True)
+        self.feeds, self.fed = feeds[first], fed[first]

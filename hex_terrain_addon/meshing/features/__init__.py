@@ -1,0 +1,1 @@
+"""What lies on the ground in every style: rivers, roads and settlements."""

@@ -1,0 +1,54 @@
+"""Laying shapes on the surface as it is built. They are drawn as in `courses.py`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...map.hex_map import HexMap
+from ..mesh_data import Look, MeshData, Part
+from ..surface import Surface
+from .courses import to_world
+from .tubes import add_tubes
+
+SINK = 0.1  # in cell sizes: how far a body reaches into the ground
+_HALF_SECTION = 0.11
+
+
+class Drawing:
+    def __init__(self, mesh: MeshData, hex_map: HexMap, surface: Surface, solid: bool) -> None:
+        self.mesh, self.map, self.surface, self.solid = mesh, hex_map, surface, solid
+        layout = hex_map.layout
+        self.size = layout.cell_size * min(layout.stretch_x, layout.stretch_y)
+
+    def ground(self, cells: NDArray, shape: NDArray, *, under_water: bool = False) -> NDArray:
+        x, y = to_world(self.map, cells, shape)
+        return self.surface.heights_at(x, y, self.map.height[cells, None, None], under_water=under_water)
+
+    def ahead(self, cells: NDArray, edges: NDArray, distance: float, *, under_water: bool = False) -> NDArray:
+        """The ground that far along from the middle of each of a ribbon's sections."""
+        middle = edges.mean(axis=2, keepdims=True)
+        stride = np.gradient(middle, axis=1)
+        return self.ground(cells, middle * 0.99 + stride * (distance / np.abs(stride)), under_water=under_water)
+
+    def drape(self, part: Part, look: Look, cells: NDArray, edges: NDArray, lift: float) -> None:
+        """`edges` is (ribbons, along, 2): the left and right one."""
+
+        def ahead(strides: int) -> NDArray:
+            return self.ahead(cells, edges, strides * _HALF_SECTION)
+
+        if self.surface.terraces is not None:
+            z = np.maximum(np.maximum(ahead(-1), ahead(1)), self.ground(cells, edges * 0.99))
+        elif self.surface.pattern is None:
+            # A road ramps up to a step; a border only keeps to its own cell's top.
+            z = np.maximum(ahead(-1), ahead(1)) if part is Part.ROAD else ahead(0)
+        else:
+            # A ridge under the middle or between two sections would show through, so they rise by its height.
+            z, here = self.ground(cells, edges), ahead(0)
+            z += np.maximum(here - z.mean(axis=2, keepdims=True), 0)
+            z += np.maximum(*(ahead(way) - (here + ahead(2 * way)) / 2 for way in (-1, 1))).clip(0)
+        self.add_ribbons(part, look, cells, edges, z, lift)
+
+    def add_ribbons(self, part: Part, look: Look, cells: NDArray, edges: NDArray, z: NDArray, lift: float) -> None:
+        sections = np.stack(np.broadcast_arrays(*to_world(self.map, cells, edges), z + lift * self.size), axis=-1)
+        if self.solid:
+            sections = np.concatenate((sections, sections[:, :, ::-1] - (0, 0, (lift + SINK) * self.size)), axis=2)
+        add_tubes(self.mesh, part, look, sections, cells, closed=self.solid)

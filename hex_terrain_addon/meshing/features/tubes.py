@@ -1,0 +1,19 @@
+"""Ribbons and prisms: a cross-section carried along a line."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..mesh_data import Look, MeshData, Part
+
+
+def add_tubes(mesh: MeshData, part: Part, look: Look, sections: NDArray, cells: NDArray, *, closed: bool) -> None:
+    """`sections` is (tubes, along, around, 3). Seen from behind, each runs clockwise: over the top, left to right.
+
+    A closed tube joins its last point to its first, and is capped.
+    """
+    points = mesh.add_positions(sections.astype(np.float32))
+    around = np.dstack((points, points[..., :1])) if closed else points
+    quads = np.stack((around[:, :-1, :-1], around[:, :-1, 1:], around[:, 1:, 1:], around[:, 1:, :-1]), axis=-1)
+    mesh.add_feature(part, look, quads.reshape(-1, 4), np.repeat(cells, np.prod(quads.shape[1:3])))
+    if closed:
+        mesh.add_feature(part, look, np.vstack((points[:, 0, ::-1], points[:, -1])), np.tile(cells, 2))

@@ -1,0 +1,1 @@
+"""Chunks, and their levels of detail."""

@@ -1,0 +1,137 @@
+"""The Columns style: a flat top for each tile, and walls only where they can be seen."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.arrays import cache_sized, gather, true_places
+from ...grid.cells import NO_CELL, cells_at_corner
+from ...map.hex_map import HexMap
+from ...settings.terrain_settings import Settings
+from ..coasts import add_water_corners
+from ..mesh_data import MeshData, Part
+from ..solid import Rim, add_sheet, add_walls, add_welded_corners, close_solid
+from ..tiles import Tiles
+
+_NEXT = np.array([1, 2, 3, 4, 5, 0], np.int32)
+_RING = np.column_stack((np.arange(6, dtype=np.int32), _NEXT)).ravel()
+
+
+def build_columns(tiles: Tiles, hex_map: HexMap, settings: Settings) -> MeshData:
+    mesh, height = MeshData(), hex_map.height
+    if settings.solid and settings.water:
+        height = np.maximum(height, hex_map.water_level)
+    shoulder = height - np.float32(settings.bevel)
+    ground = min(hex_map.floor, float(shoulder.min()))
+    corners = mesh.add_positions(tiles.corners(tiles.scale, shoulder))
+    if settings.solid:
+        level = np.where(shoulder[tiles.links] == shoulder, tiles.links, NO_CELL)
+        corners = corners.ravel()[tiles.cells.corner_owners(level).T]
+    if settings.bevel:
+        _add_bevelled_tops(mesh, tiles, corners, height, settings.bevel)
+    else:
+        edges = None if settings.solid else _add_ring_edges(mesh, corners)
+        mesh.add_faces(Part.FLAT, corners, np.arange(len(tiles)), edges)
+
+    if settings.solid and tiles.gap:
+        close_solid(mesh, tiles, Rim.of_hexagons(corners, tiles.links), ground, settings.base)
+    elif settings.solid:
+        _close_welded_columns(mesh, tiles, corners, shoulder, ground - settings.base)
+    elif tiles.gap:
+        standing = np.where(shoulder > ground, tiles.links, 0)
+        add_walls(mesh, Rim.of_hexagons(corners, standing), ground)
+    else:
+        _add_open_walls(mesh, tiles, corners, shoulder, ground)
+
+    if settings.solid:
+        mesh.drop_unused_vertices()
+    elif settings.water:
+        _add_water(mesh, tiles, hex_map, shoulder)
+    return mesh
+
+
+def _add_ring_edges(mesh: MeshData, corners: NDArray) -> NDArray:
+    """For hexagons whose corners are numbered in a row, so that each batch is the first one, moved on."""
+    pairs, batches = np.empty((len(corners), 12), np.int32), cache_sized(len(corners), values_each=12)
+    first = corners[batches[0] if batches else slice(0), :1] + _RING
+    for batch in batches:
+        np.add(first[: len(pairs[batch])], 6 * batch.start, out=pairs[batch])
+    return mesh.add_edges(pairs.reshape(-1, 6, 2))
+
+
+def _add_bevelled_tops(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, bevel: float) -> None:
+    tops = mesh.add_positions(tiles.corners(tiles.shrunk(tiles.scale, bevel, "bevel"), height))
+    mesh.add_faces(Part.FLAT, tops, np.arange(len(tiles)))
+    chamfers = np.stack((tops, corners, corners[:, _NEXT], tops[:, _NEXT]), axis=-1)
+    mesh.add_faces(Part.FLAT, chamfers.reshape(-1, 4), np.repeat(np.arange(len(tiles)), 6))
+
+
+def _add_open_walls(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, ground: float) -> None:
+    """Relies on the tops coming first in the mesh: corner k of tile t is vertex 6t + k, and so is side k's edge."""
+    for side in range(3):
+        other = tiles.links[side]
+        other_height = gather(height, other)
+        has_wall = (other != NO_CELL) & (other_height != height)
+        tile, other = np.arange(len(tiles), dtype=np.int32)[has_wall], other[has_wall]
+        owner = np.where((height > other_height)[has_wall], tile, other)
+        # A quad that bridges the two tops faces outwards whichever of them is higher.
+        near, far = 6 * tile + side, 6 * other + (side + 3)
+        quads = np.column_stack((near, far + (1 if side < 2 else -5), far, near + 1))
+        _add_quads(mesh, Part.WALL, quads, owner, near, far)
+
+    sides, outer = true_places((tiles.links == NO_CELL) & (height > ground))
+    _add_outer_walls(mesh, Part.WALL, corners, corners, outer, sides, outer, np.full(len(outer), ground))
+
+
+def _add_outer_walls(
+    mesh: MeshData, part: Part, corners: NDArray, edges: NDArray, row: NDArray, side: NDArray, tile: NDArray, z: NDArray
+) -> None:
+    """A wall down to `z` from each listed side of the hexagons `corners[row]`."""
+    tops = np.column_stack((corners[row, side], corners[row, _NEXT[side]]))
+    positions = mesh.positions_of(tops)
+    positions[..., 2] = z[:, None]
+    feet = mesh.add_positions(positions)
+    quads = np.column_stack((tops[:, 0], feet, tops[:, 1]))
+    _add_quads(mesh, part, quads, tile, edges[row, side], mesh.add_edges(feet))
+
+
+def _add_quads(mesh: MeshData, part: Part, quads: NDArray, tile: NDArray, near: NDArray, far: NDArray) -> None:
+    """Walls whose level edges exist already; each gets two upright edges of its own."""
+    uprights = mesh.add_edges(quads.reshape(-1, 2, 2))
+    mesh.add_faces(part, quads, tile, np.column_stack((uprights[:, 0], far, uprights[:, 1], near)))
+
+
+def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, bottom: float) -> None:
+    """Walls and base with no T-junction: a wall is split where a third column's top meets its upright edge."""
+    feet = add_welded_corners(mesh, tiles, bottom)
+    height = np.append(height, np.float32(bottom))  # the last answers for NO_CELL
+    for side in range(6):
+        tile = np.flatnonzero(height[:-1] > height[tiles.links[side]])
+        links = tiles.links[:, tile]
+        lower, ends = links[side], (side, (side + 1) % 6)
+        left, right = (corners[tile, end] for end in ends)
+        left_foot, right_foot = (
+            np.where(lower == NO_CELL, feet[tile, end], corners[lower, (side + across) % 6])
+            for end, across in zip(ends, (4, 3), strict=True)
+        )
+        thirds = cells_at_corner(links, ends[0])[0], cells_at_corner(links, ends[1])[1]
+        for top, (third, its_corner) in zip((left, right), thirds, strict=True):
+            split = (height[lower] < height[third]) & (height[third] < height[tile])
+            middle = corners[third[split], its_corner]
+            mesh.add_faces(Part.WALL, np.column_stack((left[split], middle, right[split])), tile[split])
+            top[split] = middle
+        mesh.add_faces(Part.WALL, np.column_stack((left, left_foot, right_foot, right)), tile)
+    add_sheet(mesh, tiles, Rim.of_hexagons(feet, tiles.links), bottom, Part.BASE, upwards=False)
+
+
+def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: NDArray) -> None:
+    wet = np.flatnonzero(is_wet := hex_map.height < hex_map.water_level)
+    corners = add_water_corners(mesh, tiles, hex_map, wet, hex_map.water_level[wet])
+    edges = _add_ring_edges(mesh, corners)
+    mesh.add_faces(Part.WATER, corners, wet, edges)
+    # Where the map goes on, a wall would show through the water there.
+    side, tile = true_places((tiles.links == NO_CELL) & is_wet)
+    if hex_map.beyond and not tiles.gap:
+        ends = np.isnan(hex_map.heights_beside(tile)[side, np.arange(len(tile))])
+        side, tile = side[ends], tile[ends]
+    row = np.searchsorted(wet, tile)
+    _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, tile, shoulder[tile])

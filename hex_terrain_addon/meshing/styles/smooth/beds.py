@@ -1,0 +1,76 @@
+"""River beds and lake shores in the Smooth surface. Heights are (P, N), and stay equal on shared borders."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....map.hex_map import HexMap
+from ....map.waters import NO_LAKE
+from ...features.courses import CORNERS, Reaches, between
+from .bisection import Bisection
+
+_ALONG = np.linspace(0, 1, 7)
+_BANK_TOP = 0.5  # from a river's middle; no further, so that a bed leaves its cell through one side only
+_FREEBOARD = 0.02  # in cell sizes
+
+
+def carve_rivers(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
+    """Bring the ground beside each river to the height of its bed, which only falls."""
+    reaches, points = Reaches.of(hex_map), pattern.weights[:, :6] @ CORNERS
+    spokes = reaches.spokes
+    cells, column = np.unique(spokes.cell, return_inverse=True)
+    pull, pulled, strongest = np.zeros((3, len(cells), len(points)))
+    samples = spokes.at(_ALONG), between(reaches.width, _ALONG), between(reaches.bed, _ALONG)
+    for middle, width, bed in zip(*(each.T[..., None] for each in samples), strict=True):
+        distance = np.abs(points - middle)
+        nearness = 1 / (distance**4 + 1e-6)
+        np.add.at(pull, column, nearness)
+        np.add.at(pulled, column, nearness * bed)
+        np.maximum.at(strongest, column, _share(distance, width))
+    strongest[:, pattern.sides] = 0
+    z[:, cells] += (strongest * (pulled / pull - z[:, cells].T)).T
+
+    on_side, cell = pattern.sides[spokes.side, 1:-1], spokes.cell[:, None]
+    share = _share(np.abs(points[on_side] - spokes.at(np.ones(1))), reaches.width[:, 1:])
+    z[on_side, cell] += share * (reaches.bed[:, 1:] - z[on_side, cell])
+
+
+def _share(distance: NDArray, width: NDArray) -> NDArray:
+    return np.clip((_BANK_TOP - distance) / (_BANK_TOP - np.maximum(width / 2, 0.26)), 0, 1)
+
+
+def raise_shores(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
+    """Keep the ground above the water all along the border of a lake's cells, so that none hangs in the air."""
+    freeboard = np.float32(_FREEBOARD * hex_map.layout.cell_size)
+    shores = []
+    for points, levels in _along_borders(pattern, hex_map, hex_map.lakes):
+        shore = np.flatnonzero(levels.min(axis=0) < levels.max(axis=0))
+        shores.append((np.ix_(points, shore), levels[:, shore].max(axis=0) + freeboard))
+    # A corner takes the cells around it along, or the shore would be a thin dyke with a ditch behind it.
+    rise = np.zeros((6, z.shape[1]), np.float32)
+    for where, level in shores[6:]:
+        rise[where] = np.maximum(level - z[where], 0)
+    near = np.flatnonzero(rise.any(axis=0))
+    z[:, near] += pattern.weights[:, :6].astype(np.float32) @ rise[:, near]
+    for where, level in shores:
+        z[where] = np.maximum(z[where], level)
+
+
+def level_water(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
+    """Make the cells of the sea and of each lake level from border to border, with no land under the sea."""
+    wet = hex_map.height <= hex_map.water_level
+    np.maximum(z, np.float32(hex_map.sea_level), out=z)
+    z[:, wet] = hex_map.water_level[wet]
+    for points, levels in _along_borders(pattern, hex_map, np.where(wet, hex_map.water_level, np.float32(NO_LAKE))):
+        shore = np.flatnonzero(levels.max(axis=0) > NO_LAKE)
+        z[np.ix_(points, shore)] = levels[:, shore].max(axis=0)
+
+
+def _along_borders(pattern: Bisection, hex_map: HexMap, own: NDArray) -> Iterator[tuple[NDArray, NDArray]]:
+    """The points of each side, and then each corner, with the levels (2 or 3, N) of the cells that meet there."""
+    beside = np.append(own, np.float32(NO_LAKE))[hex_map.cells.neighbours]
+    for side in range(6):
+        yield pattern.sides[side], np.array([own, beside[side]])
+    for corner in range(6):
+        yield np.array([corner]), np.array([own, beside[corner - 1], beside[corner]])

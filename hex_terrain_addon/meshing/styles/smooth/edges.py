@@ -1,0 +1,70 @@
+"""The edges of the Smooth surface. Reading them off the bisection takes half the time that Blender's search does."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....base.arrays import cache_sized, true_places
+from ....grid.cells import NO_CELL
+from ...mesh_data import MeshData
+from .bisection import CENTRE, bisect_hexagon
+from .thinning import CENTRELESS
+
+
+def edges_of(triangles: NDArray) -> tuple[NDArray, NDArray]:
+    """Of a few (T, 3) triangles: each edge's ends, the lower first, and the (T, 3) edge that leaves each corner."""
+    pairs = np.sort(np.stack((triangles, np.roll(triangles, -1, axis=1)), axis=-1).reshape(-1, 2))
+    ends, by_corner = np.unique(pairs, axis=0, return_inverse=True)
+    return ends.astype(np.int32), by_corner.reshape(-1, 3).astype(np.int32)
+
+
+def of_tiles(values: NDArray, tile: NDArray, table: NDArray, row: NDArray) -> NDArray:
+    """`values[tile[:, None], table[row]]`, for contiguous values."""
+    result, flat = np.empty((len(tile), table.shape[1]), values.dtype), values.ravel()
+    columns = table.T.astype(np.intp, order="C")
+    for batch in cache_sized(len(tile), values_each=4):
+        start, rows = tile[batch] * values.shape[1], row[batch]
+        for number, column in enumerate(columns):
+            result[batch, number] = flat[start + column[rows]]
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class PatternEdges:
+    """The E edges of a hexagon's triangles on all levels, and of its centreless ones."""
+
+    ends: NDArray  # (E, 2): the newer point last
+    by_corner: NDArray  # (T + 4, 3)
+    cut_by: NDArray  # (E,): the point that does away with the edge, or P if none does
+    sides: NDArray  # (6, K): those along each side; the tile across side k has the same ones at k + 3
+
+    def add_to(self, mesh: MeshData, kept: NDArray, uncut: NDArray, vertex: NDArray, links: NDArray) -> NDArray:
+        """Add each edge once, and return the (N, E) index of each. One shows when its ends are kept and it is uncut."""
+        shown = kept[self.ends[:, 1]] & uncut[self.cut_by]
+        for side in range(3, 6):
+            shown[self.sides[side]] &= links[side] == NO_CELL
+        tile, edge = true_places(shown.T)
+        index = np.zeros(shown.shape[::-1], np.int32)
+        index[tile, edge] = mesh.add_edges(of_tiles(vertex, tile, self.ends, edge))
+        for side in range(3):
+            owner = np.flatnonzero(links[side] != NO_CELL)
+            index[np.ix_(links[side, owner], self.sides[side + 3])] = index[np.ix_(owner, self.sides[side])]
+        return index
+
+
+@cache
+def pattern_edges(detail: int) -> PatternEdges:
+    pattern = bisect_hexagon(detail)
+    ends, by_corner = edges_of(np.vstack((pattern.triangles, CENTRELESS)))
+    halving = {frozenset(pair): point for point, pair in enumerate(pattern.ends.tolist())}
+    halving |= {frozenset((corner, (corner + 2) % 6)): CENTRE for corner in CENTRELESS[0].tolist()}
+    cut_by = np.array([halving.get(frozenset(pair), len(pattern.ends)) for pair in ends.tolist()])
+    sides = []
+    for side, points in enumerate(pattern.sides):
+        place = np.full(len(pattern.ends), -1)
+        place[points if side < 3 else points[::-1]] = np.arange(len(points))
+        along = np.flatnonzero((place[ends] >= 0).all(axis=1))
+        sides.append(along[np.lexsort(np.sort(place[ends[along]]).T)])
+    return PatternEdges(ends, by_corner, cut_by, np.array(sides))

@@ -1,0 +1,82 @@
+"""The heights of the Smooth surface. They are (P, N): point of the bisection, then tile."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....base.arrays import cache_sized
+from ....grid.cells import NO_CELL, Cells
+from ....grid.coordinates import Pair, sector_shares
+from ....map.hex_map import HexMap
+from ....settings.terrain_settings import Settings
+from ...tiles import Tiles
+from .beds import carve_rivers, level_water, raise_shores
+from .bisection import CENTRE, Bisection
+
+
+def spread_to_corners(cells: Cells, values: NDArray) -> NDArray:
+    """(7, N): at each corner the mean of the cells that meet there, then the cell's own value."""
+    present = cells.neighbours != NO_CELL
+    beside = np.where(present, values[cells.neighbours], 0).astype(np.float64)
+    count = 1 + present.astype(np.int8) + np.roll(present, 1, axis=0)
+    return np.vstack(((values + beside + np.roll(beside, 1, axis=0)) / count, values)).astype(np.float32)
+
+
+def between_corners(hex_map: HexMap, spread: NDArray, cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
+    """Interpolate values from `spread_to_corners` at points that lie in the cells given."""
+    q, r = hex_map.layout.to_fractional(x, y)
+    side, first, second = sector_shares(q - hex_map.cells.q[cell], r - hex_map.cells.r[cell])
+    centre = spread[6, cell]
+    return centre + first * (spread[side, cell] - centre) + second * (spread[(side + 1) % 6, cell] - centre)
+
+
+def pattern_points(tiles: Tiles, pattern: Bisection, point: NDArray, tile: NDArray, scale: float) -> Pair:
+    layout = tiles.layout
+    u, v = (axis.astype(np.float32) for axis in layout.to_lattice(tiles.cells.q, tiles.cells.r))
+    du, dv = ((pattern.weights[:, :6] @ axis * scale).astype(np.float32) for axis in layout.corner_lattice)
+    return layout.lattice_to_world(u[tile] + du[point], v[tile] + dv[point])
+
+
+def surface_heights(hex_map: HexMap, settings: Settings, pattern: Bisection) -> NDArray:
+    z = _ground_heights(hex_map, pattern)
+    if hex_map.has_rivers:
+        carve_rivers(z, pattern, hex_map)
+    if hex_map.is_flooded:
+        level_water(z, pattern, hex_map)
+    elif hex_map.has_lakes:
+        raise_shores(z, pattern, hex_map)
+    if hex_map.beyond and (settings.is_thinned or len(pattern.sides[0]) - 1 != settings.detail):
+        _straighten_rim(z, pattern, hex_map.cells)
+    z[CENTRE] = hex_map.height
+    if settings.solid and settings.water:
+        np.maximum(z, hex_map.water_level, out=z)
+    return z
+
+
+def _ground_heights(hex_map: HexMap, pattern: Bisection) -> NDArray:
+    relief, cells = hex_map.relief, hex_map.cells
+    z = np.zeros((len(pattern.weights), len(cells)), np.float32)
+    lift = hex_map.height
+    if relief is not None:
+        lift = lift - relief.at(*hex_map.layout.to_world(cells.q, cells.r))
+        every = np.arange(len(z))[:, None], np.arange(len(cells))
+        x, y = (axis.ravel() for axis in pattern_points(Tiles(hex_map.layout, cells), pattern, *every, 1.0))
+        for batch in cache_sized(z.size):
+            z.ravel()[batch] = relief.at(x[batch], y[batch])
+    if hex_map.is_flooded and relief is not None:  # or the shore would rise as far as the sea floor did
+        lift = np.where(hex_map.height > hex_map.water_level, lift, 0)
+    weights = pattern.weights.astype(np.float32)
+    if lift.any():
+        z += weights @ spread_to_corners(cells, lift)
+    if relief is not None and hex_map.levelled.any():
+        levelled = spread_to_corners(cells, hex_map.levelled.astype(np.float32))
+        near = np.flatnonzero(levelled.any(axis=0))
+        share, plain = weights @ levelled[:, near], weights @ spread_to_corners(cells, hex_map.height)[:, near]
+        z[:, near] = (1 - share) * z[:, near] + share * plain
+    return z
+
+
+def _straighten_rim(z: NDArray, pattern: Bisection, cells: Cells) -> None:
+    """The next window will keep other points of the shared edge; on a straight one that opens no crack."""
+    for points, beside in zip(pattern.sides, cells.neighbours, strict=True):
+        rim = np.flatnonzero(beside == NO_CELL)
+        z[np.ix_(points, rim)] = np.linspace(z[points[0], rim], z[points[-1], rim], len(points))

@@ -1,0 +1,215 @@
+"""The Terraced style's mesh. `terraces.py` describes the shape."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....grid.cells import NO_CELL
+from ....map.hex_map import HexMap
+from ....settings.terrain_settings import Settings
+from ...coasts import add_water_corners
+from ...mesh_data import MeshData, Part
+from ...solid import Rim, add_walls, close_solid
+from ...tiles import Tiles
+from .terraces import CLIFF, LEVEL, PROFILES, SLOPE, STEPS, TOP, Terraces
+
+# In cell sizes. Walls reach below the lowest ground, and a lake lies below the tops on its brim.
+FOOT, _BELOW_BRIM = 0.2, 0.01
+_NONE = -1
+
+
+def build_terraced(tiles: Tiles, terraces: Terraces, hex_map: HexMap, settings: Settings) -> MeshData:
+    builder = _Builder(tiles, terraces)
+    mesh, rim = builder.mesh, builder.add_ground()
+    ground = min(hex_map.floor, *(float(z.min()) for z in (terraces.corner, terraces.border, terraces.height)))
+    if settings.solid:
+        close_solid(mesh, tiles, rim, ground, settings.base)
+    else:
+        add_walls(mesh, rim, ground - FOOT * tiles.layout.cell_size)
+        if settings.water:
+            builder.add_water(hex_map, rim)
+    mesh.drop_unused_vertices()
+    return mesh
+
+
+def _chains(first: NDArray, last: NDArray) -> NDArray:
+    """Vertices along lines, with room between their ends for those of any profile."""
+    return np.array([first, *[np.full_like(first, _NONE)] * (len(PROFILES[STEPS][0]) - 2), last])
+
+
+def _places(kind: int) -> list[int]:
+    """Those in a chain that a profile uses."""
+    return [*range(len(PROFILES[kind][0]) - 1), -1]
+
+
+def _stops(kind: int, start: NDArray, end: NDArray) -> list[tuple[int, float, NDArray]]:
+    """A profile's points between its ends: the place in a chain, the share of the way, and the height."""
+    inner = list(enumerate(zip(*PROFILES[kind], strict=True)))[1:-1]
+    return [(place, depth, start + share * (end - start)) for place, (depth, share) in inner]
+
+
+def _parts(kind: int) -> list[Part]:
+    """Of each of a profile's strips."""
+    return [Part.FLAT] * (len(PROFILES[kind][0]) - 2) + [Part.WALL if kind == CLIFF else Part.FLAT]
+
+
+class _Builder:
+    def __init__(self, tiles: Tiles, terraces: Terraces) -> None:
+        self.mesh, self._tiles, self._terraces = MeshData(), tiles, terraces
+        self._outline = tiles.corners(tiles.scale, 0)[..., :2]
+        self._centres = np.column_stack(tiles.layout.to_world(tiles.cells.q, tiles.cells.r)).astype(np.float32)
+
+    def _add_points(self, tile: NDArray, side: NDArray, left: float, right: float, z: NDArray) -> NDArray:
+        """At these shares of the side's two corners."""
+        centre = self._centres[tile]
+        first, second = (self._outline[tile, corner] - centre for corner in (side, (side + 1) % 6))
+        point = centre + left * first + right * second
+        return self.mesh.add_vertices(point[..., 0], point[..., 1], z)
+
+    def _add_in_band(self, tile: NDArray, side: NDArray, end: int, depth: float, along: float, z: NDArray) -> NDArray:
+        """At that share of the band's width, and that share of the way from the bridge's end to the corner."""
+        far = (depth - along) * (1 - TOP) / 2
+        near = TOP + depth * (1 - TOP) - far
+        return self._add_points(tile, side, far if end else near, near if end else far, z)
+
+    def add_ground(self) -> Rim:
+        mesh, tiles, terraces, every = self.mesh, self._tiles, self._terraces, np.arange(len(self._tiles))
+        corners = mesh.add_vertices(self._outline[..., 0], self._outline[..., 1], terraces.corner.T)
+        corners = corners.ravel()[tiles.cells.corner_owners(tiles.links).T]
+        tops = self._add_points(every[:, None], np.arange(6), TOP, 0, terraces.height[:, None])
+        is_plain = (terraces.profile == LEVEL).all(axis=0)
+        mesh.add_faces(Part.FLAT, np.where(is_plain[:, None], corners, tops), every)
+        side, tile = np.nonzero((terraces.profile == LEVEL) & ~is_plain)
+        ahead = (side + 1) % 6
+        quads = tops[tile, side], corners[tile, side], corners[tile, ahead], tops[tile, ahead]
+        mesh.add_faces(Part.FLAT, np.column_stack(quads), tile)
+
+        diagonals, borders = self._add_diagonals(tops.T, corners.T), self._add_borders(corners.T)
+        for kind in PROFILES:
+            self._add_bridges(kind, diagonals, borders)
+        return self._rim(borders)
+
+    def _add_diagonals(self, tops: NDArray, corners: NDArray) -> NDArray:
+        """A chain for each corner, from the top to it."""
+        terraces, chains = self._terraces, _chains(tops, corners)
+        for kind in PROFILES:
+            corner, tile = np.nonzero(terraces.wrap == kind)
+            for place, depth, z in _stops(kind, terraces.height[tile], terraces.corner[corner, tile]):
+                chains[place, corner, tile] = self._add_in_band(tile, corner, 0, depth, depth, z)
+        return chains
+
+    def _add_borders(self, corners: NDArray) -> NDArray:
+        """For both ends of each side, a chain from the bridge to the corner, shared with the tile across."""
+        terraces, links = self._terraces, self._tiles.links
+        is_owner, both = (links == NO_CELL) | (np.arange(6) < 3)[:, None], []
+        for end in (0, 1):
+            chains = _chains(np.full_like(corners, _NONE), np.roll(corners, -end, axis=0))
+            side, tile = np.nonzero((terraces.profile != LEVEL) & is_owner)
+            chains[0, side, tile] = self._add_in_band(tile, side, end, 1, 0, terraces.border[side, tile])
+            for kind in PROFILES:
+                is_crossed = (np.roll(terraces.wrap, -end, axis=0) == kind) & (terraces.profile == SLOPE)
+                side, tile = np.nonzero(is_crossed & is_owner)
+                for place, along, z in _stops(
+                    kind, terraces.border[side, tile], terraces.corner[(side + end) % 6, tile]
+                ):
+                    chains[place, side, tile] = self._add_in_band(tile, side, end, 1, along, z)
+            both.append(chains)
+        borders, (side, tile) = np.array(both), np.nonzero(~is_owner)
+        borders[:, :, side, tile] = borders[::-1, :, side - 3, links[side, tile]]
+        return borders
+
+    def _add_bridges(self, kind: int, diagonals: NDArray, borders: NDArray) -> None:
+        """And the wedges at their ends."""
+        terraces, (side, tile), edges = self._terraces, np.nonzero(self._terraces.profile == kind), []
+        stops = _stops(kind, terraces.height[tile], terraces.border[side, tile])
+        for end in (0, 1):
+            diagonal, border = diagonals[:, (side + end) % 6, tile], borders[end][:, side, tile]
+            inner = [self._add_in_band(tile, side, end, depth, 0, z) for _, depth, z in stops]
+            edges.append(edge := np.array([diagonal[0], *inner, border[0]]))
+            wrap = terraces.wrap[(side + end) % 6, tile]
+            fan = np.broadcast_to(diagonal[-1], edge.shape)
+            self._add_strips(kind, edge, fan, tile, wrap == LEVEL, is_mirrored=bool(end))
+            self._add_strips(kind, edge, diagonal[_places(kind)], tile, wrap == kind, is_mirrored=bool(end))
+            for other in PROFILES.keys() - {SLOPE} if kind == SLOPE else ():
+                chains = border[_places(other)], diagonal[_places(other)]
+                self._add_strips(other, *chains, tile, wrap == other, is_mirrored=bool(end), is_inwards=True)
+        for part, (near, far) in zip(_parts(kind), pairwise(np.array(edges).swapaxes(0, 1)), strict=True):
+            self.mesh.add_faces(part, np.column_stack((near[0], far[0], far[1], near[1])), tile)
+
+    def _add_strips(
+        self,
+        kind: int,
+        first: NDArray,
+        second: NDArray,
+        tile: NDArray,
+        which: NDArray,
+        *,
+        is_mirrored: bool,
+        is_inwards: bool = False,
+    ) -> None:
+        """Triangles between two chains, cut as `Terraces.heights_at` expects. Where the chains meet, one is enough."""
+        for part, (near, far) in zip(
+            _parts(kind), pairwise(np.stack((first, second), axis=1)[..., which]), strict=True
+        ):
+            halves = ((near[0], far[1], far[0]), (near[0], near[1], far[1]))
+            if is_inwards:
+                halves = ((near[0], near[1], far[0]), (near[1], far[1], far[0]))
+            for a, b, c in halves:
+                triangles = np.column_stack((a, c, b) if is_mirrored else (a, b, c))
+                has_area = (a != b) & (b != c) & (c != a)
+                self.mesh.add_faces(part, triangles[has_area], tile[which][has_area])
+
+    def _rim(self, borders: NDArray) -> Rim:
+        side, tile = np.nonzero(self._tiles.links == NO_CELL)
+        points = np.vstack((borders[0][::-1, side, tile], borders[1][:, side, tile])).T
+        row, place = np.nonzero(points != _NONE)
+        along, is_last = points[row, place], place == points.shape[1] - 1
+        start = np.flatnonzero(~is_last)
+        return Rim(along[start], along[start + 1], tile[row[start]], side[row[start]], is_last[start + 1])
+
+    def add_water(self, hex_map: HexMap, rim: Rim) -> None:
+        """Over each wet tile, and over the band of a dry one where it faces a wet one."""
+        mesh, tiles, terraces = self.mesh, self._tiles, self._terraces
+        level, beside = (
+            z - np.float32(_BELOW_BRIM * tiles.layout.cell_size) * (z > np.float32(hex_map.sea_level))
+            for z in (hex_map.water_level, hex_map.water_levels_beside)
+        )
+        is_wet = terraces.height < level
+        wet = np.flatnonzero(is_wet)
+        corners = add_water_corners(mesh, tiles, hex_map, wet, level[wet])
+        mesh.add_faces(Part.WATER, corners, wet)
+        beside[(terraces.beside >= beside) | is_wet] = -np.inf
+        lowest = np.minimum.reduce([terraces.border, terraces.corner, np.roll(terraces.corner, -1, axis=0)])
+        self._add_shallows(beside, lowest < beside, ((TOP, 0), (1, 0), (0, 1), (0, TOP)))
+        # A corner's dip also reaches into the wedges of the side between its two dry tiles.
+        out = (1 - TOP) / 2
+        for end, wedge in enumerate((((TOP, 0), (1, 0), (TOP + out, out)), ((0, TOP), (out, TOP + out), (0, 1)))):
+            third = np.roll(beside, 1 - 2 * end, axis=0)
+            self._add_shallows(third, np.isinf(beside) & (np.roll(terraces.corner, -end, axis=0) < third), wedge)
+        ends = np.isnan(hex_map.heights_beside(rim.tile)[rim.side, np.arange(len(rim.tile))]) | bool(tiles.gap)
+        self._add_water_walls(rim, np.where(is_wet[rim.tile] & ends, level[rim.tile], -np.inf))
+
+    def _add_shallows(self, level: NDArray, where: NDArray, outline: tuple[tuple[float, float], ...]) -> None:
+        side, tile = np.nonzero(where)
+        z = np.minimum(level[side, tile], self._terraces.height[tile] - _BELOW_BRIM * self._tiles.layout.cell_size)
+        points = np.column_stack([self._add_points(tile, side, left, right, z) for left, right in outline])
+        self.mesh.add_faces(Part.WATER, points, tile)
+        self.mesh.coasts.append((points, np.ones(2, np.float32)))
+
+    def _add_water_walls(self, rim: Rim, level: NDArray) -> None:
+        """Between the rim and the water over it; a triangle where the rim comes up out of the water."""
+        ends = self.mesh.positions_of(np.column_stack((rim.start, rim.end)))
+        depth = level[:, None] - ends[..., 2]
+        is_under = depth > _BELOW_BRIM * self._tiles.layout.cell_size
+        for under, corners in (((1, 1), [0, 2, 3, 1]), ((1, 0), [0, 2, 3]), ((0, 1), [2, 3, 1])):
+            which = (is_under == under).all(axis=1)
+            feet, deep = ends[which], depth[which]
+            if not all(under):
+                wet, dry = under.index(1), under.index(0)
+                share = deep[:, wet] / (deep[:, wet] - np.minimum(deep[:, dry], 0))
+                feet[:, dry] = feet[:, wet] + share[:, None] * (feet[:, dry] - feet[:, wet])
+            tops = feet.copy()
+            tops[..., 2] = level[which, None]
+            points = self.mesh.add_positions(np.concatenate((tops, feet), axis=1))
+            self.mesh.add_faces(Part.WATER_WALL, points[:, corners], rim.tile[which])

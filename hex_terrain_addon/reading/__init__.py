@@ -1,1 +1,0 @@
-"""Working out what a heightmap file holds. Blender decodes pictures; the rest is read here."""

@@ -1,0 +1,1 @@
+"""Each setting, style, target and format, described once. Nothing here imports numpy."""

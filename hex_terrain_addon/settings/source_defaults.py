@@ -1,0 +1,55 @@
+"""The settings that come with a choice of source. A value that the user gave or changed stays as it is."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from .terrain_settings import SPECS, Settings
+
+_WORLD = {"biomes": True, "scenery": True, "rock_slope": 45.0}
+_PRESETS: dict[str, dict[str, Any]] = {
+    "island": {"land_share": 0.48, "latitude": (16.0, 42.0), "rainfall": 0.04, "snow_line": 0.7},
+    "archipelago": {"land_share": 0.34, "latitude": (0.0, 32.0), "rainfall": 0.08, "tree_line": 0.7, "snow_line": 1.0},
+    "continents": {"land_share": 0.5, "latitude": (-8.0, 66.0), "snow_line": 0.7},
+    "mountains": {"land_share": 0.94, "latitude": (28.0, 42.0), "height": 16.0, "rainfall": 0.14, "snow_line": 0.56},
+    "canyons": {"land_share": 0.97, "tree_line": 1.0, "snow_line": 1.0, "rock_slope": 90.0, "height": 14.0}
+    | {"hydraulic": 0.12, "thermal": 0.0},
+    "endless": {"origin": "cell"},
+}
+_NAMES = {name for each in (_WORLD, *_PRESETS.values()) for name in each}
+# What the Random World button adds.
+SHOWCASE = {"erosion": True, "rivers": True, "style": "terraced", "irregularity": 0.6, "height_step": 0.4}
+
+
+def _defaults(preset: str, node_group: str) -> dict[str, Any]:
+    plain = {name: SPECS[name].default for name in _NAMES}
+    return plain | _WORLD | _PRESETS.get(preset, {}) if preset != "none" or node_group else plain
+
+
+def _plain(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
+
+
+def with_implied(current: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """`given`, and the other changes to the `current` values that go with it."""
+    implied: dict[str, Any] = {}
+    before = current["preset"], current["node_group"]
+    after = SPECS["preset"].check("preset", given.get("preset", before[0])), given.get("node_group", before[1])
+    if after != before:
+        old, new = _defaults(*before), _defaults(*after)
+        implied = {name: new[name] for name in _NAMES if _plain(current[name]) == old[name]}
+        implied["node_input"] = ()
+        if after[0] != "endless" and not after[1]:
+            implied["window"] = None
+        if given.get("sea_level", current["sea_level"]) is not None:
+            implied["land_share"] = None
+    for name, other in (("sea_level", "land_share"), ("land_share", "sea_level")):
+        if given.get(name) is not None:
+            implied[other] = None
+    if given.get("tile_kit"):
+        implied["style"] = "columns"
+    return implied | dict(given)
+
+
+def settings_from(given: Mapping[str, Any], current: Settings | None = None) -> Settings:
+    current = current or Settings()
+    return current.changed(with_implied(vars(current), given))

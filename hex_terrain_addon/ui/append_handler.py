@@ -1,0 +1,25 @@
+"""Append puts every object that a terrain needs in the scene, our helpers too."""
+
+from typing import Any
+
+import bpy
+
+from ..blender.storage.terrain_mark import is_terrain
+from .deferred import put_helpers_away
+
+# Blender 4.2 has no such event; there they go at the terrain's next change.
+_HANDLERS: list[Any] = getattr(bpy.app.handlers, "blend_import_post", [])
+
+
+@bpy.app.handlers.persistent
+def _tidy_up(*_: Any) -> None:
+    if any(map(is_terrain, bpy.data.objects)):
+        put_helpers_away()
+
+
+def register() -> None:
+    _HANDLERS.append(_tidy_up)
+
+
+def unregister() -> None:
+    _HANDLERS.remove(_tidy_up)

@@ -1,0 +1,87 @@
+"""Operators whose work can take long: they show their progress, and Esc stops them before anything has changed."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+from ..base.progress import Progress, Steps
+from . import actions
+from .properties.options import redraw
+from .translation import tr
+
+_BEFORE_SHOWING, _BETWEEN_EVENTS = 0.3, 0.08  # seconds
+
+
+class _State:
+    progress: Progress | None = None
+
+
+def progress() -> Progress | None:
+    return _State.progress
+
+
+def describe(step: Progress) -> str:
+    return f"{tr(step.stage)} {step.share:.0%}" if step.share else tr(step.stage)
+
+
+class Working:
+    """`then` gets the context and the result of the steps, and returns the operator's outcome."""
+
+    _timer: Any = None
+
+    def work(self, context: Any, steps: Callable[[], Steps[Any]], then: Callable[[Any, Any], set[Any]]) -> set[Any]:
+        def started() -> Steps[Any]:
+            return (yield from steps())
+
+        self._steps, self._then = started(), then
+        outcome = self._advance(context, _BEFORE_SHOWING)
+        if outcome == {"RUNNING_MODAL"}:
+            self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
+            context.window_manager.modal_handler_add(self)
+            self._show_progress(context, self._step)
+        return outcome
+
+    def _advance(self, context: Any, seconds: float) -> set[Any]:
+        outcome, until = {"RUNNING_MODAL"}, perf_counter() + seconds
+
+        def run() -> None:
+            nonlocal outcome
+            try:
+                self._step = next(self._steps)
+                while perf_counter() < until:
+                    self._step = next(self._steps)
+            except StopIteration as stop:
+                outcome = self._then(context, stop.value)
+
+        has_failed = actions.attempt(self, run) != {"FINISHED"}
+        return {"CANCELLED"} if has_failed else outcome
+
+    def modal(self, context: Any, event: Any) -> set[Any]:
+        if event.type == "ESC":
+            self.cancel(context)
+            return {"CANCELLED"}
+        if event.type != "TIMER":
+            return {"PASS_THROUGH"} if event.type.startswith(actions.NAVIGATION) else {"RUNNING_MODAL"}
+        outcome = {"CANCELLED"}
+        try:
+            outcome = self._advance(context, _BETWEEN_EVENTS)
+        finally:
+            if outcome == {"RUNNING_MODAL"}:
+                self._show_progress(context, self._step)
+            else:
+                self.cancel(context)
+        return outcome
+
+    def cancel(self, context: Any) -> None:
+        """Blender also calls it when a dialog of the operator is dismissed."""
+        if self._timer is not None:
+            self._steps.close()
+            context.window_manager.event_timer_remove(self._timer)
+            self._timer = None
+            self._show_progress(context, None)
+
+    def _show_progress(self, context: Any, step: Progress | None) -> None:
+        _State.progress = step
+        if context.workspace:
+            context.workspace.status_text_set(step and f"{describe(step)}      {tr('Esc cancels')}")
+        redraw()

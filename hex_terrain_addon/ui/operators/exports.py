@@ -1,0 +1,238 @@
+"""Writing a terrain, or a heightmap."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import bpy
+
+from ...base.errors import TerrainError
+from ...blender.storage.terrain_mark import is_terrain
+from ...settings.export_options import EXPORT_SPECS, ExportOptions, options_in
+from ...settings.formats import MESH_ENDINGS
+from ...settings.terrain_settings import PRESET_SHARES, SPECS
+from .. import actions, draft, forms
+from ..deferred import (
+    check_map_is_replaceable,
+    exporting,
+    exporting_heightmap,
+    heightmap_of,
+    over_limit,
+    prepare,
+    resolved,
+    source_files,
+    stored_map,
+    terrain_heightmap,
+)
+from ..translation import CHOICES, tip, tr
+
+_FOLDED = ("Chunks and LODs", "Textures", "Fitting")
+_OPTIONS = {name: EXPORT_SPECS[name] for name in options_in("Target", "Export", *_FOLDED)}
+_HEIGHTMAP_OPTIONS = {name: EXPORT_SPECS[name] for name in options_in("Target", "Heightmap Export")}
+_FOR_ENGINES = ("target", "write_uvs", "write_scenery", *options_in(*_FOLDED))
+# The options that the dialog shows for each format; it passes on no others.
+_SHOWN = {
+    ".obj": ("faces", "write_normals", *_FOR_ENGINES),
+    ".glb": ("write_normals", *_FOR_ENGINES),
+    ".gltf": ("write_normals", *_FOR_ENGINES),
+    ".fbx": ("faces", *_FOR_ENGINES),
+    ".stl": ("hex_width", "chunk_size"),
+    ".txt": ("target", *options_in("Fitting")),
+    ".json": ("target", *options_in("Fitting")),
+}
+_RESOLUTION = replace(
+    SPECS["resolution"],
+    default="shown",
+    help="The preset to write the terrain at",
+    choices={"shown": "The mesh as it is", **SPECS["resolution"].choices},
+    choice_labels={"shown": "As Shown"},
+)
+
+
+def _not_updated() -> str:
+    return tip("Press Update first: the terrain does not show its settings yet")
+
+
+class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
+    """Write the active terrain alone, for a game engine, a map editor or a 3D printer"""
+
+    bl_idname = "hex_terrain.export"
+    bl_label = "Export Hex Terrain"
+    formats = {
+        ".obj": ("OBJ", "The mesh, with an MTL file of materials"),
+        ".json": ("Map JSON", "The cells, for a game to load or to export again"),
+        ".blend": ("Blend", "A file that holds only this terrain"),
+        ".glb": ("GLB", "glTF in one file, with scenery as instances"),
+        ".gltf": ("glTF", "glTF as text, with its data and textures beside it"),
+        ".fbx": ("FBX", "The mesh, with scenery as instances and LODs as Unity and Unreal group them"),
+        ".stl": ("STL", "A solid to print, in millimetres"),
+        ".tmx": ("Tiled", "A hexagonal map, with a picture of its tiles"),
+        ".txt": ("Warband Map", "The map.txt of Mount & Blade Warband"),
+    }
+    __annotations__ = {
+        **actions.save_properties(formats),
+        **actions.operator_properties(_OPTIONS, set()),
+        **actions.operator_properties({"resolution": _RESOLUTION}, {"SKIP_SAVE"}),
+        "with_map": bpy.props.BoolProperty(
+            name="Map JSON Too",
+            description="Also write, or replace, a .json of the same name, whose cells agree with the mesh",
+        ),
+    }
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        if not actions.has_terrain(cls, context):
+            return False
+        cls.poll_message_set(_not_updated())
+        return not draft.changes(context.object.data)
+
+    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        self.in_dialog, self.stats = True, stored_map.load_header(context.object.data).stats
+        return self.ask_for_path(context, context.object.name)
+
+    def check(self: Any, context: Any) -> bool:
+        """A new format brings what it needs, and its usual choice of scenery."""
+        last, changed = getattr(self, "last_ending", None), actions.SavesFile.check(self, context)
+        if self.ending != last:
+            self.write_scenery = self.ending != ".obj"
+        if self.ending == ".txt":
+            self.target = "WARBAND"
+        return changed or self.ending != last
+
+    def _shown(self: Any) -> tuple[str, ...]:
+        shown = _SHOWN.get(self.ending, ())
+        if self.target != "WARBAND" or self.ending not in (".txt", ".obj", ".glb", ".gltf", ".fbx"):
+            return shown
+        return *(name for name in shown if name not in ("faces", "write_scenery")), "warband_type"
+
+    def draw(self: Any, context: Any) -> None:
+        layout, shown, is_mesh = self.layout, self._shown(), self.ending in MESH_ENDINGS
+        layout.use_property_split, layout.use_property_decorate = True, False
+        layout.prop(self, "ending")
+        for name in (name for name in options_in("Target", "Export") if name in shown):
+            forms.draw_setting(layout, self.properties, name)
+        if is_mesh:
+            layout.prop(self, "with_map")
+            if not (self.lods and "lods" in shown):
+                layout.prop(self, "resolution")
+            self._draw_face_limit(context)
+        for group in (each for each in _FOLDED if set(options_in(each)) & set(shown)):
+            header, body = layout.panel(f"hex_terrain_{group}", default_closed=True)
+            header.label(text=tr(group))
+            for name in (name for name in options_in(group) if body and name in shown):
+                forms.draw_setting(body, self.properties, name)
+
+    def _draw_face_limit(self: Any, context: Any) -> None:
+        with suppress(TerrainError):  # which the export will report
+            options, full = self._options(), self.stats.full_triangles
+            preset = (*options.lods, self.resolution.lower())[0]
+            triangles = round(full * PRESET_SHARES[preset]) if preset in PRESET_SHARES else self.stats.triangles
+            if not options.is_chunked and (problem := over_limit(triangles, full, options)):
+                box = self.layout.box()
+                forms.draw_message(box, context, problem.advice, "ERROR")
+                if problem.preset and not options.lods:
+                    box.use_property_split = False
+                    box.prop_enum(
+                        self, "resolution", problem.preset.upper(), text=tr("Use {}").format(tr(problem.preset.title()))
+                    )
+
+    def _options(self: Any) -> ExportOptions:
+        """The dialog remembers options that it hides for this format."""
+        names = self._shown() if getattr(self, "in_dialog", False) else _OPTIONS
+        return ExportOptions(**actions.given(self.properties, {name: _OPTIONS[name] for name in names}))
+
+    def execute(self: Any, context: Any) -> set[Any]:
+        def export() -> None:
+            path = resolved(self.filepath)
+            has_map = self.with_map and path.suffix.lower() in MESH_ENDINGS
+            paths = [path, path.with_suffix(".json")] if has_map else [path]
+            if has_map:
+                check_map_is_replaceable(context.object, paths[1])
+            with exporting(paths, self._options()) as write:
+                written = write(context.object, None if self.resolution == "SHOWN" else self.resolution.lower())
+            self.report({"INFO"}, tr("Exported {}").format(", ".join(each.name for each in written.files)))
+            actions.report_notes(self, written.warnings + written.notes)
+
+        return actions.attempt(self, export)
+
+
+class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
+    """Write the prepared picture, or the active terrain's ground, as a heightmap"""
+
+    bl_idname = "hex_terrain.export_heightmap"
+    bl_label = "Export Heightmap"
+    formats = {
+        ".png": ("PNG", "16-bit grey"),
+        ".exr": ("EXR", "Floats, which keep an elevation file's metres"),
+        ".raw": ("RAW", "16-bit, as Unity imports it"),
+        ".r8": ("R8", "8-bit RAW"),
+        ".r16": ("R16", "16-bit RAW"),
+        ".r32": ("R32", "RAW floats from 0 to 1"),
+    }
+    __annotations__ = {
+        **actions.save_properties(formats),
+        "source": bpy.props.EnumProperty(
+            name="Heights Of",
+            translation_context=CHOICES,
+            items=[
+                ("TERRAIN", "Terrain", "The ground of the active terrain's cells"),
+                ("PICTURE", "Prepared Picture", "The heightmap after the Prepare settings"),
+            ],
+            options={"SKIP_SAVE"},
+        ),
+        **actions.operator_properties(_HEIGHTMAP_OPTIONS, set()),
+    }
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return actions.in_object_mode(cls, context)
+
+    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        if not is_terrain(context.object):
+            self.source = "PICTURE"
+        return self.ask_for_path(context, "heights")
+
+    def check(self: Any, context: Any) -> bool:
+        """Choosing Unity chooses the one format that it imports."""
+        if self.target == "UNITY" != getattr(self, "last_target", None):
+            self.ending = ".raw"
+        self.last_target = self.target
+        return actions.SavesFile.check(self, context)
+
+    def draw(self: Any, context: Any) -> None:
+        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        self.layout.prop(self, "source")
+        self.layout.prop(self, "ending")
+        for name in _HEIGHTMAP_OPTIONS:
+            if name != "write_byte_order" or self.ending in (".raw", ".r16", ".r32"):
+                forms.draw_setting(self.layout, self.properties, name)
+
+    def execute(self, context: Any) -> set[Any]:
+        return actions.attempt(self, lambda: self._export(context))
+
+    def _export(self: Any, context: Any) -> None:
+        owner, path = draft.owner_in(context), resolved(self.filepath)
+        settings, options = (
+            draft.settings_of(owner),
+            ExportOptions(**actions.given(self.properties, _HEIGHTMAP_OPTIONS)),
+        )
+        with exporting_heightmap([path], options, source_files(owner, settings)) as write:
+            if self.source == "PICTURE":
+                if (source := draft.source_of(owner)) is None:
+                    raise TerrainError("Choose a heightmap first.")
+                heightmap = heightmap_of(prepare(source, settings), settings, options)
+            elif not is_terrain(context.object):
+                raise TerrainError("Select a hex terrain first.")
+            elif draft.changes(owner):
+                raise TerrainError(_not_updated())
+            else:
+                heightmap = terrain_heightmap(context.object, options)
+            names = ", ".join(each.name for each in write(heightmap))
+        self.report(
+            {"INFO"},
+            tr("Exported {}: black is {:,.6g} and white {:,.6g}").format(names, heightmap.low, heightmap.high),
+        )
+        actions.report_notes(self, heightmap.notes)
+
+
+CLASSES = (HEX_TERRAIN_OT_export, HEX_TERRAIN_OT_export_heightmap)

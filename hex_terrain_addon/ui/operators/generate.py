@@ -1,0 +1,99 @@
+"""Generate, and adjusting it afterwards."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from functools import partial
+from time import perf_counter
+from typing import Any
+
+import bpy
+
+from ...base.errors import TerrainError
+from ...base.progress import Steps
+from ...settings.source_defaults import settings_from
+from ...settings.terrain_settings import SPECS, Settings
+from .. import actions, draft, forms, rna
+from ..deferred import create_terrain, creating, estimate_triangles, stored_map
+from ..long_work import Working
+from ..translation import tr
+from .placement import place_terrain
+
+_SECONDS_TO_ADJUST, _TRIANGLES_TO_ADJUST = 3.0, 6_500_000
+
+
+class _Last:
+    """The terrain that Generate last made."""
+
+    settings, cells = Settings(), 0
+
+
+def adjusted(settings: Settings) -> Any:
+    """Adjust Last Operation runs at every move of a slider, and cannot be stopped."""
+    until, steps = perf_counter() + _SECONDS_TO_ADJUST, creating(settings)
+    try:
+        while True:
+            step = next(steps)
+            if perf_counter() > until or estimate_triangles(step.cells, settings) > _TRIANGLES_TO_ADJUST:
+                raise TerrainError("That takes too long to follow a slider; change it in the sidebar and press Update.")
+    except StopIteration as stop:
+        return stop.value
+
+
+class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
+    """Add hex terrain at the 3D cursor, from a heightmap or a seed, or as a flat grid"""
+
+    bl_idname = "hex_terrain.generate"
+    bl_label = "Generate Hex Terrain"
+    bl_options = {"REGISTER", "UNDO"}
+    __annotations__ = actions.operator_properties(SPECS, {"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return actions.in_object_mode(cls, context)
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        def making() -> Steps[Any]:
+            self._show(settings_from(actions.given(self.properties, SPECS), draft.settings_of(context.scene)))
+            return creating(self._settings)
+
+        return self.work(context, making, partial(self._place, frame=True))
+
+    def execute(self, context: Any) -> set[Any]:
+        if not self.options.is_repeat:
+            return actions.attempt(self, lambda: self._place(context, create_terrain(self._settings)))
+        if actions.attempt(self, lambda: self._place(context, adjusted(self._settings))) == {"FINISHED"}:
+            return {"FINISHED"}
+        # If it were cancelled, Blender would redo the last terrain, and it crashes doing that to a world.
+        self._show(_Last.settings)
+        return actions.attempt(self, lambda: self._place(context, create_terrain(_Last.settings)))
+
+    def _place(self, context: Any, obj: Any, *, frame: bool = False) -> set[Any]:
+        header = stored_map.load_header(obj.data)
+        _Last.settings, _Last.cells = header.settings, header.stats.cells
+        return place_terrain(self, context, obj, frame=frame)
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        if estimate_triangles(_Last.cells, _Last.settings) > _TRIANGLES_TO_ADJUST:
+            layout.label(text="Too large to adjust here; use the sidebar")
+            return
+        for group in dict.fromkeys(spec.group for spec in SPECS.values()):
+            header, body = layout.panel(f"hex_terrain_{group}", default_closed=group != "Layout")
+            header.label(text=tr(group))
+            if body:
+                forms.draw_group(body, self.properties, group)
+
+    def _show(self, settings: Settings) -> None:
+        """Put the settings in our own properties, which is what Adjust Last Operation runs from."""
+        for name, value in asdict(settings).items():
+            setattr(self.properties, name, rna.to_rna(SPECS[name], value))
+            if SPECS[name].optional:
+                setattr(self.properties, rna.switch_name(name), value is not None)
+
+    @property
+    def _settings(self) -> Settings:
+        return settings_from(actions.given(self.properties, SPECS))
+
+
+CLASSES = (HEX_TERRAIN_OT_generate,)

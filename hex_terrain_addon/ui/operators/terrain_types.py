@@ -1,0 +1,153 @@
+"""Adding, removing, moving, saving and loading terrain types."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import bpy
+
+from ...base.errors import TerrainError
+from ...map.terrain_types import index_of_type
+from .. import actions
+from ..deferred import (
+    edit_types,
+    live_map,
+    np,
+    read_types,
+    resolved,
+    staged,
+    stored_map,
+    type_list,
+    types_of,
+    write_types,
+    writing,
+)
+from ..properties.options import chosen, options
+from ..translation import tr
+
+
+def _types_and_chosen(context: Any) -> tuple[type_list.Types, int]:
+    types = stored_map.load_header(context.object.data).types
+    return types, chosen("type_index", types)
+
+
+def _cells_of_type(context: Any, index: int) -> int:
+    return int(np.count_nonzero(live_map(context.object.data).layers.edited.terrain == index))
+
+
+class HEX_TERRAIN_OT_add_type(actions.OnTerrain, bpy.types.Operator):
+    """Add a terrain type to the list"""
+
+    bl_idname = "hex_terrain.add_type"
+    bl_label = "Add Terrain Type"
+
+    def run(self, context: Any) -> None:
+        edit_types(context.object.data, type_list.added)
+        options().type_index = len(_types_and_chosen(context)[0]) - 1
+
+
+class HEX_TERRAIN_OT_move_type(actions.OnTerrain, bpy.types.Operator):
+    """Move the type up or down the list; every cell keeps its type"""
+
+    bl_idname = "hex_terrain.move_type"
+    bl_label = "Move Terrain Type"
+    __annotations__ = {"by": bpy.props.IntProperty(name="Places", default=1)}
+
+    def run(self: Any, context: Any) -> None:
+        types, index = _types_and_chosen(context)
+        place = min(max(index + self.by, 0), len(types) - 1)
+        edit_types(context.object.data, partial(type_list.moved, index=index, place=place))
+        options().type_index = place
+
+
+def _other_names(self: Any, context: Any, typed: str) -> list[str]:
+    types, index = _types_and_chosen(context)
+    return [kind.name for place, kind in enumerate(types) if place != index]
+
+
+class HEX_TERRAIN_OT_remove_type(actions.OnTerrain, bpy.types.Operator):
+    """Remove the type from the list, and choose the one that takes its cells"""
+
+    bl_idname = "hex_terrain.remove_type"
+    bl_label = "Remove Terrain Type"
+    __annotations__ = {
+        "heir": bpy.props.StringProperty(
+            name="Becomes",
+            description="The type that its cells get, now and whenever the map is generated again",
+            options={"SKIP_SAVE"},
+            search=_other_names,
+            search_options=set(),
+        )
+    }
+
+    def _needs_heir(self, context: Any) -> bool:
+        types, index = _types_and_chosen(context)
+        is_beneath_paint = index in live_map(context.object.data).layers.generated.terrain
+        return bool(types[index].stands_for or is_beneath_paint or _cells_of_type(context, index))
+
+    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        types, index = _types_and_chosen(context)
+        if len(types) == 1 or not self._needs_heir(context):
+            return self.execute(context)
+        self.heir = types[index - 1 if index else 1].name
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Remove")
+
+    def draw(self: Any, context: Any) -> None:
+        types, index = _types_and_chosen(context)
+        self.layout.label(text=tr("{:,} cells are {}.").format(_cells_of_type(context, index), types[index].name))
+        self.layout.prop(self, "heir")
+
+    def run(self: Any, context: Any) -> None:
+        types, index = _types_and_chosen(context)
+        if len(types) == 1:
+            raise TerrainError("A map needs at least one terrain type.")
+        if not self.heir and self._needs_heir(context):
+            raise TerrainError(f"Say which type takes the cells of '{types[index].name}'.")
+        heir = index_of_type(types, self.heir) if self.heir else int(index == 0)
+        edit_types(context.object.data, partial(type_list.removed, index=index, heir=heir))
+
+
+class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.Operator):
+    """Write the list of terrain types to a file, for other maps to load"""
+
+    bl_idname = "hex_terrain.save_types"
+    bl_label = "Save Terrain Types"
+    bl_options = set()
+    formats = {".json": ("JSON", "A set of terrain types")}
+    __annotations__ = actions.save_properties(formats)
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        return self.ask_for_path(context, "types")
+
+    def run(self: Any, context: Any) -> None:
+        path = resolved(self.filepath)
+        with staged([path]) as staging, writing(path):
+            write_types(types_of(context.object.data), staging.stand_ins[0])
+            staging.commit()
+        self.report({"INFO"}, tr("Saved {}").format(path.name))
+
+
+class HEX_TERRAIN_OT_load_types(actions.OpensFile, actions.OnTerrain, bpy.types.Operator):
+    """Take the terrain types of a saved set or of a map; types that it lacks stay at the end of the list"""
+
+    bl_idname = "hex_terrain.load_types"
+    bl_label = "Load Terrain Types"
+    __annotations__ = actions.open_properties([".json"])
+
+    def run(self: Any, context: Any) -> None:
+        loaded, (types, _) = read_types(resolved(self.filepath)), _types_and_chosen(context)
+        change = type_list.merged(types, loaded)
+        edit_types(context.object.data, partial(type_list.merged, loaded=loaded))
+        pairs = zip(types, (change.types[index] for index in change.becomes), strict=True)
+        renamed = "".join(tr("; {} is now {}").format(old.name, new.name) for old, new in pairs if old.name != new.name)
+        self.report({"INFO"}, tr("Loaded {:,} terrain types").format(len(loaded)) + renamed)
+
+
+CLASSES = (
+    HEX_TERRAIN_OT_add_type,
+    HEX_TERRAIN_OT_move_type,
+    HEX_TERRAIN_OT_remove_type,
+    HEX_TERRAIN_OT_save_types,
+    HEX_TERRAIN_OT_load_types,
+)

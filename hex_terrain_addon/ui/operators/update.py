@@ -1,0 +1,103 @@
+"""Update."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+from ...base.progress import Steps, finish
+from ...blender.storage.terrain_mark import is_terrain
+from .. import actions, draft
+from ..deferred import Rebuild, flood_of, move_ashore, was_edited
+from ..long_work import Working
+from ..translation import tip, tr
+
+
+class Updating(Working):
+    """Rebuilds the active terrain. With a window, it asks before it loses any work."""
+
+    def _preparing(self, mesh: Any) -> Steps[Rebuild]:
+        return draft.rebuild_of(mesh, **self._switches).preparing()
+
+    @property
+    def _switches(self) -> dict[str, bool]:
+        return {name: getattr(self, name, False) for name in ("reload", "remake")}
+
+    def _apply(self, mesh: Any, rebuild: Rebuild) -> None:
+        draft.apply(mesh, rebuild, drop_edits=getattr(self, "drop_edits", False))
+        if flood := flood_of(mesh):
+            actions.report_notes(self, [flood.describe(tr)])
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        return self.work(context, lambda: self._preparing(context.object.data), self._apply_if_harmless)
+
+    def _apply_if_harmless(self, context: Any, rebuild: Rebuild) -> set[Any]:
+        if not is_terrain(context.object):
+            return {"CANCELLED"}
+        losses = [tr("The mesh was changed after it was built.")] if was_edited(context.object.data) else []
+        if rebuild.edits_lost:
+            losses.append(tr("Cells whose hand edits do not fit the new map: {:,}.").format(rebuild.edits_lost))
+        if not losses:
+            self._apply(context.object.data, rebuild)
+            return {"FINISHED"}
+        operators: Any = bpy.ops
+        question = " ".join([*losses, tr("Rebuilding discards that work.")])
+        operators.hex_terrain.update("INVOKE_DEFAULT", True, question=question, **self._switches)
+        return {"CANCELLED"}
+
+    def execute(self, context: Any) -> set[Any]:
+        def update() -> None:
+            mesh = context.object.data
+            self._apply(mesh, finish(self._preparing(mesh)))
+
+        return actions.attempt(self, update)
+
+
+class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
+    """Rebuild the terrain with the settings shown"""
+
+    bl_idname = "hex_terrain.update"
+    bl_label = "Update Hex Terrain"
+    bl_options = {"UNDO"}
+    __annotations__ = {
+        "reload": bpy.props.BoolProperty(name="Reload", description="Read the heightmap again", options={"SKIP_SAVE"}),
+        "remake": bpy.props.BoolProperty(
+            name="Make Again",
+            description="Make the cells anew from the settings that the saved map records, and keep the hand edits",
+            options={"SKIP_SAVE"},
+        ),
+        "drop_edits": bpy.props.BoolProperty(
+            name="Drop Edits", description="Drop the hand edits that do not fit the new map", options={"SKIP_SAVE"}
+        ),
+        "question": bpy.props.StringProperty(options={"SKIP_SAVE", "HIDDEN"}),
+    }
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return actions.has_terrain(cls, context)
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        if properties.remake:
+            return tip("Make the cells anew from the settings that the saved map records, and keep the hand edits")
+        return tip("Read the heightmap or image again, and rebuild the terrain") if properties.reload else ""
+
+    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        if not self.question:
+            return Updating.invoke(self, context, event)
+        self.drop_edits = True
+        return context.window_manager.invoke_confirm(self, event, message=self.question, confirm_text="Rebuild")
+
+
+class HEX_TERRAIN_OT_move_ashore(actions.OnTerrain, bpy.types.Operator):
+    """Move the settlements that went under water to the nearest land, and lead the flooded roads round by land"""
+
+    bl_idname = "hex_terrain.move_ashore"
+    bl_label = "Move Ashore"
+
+    def run(self, context: Any) -> None:
+        move_ashore(context.object.data)
+
+
+CLASSES = (HEX_TERRAIN_OT_update, HEX_TERRAIN_OT_move_ashore)

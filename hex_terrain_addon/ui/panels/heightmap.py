@@ -1,0 +1,63 @@
+"""The sub-panels that show how the heightmap was read and what preparing it gives."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...base.errors import TerrainError
+from ...settings.formats import RAW_DEPTHS
+from .. import draft, forms, preview
+from ..deferred import describe_facts
+from ..properties import swatches
+from ..translation import tr
+from .sidebar import Group
+
+_RAW_SETTINGS = ("raw_size", "raw_depth", "byte_order", "first_row", "raw_header")
+_ICON_UNIT = 20  # pixels, at an interface scale of one
+
+
+def _draw_state(layout: Any, context: Any) -> preview.Preview | None:
+    try:
+        shown = preview.latest(context)
+    except TerrainError as error:
+        forms.draw_message(layout, context, str(error), "ERROR")
+        return None
+    if shown is None:
+        layout.label(text="Reading the heightmap...")
+    elif shown.problem and shown.problem != draft.problem_of(draft.owner_in(context)):
+        forms.draw_message(layout, context, shown.problem, "ERROR")
+    return shown
+
+
+class HEX_TERRAIN_PT_reading(Group, bpy.types.Panel):
+    bl_label = "Reading"
+
+    def draw(self, context: Any) -> None:
+        layout, values = self.layout, draft.owner_in(context).hex_terrain
+        shown = _draw_state(layout, context)
+        if shown and shown.facts:
+            column = layout.box().column(align=True)
+            for label, value in describe_facts(shown.facts, tr):
+                row = column.split(factor=0.36)
+                row.label(text=label)
+                row.label(text=value, translate=False)
+        is_raw = Path(values.heightmap).suffix.lower() in RAW_DEPTHS or values.use_raw_size
+        forms.draw_group(layout, values, "Reading", skip=() if is_raw else _RAW_SETTINGS)
+
+
+class HEX_TERRAIN_PT_prepare(Group, bpy.types.Panel):
+    bl_label = "Prepare"
+
+    def draw(self, context: Any) -> None:
+        layout, owner = self.layout, draft.owner_in(context)
+        shown = _draw_state(layout, context)
+        if shown and shown.icons:
+            width = context.region.width / context.preferences.system.ui_scale / _ICON_UNIT - 3
+            row = layout.row(align=True)
+            for icon in shown.icons.values():
+                row.template_icon(icon_value=icon, scale=min(width / len(shown.icons), 12))
+        if not (shown and shown.facts.get("unit")) or owner.hex_terrain.sea_color:  # elevations have no colours
+            swatches.draw_sea_colors(layout, owner)
+        forms.draw_group(layout, owner.hex_terrain, "Prepare", skip=("sea_color",))
+        layout.operator("hex_terrain.export_heightmap", text="Save Heightmap", icon="FILE_IMAGE").source = "PICTURE"

@@ -1,0 +1,98 @@
+"""The lists of terrain types and settlements, for the sidebar and the tool header alike."""
+
+from typing import Any
+
+import bpy
+
+from ...base.colors import shades_of
+from ..deferred import stored_map
+from ..properties.map_properties import SETTLEMENT, TYPE
+from ..properties.options import options
+
+
+class _List(bpy.types.UIList):
+    field: str  # of the terrain's header
+
+    def filter_items(self, context: Any, data: Any, property: Any) -> Any:
+        count = len(getattr(stored_map.load_header(context.object.data), self.field))
+        return [self.bitflag_filter_item * (index < count) for index in range(len(data.rows))], []
+
+    def draw_filter(self, context: Any, layout: Any) -> None:
+        """The rows have no names of their own to filter or sort by."""
+
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        entry = getattr(stored_map.load_header(context.object.data), self.field)[index]
+        row = layout.row(align=True)
+        swatch = row.row()
+        swatch.ui_units_x = 0.9
+        swatch.template_node_socket(color=(*shades_of(entry.color), 1))
+        row.label(text=entry.name, translate=False)
+        if self.field == "types":
+            facts = row.row(align=True)
+            facts.alignment = "RIGHT"
+            facts.label(icon="HIDE_ON" if entry.blocks_sight else "BLANK1")
+            facts.label(
+                text=f"{entry.cost:g}" if entry.passable else "",
+                translate=False,
+                icon="NONE" if entry.passable else "CANCEL",
+            )
+
+
+class HEX_TERRAIN_UL_types(_List):
+    field = "types"
+
+
+class HEX_TERRAIN_UL_settlements(_List):
+    field = "settlements"
+
+
+def _draw_list(layout: Any, mesh: Any, field: str, index: str, rows: int) -> None:
+    shared = options()
+    while len(shared.rows) < len(getattr(stored_map.load_header(mesh), field)):
+        shared.rows.add()
+    layout.template_list(f"HEX_TERRAIN_UL_{field}", "", shared, "rows", shared, index, rows=rows)
+
+
+def draw_type_choice(layout: Any, mesh: Any) -> None:
+    _draw_list(layout, mesh, "types", "type_index", rows=7)
+
+
+def draw_types(layout: Any, context: Any, mesh: Any) -> None:
+    row = layout.row()
+    draw_type_choice(row, mesh)
+    buttons = row.column(align=True)
+    buttons.operator("hex_terrain.add_type", text="", icon="ADD")
+    buttons.operator("hex_terrain.remove_type", text="", icon="REMOVE")
+    buttons.separator()
+    buttons.operator("hex_terrain.move_type", text="", icon="TRIA_UP").by = -1
+    buttons.operator("hex_terrain.move_type", text="", icon="TRIA_DOWN").by = 1
+    buttons.separator()
+    buttons.operator("hex_terrain.load_types", text="", icon="FILEBROWSER")
+    buttons.operator("hex_terrain.save_types", text="", icon="FILE_TICK")
+    TYPE.draw(
+        layout, context, mesh, ("name", "color", "material", "cost", "passable", "blocks_sight", "water", "warband")
+    )
+
+
+def draw_settlements(layout: Any, context: Any, mesh: Any) -> None:
+    if not stored_map.load_header(mesh).settlements:
+        layout.label(text="None yet; use the Settlement tool")
+        return
+    row = layout.row()
+    _draw_list(row, mesh, "settlements", "settlement_index", rows=3)
+    row.operator("hex_terrain.remove_settlement", text="", icon="REMOVE")
+    SETTLEMENT.draw(layout, context, mesh, SETTLEMENT.specs)
+
+
+CLASSES = (HEX_TERRAIN_UL_types, HEX_TERRAIN_UL_settlements)

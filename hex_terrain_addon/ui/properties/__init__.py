@@ -1,0 +1,1 @@
+"""The properties that panels show and scripts set."""

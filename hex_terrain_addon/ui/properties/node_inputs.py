@@ -1,0 +1,75 @@
+"""A node group's inputs in the panel. Properties cannot be made while it draws, so there is a stock of each kind."""
+
+from typing import Any
+
+import bpy
+
+from ...map.terrain_types import plain_name
+from ...settings.spec import spell_input
+from .. import draft
+from ..deferred import given_inputs, graph_of, inputs, np, open_inputs, own_inputs, stored_map
+from ..translation import tr
+
+_IN_STOCK = 32
+_PROPS: Any = bpy.props
+_MAKERS: dict[str, tuple[Any, dict[str, Any]]] = {
+    "NodeSocketFloat": (_PROPS.FloatProperty, {"step": 1, "precision": 3}),
+    "NodeSocketFloatFactor": (_PROPS.FloatProperty, {"subtype": "FACTOR", "soft_min": 0, "soft_max": 1}),
+    "NodeSocketInt": (_PROPS.IntProperty, {}),
+    "NodeSocketBool": (_PROPS.BoolProperty, {}),
+    "NodeSocketVector": (_PROPS.FloatVectorProperty, {"subtype": "XYZ"}),
+}
+
+
+def group_shown(owner: Any) -> Any:
+    """A preset has none until it has been built."""
+    preset, name = draft.value_of(owner, "preset"), draft.value_of(owner, "node_group")
+    group = graph_of(owner, preset, name) if stored_map.is_readable(owner) else None
+    return group or bpy.data.node_groups.get(name)
+
+
+def _property(index: int, kind: str) -> Any:
+    def socket_of(owner: Any) -> Any:
+        sockets = list(own_inputs(group).values()) if (group := group_shown(owner)) else []
+        return next((each for each in sockets[index : index + 1] if _kind(each) == kind), None)
+
+    def get(self: Any) -> Any:
+        number, count = inputs.KINDS[kind.removesuffix("Factor")]
+        numbers: Any = [0] * count
+        if socket := socket_of(self.id_data):
+            given = given_inputs(draft.entries_of(self.id_data, "node_input"))
+            numbers = np.resize(given.get(plain_name(socket.name), socket.default_value), count).tolist()
+        return numbers if count > 1 else number(numbers[0])
+
+    def put(self: Any, value: Any) -> None:
+        if socket := socket_of(self.id_data):
+            within = np.clip(np.ravel(value), getattr(socket, "min_value", 0), getattr(socket, "max_value", 1))
+            numbers = [float(f"{each:.7g}") if "Int" not in kind else each for each in within.tolist()]
+            entries = draft.entries_of(self.id_data, "node_input")
+            others = [each for each in entries if plain_name(socket.name) not in given_inputs([each])]
+            draft.change(self.id_data, "node_input", [*others, spell_input(socket.name, numbers)])
+
+    make, details = _MAKERS[kind]
+    text = "An input of the node group, with this terrain's own value"
+    return make(name="Node Input", description=text, options=set(), get=get, set=put, update=draft.changed, **details)
+
+
+def _kind(socket: Any) -> str:
+    is_share = socket.socket_type == "NodeSocketFloat" and (socket.min_value, socket.max_value) == (0, 1)
+    return socket.socket_type + "Factor" * is_share
+
+
+def _name(index: int, kind: str) -> str:
+    return f"node_{kind.removeprefix('NodeSocket').lower()}_{index}"
+
+
+PROPERTIES = {_name(index, kind): _property(index, kind) for index in range(_IN_STOCK) for kind in _MAKERS}
+
+
+def draw_inputs(layout: Any, owner: Any, group: Any) -> None:
+    stocked, column = list(own_inputs(group).values())[:_IN_STOCK], layout.column()
+    for socket in open_inputs(group):
+        if socket in stocked:
+            column.prop(owner.hex_terrain, _name(stocked.index(socket), _kind(socket)), text=tr(socket.name))
+        else:
+            column.prop(socket, "default_value", text=tr(socket.name))

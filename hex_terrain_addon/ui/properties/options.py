@@ -1,0 +1,77 @@
+"""`WindowManager.hex_terrain`: the tools' and overlays' settings, which undo leaves alone and files do not store."""
+
+from typing import Any
+
+import bpy
+
+from ...base.limits import MAX_BRUSH_RADIUS, MAX_LENGTH
+from ...map.rules import BUDGET, SIGHT_RADIUS
+from ...settings.spec import Spec
+from .. import rna
+
+# fmt: off
+_SPECS = {
+    "radius": Spec(
+        int, 1, "Radius", "Rings of cells around the one under the mouse", "",
+        low=0, high=MAX_BRUSH_RADIUS, slider_high=12),
+    "amount": Spec(
+        float, 0.5, "Amount", "How far one stroke moves the ground, in cell sizes", "",
+        low=0, high=MAX_LENGTH, slider_high=5),
+    "soft": Spec(bool, True, "Soft Edge", "Let the effect fade towards the brush's rim", ""),
+    "road_mode": Spec(
+        str, "free", "Route", "How a road follows the drag", "",
+        choices={"free": "Through the cells dragged over", "cheapest": "Along the cheapest path between its ends"}),
+    "budget": BUDGET,
+    "sight_radius": SIGHT_RADIUS,
+    "show_grid": Spec(bool, False, "Grid Lines", "Draw every cell's border, at any resolution and in any shading", ""),
+    "show_cost": Spec(bool, False, "Cost", "Colour the cells by what it costs to enter them", ""),
+    "show_blocked": Spec(bool, True, "Blocked Cells", "Hatch the cells that were blocked by hand", ""),
+    "show_names": Spec(bool, True, "Settlement Names", "Write each settlement's name over it", ""),
+    "labels": Spec(
+        str, "none", "Coordinates", "Write coordinates on the cells in the middle of the view, once they are large", "",
+        choices={"none": "No labels", "axial": "q and r", "offset": "Column and row"}),
+    "type_index": Spec(int, 3, "Terrain Type", "The type to change and to paint with", "", low=0, high=1_000_000),
+    "settlement_index": Spec(int, 0, "Settlement", "The settlement to change", "", low=0, high=1_000_000),
+}
+# fmt: on
+
+
+def redraw(self: Any = None, context: Any = None) -> None:
+    for manager in bpy.data.window_managers:
+        for window in manager.windows:
+            for area in window.screen.areas:
+                if area.type == "VIEW_3D":
+                    area.tag_redraw()
+
+
+class HexTerrainRow(bpy.types.PropertyGroup):
+    """Blender's lists need a collection to count their rows by. What the rows show is in the terrain."""
+
+
+class HexTerrainOptions(bpy.types.PropertyGroup):
+    __annotations__ = {
+        **{name: rna.value_property(spec, clamp=True, options=set(), update=redraw) for name, spec in _SPECS.items()},
+        "rows": bpy.props.CollectionProperty(type=HexTerrainRow),
+    }
+
+
+def options() -> Any:
+    context: Any = bpy.context
+    return context.window_manager.hex_terrain
+
+
+def chosen(index: str, among: tuple) -> int:
+    """The row of a list that is selected. Another terrain's list may be shorter."""
+    return min(getattr(options(), index), len(among) - 1)
+
+
+CLASSES = (HexTerrainRow, HexTerrainOptions)
+_MANAGER: Any = bpy.types.WindowManager
+
+
+def register() -> None:
+    _MANAGER.hex_terrain = bpy.props.PointerProperty(type=HexTerrainOptions)
+
+
+def unregister() -> None:
+    del _MANAGER.hex_terrain

@@ -1,0 +1,173 @@
+"""The operators behind the tools: one drag of the left button."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import dist
+from typing import Any
+
+import bpy
+
+from ...base.errors import TerrainError
+from .. import actions
+from ..deferred import (
+    Drag,
+    Editor,
+    Pixel,
+    Stroke,
+    activate_terrain_under,
+    cell_under,
+    gestures,
+    is_workable,
+    lies_on_its_cells,
+    live_map,
+    np,
+    probe,
+    stored_map,
+    was_edited,
+)
+from ..properties.options import redraw
+from .catalogue import TOOLS, Tool
+
+MOVED_MESH = "The mesh has moved off its cells, as when a transform is applied; undo that or press the refresh button."
+_PIXELS_BETWEEN_PICKS, _MOST_PICKS = 12, 40
+
+
+class Dragging:
+    """It holds no reference to Blender's data, which a script, an undo or a file load can take away meanwhile."""
+
+    tool: Tool
+    report: Any
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return context.mode == "OBJECT" and context.region_data is not None
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        self._pixel: Pixel = event.mouse_region_x, event.mouse_region_y
+        if activate_terrain_under(context, self._pixel) or self.tool.name == "inspect":
+            return {"FINISHED"}
+        if not is_workable(obj := context.object):
+            return {"CANCELLED"}
+        if self.tool.rebuilds and was_edited(obj.data):
+            self._offer_rebuild()
+            return {"CANCELLED"}
+        if actions.attempt(self, lambda: self._start(context, event)) != {"FINISHED"}:
+            return {"CANCELLED"}
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def _offer_rebuild(self) -> None:
+        operators: Any = bpy.ops
+        try:
+            operators.hex_terrain.update("INVOKE_DEFAULT")
+        except RuntimeError as error:  # how another operator's report reaches us
+            self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
+
+    def _start(self, context: Any, event: Any) -> None:
+        mesh = context.object.data
+        if not lies_on_its_cells(mesh):
+            raise TerrainError(MOVED_MESH)
+        self._uid, self._is_behind, live = mesh.session_uid, False, live_map(mesh)
+        self._drag = Drag(live, Stroke(live.board.map.cells, self.tool.radius), event.ctrl, event.shift)
+        self.begin(mesh)
+        self._follow(context, self._pixel, catch_up=True)
+
+    def _follow(self, context: Any, pixel: Pixel, *, catch_up: bool) -> None:
+        """Picks are made on the ground as it was at the start, which keeps a rising hill from steering the brush."""
+        picks = min(int(dist(self._pixel, pixel) / _PIXELS_BETWEEN_PICKS) + 1, _MOST_PICKS)
+        for between in np.linspace(self._pixel, pixel, picks + 1)[1:].tolist():
+            self._is_behind |= self._drag.stroke.move_to(cell_under(context, context.object, self._drag.start, between))
+        self._pixel = pixel
+        if catch_up and self._is_behind:
+            self._is_behind = False
+            self.step(context.object.data, self._drag)
+            redraw()
+
+    def modal(self, context: Any, event: Any) -> set[Any]:
+        is_there = is_workable(context.object) and context.object.data.session_uid == self._uid and self.poll(context)
+        if not is_there or not self.is_current(context.object.data) or event.type in ("ESC", "RIGHTMOUSE"):
+            return self._give_up()
+        is_done = event.type == "LEFTMOUSE" and event.value == "RELEASE"
+        if is_done or "MOUSEMOVE" in event.type:
+            # Moves that queued up while the last one was shown only extend the stroke.
+            pixel, catch_up = (event.mouse_region_x, event.mouse_region_y), event.type != "INBETWEEN_MOUSEMOVE"
+            if actions.attempt(self, lambda: self._follow(context, pixel, catch_up=catch_up)) != {"FINISHED"}:
+                return self._give_up()
+        if is_done:
+            return self.finish()
+        return {"PASS_THROUGH"} if event.type.startswith(actions.NAVIGATION) else {"RUNNING_MODAL"}
+
+    def _give_up(self) -> set[Any]:
+        mesh = next((each for each in bpy.data.meshes if each.session_uid == self._uid), None)
+        if mesh is not None and not mesh.is_editmode and self.is_current(mesh):
+            self.take_back(mesh, self._drag)
+        redraw()
+        return {"CANCELLED"}
+
+    def begin(self, mesh: Any) -> None:
+        raise NotImplementedError
+
+    def step(self, mesh: Any, drag: Drag) -> None:
+        raise NotImplementedError
+
+    def take_back(self, mesh: Any, drag: Drag) -> None:
+        raise NotImplementedError
+
+    def is_current(self, mesh: Any) -> bool:
+        return True
+
+    def finish(self) -> set[Any]:
+        return {"FINISHED"}
+
+
+class Editing(Dragging):
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def begin(self, mesh: Any) -> None:
+        self._editor, self._has_changed = Editor(mesh), False
+
+    def step(self, mesh: Any, drag: Drag) -> None:
+        layers = gestures.BY_TOOL[self.tool.name](drag)
+        if layers is not drag.layers or self._has_changed:
+            self._editor.commit(mesh, layers)
+            self._has_changed = True
+
+    def take_back(self, mesh: Any, drag: Drag) -> None:
+        if self._has_changed:
+            self._editor.commit(mesh, drag.layers)
+
+    def is_current(self, mesh: Any) -> bool:
+        return stored_map.load_header(mesh).revision == self._editor.live.header.revision
+
+    def finish(self) -> set[Any]:
+        if self._drag.warning:
+            self.report({"WARNING"}, self._drag.warning)
+        return {"FINISHED"} if self._has_changed else {"CANCELLED"}
+
+
+class Asking(Dragging):
+    bl_options = {"INTERNAL"}
+
+    def begin(self, mesh: Any) -> None:
+        self._before = probe.asked_of(mesh)
+
+    def step(self, mesh: Any, drag: Drag) -> None:
+        first, last, before = drag.stroke.first, drag.stroke.last, self._before
+        if self.tool.name != "path":
+            probe.ask(probe.Probe(mesh.session_uid, self.tool.name, last))
+        elif before and before.kind == "path" and before.goal is None:
+            probe.ask(replace(before, goal=last))
+        else:
+            probe.ask(probe.Probe(mesh.session_uid, "path", first, None if last == first else last))
+
+    def take_back(self, mesh: Any, drag: Drag) -> None:
+        probe.ask(self._before)
+
+
+def _operator(tool: Tool) -> type:
+    fields = {"bl_idname": tool.idname, "bl_label": tool.label, "__doc__": tool.description, "tool": tool}
+    return type(f"HEX_TERRAIN_OT_{tool.name}_tool", (Editing if tool.edits else Asking, bpy.types.Operator), fields)
+
+
+CLASSES = tuple(map(_operator, TOOLS.values()))

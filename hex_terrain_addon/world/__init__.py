@@ -1,1 +1,0 @@
-"""The hex map, which all geometry is derived from."""
