@@ -23,7 +23,7 @@ Each follows `blender --command hex_terrain`, or [another form](command-line.md)
 """
 SETTINGS_INTRODUCTION = """# Settings
 
-<!-- Made by scripts/write_reference.py from settings.py, export_options.py and world/rules.py. -->
+<!-- Made by scripts/write_reference.py from the descriptions of the settings. -->
 
 A setting has one name everywhere: `--cell-size 2` on the command line, `cell_size = 2` in a batch file and
 `cell_size=2` in `bpy.ops.hex_terrain.generate`. In operators, choices are upper case (`encoding="TERRAIN_RGB"`),

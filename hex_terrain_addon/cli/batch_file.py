@@ -12,8 +12,9 @@ from typing import Any
 
 from ..base.errors import TerrainError, errors_about, file_errors
 from ..base.limits import MAX_BATCH_FILE, MAX_BATCH_JOBS, check_file_size
+from ..base.paths import joined_paths
 from ..settings.export_options import EXPORT_SPECS
-from ..settings.terrain_settings import MESH_SETTINGS, PATH_SETTINGS, SPECS, joined_paths
+from ..settings.terrain_settings import MESH_SETTINGS, PATH_SETTINGS, SPECS
 from .jobs import Job
 
 _INPUTS = (*PATH_SETTINGS, "map", "like")

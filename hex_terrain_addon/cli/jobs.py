@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base.errors import TerrainError
+from ..base.paths import split_paths
 from ..blender.export.meshes.textures import texture_paths
 from ..blender.export.outputs import exporting, needs_whole_mesh
 from ..blender.object.saved_maps import read_saved
@@ -19,7 +20,7 @@ from ..export.staging import is_among
 from ..settings.export_options import split_values
 from ..settings.formats import MESH_ENDINGS, TILED_ENDINGS
 from ..settings.source_defaults import settings_from
-from ..settings.terrain_settings import MESH_SETTINGS, PATH_SETTINGS, Settings, split_paths
+from ..settings.terrain_settings import MESH_SETTINGS, PATH_SETTINGS, Settings
 
 
 @dataclass(frozen=True)

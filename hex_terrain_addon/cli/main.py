@@ -13,9 +13,10 @@ from typing import Any
 import bpy
 
 from ..base.errors import USER_ERRORS, TerrainError, explain, file_errors
+from ..base.paths import joined_paths
 from ..blender.images.sources import resolved
 from ..settings.export_options import EXPORT_SPECS
-from ..settings.terrain_settings import PATH_SETTINGS, SPECS, joined_paths
+from ..settings.terrain_settings import PATH_SETTINGS, SPECS
 from .batch_file import read_batch
 from .commands import heightmaps, questions
 from .jobs import Job, describe, run_job

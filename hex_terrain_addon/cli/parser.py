@@ -8,12 +8,14 @@ from typing import Any
 from ..map.rules import BUDGET, RULE_SPECS, SIGHT_RADIUS
 from ..settings.export_options import EXPORT_SPECS, options_in
 from ..settings.spec import Spec, option_name
-from ..settings.terrain_settings import LAYER, MESH_SETTINGS, SPECS, names_in
+from ..settings.terrain_settings import LAYER, MESH_SETTINGS, SPECS
 
 _TERRAIN_OUTPUTS = (
     "a mesh (.obj, .glb, .gltf, .fbx, .stl, or Warband's .txt), a map (.json, .tmx), .blend, a rendered .png, "
     "or a heightmap (.height.png, .exr, .raw, .r8, .r16, .r32)"
 )
+_READING = tuple(name for name, spec in SPECS.items() if spec.group == "Reading")
+_PREPARING = tuple(name for name, spec in SPECS.items() if spec.group == "Prepare")
 LIST_ENTRIES = {
     "color": "RRGGBB",
     "named color": "TYPE=RRGGBB",
@@ -52,12 +54,12 @@ def build_parser() -> argparse.ArgumentParser:
     inspect = add_command("inspect", "say how a heightmap is read")
     inspect.usage = "%(prog)s FILE [options]"
     inspect.add_argument("file", metavar="FILE", nargs="+", help="A heightmap, or its tiles")
-    _add_options(inspect, names_in("Reading"))
+    _add_options(inspect, _READING)
     heightmap = add_command("heightmap", "prepare a heightmap, or draw a saved map's ground, and write it")
     heightmap.usage = "%(prog)s FILE [options] -o FILE [-o FILE ...]"
     heightmap.add_argument("file", metavar="FILE", nargs="+", help="A heightmap, its tiles, or a map's .json")
     _add_output(heightmap, ".png, .exr, .raw, .r8, .r16 or .r32")
-    _add_options(heightmap, ("range", "voids", "sampling", "fit", *names_in("Reading", "Prepare")))
+    _add_options(heightmap, ("range", "voids", "sampling", "fit", *_READING, *_PREPARING))
     _add_options(heightmap, options_in("Target", "Heightmap Export"))
 
     def add_question(name: str, summary: str, rules: str, *, starts: bool = True) -> argparse.ArgumentParser:

@@ -14,8 +14,8 @@ from ..grid.chance import chance
 from ..grid.coordinates import cells_in_range, cube_round, distance, from_centre
 from ..grid.layout import Bounds
 from ..map.hex_map import HexMap
-from ..meshing.builder import tiles_of
-from ..settings.terrain_settings import Settings
+from ..meshing.mesher import tiles_of
+from ..settings.mesh_stages import MeshSettings
 
 # Pixels to a cell size: what looks sharp, and the fewest at which each cell's centre is in a pixel of its own.
 _SHARP, _FEWEST = 24, 2
@@ -41,7 +41,7 @@ def texture_shape(hex_map: HexMap, box: Bounds, size: int | None) -> tuple[int, 
 
 
 def _pixels(
-    hex_map: HexMap, settings: Settings, box: Bounds, shape: tuple[int, int]
+    hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tuple[int, int]
 ) -> Iterator[tuple[slice, NDArray, NDArray]]:
     """Some rows at a time, with their pixels' fractional axial coordinates."""
     tiles = tiles_of(hex_map, settings)
@@ -49,7 +49,7 @@ def _pixels(
         yield batch, *hex_map.layout.to_fractional(*tiles.straightened(x, y))
 
 
-def cell_texture(hex_map: HexMap, settings: Settings, box: Bounds, shape: tuple[int, int]) -> NDArray:
+def cell_texture(hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tuple[int, int]) -> NDArray:
     """RGBA. A cell's index is red + 256 green + 65,536 blue; off the map it is white and transparent."""
     index = np.empty(shape, "<i4")
     for batch, q, r in _pixels(hex_map, settings, box, shape):
@@ -59,7 +59,7 @@ def cell_texture(hex_map: HexMap, settings: Settings, box: Bounds, shape: tuple[
     return pixels
 
 
-def color_texture(hex_map: HexMap, settings: Settings, box: Bounds, shape: tuple[int, int]) -> NDArray:
+def color_texture(hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tuple[int, int]) -> NDArray:
     """RGB, in sRGB."""
     palette, pixels = (
         np.array([from_hex(kind.color) for kind in hex_map.types], np.float32),

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..settings.terrain_settings import SPECS, Settings
+from ..settings.map_stages import TypeSettings
+from ..settings.terrain_settings import SPECS
 from .ground import Ground
 
 UNKNOWN_LATITUDE = 45.0
@@ -27,7 +28,7 @@ class AltitudeLines:
     wood_slope: float  # the slope that brings woods furthest down
 
     @classmethod
-    def of(cls, ground: Ground, settings: Settings) -> "AltitudeLines":
+    def of(cls, ground: Ground, settings: TypeSettings) -> "AltitudeLines":
         tree, snow, steep = (SPECS[name].suggested for name in ("tree_line", "snow_line", "rock_slope"))
         rock, steep = steep, _WOODED_SLOPE if ground.is_scaled_to_suit else steep
         if (real := ground.real) is not None and real.is_earth:
@@ -39,7 +40,7 @@ class AltitudeLines:
                 (np.interp(latitude, _LATITUDES, lines) - real.lowest) / max(relief, 1e-9)
                 for lines in (_TREE_LINES, _SNOW_LINES)
             )
-            rock = 90.0 if relief < _MOUNTAINS and settings.exaggeration is None else rock
+            rock = 90.0 if relief < _MOUNTAINS and not ground.is_true_to_scale else rock
         elif real is not None or ground.covers is not None:
             tree, snow, rock = np.inf, np.inf, rock if real else 90.0
         if settings.rock_slope is not None:

@@ -13,7 +13,7 @@ from ..grid.chance import patches
 from ..grid.coordinates import ring
 from ..grid.layout import Layout
 from ..map.terrain_types import ALL_TYPES, index_of_type
-from ..settings.terrain_settings import BIOME_TABLE, Settings
+from ..settings.map_stages import BIOME_TABLE, TypeSettings
 
 _COOLING = 0.5  # from the sea to the summit
 _POLAR = 78  # the latitude of temperature 0
@@ -31,7 +31,7 @@ class Climate:
     altitude: NDArray
     is_wet: NDArray
     reach: float
-    settings: Settings
+    settings: TypeSettings
 
     def temperature(self, latitude: NDArray, altitude: NDArray) -> NDArray:
         at_sea = 1.12 * (1 - np.abs(latitude) / _POLAR)
@@ -69,7 +69,7 @@ class Climate:
         return air * np.clip(1 + 2 * (self.altitude - highest), 0.15, 1.3)
 
 
-def biomes_of(temperature: NDArray, moisture: NDArray, settings: Settings) -> NDArray:
+def biomes_of(temperature: NDArray, moisture: NDArray, settings: TypeSettings) -> NDArray:
     """An index into ALL_TYPES for each cell."""
     table = np.array([index_of_type(ALL_TYPES, name) for name in settings.biome_table], np.int32)
     table = table.reshape(np.shape(BIOME_TABLE))

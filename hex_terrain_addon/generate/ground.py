@@ -15,7 +15,7 @@ from ..heightmaps.erosion import Erosion, eroding
 from ..heightmaps.field import PICTURE_SEA, HeightField
 from ..heightmaps.voids import fill_voids
 from ..map.hex_map import Relief
-from ..settings.terrain_settings import USUAL_HEIGHT, Settings
+from ..settings.map_stages import USUAL_HEIGHT, ErosionSettings, GroundSettings
 from .height_graph import HEIGHT, HEIGHTMAP, HeightGraph, map_fields, pixel_centres
 from .height_scale import HeightScale, true_height
 from .placement import Placement
@@ -49,6 +49,8 @@ class Ground:
     covers: NDArray | None = None  # from a coloured map: for each cell, an index into COVERS
     is_scaled_to_suit: bool = False
     has_made_up_floor: bool = False
+    has_picked_sea: bool = False
+    is_true_to_scale: bool = False
     decisions: tuple[str, ...] = ()
 
 
@@ -59,7 +61,9 @@ class Site:
     cells: Cells
     layout: Layout
     placement: Placement
-    settings: Settings
+    settings: GroundSettings
+    erosion: ErosionSettings
+    detail: int | None  # of the relief between the cells' centres, if the style shows any
 
     @property
     def frame(self) -> Bounds:
@@ -71,16 +75,12 @@ class Site:
         height = settings.height or USUAL_HEIGHT
         if settings.exaggeration is not None:
             area = placement.width * placement.depth * layout.cell_size**2 * layout.stretch_x * layout.stretch_y
-            low, high = settings.range or heightmap.ends
+            low, high = heightmap.range or heightmap.ends
             height = true_height(heightmap, high - low or 1, area / heightmap.values.size, settings.exaggeration)
         return HeightScale.of(heightmap, height, settings)
 
     def cells_on(self, heightmap: HeightField | None) -> Cells:
-        if (
-            heightmap is None
-            or self.settings.voids not in ("omit", "auto")
-            or not (void := np.isnan(heightmap.values)).any()
-        ):
+        if heightmap is None or not heightmap.omits_voids or not (void := np.isnan(heightmap.values)).any():
             return self.cells
         cells = self.cells[self.placement.share_of_cells(void, self.cells) <= 0.5]
         if not len(cells):
@@ -113,15 +113,15 @@ def from_endless_graph(site: Site, graph: HeightGraph) -> Steps[Ground]:
     unit, cells, scale = site.placement.unit, with_margin(site.cells, _MARGIN), _graph_scale(site.settings)
     outputs = dict((yield from graph.evaluating(*unit.to_world(cells.q, cells.r), {})))
     height, relief = scale.heights(outputs.pop(HEIGHT)), None
-    if site.settings.style == "smooth":
-        relief = yield from _endless_relief(site, graph, scale)
+    if site.detail is not None:
+        relief = yield from _endless_relief(site, graph, scale, min(site.detail, _FINEST_ENDLESS_DETAIL))
     scale = _with_land_share(scale, height[cells.index_of(site.cells.q, site.cells.r)], site.settings)
     return Ground(cells, height, scale, relief, outputs, is_endless=True)
 
 
-def _endless_relief(site: Site, graph: HeightGraph, scale: HeightScale) -> Steps[Relief]:
+def _endless_relief(site: Site, graph: HeightGraph, scale: HeightScale, detail: int) -> Steps[Relief]:
     """Sampled on the cells' own lattice, so that every window has the same samples, the centres among them."""
-    unit, detail = site.placement.unit, min(site.settings.detail, _FINEST_ENDLESS_DETAIL)
+    unit = site.placement.unit
     axes = []
     for centres, step in zip(unit.to_lattice(site.cells.q, site.cells.r), unit.lattice_step, strict=True):
         parts = ceil(detail * step)
@@ -131,7 +131,7 @@ def _endless_relief(site: Site, graph: HeightGraph, scale: HeightScale) -> Steps
     return Relief(scale.heights(outputs[HEIGHT]), Bounds(west, south, east, north))
 
 
-def _graph_scale(settings: Settings) -> HeightScale:
+def _graph_scale(settings: GroundSettings) -> HeightScale:
     sea = PICTURE_SEA if settings.sea_level is None else settings.sea_level
     height = settings.height or USUAL_HEIGHT
     return HeightScale(0, 1, height, False, float(np.float32(sea * height)), 0, height)
@@ -139,21 +139,21 @@ def _graph_scale(settings: Settings) -> HeightScale:
 
 def sampling(site: Site, cells: Cells, values: NDArray, scale: HeightScale) -> Steps[Ground]:
     settings, placement, erosion = site.settings, site.placement, None
-    if settings.erosion:
+    if site.erosion.erosion:
         # Worked out on the values, not the heights, so that a new height does not change the erosion.
         sea = scale.value_at(scale.sea_level)
         if settings.land_share is not None:
             sea = _level_below(placement.over_cells(values, cells, "average"), settings.land_share)
-        erosion = yield from eroding(values, placement.width / placement.depth, sea, settings)
+        erosion = yield from eroding(values, placement.width / placement.depth, sea, site.erosion)
         values = erosion.applied_to(values, sea)
     height, relief = scale.heights(placement.over_cells(values, cells, settings.sampling)), None
-    if settings.style == "smooth":
-        samples = placement.over_grid(values, len(site.cells), settings.detail, settings.sampling)
+    if site.detail is not None:
+        samples = placement.over_grid(values, len(site.cells), site.detail, settings.sampling)
         relief = Relief(scale.heights(samples), site.frame)
     return Ground(cells, height, _with_land_share(scale, height, settings), relief, erosion=erosion)
 
 
-def _with_land_share(scale: HeightScale, height: NDArray, settings: Settings) -> HeightScale:
+def _with_land_share(scale: HeightScale, height: NDArray, settings: GroundSettings) -> HeightScale:
     if settings.land_share is None:
         return scale
     return replace(scale, sea_level=float(np.float32(_level_below(height, settings.land_share))))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..base.errors import TerrainError
 from ..base.limits import MAX_LENGTH
 from ..heightmaps.field import PICTURE_SEA, HeightField
-from ..settings.terrain_settings import Settings
+from ..settings.map_stages import GroundSettings
 
 # Heights land on a grid that holds every 8 and 16-bit value, so rounding noise builds no hair-thin walls.
 _LEVELS = 65535 * 4
@@ -29,14 +29,14 @@ class HeightScale:
     drop: float = 0.0  # all heights are lowered by this
 
     @classmethod
-    def of(cls, field: HeightField, height: float, settings: Settings) -> "HeightScale":
-        low, high = settings.range or field.ends
-        scale = cls(low, high if high > low else low + 1, height, clamp=settings.range is not None)
+    def of(cls, field: HeightField, height: float, settings: GroundSettings) -> "HeightScale":
+        low, high = field.range or field.ends
+        scale = cls(low, high if high > low else low + 1, height, clamp=field.range is not None)
         # With a range, nothing may depend on this tile's own contents, or its neighbours would not match.
-        deepest, summit = scale.heights(np.array(settings.range or field.extremes)).tolist()
+        deepest, summit = scale.heights(np.array(field.range or field.extremes)).tolist()
         if settings.sea_level is not None:
             sea_level = settings.sea_level * height
-        elif is_dry(field, settings) or (field.white is not None and field.sea is None and summit == deepest):
+        elif is_dry(field) or (field.white is not None and field.sea is None and summit == deepest):
             sea_level = -height
         elif field.white is None or field.sea is not None:
             sea_level = replace(scale, clamp=False).heights(np.array([field.sea or 0.0])).item()
@@ -61,9 +61,9 @@ class HeightScale:
         return (levels.astype(np.float64) * (self.height / _LEVELS) - self.drop).astype(np.float32)
 
 
-def is_dry(field: HeightField, settings: Settings) -> bool:
+def is_dry(field: HeightField) -> bool:
     """Whether they are elevations to which 0 m is no sea: a basin below it, or another planet."""
-    is_below = (settings.range or field.extremes)[1] < 0 and not field.reading.is_depth
+    is_below = (field.range or field.extremes)[1] < 0 and not field.reading.is_depth
     return field.white is None and (is_below or not field.reading.is_earth)
 
 

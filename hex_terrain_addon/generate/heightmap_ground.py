@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.limits import MAX_LENGTH
+from ..base.limits import MAX_LENGTH, MIN_LENGTH
 from ..base.progress import Steps
 from ..heightmaps.coasts import inwardness, shares_of
 from ..heightmaps.colored_maps import COVERS
 from ..heightmaps.field import HeightField
 from ..heightmaps.voids import fill_voids
-from ..settings.terrain_settings import MIN_LENGTH, Settings
 from .ground import Ground, RealGround, Site, sampling
 from .height_scale import HeightScale, is_dry
 from .relief import GENTLE, RUGGED, steep_slope, suitable_height
@@ -29,7 +28,7 @@ def from_heightmap(site: Site, heightmap: HeightField, latitude: NDArray | None)
     if flat_sea is not None and heightmap.sea is not None:
         values = np.maximum(values, np.float32(heightmap.sea))
     floor_depth = _FLOOR_DEPTH * site.frame.width * (flat_sea is not None)
-    suits = (settings.height, settings.exaggeration, settings.range) == (None,) * 3 and low < high
+    suits = (settings.height, settings.exaggeration, heightmap.range) == (None,) * 3 and low < high
     scale = _suitable_scale(site, heightmap, values, floor_depth) if suits else site.scale_of(heightmap)
     ground = yield from sampling(site, site.cells_on(heightmap), values, scale)
     if flat_sea is not None:
@@ -45,13 +44,21 @@ def from_heightmap(site: Site, heightmap: HeightField, latitude: NDArray | None)
         latitudes = None if latitude is None else site.placement.over_cells(latitude, ground.cells, "average")
         real = RealGround(lowest, highest, latitudes, heightmap.reading.is_earth)
     decisions = (*[f"height {scale.height:g} (set --height)"] * suits, *heightmap.decisions)
-    decisions += _on_the_sea(heightmap, ground, settings) if has_own_sea else ()
-    return replace(ground, real=real, covers=covers, is_scaled_to_suit=suits, decisions=decisions)
+    decisions += _on_the_sea(heightmap, ground) if has_own_sea else ()
+    return replace(
+        ground,
+        real=real,
+        covers=covers,
+        is_scaled_to_suit=suits,
+        decisions=decisions,
+        has_picked_sea=heightmap.sea is not None,
+        is_true_to_scale=settings.exaggeration is not None,
+    )
 
 
-def _on_the_sea(heightmap: HeightField, ground: Ground, settings: Settings) -> tuple[str, ...]:
+def _on_the_sea(heightmap: HeightField, ground: Ground) -> tuple[str, ...]:
     flooded = float(np.mean(ground.height <= ground.scale.sea_level))
-    if is_dry(heightmap, settings):
+    if is_dry(heightmap):
         return ("no sea, since 0 m is not its sea level (set --sea-level)",)
     if heightmap.white is not None:
         is_guess = heightmap.sea is None and ground.scale.sea_level > ground.scale.deepest
@@ -68,9 +75,9 @@ def _with_sea_floor(ground: Ground, site: Site, sea: NDArray, depth: float) -> G
     is_wet = placement.over_cells(shares, ground.cells, "average") > 0.5
     sunk = np.minimum(ground.height, level - placement.over_cells(floor, ground.cells, "average"))
     height = np.where(is_wet, sunk, np.maximum(ground.height, level + np.float32(_LOWEST_LAND * depth)))
-    if (relief := ground.relief) is not None:
+    if (relief := ground.relief) is not None and site.detail is not None:
         wetness, under = (
-            placement.over_grid(each, len(site.cells), site.settings.detail, "average") for each in (shares, floor)
+            placement.over_grid(each, len(site.cells), site.detail, "average") for each in (shares, floor)
         )
         dry = np.maximum(relief.heights, level + np.float32(_LOWEST_LAND * depth))
         blend = np.clip(2 * wetness - 0.8, 0, 1)

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.errors import TerrainError
-from ..base.limits import MAX_TRIANGLES
 from ..base.progress import CLIMATE, RIVERS, Progress, Steps, finish
 from ..grid.cells import NO_CELL, Cells
 from ..grid.layout import APOTHEM, Bounds, Layout
@@ -19,9 +18,18 @@ from ..heightmaps.preparation import prepare
 from ..map.hex_map import Beyond, HexMap
 from ..map.terrain_types import DEFAULT_TYPES, GRASS, UNPAINTED, stand_ins
 from ..map.type_list import Types, completed
-from ..map.waters import NO_LAKE, NO_RIVER, waters_of
+from ..map.waters import NO_LAKE, NO_RIVER
+from ..settings.map_stages import (
+    USUAL_HEIGHT,
+    ErosionSettings,
+    GroundSettings,
+    LayoutSettings,
+    TypeSettings,
+    WaterSettings,
+)
+from ..settings.source_stages import PreparationSettings
 from ..settings.spec import option_name
-from ..settings.terrain_settings import CELL_SETTINGS, SPECS, USUAL_HEIGHT, Settings
+from ..settings.terrain_settings import CELL_SETTINGS, SPECS, Settings
 from .altitude_lines import UNKNOWN_LATITUDE, AltitudeLines
 from .choices import Choices
 from .ground import Ground, Site, from_endless_graph, from_graph
@@ -30,6 +38,7 @@ from .heightmap_ground import from_heightmap
 from .placement import Placement
 from .type_picture import palette_of, type_labels
 from .type_rules import classify
+from .waters import waters_of
 
 # What cannot be worked out for one window of a world, and why.
 _WHOLE_MAP_STEPS = {
@@ -66,17 +75,17 @@ def generating(settings: Settings, sources: Sources, types: Types) -> Steps[Gene
     _check_sources(settings, sources)
     type_picture, framing = sources.type_picture, framing_of(settings, sources)
     site = site_of(settings, framing.aspect if framing else None)
-    ground = yield from _ground(site, sources, framing)
+    ground = yield from _ground(site, sources, framing, settings)
     if ground is None:
         height, terrain = np.zeros(len(site.cells), np.float32), np.full(len(site.cells), GRASS, np.int32)
         full_height = settings.height or USUAL_HEIGHT
         hex_map = HexMap(site.layout, site.cells, height, terrain, (), -full_height, full_height=full_height)
     else:
-        hex_map = yield from _covering(site, ground)
+        hex_map = yield from _covering(site, ground, settings)
     types = completed(types, biomes=settings.biomes or (ground is not None and ground.covers is not None))
     hex_map = replace(hex_map, types=types, terrain=np.array(stand_ins(types), np.int32).take(hex_map.terrain))
     if framing is not None and type_picture is not None:
-        hex_map = _painted(hex_map, type_picture, framing, site)
+        hex_map = _painted(hex_map, type_picture, framing, site, settings.type_color)
     if ground is None:
         return Generated(hex_map, None, Choices())
     return Generated(hex_map, ground.erosion, _choices(ground, settings))
@@ -93,7 +102,7 @@ def _choices(ground: Ground, settings: Settings) -> Choices:
     )
 
 
-def framing_of(settings: Settings, sources: Sources) -> Framing | None:
+def framing_of(settings: PreparationSettings, sources: Sources) -> Framing | None:
     if sources.heightmap is not None:
         return Framing(sources.heightmap.values.shape, sources.heightmap.pixel, settings)
     return None if sources.type_picture is None else Framing(sources.type_picture.shape, None, settings)
@@ -124,37 +133,51 @@ def _is_endless(sources: Sources) -> bool:
 def site_of(settings: Settings, aspect: float | None) -> Site:
     unit = Layout(settings.orientation, settings.offset)
     cells = make_cells(settings.shape, settings.columns, count_rows(settings, aspect), settings.radius, unit)
-    check_triangles(len(cells), settings)
+    settings.check_triangles(len(cells))
     bounds = unit.bounds(cells.q, cells.r)
     layout = _sized(unit, bounds, settings)
     if settings.window is not None:
         cells = moved(cells, settings.shape, *settings.window, unit)
         bounds = unit.bounds(cells.q, cells.r)
-    return Site(cells, layout, Placement(unit, bounds, aspect or 1, settings.fit), settings)
+    return Site(
+        cells,
+        layout,
+        Placement(unit, bounds, aspect or 1, settings.fit),
+        settings.only(GroundSettings),
+        settings.only(ErosionSettings),
+        settings.detail if settings.mesh_style.has_relief else None,
+    )
 
 
-def _ground(site: Site, sources: Sources, framing: Framing | None) -> Steps[Ground | None]:
-    heightmap = None if sources.heightmap is None else prepare(sources.heightmap, site.settings)
+def _ground(site: Site, sources: Sources, framing: Framing | None, settings: Settings) -> Steps[Ground | None]:
+    heightmap = None if sources.heightmap is None else prepare(sources.heightmap, settings.only(PreparationSettings))
     if sources.graph is None:
         if heightmap is None or framing is None:
             return None
         return (yield from from_heightmap(site, heightmap, framing.latitudes(heightmap.reading.latitudes)))
-    if _is_endless(sources) and not (site.settings.erosion or site.settings.rivers):
+    if _is_endless(sources) and not (settings.erosion or settings.rivers):
         return (yield from from_endless_graph(site, sources.graph))
     return (yield from from_graph(site, sources.graph, heightmap))
 
 
-def _covering(site: Site, ground: Ground) -> Steps[HexMap]:
+def _covering(site: Site, ground: Ground, settings: Settings) -> Steps[HexMap]:
     """With waters, and types that index ALL_TYPES."""
-    settings, layout, cells, scale = site.settings, site.layout, ground.cells, ground.scale
+    layout, cells, scale = site.layout, ground.cells, ground.scale
     hex_map = HexMap(layout, cells, ground.height, ground.height, (), scale.sea_level, ground.relief)
     if settings.rivers:
         yield Progress(RIVERS)
-        height, rivers, lakes = waters_of(cells, ground.height, scale.sea_level, layout.cell_size, settings)
+        height, rivers, lakes = waters_of(
+            cells,
+            ground.height,
+            scale.sea_level,
+            layout.cell_size,
+            settings.only(WaterSettings),
+            keeps_land_share=settings.land_share is not None,
+        )
         hex_map, ground = replace(hex_map, height=height, rivers=rivers, lakes=lakes), replace(ground, height=height)
     if settings.biomes:
         yield Progress(CLIMATE)
-    terrain = classify(ground, layout, hex_map.lakes > NO_LAKE, hex_map.rivers > NO_RIVER, settings)
+    terrain = classify(ground, layout, hex_map.lakes > NO_LAKE, hex_map.rivers > NO_RIVER, settings.only(TypeSettings))
     frame = site.frame if len(cells) < len(site.cells) else None
     hex_map = replace(hex_map, terrain=terrain, full_height=scale.height, frame=frame)
     return _without_margin(hex_map, site.cells) if ground.is_endless else hex_map
@@ -170,8 +193,10 @@ def _without_margin(wide: HexMap, cells: Cells) -> HexMap:
     )  # fmt: skip
 
 
-def _painted(hex_map: HexMap, type_picture: NDArray, framing: Framing, site: Site) -> HexMap:
-    types, type_color = hex_map.types, site.settings.type_color
+def _painted(
+    hex_map: HexMap, type_picture: NDArray, framing: Framing, site: Site, type_color: tuple[str, ...]
+) -> HexMap:
+    types = hex_map.types
     labels = type_labels(framing.cropped(type_picture), types, type_color)
     # Ties must not depend on the order of the list, which the user can change.
     precedence = [UNPAINTED, *stand_ins(types), *(index for index, _ in palette_of(types, type_color))]
@@ -187,11 +212,11 @@ def changed_cell_settings(first: Settings, second: Settings) -> list[str]:
 
 def needs_ground(new: Settings, old: Settings) -> bool:
     """Whether the source must be sampled again: for other cells, or for the Smooth surface between the same ones."""
-    needs_relief = new.style == "smooth" and (old.style, old.detail) != (new.style, new.detail)
+    needs_relief = new.mesh_style.has_relief and (old.style, old.detail) != (new.style, new.detail)
     return needs_relief or bool(changed_cell_settings(new, old))
 
 
-def count_rows(settings: Settings, aspect: float | None) -> int:
+def count_rows(settings: LayoutSettings, aspect: float | None) -> int:
     if settings.rows is not None:
         return settings.rows
     if aspect is None or settings.shape in ("hexagon", "triangle"):
@@ -199,26 +224,7 @@ def count_rows(settings: Settings, aspect: float | None) -> int:
     return rows_for_aspect(settings.columns, aspect, settings.orientation)
 
 
-def estimate_triangles(cells: int, settings: Settings) -> int:
-    """Roughly, at Full."""
-    apart = settings.gap > 0
-    if settings.style == "smooth":
-        return cells * (6 * settings.detail**2 + (18 * settings.detail + 6) * (apart and settings.solid))
-    if settings.style == "terraced":
-        return cells * (70 + 80 * apart)
-    return cells * (10 + 6 * apart + 12 * (settings.bevel > 0) + settings.solid * (2 + 10 * apart))
-
-
-def check_triangles(cells: int, settings: Settings) -> None:
-    triangles = estimate_triangles(cells, settings)
-    if triangles > MAX_TRIANGLES:
-        advice = "lower the detail or use the Columns style" if settings.style == "smooth" else "use fewer cells"
-        raise TerrainError(
-            f"{cells:,} cells make about {triangles:,} triangles, over the limit of {MAX_TRIANGLES:,}; {advice}."
-        )
-
-
-def _sized(unit: Layout, unit_bounds: Bounds, settings: Settings) -> Layout:
+def _sized(unit: Layout, unit_bounds: Bounds, settings: LayoutSettings) -> Layout:
     size = settings.cell_size / (APOTHEM if settings.measure == "edge" else 1)
     if settings.map_width is not None:
         size = settings.map_width / (unit_bounds.width * settings.stretch_x)

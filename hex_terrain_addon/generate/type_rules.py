@@ -23,7 +23,8 @@ from ..map.terrain_types import (
     WATER,
     index_of_type,
 )
-from ..settings.terrain_settings import SPECS, Settings
+from ..settings.map_stages import TypeSettings
+from ..settings.terrain_settings import SPECS
 from . import height_graph
 from .altitude_lines import UNKNOWN_LATITUDE, AltitudeLines
 from .climate import Climate, biomes_of
@@ -40,7 +41,7 @@ _REACH_SHARE = 0.24  # of a bounded map's side: how far weather carries
 _ENDLESS_POLE_TO_POLE = 120  # cell sizes
 
 
-def classify(ground: Ground, layout: Layout, is_lake: NDArray, has_river: NDArray, settings: Settings) -> NDArray:
+def classify(ground: Ground, layout: Layout, is_lake: NDArray, has_river: NDArray, settings: TypeSettings) -> NDArray:
     """An index into ALL_TYPES for each cell."""
     cells, height, scale = ground.cells, ground.height, ground.scale
     sea_level, deepest = scale.sea_level, scale.deepest
@@ -48,7 +49,7 @@ def classify(ground: Ground, layout: Layout, is_lake: NDArray, has_river: NDArra
     lowest_land = max(sea_level, deepest)
     altitude = (height - lowest_land) / max(scale.summit - lowest_land, 1e-9)
     # The drop to a sea floor that is made up, or as exaggerated as the land, would turn every coast to rock.
-    has_false_cliffs = settings.sea_color or ground.has_made_up_floor or ground.is_scaled_to_suit
+    has_false_cliffs = ground.has_picked_sea or ground.has_made_up_floor or ground.is_scaled_to_suit
     floor = np.maximum(height, np.float32(sea_level)) if has_false_cliffs else height
     beside = gather(np.append(floor, np.float32(np.nan)), cells.neighbours)  # the last answers for NO_CELL
     by_water, by_land = (beside <= sea_level).any(axis=0), (beside > sea_level).any(axis=0)
@@ -84,7 +85,7 @@ def classify(ground: Ground, layout: Layout, is_lake: NDArray, has_river: NDArra
 
 
 def _biomes(
-    ground: Ground, layout: Layout, altitude: NDArray, is_wet: NDArray, has_river: NDArray, settings: Settings
+    ground: Ground, layout: Layout, altitude: NDArray, is_wet: NDArray, has_river: NDArray, settings: TypeSettings
 ) -> NDArray:
     cells, unit = ground.cells, Layout(layout.orientation, layout.offset)
     climate = Climate(cells, unit, altitude, is_wet, ENDLESS_REACH, settings)

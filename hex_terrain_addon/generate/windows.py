@@ -2,7 +2,8 @@
 
 from ..base.errors import TerrainError
 from ..grid.coordinates import axial_to_offset, offset_to_axial
-from ..settings.terrain_settings import SIDES, Settings
+from ..settings.map_stages import SIDES
+from ..settings.terrain_settings import Settings
 from .pipeline import count_rows
 
 

@@ -14,7 +14,7 @@ from ..base.progress import EROSION, Progress, Steps
 from ..grid.cells import NO_CELL
 from ..grid.chance import chance
 from ..grid.flow import drainage, gathered, spill_levels, strides
-from ..settings.terrain_settings import Settings
+from ..settings.map_stages import ErosionSettings
 from .sampling import resized
 
 _SIDES = np.array([(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)])
@@ -41,7 +41,7 @@ class Erosion:
         return np.where(values > sea, np.maximum(values + resized(self.change, shape), lowest), values)
 
 
-def eroding(values: NDArray, aspect: float, sea: float, settings: Settings) -> Steps[Erosion]:
+def eroding(values: NDArray, aspect: float, sea: float, settings: ErosionSettings) -> Steps[Erosion]:
     """`values` has no voids; `aspect` is its width over its depth on the ground."""
     side = min(max(*values.shape, _FEWEST_PIXELS), settings.erosion_size)
     start = np.maximum(resized(values, _shape(side, aspect)), np.float32(sea))
@@ -66,7 +66,7 @@ def _shape(side: int, aspect: float) -> tuple[int, int]:
 
 
 class _Grid:
-    def __init__(self, ground: NDArray, sea: float, settings: Settings) -> None:
+    def __init__(self, ground: NDArray, sea: float, settings: ErosionSettings) -> None:
         self._settings, self._shape, self._sea = settings, ground.shape, np.float32(sea)
         rows, columns = ground.shape
         index = np.pad(np.arange(ground.size).reshape(ground.shape), 1, constant_values=NO_CELL)

@@ -27,6 +27,7 @@ class Reading:
     latitudes: tuple[float, float] | None = None  # of its south and north edges
     is_depth: bool = False  # the file says that it is a sea floor
     is_earth: bool = True
+    shows_land: bool = False  # its colours are those of a map, and not to be taken by their brightness
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,8 @@ class HeightField:
     reading: Reading = Reading()
     place: Place | None = None  # only until tiles have been joined; it is not stored
     # Preparing adds these.
+    range: tuple[float, float] | None = None  # the values that the user fixed as height 0 and full height
+    omits_voids: bool = False  # cells that lie on its voids are left out
     flat_sea: NDArray | None = None  # bool: sea whose depth the file does not give
     covers: NDArray | None = None  # int16: the default type that each pixel of a coloured map shows
     decisions: tuple[str, ...] = ()  # what was decided for the user, each as part of a sentence

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ..base.errors import TerrainError, errors_about
 from ..base.limits import check_pixels
-from ..settings.terrain_settings import Settings
+from ..settings.source_stages import PreparationSettings
 from .pixel_size import PixelSize
 
 _LATITUDE_PIXELS = 64
@@ -14,7 +14,7 @@ _LATITUDE_PIXELS = 64
 class Framing:
     """Worked out on the heightmap's size, and applied to any grid that covers the same ground."""
 
-    def __init__(self, shape: tuple[int, ...], pixel: PixelSize | None, settings: Settings) -> None:
+    def __init__(self, shape: tuple[int, ...], pixel: PixelSize | None, settings: PreparationSettings) -> None:
         self._shape, self._settings = shape, settings
         self._margins = left, top, right, bottom = settings.crop or (0, 0, 0, 0)
         rows, columns = shape[0] - top - bottom, shape[1] - left - right

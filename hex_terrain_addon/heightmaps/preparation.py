@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.errors import TerrainError
-from ..settings.terrain_settings import SPECS, Settings, names_in
+from ..settings.source_stages import PreparationSettings
+from ..settings.terrain_settings import SPECS, names_in
 from .colored_maps import NO_COVER, is_tinted_grey, land_shown
 from .colors import is_blue, nearest_color
 from .field import PICTURE_SEA, HeightField
@@ -29,7 +30,7 @@ _SHORE_METRES, _SHORE_SLOPE, _SHORE_SHARE = 15.0, 0.01, 0.05
 _LEAST_SEA, _SAMPLES = 0.01, 250_000
 
 
-def prepare(source: HeightField, settings: Settings) -> HeightField:
+def prepare(source: HeightField, settings: PreparationSettings) -> HeightField:
     """Voids stay voids, unless they are to be sea or, with Voids on Auto, are holes."""
     framing = Framing(source.values.shape, source.pixel, settings)
     field = source
@@ -39,7 +40,8 @@ def prepare(source: HeightField, settings: Settings) -> HeightField:
     _ = field.extremes  # refuses a crop that leaves only voids
     is_map = _is_colored_map(field, settings)
     field, flooded = _with_voids_settled(field, settings, is_map=is_map)
-    names = ("pixel_size", *names_in("Prepare"))
+    field = replace(field, range=settings.range, omits_voids=settings.voids in ("omit", "auto"))
+    names = [name for name in names_in(PreparationSettings) if name not in ("range", "voids")]
     if not is_map and flooded is None and all(getattr(settings, name) == SPECS[name].default for name in names):
         return _with_flat_sea(field, settings)
 
@@ -83,7 +85,9 @@ def _decided(field: HeightField, decision: str, **changes: Any) -> HeightField:
     return replace(field, decisions=(*field.decisions, decision), **changes)
 
 
-def _with_voids_settled(field: HeightField, settings: Settings, *, is_map: bool) -> tuple[HeightField, NDArray | None]:
+def _with_voids_settled(
+    field: HeightField, settings: PreparationSettings, *, is_map: bool
+) -> tuple[HeightField, NDArray | None]:
     """The field with its holes filled, and the voids that are to be sea, if there are any."""
     if settings.voids == "sea":
         return field, void if (void := np.isnan(field.values)).any() else None
@@ -117,7 +121,7 @@ def _shore_of(field: HeightField) -> tuple[float, float] | None:
     return -top, top
 
 
-def _with_flat_sea(field: HeightField, settings: Settings) -> HeightField:
+def _with_flat_sea(field: HeightField, settings: PreparationSettings) -> HeightField:
     """Elevations often have the sea as 0 m throughout, or as a little noise around that."""
     if field.white is not None or settings.range or not field.reading.is_earth:
         return field
@@ -135,9 +139,9 @@ def _with_flat_sea(field: HeightField, settings: Settings) -> HeightField:
     return replace(field, flat_sea=field.values <= 0)
 
 
-def _is_colored_map(field: HeightField, settings: Settings) -> bool:
+def _is_colored_map(field: HeightField, settings: PreparationSettings) -> bool:
     """Tiles with one range must not depend on their own contents, so theirs is taken by brightness."""
-    if field.colors is None or settings.grey != "auto" or settings.range:
+    if field.colors is None or not field.reading.shows_land or settings.range:
         return False
     is_land = ~np.isnan(field.values)
     if (sea := sea_mask(field, settings)) is not None:
@@ -145,7 +149,7 @@ def _is_colored_map(field: HeightField, settings: Settings) -> bool:
     return not is_land.any() or not is_tinted_grey(field.colors, is_land)
 
 
-def _as_shown(field: HeightField, sea: NDArray | None, settings: Settings) -> tuple[HeightField, NDArray]:
+def _as_shown(field: HeightField, sea: NDArray | None, settings: PreparationSettings) -> tuple[HeightField, NDArray]:
     """A coloured map's land, and its sea."""
     colors, is_known = colors_of(field), ~np.isnan(field.values)
     if not settings.sea_color:
@@ -171,7 +175,7 @@ def colors_of(field: HeightField) -> NDArray:
     return np.repeat(grey[..., None], 3, axis=2)
 
 
-def sea_mask(field: HeightField, settings: Settings) -> NDArray | None:
+def sea_mask(field: HeightField, settings: PreparationSettings) -> NDArray | None:
     if not settings.sea_color:
         return None
     return (nearest_color(colors_of(field), settings.sea_color)[1] <= settings.sea_tolerance) & ~np.isnan(field.values)
@@ -187,13 +191,15 @@ def _without_stairs(field: HeightField) -> NDArray:
     return smooth
 
 
-def _toned(shades: NDArray, settings: Settings) -> NDArray:
+def _toned(shades: NDArray, settings: PreparationSettings) -> NDArray:
     black, white = settings.levels or (0.0, 1.0)
     shades = np.clip((shades - black) / (white - black), 0, 1)
     return through_curve(shades, settings.curve) if settings.curve else shades
 
 
-def _toned_above_sea(values: NDArray, ends: tuple[float, float], is_elevation: bool, settings: Settings) -> NDArray:
+def _toned_above_sea(
+    values: NDArray, ends: tuple[float, float], is_elevation: bool, settings: PreparationSettings
+) -> NDArray:
     """Where elevations have both land and sea, only the land changes, so the coast stays."""
     low, high = ends
     has_coast = is_elevation and low <= 0 < high
@@ -202,7 +208,7 @@ def _toned_above_sea(values: NDArray, ends: tuple[float, float], is_elevation: b
     return np.where(values <= 0, values, toned) if has_coast else toned
 
 
-def _as_land_and_sea(shades: NDArray, sea: NDArray, is_colour: bool, settings: Settings) -> NDArray:
+def _as_land_and_sea(shades: NDArray, sea: NDArray, is_colour: bool, settings: PreparationSettings) -> NDArray:
     if is_colour and not settings.range:  # tiles with one range must not depend on their own contents
         shades = _as_relief(shades, sea)
     return np.where(sea, np.float32(0), _SHORE + (1 - _SHORE) * _toned(shades, settings))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..settings.terrain_settings import Settings
+from ..settings.source_stages import PreparationSettings
 from .field import HeightField
 from .framing import Framing
 from .preparation import prepare
@@ -28,7 +28,7 @@ class Thumbnails:
         colors = self.small.colors
         return None if colors is None else _fitted(colors, self.small.aspect).astype(np.float32) / 255
 
-    def prepared(self, settings: Settings) -> NDArray:
+    def prepared(self, settings: PreparationSettings) -> NDArray:
         """Grey from the lowest height to the highest, blue under the sea, and with voids purple or clear."""
         framing = Framing(self._shape, self._pixel, settings)
         crop = settings.crop and tuple(margin // self._every for margin in settings.crop)

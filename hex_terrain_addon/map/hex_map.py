@@ -12,6 +12,7 @@ from ..grid.coordinates import DIRECTIONS
 from ..grid.layout import Bounds, Layout
 from ..grid.topology import WrappedCells
 from ..heightmaps.sampling import interpolate
+from ..settings.mesh_stages import MeshSettings
 from .markers import Settlement
 from .rules import Rules
 from .terrain_types import TerrainType
@@ -202,3 +203,8 @@ class HexMap:
         if self.beyond:
             changes["beyond"] = replace(self.beyond, height=(rounded(self.beyond.height) * step).astype(np.float32))
         return replace(self, height=(steps * step).astype(np.float32), **changes)
+
+
+def as_shown(hex_map: HexMap, settings: MeshSettings) -> HexMap:
+    """The map with the heights that the Full mesh has."""
+    return hex_map.stepped(settings.in_style("height_step"))

@@ -5,51 +5,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.errors import TerrainError
-from ..generate.height_graph import MAP_EDGE, MAP_POSITION, middle_and_half_side
-from ..generate.pipeline import Sources, framing_of, site_of
 from ..grid.cells import NO_CELL
 from ..grid.coordinates import DIRECTIONS, Pair, cells_in_range, distance
-from ..grid.layout import APOTHEM, Layout
+from ..grid.layout import Layout
 from ..grid.regions import label_regions
-from ..settings.terrain_settings import Settings
 from .hex_map import HexMap
 
 _NOTCH = 1.75  # in cell sizes: the furthest that a point in a map's ragged edge is from a cell's centre
 _SEVERAL_CELLS_IN_ONE = 0.75  # the scale below which they are counted
-
-
-def movement(old: Settings, new: Settings, sources: Sources) -> NDArray | None:
-    """The (3, 3) matrix that takes the ground from one layout to the other, or None if the cells keep their places.
-
-    Positions are in cell sizes from cell (0, 0).
-    """
-    has_ground = sources.heightmap is not None or sources.graph is not None or sources.type_picture is not None
-    if not has_ground and {old.shape, new.shape} != {"rectangle"}:  # these are the same cells in either orientation
-        return None
-    try:
-        matrix = np.linalg.solve(_to_ground(new, sources), _to_ground(old, sources))
-    except TerrainError:  # the old settings do not suit the new picture, so it is other ground
-        return None
-    return None if old.orientation == new.orientation and np.allclose(matrix, np.eye(3)) else matrix
-
-
-def _to_ground(settings: Settings, sources: Sources) -> NDArray:
-    framing, graph = framing_of(settings, sources), sources.graph
-    site = site_of(settings, framing.aspect if framing else None)
-    placement = site.placement
-    if framing and (graph is None or sources.heightmap is not None):
-        return framing.to_pixels @ _measured_from(*placement.bounds.center, placement.width, placement.depth)
-    if graph is None:  # a flat grid has only its columns and rows
-        return _measured_from(0, 0, *((2 * APOTHEM, 1.5) if placement.unit.pointy else (1.5, 2 * APOTHEM)))
-    if graph.fields & {MAP_POSITION, MAP_EDGE}:
-        x, y, half_side = middle_and_half_side(site.cells, placement.unit)
-        return _measured_from(x, y, half_side, half_side)
-    return np.eye(3)
-
-
-def _measured_from(x: float, y: float, width: float, depth: float) -> NDArray:
-    return np.array(((1 / width, 0, -x / width), (0, 1 / depth, -y / depth), (0, 0, 1)))
 
 
 def _unit(hex_map: HexMap) -> Layout:
@@ -78,7 +41,7 @@ def _cells_at(hex_map: HexMap, x: NDArray, y: NDArray) -> NDArray:
 
 
 class Relayout:
-    """`matrix` is a `movement`. Without one, cells are matched by their coordinates."""
+    """`matrix` takes the ground from the old layout to the new. Without one, cells are matched by their coordinates."""
 
     def __init__(self, old: HexMap, new: HexMap, matrix: NDArray | None) -> None:
         self.old, self.new, self.matrix = old, new, matrix

@@ -76,7 +76,7 @@ def type_from(fields: Mapping[str, Any]) -> TerrainType:
     like = next((kind for kind in ALL_TYPES if kind.name == plain_name(fields["name"])), TerrainType())
     roles = tuple(fields.get("stands_for", like.stands_for))
     density = next((kind.density for kind in ALL_TYPES if kind.name in roles[:1]), 0.0)
-    return TerrainType(**{"water": like.water, "density": density, **fields, "stands_for": roles})
+    return TerrainType.from_stored({"water": like.water, "density": density, **fields, "stands_for": roles})
 
 
 def plain_name(name: str) -> str:

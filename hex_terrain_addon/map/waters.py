@@ -6,57 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL, Cells
-from ..grid.chance import chance
-from ..grid.flow import drainage, ends_of, gathered, spill_levels
+from ..grid.flow import ends_of, gathered, spill_levels
 from ..grid.regions import label_patches, label_regions
-from ..settings.terrain_settings import Settings
 
 NO_RIVER, NO_LAKE = -1, -np.inf
 # In cell sizes: a spring's width, and the one that a river comes ever nearer to.
 _WIDTHS = 0.27, 0.68
 _CELLS_TO_HALF_WIDEN = 10
-_FEWEST_DRAINED, _SHORTEST_RIVER = 3, 3
-# With a land share set, lakes may take this much of the map, so the share holds whether or not they count as land.
-_MOST_LAKES = 0.018
 
 
-def _levels(cells: Cells, height: NDArray, is_sea: NDArray) -> tuple[NDArray, NDArray]:
+def lake_levels(cells: Cells, height: NDArray, is_sea: NDArray) -> tuple[NDArray, NDArray]:
+    """Return how high water would stand on each cell, and the cells by which it leaves the land."""
     is_outlet = is_sea | (cells.neighbours == NO_CELL).any(axis=0)
     return spill_levels(cells.neighbours, height, is_outlet), is_outlet
-
-
-def waters_of(
-    cells: Cells, height: NDArray, sea_level: float, cell_size: float, settings: Settings
-) -> tuple[NDArray, NDArray, NDArray]:
-    """The heights once shallow hollows have silted up, the rivers and the lakes."""
-    is_sea, own = height <= sea_level, np.arange(len(cells))
-    level, is_outlet = _levels(cells, height, is_sea)
-    depth, shallow = level - height, settings.lake_depth * cell_size
-    if settings.land_share is not None:
-        shallow = max(shallow, np.sort(depth)[-1 - int(_MOST_LAKES * len(cells))])
-    is_lake = depth > shallow
-    is_land = ~is_sea & ~is_lake
-
-    ease = 0.5 + chance(settings.seed, cells.q, cells.r, np.arange(6)[:, None])
-    downstream = np.where(is_sea, own, drainage(cells.neighbours, level, is_outlet, ease))
-    drained = gathered(downstream, np.ones(len(cells)))
-    least = np.quantile(drained[is_land], 1 - settings.river_share, method="lower") if is_land.any() else 0
-    flows, mouth = is_land & (drained > max(least, _FEWEST_DRAINED - 1)), _last_on_land(downstream, is_sea)
-    flows &= np.bincount(mouth, flows, len(cells))[mouth] >= _SHORTEST_RIVER
-
-    leaves = np.where(downstream == own, _ways_off_the_map(cells), cells.neighbours == downstream)
-    rivers = np.where(flows, leaves.argmax(axis=0), NO_RIVER).astype(np.int8)
-    return np.where(is_lake, height, level), rivers, np.where(is_lake, level, np.float32(NO_LAKE))
-
-
-def _last_on_land(downstream: NDArray, is_sea: NDArray) -> NDArray:
-    return ends_of(np.where(is_sea[downstream], np.arange(len(downstream)), downstream))
-
-
-def _ways_off_the_map(cells: Cells) -> NDArray:
-    """(6, N): highest for the open side that points most squarely outwards."""
-    is_open = (cells.neighbours == NO_CELL).astype(np.int8)
-    return is_open * (1 + np.roll(is_open, 1, axis=0) + np.roll(is_open, -1, axis=0))
 
 
 def held_lakes(cells: Cells, height: NDArray, sea_level: float, lakes: NDArray, was_low: NDArray) -> NDArray:
@@ -65,7 +27,7 @@ def held_lakes(cells: Cells, height: NDArray, sea_level: float, lakes: NDArray, 
     Only ground that `was_low` is sea and takes their water; a new pit, however deep, fills instead.
     """
     was_lake = lakes > NO_LAKE
-    level, _ = _levels(cells, height, (height <= sea_level) & was_low & ~was_lake)
+    level, _ = lake_levels(cells, height, (height <= sea_level) & was_low & ~was_lake)
 
     def highest_in_region(inside: NDArray, values: NDArray) -> NDArray:
         region = label_patches(cells.neighbours, inside)

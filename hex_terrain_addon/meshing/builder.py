@@ -6,18 +6,14 @@ import numpy as np
 
 from ..base.errors import TerrainError
 from ..base.memory import check_memory
-from ..generate.pipeline import check_triangles, estimate_triangles
 from ..map.hex_map import HexMap
-from ..settings.terrain_settings import PRESET_SHARES, Settings
+from ..settings.mesh_stages import PRESET_SHARES, MeshSettings
 from .features.drawing import Drawing
 from .features.rivers import add_rivers, river_pieces, river_triangles
 from .features.roads_and_settlements import add_roads_and_settlements
 from .larger_hexes import enlarge, height_error
 from .mesh_data import MeshData
-from .styles.columns import build_columns
-from .styles.smooth.mesher import SmoothSurface
-from .styles.terraced.mesher import FOOT, build_terraced
-from .styles.terraced.terraces import Terraces
+from .mesher import level_tops, mesher_for
 from .surface import Surface
 from .tiles import Tiles
 
@@ -50,19 +46,10 @@ class BuiltMesh:
         return self.surface.tiles
 
 
-def height_step_of(settings: Settings) -> float:
-    return settings.height_step if settings.style != "smooth" else 0.0
-
-
-def as_shown(hex_map: HexMap, settings: Settings) -> HexMap:
-    """The map with the heights that the Full mesh has."""
-    return hex_map.stepped(height_step_of(settings))
-
-
-def build_mesh(hex_map: HexMap, settings: Settings, *, features: bool = True) -> BuiltMesh:
+def build_mesh(hex_map: HexMap, settings: MeshSettings, *, features: bool = True) -> BuiltMesh:
     """`hex_map` comes from `as_shown`. Roads and settlements are never thinned, but a face budget includes them."""
-    check_triangles(len(hex_map.cells), settings)
-    triangles = estimate_triangles(len(hex_map.cells), settings)
+    settings.check_triangles(len(hex_map.cells))
+    triangles = settings.estimate_triangles(len(hex_map.cells))
     needed = triangles * (_BYTES_TO_THIN if settings.is_thinned else _BYTES_AT_FULL)
     check_memory(needed, f"Some {triangles:,} triangles at Full need", "use fewer cells or less detail")
     if not features:
@@ -81,34 +68,32 @@ def build_mesh(hex_map: HexMap, settings: Settings, *, features: bool = True) ->
     return replace(built, stats=replace(stats, triangles=data.triangles, full_triangles=full))
 
 
-def surface_of(hex_map: HexMap, settings: Settings, stats: MeshStats) -> Surface:
+def surface_of(hex_map: HexMap, settings: MeshSettings, stats: MeshStats) -> Surface:
     """That of a mesh that was built before."""
-    if settings.style != "smooth" and stats.hex_scale == 1:
-        return tops_of(hex_map, settings)
-    if settings.style == "smooth" and not settings.is_thinned:
-        return SmoothSurface(hex_map, settings).full_surface()
+    is_thinned_in_place = settings.mesh_style.has_relief and settings.is_thinned
+    if stats.hex_scale == 1 and not is_thinned_in_place:
+        return mesher_for(hex_map, settings).surface()
     return build_mesh(hex_map, settings).surface
 
 
-def _feature_triangles(hex_map: HexMap, settings: Settings) -> int:
+def _feature_triangles(hex_map: HexMap, settings: MeshSettings) -> int:
     features = MeshData()
-    add_roads_and_settlements(Drawing(features, hex_map, tops_of(hex_map, settings), settings.solid))
+    # Only their number matters, and level tops are much quicker to make than relief.
+    tops = level_tops(hex_map, settings) if settings.mesh_style.has_relief else mesher_for(hex_map, settings).surface()
+    add_roads_and_settlements(Drawing(features, hex_map, tops, settings.solid))
     return features.triangles
 
 
-def _ground(hex_map: HexMap, settings: Settings, rivers: int) -> tuple[BuiltMesh, bool]:
+def _ground(hex_map: HexMap, settings: MeshSettings, rivers: int) -> tuple[BuiltMesh, bool]:
     """And whether it is thinned. `rivers` is their triangles at Full, which count towards a preset."""
-    smooth = SmoothSurface(hex_map, settings) if settings.style == "smooth" else None
-    if smooth is None:
-        data, surface = full_mesh(hex_map, settings)
-    full, budget, error = smooth.full_triangles if smooth else data.triangles, settings.face_budget, 0.0
+    mesher = mesher_for(hex_map, settings)
+    full, budget = mesher.full_triangles, settings.face_budget
     reserved = _feature_triangles(hex_map, settings) if budget else 0
     allowed = budget or round((full + rivers) * PRESET_SHARES[settings.resolution])
     thinned = allowed < full + rivers + reserved
     reserved += river_triangles(hex_map, settings, thinned=True) if thinned and rivers else rivers
     target = max(allowed - reserved, 1 if budget else allowed // 2, 1)
-    if smooth:
-        data, surface, error = (*smooth.full(), error) if target >= full else smooth.thinned(target)
+    data, surface, error = mesher.thinned(target)
     built = BuiltMesh(data, surface, MeshStats(len(hex_map.cells), data.triangles, full, error))
     if data.triangles > target * (1 if budget else OVERSHOOT):
         built = _from_larger_hexes(hex_map, replace(settings, detail=1), target, built)
@@ -119,28 +104,7 @@ def _ground(hex_map: HexMap, settings: Settings, rivers: int) -> tuple[BuiltMesh
     return built, thinned
 
 
-def tiles_of(hex_map: HexMap, settings: Settings) -> Tiles:
-    return Tiles(hex_map.layout, hex_map.cells, settings.gap, settings.irregularity * (settings.style == "terraced"))
-
-
-def tops_of(hex_map: HexMap, settings: Settings) -> Surface:
-    tiles = tiles_of(hex_map, settings)
-    tops = Surface.of(tiles, hex_map.height[None], None, hex_map, settings)
-    if settings.style != "terraced":
-        return tops
-    return replace(tops, terraces=Terraces.of(hex_map, settings), base=tops.base or FOOT * tiles.layout.cell_size)
-
-
-def full_mesh(hex_map: HexMap, settings: Settings) -> tuple[MeshData, Surface]:
-    if settings.style == "smooth":
-        return SmoothSurface(hex_map, settings).full()
-    tops = tops_of(hex_map, settings)
-    if tops.terraces is not None:
-        return build_terraced(tops.tiles, tops.terraces, hex_map, settings), tops
-    return build_columns(tops.tiles, hex_map, settings), tops
-
-
-def _from_larger_hexes(hex_map: HexMap, settings: Settings, target: int, smallest: BuiltMesh) -> BuiltMesh:
+def _from_larger_hexes(hex_map: HexMap, settings: MeshSettings, target: int, smallest: BuiltMesh) -> BuiltMesh:
     """Search for the size of hexagon whose mesh comes nearest the target; with a budget, nearest from below."""
 
     def miss(triangles: int) -> tuple[bool, float]:
@@ -151,9 +115,10 @@ def _from_larger_hexes(hex_map: HexMap, settings: Settings, target: int, smalles
     widest = max(hex_map.bounds.width, hex_map.bounds.depth) / hex_map.layout.cell_size
     for attempt in range(_TRIES):
         larger = enlarge(hex_map, min(max(scale, 1.001), 2 * widest), _SHIFTS[attempt % len(_SHIFTS)])
-        data, surface = full_mesh(larger.hex_map, settings)
+        mesher = mesher_for(larger.hex_map, settings)
+        data = mesher.build()
         if miss(data.triangles) < miss(best_data.triangles):
-            best, best_data, best_surface = larger, data, surface
+            best, best_data, best_surface = larger, data, mesher.surface()
         if miss(best_data.triangles) <= (False, _CLOSE_ENOUGH):
             break
         aim = target * (1 - _CLOSE_ENOUGH / 2) if settings.face_budget else target
@@ -163,7 +128,7 @@ def _from_larger_hexes(hex_map: HexMap, settings: Settings, target: int, smalles
     stats = replace(
         smallest.stats,
         triangles=best_data.triangles,
-        height_error=height_error(hex_map, best, smooth=settings.style == "smooth"),
+        height_error=height_error(hex_map, best, settings),
         hex_scale=best.hex_map.layout.cell_size / hex_map.layout.cell_size,
     )
     return BuiltMesh(best_data, replace(best_surface, cell_of_tile=best.stands_for), stats)

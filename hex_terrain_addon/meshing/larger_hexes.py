@@ -9,7 +9,8 @@ from ..base.limits import MAX_COORDINATE
 from ..grid import coordinates
 from ..grid.cells import NO_CELL, Cells
 from ..map.hex_map import HexMap
-from .styles.smooth.heights import between_corners, spread_to_corners
+from ..settings.mesh_stages import MeshSettings
+from .mesher import mesher_class
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +60,14 @@ def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float], *, coveri
     return LargerHexes(coarse, stands_for, covered_by)
 
 
-def height_error(hex_map: HexMap, larger: LargerHexes, *, smooth: bool) -> float:
+def height_error(hex_map: HexMap, larger: LargerHexes, settings: MeshSettings) -> float:
     """The worst difference in ground height at the centres of the map's cells."""
     covered = np.flatnonzero(larger.covered_by != NO_CELL)
     cover, coarse = larger.covered_by[covered], larger.hex_map
     shown = coarse.height[cover]
-    if smooth:
+    if settings.mesh_style.has_relief:
         x, y = hex_map.layout.to_world(hex_map.cells.q[covered], hex_map.cells.r[covered])
-        shown = between_corners(coarse, spread_to_corners(coarse.cells, coarse.height), cover, x, y)
+        shown = mesher_class(settings).ground(coarse, settings)(cover, x, y)
     return float(np.abs(shown - hex_map.height[covered]).max(initial=0))
 
 

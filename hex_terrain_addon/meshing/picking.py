@@ -8,7 +8,7 @@ from .surface import Surface
 _TILES_AT_A_TIME = 24
 # Shares of the way between two crossings of the grid's lines. Those at the ends catch a column's wall and top.
 _SAMPLES = np.array([1e-4, 0.25, 0.5, 0.75, 1 - 1e-4])
-_SAMPLES_ON_TERRACES = np.linspace(1e-4, 1 - 1e-4, 17)
+_SAMPLES_ON_STEPS = np.linspace(1e-4, 1 - 1e-4, 17)
 
 
 def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> NDArray | None:
@@ -18,14 +18,14 @@ def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> NDAr
     if not near <= far:
         return None
     start, ahead = (_across_lines(surface, origin + t * direction) for t in (0, 1))
-    rate, samples = ahead - start, _SAMPLES if surface.terraces is None else _SAMPLES_ON_TERRACES
+    rate, samples = ahead - start, _SAMPLES_ON_STEPS if surface.has_steps else _SAMPLES
     stride = _TILES_AT_A_TIME * 2 / max(np.abs(rate).max(), 1e-300)
     while near < far:
         end = min(near + stride, far)
         stops = np.unique(np.concatenate([(near, end), *map(_crossings, start, rate, [near] * 3, [end] * 3)]))
         along = (stops[:-1, None] + np.diff(stops)[:, None] * samples).ravel()
         points = origin + along[:, None] * direction
-        if (hit := _entry(surface, points, look_closer=surface.terraces is not None)) is not None:
+        if (hit := _entry(surface, points, look_closer=surface.has_steps)) is not None:
             return hit
         # Overlapping a little leaves no stretch between two samples unchecked.
         near = end if end == far else end - stride / 100

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,38 +10,26 @@ from numpy.typing import NDArray
 from ..grid.cells import NO_CELL
 from ..grid.coordinates import sector_shares
 from ..grid.layout import Bounds
-from ..map.hex_map import HexMap
-from ..settings.terrain_settings import Settings
-from .styles.smooth.bisection import Bisection
-from .styles.terraced.terraces import Terraces
 from .tiles import Tiles
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """`z` is (P, N) for the points of a `pattern`, or without one (1, N) for flat tops, which `terraces` may join."""
+    """Level tops, with `z` as (1, N). A style whose ground has another shape overrides `_ground_at`."""
 
     tiles: Tiles
     z: NDArray
-    pattern: Bisection | None
     water_level: float  # of the sea; minus infinity without water
     lakes: NDArray | None
     base: float  # how far walls reach below the ground
-    terraces: Terraces | None = None
     cell_of_tile: NDArray | None = None  # None when tiles are the map's own cells
 
-    @classmethod
-    def of(cls, tiles: Tiles, z: NDArray, pattern: Bisection | None, hex_map: HexMap, settings: Settings) -> "Surface":
-        sea, lakes = hex_map.sea_level, hex_map.lakes if hex_map.has_lakes else None
-        if settings.water and settings.solid and pattern is None:
-            z = np.maximum(z, hex_map.water_level)
-        return cls(
-            tiles, z, pattern, *((sea, lakes) if settings.water else (-np.inf, None)), settings.base * settings.solid
-        )
+    is_curved: ClassVar[bool] = False  # it has no level tops, and no walls unless it is a solid
+    has_steps: ClassVar[bool] = False  # its height changes abruptly within a tile
 
     @property
     def has_walls(self) -> bool:
-        return self.pattern is None or self.base > 0
+        return not self.is_curved or self.base > 0
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -49,8 +38,12 @@ class Surface:
     @cached_property
     def height_range(self) -> tuple[float, float]:
         """From the foot of the walls to the highest point."""
-        z = self.z if self.terraces is None else np.vstack((self.z, self.terraces.corner, self.terraces.border))
+        z = self._all_heights
         return min(float(z.min()), 0.0) - self.base, max(float(z.max()), self.water_level)
+
+    @property
+    def _all_heights(self) -> NDArray:
+        return self.z
 
     def tile_at(self, x: NDArray, y: NDArray) -> NDArray:
         return self.tiles.cells.index_of(*self.tiles.layout.to_cell(*self.tiles.straightened(x, y)))
@@ -67,28 +60,14 @@ class Surface:
         """
         x, y = self.tiles.straightened(x, y)
         tile = self.tiles.cells.index_of(*self.tiles.layout.to_cell(x, y))
-        if self.terraces is not None:
-            z = self.terraces.heights_at(tile, *self._shares(x, y, tile))
-        elif self.pattern is not None:
-            z = self._interpolated(self.pattern, tile, *self._shares(x, y, tile))
-        else:
-            z = self.z[0, tile]
-        z = np.where(tile == NO_CELL, off_mesh, z)
+        z = np.where(tile == NO_CELL, off_mesh, self._ground_at(x, y, tile))
         return z if under_water else np.maximum(z, np.where(tile == NO_CELL, self.water_level, self.water_on(tile)))
+
+    def _ground_at(self, x: NDArray, y: NDArray, tile: NDArray) -> NDArray:
+        return self.z[0, tile]
 
     def _shares(self, x: NDArray, y: NDArray, tile: NDArray) -> tuple[NDArray, NDArray, NDArray]:
         q, r = self.tiles.layout.to_fractional(x, y)
         side, left, right = sector_shares(q - self.tiles.cells.q[tile], r - self.tiles.cells.r[tile])
         shrunk = np.maximum(left + right, self.tiles.scale)
         return side, left / shrunk, right / shrunk
-
-    def _interpolated(
-        self, pattern: Bisection, tile: NDArray, triangle: NDArray, left: NDArray, right: NDArray
-    ) -> NDArray:
-        apex = 1 - left - right
-        for _ in pattern.levels:
-            is_left = left >= right
-            triangle = 2 * triangle + 7 - is_left
-            apex, left, right = np.where(is_left, (2 * right, apex, left - right), (2 * left, right - left, apex))
-        corners = self.z[pattern.triangles[triangle], tile[..., None]]
-        return apex * corners[..., 0] + left * corners[..., 1] + right * corners[..., 2]

@@ -13,7 +13,7 @@ from ..grid.layout import APOTHEM
 from ..map.hex_map import HexMap
 from ..map.terrain_types import TerrainType
 from ..meshing.surface import Surface
-from ..settings.terrain_settings import Settings
+from ..settings.mesh_stages import ScenerySettings
 from .instances import Instances, upright
 
 _ANGLES = np.radians(np.arange(-30, 30, 0.25))
@@ -102,7 +102,7 @@ def named_after(names: Sequence[str], types: Sequence[TerrainType]) -> list[list
     return [next(filter(None, map(called, (kind.name, *kind.stands_for, *fallbacks(kind)))), []) for kind in types]
 
 
-def tile_instances(hex_map: HexMap, surface: Surface, settings: Settings) -> Instances:
+def tile_instances(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Instances:
     """One for each tile of the mesh, for a model that has been fitted."""
     tiles, layout = surface.tiles, surface.tiles.layout
     cell = np.arange(len(tiles)) if surface.cell_of_tile is None else surface.cell_of_tile

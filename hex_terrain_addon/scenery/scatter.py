@@ -10,7 +10,7 @@ from ..map.hex_map import HexMap
 from ..meshing.features.courses import Reaches, Spokes, road_spokes, to_world
 from ..meshing.features.roads_and_settlements import ROAD_WIDTH
 from ..meshing.surface import Surface
-from ..settings.terrain_settings import Settings
+from ..settings.mesh_stages import ScenerySettings
 from .instances import Instances, upright
 
 # In cell sizes: how far from its cell's centre a piece may stand, and the ground that it needs around it.
@@ -20,7 +20,7 @@ _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 _STAND = 5  # cells across a patch of like models
 
 
-def scatter(hex_map: HexMap, surface: Surface, settings: Settings) -> Instances:
+def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Instances:
     types, cells, layout, seed = hex_map.types, hex_map.cells, hex_map.layout, settings.scenery_seed
     density = np.array([kind.density for kind in types])[hex_map.terrain] * settings.scenery_density
     density[cells.find([cell for each in hex_map.settlements for cell in each.built_on])] = 0
@@ -36,7 +36,7 @@ def scatter(hex_map: HexMap, surface: Surface, settings: Settings) -> Instances:
     # A sunflower's spiral spreads any number of pieces evenly.
     outwards = np.sqrt((place + chance(seed, q, r, place, 0)) / counts[cell])
     angle = place * _GOLDEN_ANGLE + 2 * np.pi * chance(seed, q, r, 1) + 0.5 * chance(seed, q, r, place, 2)
-    bevel = settings.bevel / layout.cell_size if settings.style == "columns" else 0
+    bevel = settings.in_style("bevel") / layout.cell_size
     spot = max(_FARTHEST[settings.style] * surface.tiles.scale - bevel, 0) * outwards * np.exp(1j * angle)
     z, is_free = _footing(hex_map, surface, cell, spot)
     is_free &= ~_is_in_the_way(hex_map, cell, spot)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..base.limits import MAX_LENGTH, MAX_PIXELS, MAX_SIDE, MAX_TEXTURE_SIZE, MAX_TRIANGLES
+from .source_stages import BYTE_ORDERS
 from .spec import Checked, setting, specs_of
 from .targets import TARGETS, Target
-from .terrain_settings import BYTE_ORDERS, SPECS
+from .terrain_settings import SPECS
 
 _PRESETS = SPECS["resolution"].choices
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from .styles import style_for_kits
 from .terrain_settings import SPECS, Settings
 
 _WORLD = {"biomes": True, "scenery": True, "rock_slope": 45.0}
@@ -46,7 +47,7 @@ def with_implied(current: Mapping[str, Any], given: Mapping[str, Any]) -> dict[s
         if given.get(name) is not None:
             implied[other] = None
     if given.get("tile_kit"):
-        implied["style"] = "columns"
+        implied["style"] = style_for_kits().name
     return implied | dict(given)
 
 

@@ -3,14 +3,16 @@
 import difflib
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from numbers import Real
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar, cast
 
 from ..base.errors import TerrainError
 
+Stage = TypeVar("Stage", bound="Checked")
 LOW_AND_HIGH = ("low", "high")
 # By unit: what one entry of a list of colours must look like, and an example.
 _COLOR_FORMS = {
@@ -43,6 +45,9 @@ class Spec:
     switch: str = "Custom"
     shows_choice: bool = False  # while it is off, the panel shows the value that was chosen instead
     why_not_lower: str = ""
+    shows: Callable[..., bool] | None = None  # given the other settings, whether it has any effect
+    # What a stored terrain from before the setting gets, if its default would change that terrain.
+    if_missing: str | float | None = None
 
     @property
     def optional(self) -> bool:
@@ -156,6 +161,12 @@ def option_name(name: str) -> str:
 
 
 def specs_of(model: type) -> dict[str, Spec]:
+    """Return the description of each setting of a class, by name."""
+    return _specs_of(model)  # mypy takes a dataclass for unhashable, and would refuse it as a cache's key
+
+
+@cache
+def _specs_of(model: type) -> dict[str, Spec]:
     return {each.name: each.metadata["spec"] for each in fields(model) if each.metadata}
 
 
@@ -166,6 +177,17 @@ class Checked:
     def __post_init__(self) -> None:
         for name, spec in specs_of(type(self)).items():
             object.__setattr__(self, name, spec.check(name, getattr(self, name)))
+
+    @classmethod
+    def from_stored(cls, values: Mapping[str, Any]) -> Self:
+        """Read what any release stored. A setting that only a later release knows is passed over."""
+        earlier = {name: spec.if_missing for name, spec in specs_of(cls).items() if spec.if_missing is not None}
+        known = {each.name for each in fields(cls)}
+        return cls(**earlier | {name: value for name, value in values.items() if name in known})
+
+    def only(self, stage: type[Stage]) -> Stage:
+        """Return just the settings of one of the stages that these include."""
+        return stage(**{name: getattr(self, name) for name in specs_of(stage)})
 
     def changed(self, values: Mapping[str, Any]) -> Self:
         known = specs_of(type(self))

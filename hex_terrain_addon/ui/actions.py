@@ -10,7 +10,6 @@ from ..base.errors import USER_ERRORS, explain
 from ..blender.storage.terrain_mark import is_terrain
 from ..settings.spec import Spec
 from . import forms, rna
-from .deferred import stored_map
 from .translation import CHOICES, tip
 
 NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "MOUSEROTATE", "MOUSESMARTZOOM", "NDOF", "NUMPAD")
@@ -50,6 +49,8 @@ def given(properties: Any, specs: Mapping[str, Spec]) -> dict[str, Any]:
 
 def is_readable_terrain(obj: Any) -> bool:
     """Not one that a later release stored."""
+    from ..blender.storage import stored_map
+
     return is_terrain(obj) and stored_map.is_readable(obj.data)
 
 

@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 
 from ..blender.storage.terrain_mark import is_terrain
-from .deferred import put_helpers_away
 
 # Blender 4.2 has no such event; there they go at the terrain's next change.
 _HANDLERS: list[Any] = getattr(bpy.app.handlers, "blend_import_post", [])
@@ -14,6 +13,8 @@ _HANDLERS: list[Any] = getattr(bpy.app.handlers, "blend_import_post", [])
 @bpy.app.handlers.persistent
 def _tidy_up(*_: Any) -> None:
     if any(map(is_terrain, bpy.data.objects)):
+        from ..blender.instances.modifiers import put_helpers_away
+
         put_helpers_away()
 
 

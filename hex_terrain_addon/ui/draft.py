@@ -9,7 +9,7 @@ import json
 import math
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
@@ -17,27 +17,13 @@ from ..base.errors import USER_ERRORS, TerrainError, explain
 from ..base.progress import EROSION, NODE_GRAPH
 from ..blender.storage.terrain_mark import is_terrain
 from ..map.terrain_types import TYPE_SPECS
+from ..settings.map_stages import USUAL_HEIGHT
 from ..settings.source_defaults import with_implied
-from ..settings.terrain_settings import SOURCE_SETTINGS, SPECS, USUAL_HEIGHT, Settings
-from .deferred import (
-    Framing,
-    HeightField,
-    Rebuild,
-    count_cells,
-    count_rows,
-    estimate_triangles,
-    height_graph,
-    located,
-    needs_ground,
-    np,
-    prepare,
-    reads_alike,
-    sockets_named,
-    sources,
-    stored_map,
-    stored_sources,
-    was_edited,
-)
+from ..settings.terrain_settings import SOURCE_SETTINGS, SPECS, Settings
+
+if TYPE_CHECKING:
+    from ..blender.object.rebuild import Rebuild
+    from ..heightmaps.field import HeightField
 
 _CHANGES, _PROBLEM = "hex_terrain_changes", "hex_terrain_problem"
 # Up to these sizes a rebuild takes about a third of a second, which still follows a dragged slider.
@@ -55,6 +41,8 @@ def owner_in(context: Any) -> Any:
 
 
 def _applied(owner: Any) -> Settings:
+    from ..blender.storage import stored_map
+
     return stored_map.load_header(owner).settings if stored_map.is_readable(owner) else _DEFAULTS
 
 
@@ -78,11 +66,18 @@ def entries_of(owner: Any, name: str) -> tuple[str, ...]:
 
 
 def uses_stored_source(owner: Any, settings: Settings) -> bool:
+    from ..blender.object.rebuild import reads_alike
+    from ..blender.storage import stored_map
+
     return stored_map.is_readable(owner) and reads_alike(settings, _applied(owner))
 
 
 def source_of(owner: Any) -> HeightField | None:
     """The heightmap that the settings shown would use."""
+    from ..blender.images import sources
+    from ..blender.object.terrain import located
+    from ..blender.storage import stored_sources
+
     settings = settings_of(owner)
     if uses_stored_source(owner, settings):
         return stored_sources.load_heightmap(owner)
@@ -94,6 +89,8 @@ def problem_of(owner: Any) -> str:
 
 
 def change(owner: Any, name: str, value: Any) -> None:
+    from ..blender.storage import stored_map
+
     if SPECS[name].kind is list:  # in the form that it is compared in
         with suppress(TerrainError):
             value = list(SPECS[name].check(name, value))
@@ -117,6 +114,9 @@ def change(owner: Any, name: str, value: Any) -> None:
 
 def rebuild_of(mesh: Any, *, reload: bool = False, remake: bool = False) -> Rebuild:
     """With the settings shown."""
+    from ..blender.object.rebuild import Rebuild
+    from ..blender.storage import stored_map
+
     has_chosen_source = not changes(mesh).keys().isdisjoint(SOURCE_SETTINGS)
     if remake and not (has_chosen_source or stored_map.has_recipe(mesh)):
         raise TerrainError("This map does not record the settings that made it.")
@@ -125,6 +125,9 @@ def rebuild_of(mesh: Any, *, reload: bool = False, remake: bool = False) -> Rebu
 
 def _blends(first: str, second: str, values: dict[str, Any]) -> bool:
     """Whether two sources can be given together: a node group with a Heightmap input, and that heightmap."""
+    from ..blender.nodes.graphs.inputs import sockets_named
+    from ..generate import height_graph
+
     if {first, second} not in ({"node_group", "heightmap"}, {"node_group", "image"}):
         return False
     group = bpy.data.node_groups.get(values["node_group"])
@@ -133,6 +136,12 @@ def _blends(first: str, second: str, values: dict[str, Any]) -> bool:
 
 def starting_value(owner: Any, name: str) -> Any:
     """What an optional setting is now in effect, so that switching it on moves nothing."""
+    import numpy as np
+
+    from ..blender.storage import stored_map, stored_sources
+    from ..generate.pipeline import count_rows
+    from ..heightmaps.preparation import prepare
+
     if not stored_map.is_readable(owner):
         return SPECS[name].suggested
     header = stored_map.load_header(owner)
@@ -168,6 +177,9 @@ def changed(self: Any, context: Any) -> None:
 
 def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
     """A property's callback cannot report an error, so it is left for the panel to show."""
+    from ..blender.object.rebuild import was_edited
+    from ..blender.storage import stored_map
+
     if not stored_map.is_readable(owner) or not (changes(owner) or even_unchanged):
         return
     try:
@@ -184,6 +196,8 @@ def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
 
 def follows_a_drag(mesh: Any, *, shapes_mesh: bool) -> bool:
     """For values that are no settings. The answer must not change in mid-drag, so it is for the densest scenery."""
+    from ..blender.storage import stored_map
+
     header = stored_map.load_header(mesh)
     most_triangles = _LIVE_TRIANGLES if shapes_mesh else _LIVE_RECOLORED_TRIANGLES
     return _is_small(header.stats.cells, header.settings, TYPE_SPECS["density"].slider_high or 0, most_triangles)
@@ -196,6 +210,9 @@ def _forget(owner: Any) -> None:
 
 
 def _aspect(mesh: Any, settings: Settings) -> float | None:
+    from ..blender.storage import stored_sources
+    from ..heightmaps.framing import Framing
+
     if summary := stored_sources.load_summary(mesh):
         return Framing(summary.shape, summary.pixel, settings).aspect
     shape = stored_sources.type_picture_shape(mesh)
@@ -203,6 +220,8 @@ def _aspect(mesh: Any, settings: Settings) -> float | None:
 
 
 def _pixels_are_quick(mesh: Any, settings: Settings) -> bool:
+    from ..blender.storage import stored_sources
+
     summary = stored_sources.load_summary(mesh)
     is_filtered = settings.blur or settings.smooth_stairs or settings.sea_color or settings.curve
     most = _LIVE_FILTERED_PIXELS if is_filtered else _LIVE_PIXELS
@@ -211,6 +230,11 @@ def _pixels_are_quick(mesh: Any, settings: Settings) -> bool:
 
 
 def _is_quick(mesh: Any, settings: Settings) -> bool:
+    from ..blender.object.rebuild import reads_alike
+    from ..blender.storage import stored_map
+    from ..generate.pipeline import count_rows, needs_ground
+    from ..grid.shapes import count_cells
+
     header = stored_map.load_header(mesh)
     cells = header.stats.cells
     if not header.from_file and needs_ground(settings, header.settings):
@@ -223,5 +247,6 @@ def _is_quick(mesh: Any, settings: Settings) -> bool:
 
 
 def _is_small(cells: int, settings: Settings, densest_type: float, most_triangles: int) -> bool:
+
     pieces = cells * settings.scenery * settings.scenery_density * densest_type
-    return estimate_triangles(cells, settings) <= most_triangles and pieces <= _LIVE_SCENERY
+    return settings.estimate_triangles(cells) <= most_triangles and pieces <= _LIVE_SCENERY

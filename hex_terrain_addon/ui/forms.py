@@ -11,7 +11,7 @@ from ..map.rules import RULE_SPECS
 from ..settings.export_options import EXPORT_SPECS
 from ..settings.spec import Spec
 from ..settings.terrain_settings import LAYER, SPECS
-from .rna import switch_name
+from .rna import from_rna, switch_name
 from .translation import tr
 
 _AS_BUTTONS = ("joins", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
@@ -26,30 +26,22 @@ _PICKED_FROM = {
 _ALL_SPECS = SPECS | EXPORT_SPECS | RULE_SPECS | {"layer": LAYER}
 
 
+class _AsSettings:
+    """Blender's properties, read as the settings that they stand for."""
+
+    def __init__(self, values: Any) -> None:
+        self._values = values
+
+    def __getattr__(self, name: str) -> object:
+        if SPECS[name].optional and not getattr(self._values, switch_name(name)):
+            return None
+        return from_rna(SPECS[name], getattr(self._values, name))
+
+
 def applies(name: str, values: Any) -> bool:
-    """Whether a setting has any effect, given the others."""
-    conditions = {
-        "height": not values.use_exaggeration,
-        "grey": values.encoding in ("AUTO", "PLAIN", "METRES"),
-        "sea_tolerance": bool(values.sea_color),
-        "type_color": bool(values.type_picture),
-        "columns": values.shape != "HEXAGON",
-        "rows": values.shape in ("RECTANGLE", "PARALLELOGRAM"),
-        "radius": values.shape == "HEXAGON",
-        "cell_size": not values.use_map_width,
-        "measure": not values.use_map_width,
-        "detail": values.style == "SMOOTH",
-        "height_step": values.style != "SMOOTH",
-        "joins": values.style == "TERRACED",
-        "cliff_height": values.style == "TERRACED",
-        "irregularity": values.style == "TERRACED",
-        "scenery_density": values.scenery,
-        "turn_tiles": bool(values.tile_kit),
-        "origin": not values.use_window,
-        "bevel": values.style == "COLUMNS",
-        "base": values.solid,
-    }
-    return conditions.get(name, True)
+    """Return whether a setting has any effect, given the other properties."""
+    shows = _ALL_SPECS[name].shows
+    return shows is None or shows(_AsSettings(values))
 
 
 def draw_group(layout: Any, values: Any, group: str, *, skip: tuple[str, ...] = ()) -> None:

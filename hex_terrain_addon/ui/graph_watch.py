@@ -6,7 +6,6 @@ import bpy
 
 from . import draft
 from .actions import is_readable_terrain
-from .deferred import fingerprint, links
 from .properties.options import redraw
 
 _SECONDS_BETWEEN_LOOKS = 0.4
@@ -15,6 +14,8 @@ _seen: dict[int, str] = {}
 
 
 def is_behind(mesh: Any) -> bool:
+    from ..blender.storage import links
+
     digest = links.load_graph(mesh)[1]
     return _seen.get(mesh.session_uid, digest) != digest
 
@@ -43,6 +44,9 @@ def _is_busy(window: Any) -> bool:
 
 def _follow(mesh: Any) -> None:
     """Only an edit made while we look rebuilds; a group that had changed before that waits for Update."""
+    from ..blender.nodes.graphs.fingerprint import fingerprint
+    from ..blender.storage import links
+
     if (group := links.load_graph(mesh)[0]) is None:
         return
     before, _seen[mesh.session_uid] = _seen.get(mesh.session_uid), fingerprint(group).digest

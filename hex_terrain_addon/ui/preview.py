@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import bpy.utils.previews
 
 from ..base.errors import USER_ERRORS, explain
-from ..settings.terrain_settings import FILE_SETTINGS, Settings
+from ..settings.source_stages import ReadingSettings
+from ..settings.terrain_settings import Settings
 from . import draft
-from .deferred import Thumbnails, facts_of, resolved_each, stored_sources
+
+if TYPE_CHECKING:
+    from ..heightmaps.thumbnail import Thumbnails
 
 
 @dataclass
@@ -57,6 +60,9 @@ def current(owner: Any) -> Preview:
 
 def _source_key(owner: Any, settings: Settings) -> tuple[Any, ...]:
     """Changes whenever the pixels may have."""
+    from ..blender.images.sources import resolved_each
+    from ..blender.storage import stored_sources
+
     if draft.uses_stored_source(owner, settings):
         return owner.session_uid, stored_sources.load_summary(owner)
     paths = resolved_each(settings.heightmap)
@@ -64,10 +70,13 @@ def _source_key(owner: Any, settings: Settings) -> tuple[Any, ...]:
         saved = [each.stat().st_mtime_ns for each in paths]
     except OSError:
         saved = None
-    return paths, saved, *(getattr(settings, name) for name in FILE_SETTINGS)
+    return paths, saved, settings.only(ReadingSettings)
 
 
 def _read(owner: Any, settings: Settings, key: tuple[Any, ...]) -> Preview:
+    from ..heightmaps.read.report import facts_of
+    from ..heightmaps.thumbnail import Thumbnails
+
     try:
         if (source := draft.source_of(owner)) is None:
             return Preview(key)

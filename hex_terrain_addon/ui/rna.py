@@ -96,16 +96,15 @@ def views_of(
     **hooks: Any,
 ) -> dict[str, Any]:
     """A property, and its switch if it has one, that store nothing. The functions take the mesh or scene first."""
-    choices = list(spec.choices)
 
     def get(self: Any) -> Any:
         value = read(self.id_data)
         if value is None and spec.shows_choice and starting_value:
             value = starting_value(self.id_data)
-        return choices.index(value) if choices else to_rna(spec, value)
+        return list(spec.choices).index(value) if spec.choices else to_rna(spec, value)
 
     def put(self: Any, value: Any) -> None:
-        write(self.id_data, choices[value] if choices else from_rna(spec, value))
+        write(self.id_data, list(spec.choices)[value] if spec.choices else from_rna(spec, value))
 
     def is_on(self: Any) -> bool:
         return read(self.id_data) is not None

@@ -14,7 +14,8 @@ from hex_terrain_addon.base.progress import finish
 from hex_terrain_addon.blender import attributes
 from hex_terrain_addon.blender.nodes.node_adder import NodeAdder
 from hex_terrain_addon.blender.object.rebuild import Rebuild
-from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
+from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 from .measuring import alone, clear, context, in_turn, megabytes, ops, row, seconds, table
 

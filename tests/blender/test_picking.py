@@ -6,7 +6,7 @@ import pytest
 from mathutils import Euler, Matrix, Vector
 
 from hex_terrain_addon.blender.object.live import lies_on_its_cells, live_map
-from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES
+from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
 
 PLACEMENT = Matrix.LocRotScale((30, -7, 4), Euler((0.5, -0.3, 2.0)), (1.5, -0.6, 2.5))
 STYLES = [

@@ -243,7 +243,7 @@ def test_an_export_killed_half_way_leaves_the_earlier_files(terrain, tmp_path):
     bpy.ops.hex_terrain.export(filepath=str(folder / "map.obj"), with_map=True, chunk_size=5)
     earlier = {path: path.read_bytes() for path in folder.iterdir()}
     code = f"""{ENABLE}
-from hex_terrain_addon.blender.exports import mesh_export
+from hex_terrain_addon.blender.export import mesh_export
 write, written = mesh_export.write_bundles, []
 def write_two_and_die(*arguments):
     written.append(write(*arguments))

@@ -7,11 +7,13 @@ import pytest
 from support.maps import hilly, with_every_edit
 from support.meshes import area_vectors, heights_under, open_edges, random_settings, triangles_of
 
-from hex_terrain_addon.meshing.builder import as_shown, build_mesh
+from hex_terrain_addon.map.hex_map import as_shown
+from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.meshing.lod.chunks import chunks_of
 from hex_terrain_addon.meshing.lod.levels import ChunkMesher
 from hex_terrain_addon.meshing.mesh_data import Part
-from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
+from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 GROUND = (Part.SURFACE, Part.FLAT)
 

@@ -143,7 +143,9 @@ def test_snow_follows_altitude_and_latitude():
 
 def colored(colors):
     pixels = np.dstack((np.rint(colors), np.full(colors.shape[:2], 255))).astype(np.uint8)
-    return HeightField(pixels[..., :3].mean(axis=2).astype(np.float32), 255.0, colors=pixels)
+    return HeightField(
+        pixels[..., :3].mean(axis=2).astype(np.float32), 255.0, colors=pixels, reading=Reading(shows_land=True)
+    )
 
 
 ATLASES = [

@@ -7,9 +7,11 @@ from support.meshes import area_vectors, heights_under, open_edges, random_setti
 
 from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.map import brushes
-from hex_terrain_addon.meshing.builder import as_shown, build_mesh
+from hex_terrain_addon.map.hex_map import as_shown
+from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
-from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
+from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 GROUND, FEATURES = (Part.SURFACE, Part.FLAT, Part.WALL, Part.WATER), (Part.ROAD, Part.BORDER, Part.BUILDING)
 TERRACED = {"style": "terraced"}, {"style": "terraced", "irregularity": 1, "orientation": "flat", "stretch_y": 1.3}

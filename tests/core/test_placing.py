@@ -9,7 +9,8 @@ from hex_terrain_addon.generate.pipeline import generate_map
 from hex_terrain_addon.heightmaps.field import HeightField
 from hex_terrain_addon.heightmaps.pixel_size import PixelSize
 from hex_terrain_addon.meshing.builder import build_mesh
-from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
+from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 STYLES = pytest.mark.parametrize("style", ["columns", "smooth"])
 

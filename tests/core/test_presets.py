@@ -9,7 +9,7 @@ from support.pictures import REAL_FILES, hills, load_png, needs_real_files, pict
 from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.grid.cells import NO_CELL
 from hex_terrain_addon.meshing.mesh_data import Part
-from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES
+from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
 
 HILLS = picture(hills(256, 256))
 THINNED = list(PRESET_SHARES)[1:]

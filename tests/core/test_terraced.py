@@ -12,7 +12,8 @@ from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES
 from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.meshing.uvs import border_edges, grid_coordinates
-from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
+from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 GROUND = Part.FLAT, Part.WALL
 

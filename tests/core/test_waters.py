@@ -15,10 +15,12 @@ from hex_terrain_addon.generate.pipeline import generate_map
 from hex_terrain_addon.grid.cells import NO_CELL
 from hex_terrain_addon.map import brushes
 from hex_terrain_addon.map.edits import LayeredMap
+from hex_terrain_addon.map.hex_map import as_shown
 from hex_terrain_addon.map.strokes import without_loops
-from hex_terrain_addon.meshing.builder import as_shown, build_mesh
+from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
-from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
+from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
+from hex_terrain_addon.settings.terrain_settings import Settings
 from hex_terrain_addon.tactics.board import Board
 
 STYLES = ["smooth", "columns", "terraced"]

@@ -5,8 +5,10 @@ from collections import Counter
 import numpy as np
 
 from hex_terrain_addon.generate.pipeline import generate_map
-from hex_terrain_addon.meshing.builder import as_shown, build_mesh
-from hex_terrain_addon.settings.terrain_settings import PRESET_SHARES, Settings
+from hex_terrain_addon.map.hex_map import as_shown
+from hex_terrain_addon.meshing.builder import build_mesh
+from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
+from hex_terrain_addon.settings.terrain_settings import Settings
 
 
 def build(field, **values):

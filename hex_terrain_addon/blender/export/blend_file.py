@@ -9,9 +9,8 @@ from typing import Any
 
 import bpy
 
-from ...export.formats.map_json.recipe import file_name
+from ...base.paths import file_name, joined_paths, split_paths
 from ...export.staging import final_place
-from ...settings.terrain_settings import joined_paths, split_paths
 from ..images.sources import resolved
 from ..scratch import named, unused_name
 from ..storage.terrain_mark import MAP, is_terrain

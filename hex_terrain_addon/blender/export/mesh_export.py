@@ -129,7 +129,9 @@ class MeshExport:
 
     def _write_chunks(self) -> None:
         options = self._options
-        size = options.chunk_size or size_for_vertices(self._subject.settings, options)
+        settings = self._subject.settings
+        finest = (*options.lods, settings.resolution)[0]
+        size = options.chunk_size or size_for_vertices(settings, options.chunk_vertices or 0, finest)
         for chunk in chunks_of(self._rebuilder.map, size):
             self._add_chunk(chunk)
         if options.one_file:

@@ -12,8 +12,7 @@ from ...base.errors import TerrainError
 from ...export.fitting import Site, fitted, is_fitted
 from ...export.formats.map_json.document import MeasuredSurface, SavedMap
 from ...grid.layout import Bounds
-from ...map.hex_map import HexMap
-from ...meshing.builder import as_shown
+from ...map.hex_map import HexMap, as_shown
 from ...settings.export_options import ExportOptions
 from ..object.terrain import saved_from_terrain
 from ..storage import stored_map

@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 
 from ...base.errors import TerrainError, errors_about, file_errors
 from ...base.limits import MAX_HEIGHTMAP_FILE, check_file_size
+from ...base.paths import split_paths
 from ...heightmaps.field import HeightField
 from ...heightmaps.read.files import format_of, is_picture, read_heightmap
 from ...heightmaps.read.pictures.headers import read_header
 from ...heightmaps.read.pictures.pixels import field_of_pixels, to_bytes
-from ...settings.terrain_settings import Settings, split_paths
+from ...settings.map_stages import TypeSettings
+from ...settings.source_stages import ReadingSettings
 from .pixels import file_pixels, image_pixels
 
-_DEFAULTS = Settings()
+_DEFAULTS = ReadingSettings()
 
 
 def resolved(path: str) -> Path:
@@ -28,7 +30,7 @@ def resolved_each(paths: str) -> list[Path]:
     return [resolved(each) for each in split_paths(paths)]
 
 
-def read_source(settings: Settings) -> HeightField | None:
+def read_source(settings: ReadingSettings) -> HeightField | None:
     if settings.heightmap and settings.image:
         raise TerrainError("Give either a heightmap file or an image, not both.")
     if settings.heightmap:
@@ -40,16 +42,16 @@ def read_source(settings: Settings) -> HeightField | None:
     return None
 
 
-def read_files(paths: Sequence[Path], settings: Settings = _DEFAULTS) -> HeightField:
+def read_files(paths: Sequence[Path], settings: ReadingSettings = _DEFAULTS) -> HeightField:
     return read_heightmap(paths, settings, file_pixels)
 
 
-def read_image(image: Any, settings: Settings = _DEFAULTS) -> HeightField:
+def read_image(image: Any, settings: ReadingSettings = _DEFAULTS) -> HeightField:
     with errors_about(f"Cannot read the image '{image.name}'"):
         return field_of_pixels(*image_pixels(image), settings)
 
 
-def read_type_picture(settings: Settings) -> NDArray | None:
+def read_type_picture(settings: TypeSettings) -> NDArray | None:
     """uint8 (rows, columns, 4), row 0 in the south."""
     if not settings.type_picture:
         return None

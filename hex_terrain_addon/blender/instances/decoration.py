@@ -13,6 +13,7 @@ from ...meshing.surface import Surface
 from ...scenery.instances import Instances, nth_of
 from ...scenery.kits import tile_instances
 from ...scenery.scatter import scatter
+from ...settings.styles import style_for_kits
 from ...settings.terrain_settings import Settings
 from ...tactics.fog import UNSEEN
 from .. import attributes
@@ -38,8 +39,10 @@ class Dressing:
     ) -> "Dressing":
         """A kit that this file lacks is left out, as it must be for a map from another file."""
         kit = collection_named(mesh, settings.tile_kit)
-        if kit and settings.style != "columns":
-            raise TerrainError("A tile kit stands in for columns; set --style columns, or clear --tile-kit.")
+        if kit and not settings.mesh_style.takes_kit:
+            raise TerrainError(
+                f"A tile kit stands in for columns; set --style {style_for_kits().name}, or clear --tile-kit."
+            )
         models = kit_models(kit, hex_map.types) if kit else []
         scattered = scatter(hex_map, surface(), settings) if settings.scenery else None
         tiles = tile_instances(hex_map, surface(), settings) if kit else None

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...generate.movement import movement
 from ...generate.pipeline import Sources
 from ...grid.cells import NO_CELL
 from ...map.edits import LayeredMap
 from ...map.hex_map import HexMap
 from ...map.own_fields import OwnFields
-from ...map.relayout import Relayout, movement
+from ...map.relayout import Relayout
 from ...map.transfer import carried
 from ...settings.terrain_settings import Settings
 from ...tactics.floods import still_flooded

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from ...grid.cells import NO_CELL, Cell
 from ...map.edits import LayeredMap
-from ...meshing.builder import as_shown, surface_of
+from ...map.hex_map import as_shown
+from ...meshing.builder import surface_of
 from ...meshing.picking import first_hit
 from ...meshing.surface import Surface
 from ...tactics.board import Board

@@ -12,8 +12,9 @@ from ...generate.pipeline import Sources, changed_cell_settings, generating, nee
 from ...map.hex_map import HexMap
 from ...map.relayout import Relayout
 from ...map.type_list import in_place
+from ...settings.source_stages import ReadingSettings
 from ...settings.spec import option_name
-from ...settings.terrain_settings import FILE_SETTINGS, Settings
+from ...settings.terrain_settings import Settings
 from ..images import sources
 from ..materials.slot_changes import with_types
 from ..materials.user_slots import has_mixed_features, present_slots
@@ -91,7 +92,7 @@ class Rebuild:
         return Sources(field, picture, self._graph)
 
     def preparing(self) -> Steps["Rebuild"]:
-        relief = self._layers.generated.relief if self._from_file or self._settings.style == "smooth" else None
+        relief = self._layers.generated.relief if self._from_file or self._settings.mesh_style.has_relief else None
         if self._sources is not None:
             generated = yield from generating(self._settings, self._sources, self._old.types)
             relief = generated.hex_map.relief
@@ -157,7 +158,7 @@ def _rise(work: Work, settings: Settings, generated: HexMap) -> float:
 
 
 def reads_alike(first: Settings, second: Settings) -> bool:
-    return all(getattr(first, name) == getattr(second, name) for name in FILE_SETTINGS)
+    return first.only(ReadingSettings) == second.only(ReadingSettings)
 
 
 def was_edited(mesh: Any) -> bool:

@@ -15,6 +15,7 @@ from ...generate.pipeline import Generated, Sources, generating
 from ...map.edits import LayeredMap
 from ...map.terrain_types import DEFAULT_TYPES
 from ...map.type_list import Types
+from ...settings.source_stages import ReadingSettings
 from ...settings.terrain_settings import Settings
 from ..images import sources
 from ..materials.slot_changes import with_material_names
@@ -37,7 +38,7 @@ def creating(settings: Settings, *, meshed: bool = True) -> Steps[Any]:
     check_kit(settings)
     group, path = group_for(settings), sources.resolved(settings.type_picture)
     graph = NodeGraph(group, settings) if group else None
-    read = Sources(sources.read_source(settings), sources.read_type_picture(settings), graph)
+    read = Sources(sources.read_source(settings.only(ReadingSettings)), sources.read_type_picture(settings), graph)
     generated = yield from generating(settings, read, DEFAULT_TYPES)
     hex_map = generated.hex_map
     yield Progress(MESH, cells=len(hex_map.cells))

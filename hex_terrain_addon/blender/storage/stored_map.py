@@ -91,10 +91,7 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
 def load_header(mesh: Any) -> Header:
     if not is_readable(mesh):
         raise TerrainError("This terrain was saved by a newer Hex Terrain; update the extension to change it.")
-    header = _parse_header(mesh[MAP]["header"])
-    if mesh[MAP]["version"] <= 5 and header.settings.grey == "auto" and "colors" in mesh.get("hex_terrain_source", ()):
-        header = replace(header, settings=replace(header.settings, grey="brightness"))  # which Auto meant then
-    return _with_present_names(mesh, header)
+    return _with_present_names(mesh, _parse_header(mesh[MAP]["header"]))
 
 
 def _with_present_names(mesh: Any, header: Header) -> Header:
@@ -115,7 +112,7 @@ def _parse_header(text: str) -> Header:
     fields = json.loads(text)
     fields["settings"] = _parse_settings(json.dumps(fields["settings"]))
     fields["stats"], fields["layout"] = MeshStats(**fields["stats"]), Layout(**fields["layout"])
-    fields["rules"] = Rules(**fields["rules"])
+    fields["rules"] = Rules.from_stored(fields["rules"])
     fields["types"] = _parse_types(json.dumps(fields["types"]))
     fields["settlements"] = tuple(
         Settlement(**each | {"buildings": tuple(map(tuple, each["buildings"]))})
@@ -129,7 +126,7 @@ def _parse_header(text: str) -> Header:
 @lru_cache(maxsize=16)
 def _parse_settings(text: str) -> Settings:
     """Every step of a brush makes a new header, with the same settings and types."""
-    return Settings().changed({"encoding": "plain"} | json.loads(text))  # version 1 had no other
+    return Settings.from_stored(json.loads(text))
 
 
 @lru_cache(maxsize=16)

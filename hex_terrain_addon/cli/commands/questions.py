@@ -7,8 +7,8 @@ from typing import Any
 from ...blender.images.sources import resolved
 from ...blender.object.saved_maps import read_saved
 from ...grid.cells import Cell
+from ...map.hex_map import as_shown
 from ...map.rules import RULE_SPECS
-from ...meshing.builder import as_shown
 from ...tactics.board import Board, describe_report
 
 Answer = tuple[dict[str, Any], str]

@@ -3,7 +3,7 @@
 import struct
 from pathlib import Path
 
-from .map_json.recipe import file_name
+from ...base.paths import file_name
 
 _FIRST_NODE, _FOOTER_END = 27, 140
 _PATH_NODES = (b"FileName", b"Filename", b"RelativeFilename")

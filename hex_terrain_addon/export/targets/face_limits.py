@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...settings.export_options import ExportOptions
-from ...settings.terrain_settings import PRESET_SHARES
+from ...settings.mesh_stages import PRESET_SHARES
 
 
 class OverLimit(NamedTuple):

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from ...base.errors import TerrainError, errors_about, file_errors
 from ...base.limits import MAX_HEIGHTMAP_FILE, MAX_PIXELS, MAX_TILE_FILES, check_file_size
+from ...base.paths import joined_paths
 from ...settings.formats import FORMAT_OF_ENDING, UNREAD_ENDINGS
-from ...settings.terrain_settings import Settings, joined_paths
+from ...settings.source_stages import ReadingSettings
 from ..field import HeightField
 from . import mosaic
 from .archives import unpacked
@@ -44,7 +45,7 @@ _FOR_GDAL = (
 )
 
 
-def read_heightmap(paths: Sequence[Path], settings: Settings, decode: PictureDecoder) -> HeightField:
+def read_heightmap(paths: Sequence[Path], settings: ReadingSettings, decode: PictureDecoder) -> HeightField:
     """Several files are the tiles of one ground."""
     if len(paths) > MAX_TILE_FILES:
         raise TerrainError(f"{len(paths):,} tiles are over the limit of {MAX_TILE_FILES:,}.")
@@ -68,7 +69,7 @@ def _data_file(path: Path) -> Path:
     return next(filter(Path.is_file, (path.with_suffix(end) for each in grids for end in (each, each.upper()))), path)
 
 
-def _read(path: Path, settings: Settings, decode: PictureDecoder, *, may_be_archive: bool = True) -> HeightField:
+def _read(path: Path, settings: ReadingSettings, decode: PictureDecoder, *, may_be_archive: bool = True) -> HeightField:
     with path.open("rb") as file:
         check_file_size(path, MAX_HEIGHTMAP_FILE)
         file_format = format_of(file, path, settings)
@@ -93,7 +94,9 @@ def _read(path: Path, settings: Settings, decode: PictureDecoder, *, may_be_arch
     return replace(field, reading=replace(field.reading, notes=(note, *field.reading.notes)))
 
 
-def _read_archive(file: BinaryIO, path: Path, kind: str, settings: Settings, decode: PictureDecoder) -> HeightField:
+def _read_archive(
+    file: BinaryIO, path: Path, kind: str, settings: ReadingSettings, decode: PictureDecoder
+) -> HeightField:
     tiles: dict[str, HeightField] = {}
     with unpacked(file, path, kind) as members:
         for member in members:
@@ -103,7 +106,7 @@ def _read_archive(file: BinaryIO, path: Path, kind: str, settings: Settings, dec
         return mosaic.joined(tiles)
 
 
-def format_of(file: BinaryIO, path: Path, settings: Settings) -> str:
+def format_of(file: BinaryIO, path: Path, settings: ReadingSettings) -> str:
     if not file.read(1):
         raise TerrainError("the file is empty.")
     file.seek(0)

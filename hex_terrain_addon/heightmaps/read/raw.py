@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ...base.errors import TerrainError
 from ...base.limits import MAX_PIXELS, check_pixels
 from ...settings.formats import RAW_DEPTHS
-from ...settings.terrain_settings import Settings
+from ...settings.source_stages import ReadingSettings
 from ..field import HeightField, Reading
 from . import raw_clues
 from .numbers import SAMPLE_FORMATS, field_of_numbers
@@ -23,7 +23,7 @@ _DIM_HIGH_BYTE, _DIM_SHADES = 4, 16
 _DEPTH_OF_BYTES = {1: "8", 2: "16", 4: "32"}
 
 
-def read_raw(file: BinaryIO, path: Path, settings: Settings) -> HeightField:
+def read_raw(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightField:
     ending = path.suffix.lower()
     size = file.seek(0, io.SEEK_END) - settings.raw_header
     if size < 1:
@@ -69,7 +69,7 @@ def read_raw(file: BinaryIO, path: Path, settings: Settings) -> HeightField:
     return replace(field, reading=Reading("RAW", 8 * dtype.itemsize, SAMPLE_FORMATS[dtype.kind], byte_order, (*notes,)))
 
 
-def _one_channel(data: NDArray, settings: Settings) -> NDArray | None:
+def _one_channel(data: NDArray, settings: ReadingSettings) -> NDArray | None:
     """Photoshop saves a grey picture in RGB mode with its channels interleaved, or one after another."""
     pixels = settings.raw_size[0] * settings.raw_size[1] if settings.raw_size else 0
     if len(data) % 3 or (len(data) not in (3 * pixels, 6 * pixels) if pixels else settings.raw_depth != "auto"):
@@ -84,7 +84,7 @@ def _one_channel(data: NDArray, settings: Settings) -> NDArray | None:
     return None
 
 
-def _depth(data: NDArray, ending: str, settings: Settings) -> str:
+def _depth(data: NDArray, ending: str, settings: ReadingSettings) -> str:
     if settings.raw_depth != "auto":
         return settings.raw_depth
     named = RAW_DEPTHS.get(ending) if ending != ".raw" else None
@@ -106,7 +106,7 @@ def _depth(data: NDArray, ending: str, settings: Settings) -> str:
     raise TerrainError("its data does not show its depth; set --raw-depth, and --raw-size unless it is square.")
 
 
-def _dtype(data: NDArray, depth: str, ending: str, settings: Settings, notes: list[str]) -> np.dtype:
+def _dtype(data: NDArray, depth: str, ending: str, settings: ReadingSettings, notes: list[str]) -> np.dtype:
     code = RAW_DTYPES[depth]
     if code == "u1":
         return np.dtype(code)

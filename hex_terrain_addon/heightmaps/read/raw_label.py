@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ...base.errors import TerrainError
 from ...base.limits import MAX_COMPANION_FILE, check_file_size
-from ...settings.terrain_settings import SPECS, Settings
+from ...settings.source_stages import ReadingSettings
+from ...settings.terrain_settings import SPECS
 
 _LAYOUT = ("raw_size", "raw_depth", "byte_order", "first_row")
 RAW_DTYPES = {"8": "u1", "16": "u2", "16-signed": "i2", "32": "f4"}
@@ -26,12 +27,12 @@ def _label_of(path: Path) -> Path:
     return path.with_name(path.name + ".json")
 
 
-def write_label(path: Path, data: NDArray, layout: Settings) -> None:
+def write_label(path: Path, data: NDArray, layout: ReadingSettings) -> None:
     label = {name: getattr(layout, name) for name in _LAYOUT} | {"crc32": zlib.crc32(data.data)}
     _label_of(path).write_text(json.dumps(label) + "\n", encoding="utf-8")
 
 
-def with_label(path: Path, data: NDArray, settings: Settings) -> Settings:
+def with_label(path: Path, data: NDArray, settings: ReadingSettings) -> ReadingSettings:
     """Fill in what `settings` leave open. A label that is not ours, or not for these very bytes, is passed over."""
     with suppress(OSError, ValueError, LookupError, TypeError, RecursionError, TerrainError):
         check_file_size(_label_of(path), MAX_COMPANION_FILE)

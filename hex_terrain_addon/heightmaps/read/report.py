@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ...settings.terrain_settings import Settings
+from ...settings.source_stages import PreparationSettings
 from ..colors import commonest_blue
 from ..field import HeightField
 
 _SIDE_SAMPLED = 512
 
 
-def facts_of(field: HeightField, settings: Settings) -> dict[str, Any]:
+def facts_of(field: HeightField, settings: PreparationSettings) -> dict[str, Any]:
     reading, (low, high) = field.reading, field.extremes
     pixel = [field.pixel.across, field.pixel.north] if field.pixel else None
     return {

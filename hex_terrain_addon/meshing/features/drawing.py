@@ -35,9 +35,9 @@ class Drawing:
         def ahead(strides: int) -> NDArray:
             return self.ahead(cells, edges, strides * _HALF_SECTION)
 
-        if self.surface.terraces is not None:
+        if self.surface.has_steps:
             z = np.maximum(np.maximum(ahead(-1), ahead(1)), self.ground(cells, edges * 0.99))
-        elif self.surface.pattern is None:
+        elif not self.surface.is_curved:
             # A road ramps up to a step; a border only keeps to its own cell's top.
             z = np.maximum(ahead(-1), ahead(1)) if part is Part.ROAD else ahead(0)
         else:

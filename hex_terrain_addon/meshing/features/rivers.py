@@ -4,7 +4,7 @@ import numpy as np
 
 from ...grid.layout import APOTHEM
 from ...map.hex_map import HexMap
-from ...settings.terrain_settings import Settings
+from ...settings.mesh_stages import MeshSettings
 from ..mesh_data import Look, Part
 from .courses import Reaches, between
 from .drawing import Drawing
@@ -13,15 +13,13 @@ RIVER = Look("river", "#4aa8c9", outlined=False)
 _LIFT = 0.035
 # Faces in one plane render black, so each branch lies a little under the one that it joins.
 _BRANCH_DROP = 0.002
-# Pieces from a cell's middle to its side, at Full and thinned.
-_PIECES = {"smooth": (4, 2), "columns": (4, 1), "terraced": (8, 1)}
 
 
-def river_pieces(settings: Settings, *, thinned: bool) -> int:
-    return _PIECES[settings.style][thinned]
+def river_pieces(settings: MeshSettings, *, thinned: bool) -> int:
+    return settings.mesh_style.river_pieces[thinned]
 
 
-def river_triangles(hex_map: HexMap, settings: Settings, *, thinned: bool) -> int:
+def river_triangles(hex_map: HexMap, settings: MeshSettings, *, thinned: bool) -> int:
     pieces = river_pieces(settings, thinned=thinned)
     return (
         len(Reaches.of(hex_map).bed) * (8 * pieces + 4 if settings.solid else 2 * pieces) if hex_map.has_rivers else 0
@@ -31,8 +29,8 @@ def river_triangles(hex_map: HexMap, settings: Settings, *, thinned: bool) -> in
 def add_rivers(drawing: Drawing, pieces: int) -> None:
     reaches, along = Reaches.of(drawing.map), np.linspace(0, 1, pieces + 1)
     cells, edges = reaches.spokes.cell, reaches.spokes.banks(along, between(reaches.width, along))
-    if drawing.surface.pattern is None:  # it ramps up to each step, as a waterfall
-        reach = APOTHEM / pieces * (0.5 if drawing.surface.terraces is None else 1)
+    if not drawing.surface.is_curved:  # it ramps up to each step, as a waterfall
+        reach = APOTHEM / pieces * (1 if drawing.surface.has_steps else 0.5)
         z = np.maximum(*(drawing.ahead(cells, edges, way * reach, under_water=True) for way in (-1, 1)))
     else:
         ground = drawing.ground(cells, edges.mean(axis=2, keepdims=True), under_water=True)

@@ -39,7 +39,7 @@ def add_roads_and_settlements(drawing: Drawing) -> None:
 
 def _sections(drawing: Drawing) -> NDArray:
     """Terraces have steps to climb within a cell."""
-    return np.linspace(0, 1, 5 if drawing.surface.terraces is None else 9)
+    return np.linspace(0, 1, 9 if drawing.surface.has_steps else 5)
 
 
 def _add_houses(drawing: Drawing, roof: Look, cells: NDArray, plan: tuple) -> None:

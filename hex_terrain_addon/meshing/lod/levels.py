@@ -11,19 +11,19 @@ from ...grid.cells import NO_CELL, Cells
 from ...grid.chance import chance
 from ...grid.coordinates import cells_in_range, from_centre
 from ...grid.layout import Bounds
+from ...map.cutout import Cutout, cut_out, with_rings
 from ...map.hex_map import Beyond, HexMap
-from ...settings.terrain_settings import PRESET_SHARES, Settings
-from ..builder import OVERSHOOT, BuiltMesh, MeshStats, build_mesh, full_mesh, tops_of
+from ...settings.mesh_stages import PRESET_SHARES, MeshSettings
+from ..builder import OVERSHOOT, BuiltMesh, MeshStats, build_mesh
 from ..features.drawing import Drawing
 from ..features.rivers import add_rivers, river_pieces
 from ..features.roads_and_settlements import add_roads_and_settlements
 from ..larger_hexes import LargerHexes, enlarge
 from ..mesh_data import MeshData
-from ..styles.smooth.bisection import bisect_hexagon
-from ..styles.smooth.chunk import SeamNormals, SmoothChunk
-from ..styles.smooth.heights import surface_heights
+from ..mesher import mesher_class
+from ..seams import SeamNormals
 from ..surface import Surface
-from .chunks import Cutout, chunks_of, cut_out, with_rings
+from .chunks import chunks_of
 
 _RINGS = 2  # a chunk meets the first ring around it, whose shape depends on the second
 _FEWEST_SMOOTH_TRIANGLES = 4  # of a tile
@@ -43,15 +43,15 @@ class Level:
     seam_normals: SeamNormals | None = None
 
 
-def whole_level(hex_map: HexMap, settings: Settings, *, features: bool) -> Level:
+def whole_level(hex_map: HexMap, settings: MeshSettings, *, features: bool) -> Level:
     built, every = build_mesh(hex_map, settings, features=features), np.arange(len(hex_map.cells))
     return Level(built, hex_map, every, every, np.arange(len(built.tiles)))
 
 
-def hex_scale_for(settings: Settings, preset: str) -> float:
+def hex_scale_for(settings: MeshSettings, preset: str) -> float:
     """One size for all chunks, so that neighbours at the same preset overlap in the same hexagons."""
     share = PRESET_SHARES[preset]
-    if settings.style != "smooth":
+    if not settings.mesh_style.has_relief:
         return share**-0.5
     each = 6 * settings.detail**2 * share
     return 1.0 if each * OVERSHOOT >= _FEWEST_SMOOTH_TRIANGLES else (6 / each) ** 0.5
@@ -60,7 +60,7 @@ def hex_scale_for(settings: Settings, preset: str) -> float:
 class ChunkMesher:
     """Holds only arrays of cells between one chunk and the next."""
 
-    def __init__(self, hex_map: HexMap, settings: Settings, presets: Sequence[str]) -> None:
+    def __init__(self, hex_map: HexMap, settings: MeshSettings, presets: Sequence[str]) -> None:
         self._map, self._settings = hex_map, settings
         self._larger = {
             preset: enlarge(hex_map, scale, (0, 0), covering=True)
@@ -73,12 +73,12 @@ class ChunkMesher:
         """The lowest ground of the whole map, so that all chunks' walls and bases end at one height."""
         hex_map, settings = self._map, self._settings
         height = hex_map.flooded().height if settings.solid and settings.water else hex_map.height
-        lowest = float(height.min()) - settings.bevel * (settings.style == "columns")
-        if settings.style == "smooth" and (settings.solid or self._larger):
+        lowest = float(height.min()) - settings.in_style("bevel")
+        if settings.mesh_style.has_relief and (settings.solid or self._larger):
             for block in chunks_of(hex_map, _BLOCK):
                 around = cut_out(hex_map, with_rings(hex_map, block.cells, _RINGS), beyond=None)
-                z = surface_heights(around, settings, bisect_hexagon(settings.detail))
-                lowest = min(lowest, float(z[:, np.searchsorted(around.index, block.cells)].min()))
+                own = np.searchsorted(around.index, block.cells)
+                lowest = min(lowest, mesher_class(settings).lowest_point(around, own, settings))
         return min(lowest, 0.0)
 
     def reach(self, cells: NDArray) -> Bounds:
@@ -89,7 +89,7 @@ class ChunkMesher:
             boxes.append(larger.hex_map.layout.bounds(tiles.q, tiles.r))
         return Bounds(*np.min(boxes, axis=0)[:2].tolist(), *np.max(boxes, axis=0)[2:].tolist())
 
-    def level(self, cells: NDArray, settings: Settings, *, features: bool) -> Level:
+    def level(self, cells: NDArray, settings: MeshSettings, *, features: bool) -> Level:
         """`settings` are the mesher's at one of its presets, with or without water and base."""
         preset = settings.resolution
         index, larger = with_rings(self._map, cells, _RINGS), self._larger.get(preset)
@@ -117,17 +117,12 @@ class ChunkMesher:
         return Level(BuiltMesh(data, surface, stats), around, around.index, own_cells, own_tiles, normals)
 
     def _ground(
-        self, around: Cutout, own: NDArray, settings: Settings, share: float
+        self, around: Cutout, own: NDArray, settings: MeshSettings, share: float
     ) -> tuple[MeshData, Surface, MeshStats, SeamNormals | None]:
         """The mesh of the `own` cells, and the surface of all."""
         inner = cut_out(around, own, beyond=_all_beyond(around), floor=self._floor)
-        if settings.style == "smooth":
-            smooth = SmoothChunk(inner, around, settings, has_skirt=bool(self._larger))
-            full, normals = smooth.full_triangles, smooth.seam_normals()
-            data, surface, error = (*smooth.full(), 0.0) if share == 1 else smooth.thinned(round(full * share))
-        else:
-            data, surface, error, normals = full_mesh(inner, settings)[0], tops_of(around, settings), 0.0, None
-            full = data.triangles
+        ground = mesher_class(settings).chunk(inner, around, settings, share, has_skirt=bool(self._larger))
+        data, surface, full, error, normals = ground
         data.faces = [replace(block, tiles=own[block.tiles]) for block in data.faces]
         return data, surface, MeshStats(len(own), data.triangles, full, error), normals
 
@@ -152,7 +147,7 @@ def _all_beyond(around: HexMap) -> Beyond:
 
 
 def _add_features(
-    data: MeshData, around: HexMap, own: NDArray, surface: Surface, settings: Settings, *, thinned: bool
+    data: MeshData, around: HexMap, own: NDArray, surface: Surface, settings: MeshSettings, *, thinned: bool
 ) -> None:
     blocks, drawing = len(data.faces), Drawing(data, around, surface, settings.solid)
     add_roads_and_settlements(drawing)

@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 from ...base.arrays import cache_sized, gather, true_places
 from ...grid.cells import NO_CELL, cells_at_corner
 from ...map.hex_map import HexMap
-from ...settings.terrain_settings import Settings
+from ...settings.mesh_stages import MeshSettings
 from ..coasts import add_water_corners
 from ..mesh_data import MeshData, Part
+from ..mesher import Mesher
 from ..solid import Rim, add_sheet, add_walls, add_welded_corners, close_solid
 from ..tiles import Tiles
 
@@ -16,7 +17,7 @@ _NEXT = np.array([1, 2, 3, 4, 5, 0], np.int32)
 _RING = np.column_stack((np.arange(6, dtype=np.int32), _NEXT)).ravel()
 
 
-def build_columns(tiles: Tiles, hex_map: HexMap, settings: Settings) -> MeshData:
+def build_columns(tiles: Tiles, hex_map: HexMap, settings: MeshSettings) -> MeshData:
     mesh, height = MeshData(), hex_map.height
     if settings.solid and settings.water:
         height = np.maximum(height, hex_map.water_level)
@@ -135,3 +136,8 @@ def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: NDArray)
         side, tile = side[ends], tile[ends]
     row = np.searchsorted(wet, tile)
     _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, tile, shoulder[tile])
+
+
+class ColumnsMesher(Mesher):
+    def build(self) -> MeshData:
+        return build_columns(self.tiles, self.map, self.settings)

@@ -10,20 +10,9 @@ from ...base.errors import TerrainError
 from ...blender.storage.terrain_mark import is_terrain
 from ...settings.export_options import EXPORT_SPECS, ExportOptions, options_in
 from ...settings.formats import MESH_ENDINGS
-from ...settings.terrain_settings import PRESET_SHARES, SPECS
+from ...settings.mesh_stages import PRESET_SHARES
+from ...settings.terrain_settings import SPECS
 from .. import actions, draft, forms
-from ..deferred import (
-    check_map_is_replaceable,
-    exporting,
-    exporting_heightmap,
-    heightmap_of,
-    over_limit,
-    prepare,
-    resolved,
-    source_files,
-    stored_map,
-    terrain_heightmap,
-)
 from ..translation import CHOICES, tip, tr
 
 _FOLDED = ("Chunks and LODs", "Textures", "Fitting")
@@ -87,6 +76,8 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
         return not draft.changes(context.object.data)
 
     def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+        from ...blender.storage import stored_map
+
         self.in_dialog, self.stats = True, stored_map.load_header(context.object.data).stats
         return self.ask_for_path(context, context.object.name)
 
@@ -123,6 +114,8 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
                 forms.draw_setting(body, self.properties, name)
 
     def _draw_face_limit(self: Any, context: Any) -> None:
+        from ...export.targets.face_limits import over_limit
+
         with suppress(TerrainError):  # which the export will report
             options, full = self._options(), self.stats.full_triangles
             preset = (*options.lods, self.resolution.lower())[0]
@@ -142,6 +135,9 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
         return ExportOptions(**actions.given(self.properties, {name: _OPTIONS[name] for name in names}))
 
     def execute(self: Any, context: Any) -> set[Any]:
+        from ...blender.export.outputs import check_map_is_replaceable, exporting
+        from ...blender.images.sources import resolved
+
         def export() -> None:
             path = resolved(self.filepath)
             has_map = self.with_map and path.suffix.lower() in MESH_ENDINGS
@@ -211,6 +207,13 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
         return actions.attempt(self, lambda: self._export(context))
 
     def _export(self: Any, context: Any) -> None:
+        from ...blender.export.heightmaps import exporting_heightmap
+        from ...blender.export.outputs import terrain_heightmap
+        from ...blender.images.sources import resolved
+        from ...blender.object.terrain import source_files
+        from ...export.formats.heightmap import heightmap_of
+        from ...heightmaps.preparation import prepare
+
         owner, path = draft.owner_in(context), resolved(self.filepath)
         settings, options = (
             draft.settings_of(owner),

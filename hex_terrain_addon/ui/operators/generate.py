@@ -14,7 +14,6 @@ from ...base.progress import Steps
 from ...settings.source_defaults import settings_from
 from ...settings.terrain_settings import SPECS, Settings
 from .. import actions, draft, forms, rna
-from ..deferred import create_terrain, creating, estimate_triangles, stored_map
 from ..long_work import Working
 from ..translation import tr
 from .placement import place_terrain
@@ -30,11 +29,13 @@ class _Last:
 
 def adjusted(settings: Settings) -> Any:
     """Adjust Last Operation runs at every move of a slider, and cannot be stopped."""
+    from ...blender.object.terrain import creating
+
     until, steps = perf_counter() + _SECONDS_TO_ADJUST, creating(settings)
     try:
         while True:
             step = next(steps)
-            if perf_counter() > until or estimate_triangles(step.cells, settings) > _TRIANGLES_TO_ADJUST:
+            if perf_counter() > until or settings.estimate_triangles(step.cells) > _TRIANGLES_TO_ADJUST:
                 raise TerrainError("That takes too long to follow a slider; change it in the sidebar and press Update.")
     except StopIteration as stop:
         return stop.value
@@ -53,6 +54,8 @@ class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
         return actions.in_object_mode(cls, context)
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
+        from ...blender.object.terrain import creating
+
         def making() -> Steps[Any]:
             self._show(settings_from(actions.given(self.properties, SPECS), draft.settings_of(context.scene)))
             return creating(self._settings)
@@ -60,6 +63,8 @@ class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
         return self.work(context, making, partial(self._place, frame=True))
 
     def execute(self, context: Any) -> set[Any]:
+        from ...blender.object.terrain import create_terrain
+
         if not self.options.is_repeat:
             return actions.attempt(self, lambda: self._place(context, create_terrain(self._settings)))
         if actions.attempt(self, lambda: self._place(context, adjusted(self._settings))) == {"FINISHED"}:
@@ -69,13 +74,16 @@ class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
         return actions.attempt(self, lambda: self._place(context, create_terrain(_Last.settings)))
 
     def _place(self, context: Any, obj: Any, *, frame: bool = False) -> set[Any]:
+        from ...blender.storage import stored_map
+
         header = stored_map.load_header(obj.data)
         _Last.settings, _Last.cells = header.settings, header.stats.cells
         return place_terrain(self, context, obj, frame=frame)
 
     def draw(self, context: Any) -> None:
+
         layout: Any = self.layout
-        if estimate_triangles(_Last.cells, _Last.settings) > _TRIANGLES_TO_ADJUST:
+        if _Last.settings.estimate_triangles(_Last.cells) > _TRIANGLES_TO_ADJUST:
             layout.label(text="Too large to adjust here; use the sidebar")
             return
         for group in dict.fromkeys(spec.group for spec in SPECS.values()):

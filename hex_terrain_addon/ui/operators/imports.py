@@ -5,14 +5,18 @@ from typing import Any
 
 import bpy
 
+from ...base.paths import joined_paths
 from ...blender.storage.terrain_mark import is_terrain
 from ...settings.formats import FORMAT_OF_ENDING, MAP_ENDINGS
-from ...settings.terrain_settings import LAYER, SPECS, joined_paths, names_in
+from ...settings.terrain_settings import LAYER, SPECS
 from .. import actions, draft
-from ..deferred import create_terrain, read_saved, resolved, terrain_from_saved
 from .placement import add_as_active, frame_in_viewport, place_terrain
 
-_ABOUT_ONE_FILE = (*names_in("Reading", "Prepare"), "type_picture", "type_color")
+_ABOUT_ONE_FILE = (
+    *(name for name, spec in SPECS.items() if spec.group in ("Reading", "Prepare")),
+    "type_picture",
+    "type_color",
+)
 
 
 class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
@@ -31,6 +35,8 @@ class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
         return actions.in_object_mode(cls, context)
 
     def execute(self: Any, context: Any) -> set[Any]:
+        from ...blender.object.terrain import create_terrain
+
         def add() -> None:
             place_terrain(self, context, create_terrain(draft.settings_of(context.scene)), frame=True)
 
@@ -62,6 +68,10 @@ class HEX_TERRAIN_OT_import_map(actions.OpensFile, bpy.types.Operator):
         return actions.in_object_mode(cls, context)
 
     def execute(self: Any, context: Any) -> set[Any]:
+        from ...blender.images.sources import resolved
+        from ...blender.object.saved_maps import read_saved
+        from ...blender.object.terrain import terrain_from_saved
+
         def add() -> None:
             saved, notes = read_saved(resolved(self.filepath), self.layer)
             add_as_active(context, terrain_from_saved(saved))

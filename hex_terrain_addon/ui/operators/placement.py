@@ -7,7 +7,6 @@ from typing import Any
 import bpy
 
 from .. import actions
-from ..deferred import load_choices, modifiers, modifiers_of, notes_of
 
 
 def add_as_active(context: Any, obj: Any) -> None:
@@ -23,6 +22,8 @@ def make_active(context: Any, obj: Any) -> None:
 
 
 def place_terrain(operator: Any, context: Any, obj: Any, *, frame: bool = False) -> set[Any]:
+    from ...blender.storage.stored_sources import load_choices, notes_of
+
     obj.location = context.scene.cursor.location
     add_as_active(context, obj)
     actions.report_notes(operator, notes_of(obj.data))
@@ -35,6 +36,9 @@ def place_terrain(operator: Any, context: Any, obj: Any, *, frame: bool = False)
 
 def deselect_for_scenery(obj: Any) -> None:
     """It stays active. Selected, every tree would have an orange outline."""
+    from ...blender.instances import modifiers
+    from ...blender.instances.modifiers import modifiers_of
+
     if modifiers_of(obj, modifiers.SCENERY, modifiers.TILE_KIT):
         obj.select_set(False)
 

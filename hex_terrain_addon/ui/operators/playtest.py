@@ -7,7 +7,6 @@ from typing import Any
 import bpy
 
 from .. import actions
-from ..deferred import brushes, centres, edit, fog, live_map, np, probe, stored_map
 from ..properties.options import chosen
 from ..translation import tip
 
@@ -15,6 +14,8 @@ from ..translation import tip
 class _OnPath(actions.OnTerrain):
     @classmethod
     def poll(cls: Any, context: Any) -> bool:
+        from .. import probe
+
         if not actions.has_terrain(cls, context):
             return False
         cls.poll_message_set(tip("Find a path first"))
@@ -23,6 +24,8 @@ class _OnPath(actions.OnTerrain):
 
     @staticmethod
     def path(context: Any) -> Any:
+        from .. import probe
+
         return probe.answer_for(context.object.data)
 
 
@@ -33,6 +36,11 @@ class HEX_TERRAIN_OT_keep_path(_OnPath, bpy.types.Operator):
     bl_label = "Keep as Curve"
 
     def run(self, context: Any) -> None:
+        import numpy as np
+
+        from ...blender.object.live import live_map
+        from ..overlays.pen import centres
+
         terrain, path = context.object, self.path(context)
         points = centres(live_map(terrain.data), path.cells)
         curve: Any = bpy.data.curves.new("Hex Path", "CURVE")
@@ -52,6 +60,9 @@ class HEX_TERRAIN_OT_lay_road(_OnPath, bpy.types.Operator):
     bl_label = "Lay Road"
 
     def run(self, context: Any) -> None:
+        from ...blender.object.editor import edit
+        from ...map import brushes
+
         edit(context.object.data, partial(brushes.lay_road, chain=self.path(context).cells))
 
 
@@ -64,9 +75,13 @@ class HEX_TERRAIN_OT_clear_probe(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        from .. import probe
+
         return actions.has_terrain(cls, context) and probe.asked_of(context.object.data) is not None
 
     def execute(self, context: Any) -> set[Any]:
+        from .. import probe
+
         probe.ask(None)
         return {"FINISHED"}
 
@@ -80,6 +95,8 @@ class HEX_TERRAIN_OT_reset_fog(actions.OnTerrain, bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        from ...blender.storage import stored_map
+
         return actions.has_terrain(cls, context) and stored_map.has_fog(context.object.data)
 
     @classmethod
@@ -87,6 +104,9 @@ class HEX_TERRAIN_OT_reset_fog(actions.OnTerrain, bpy.types.Operator):
         return tip("Remove the fog of war and its observers") if properties.remove else ""
 
     def run(self: Any, context: Any) -> None:
+        from ...blender.object.editor import edit
+        from ...tactics import fog
+
         edit(context.object.data, partial(replace, fog=None) if self.remove else fog.unexplored)
 
 
@@ -97,6 +117,10 @@ class HEX_TERRAIN_OT_remove_settlement(actions.OnTerrain, bpy.types.Operator):
     bl_label = "Remove Settlement"
 
     def run(self, context: Any) -> None:
+        from ...blender.object.editor import edit
+        from ...blender.storage import stored_map
+        from ...map import brushes
+
         number = chosen("settlement_index", stored_map.load_header(context.object.data).settlements)
         edit(context.object.data, partial(brushes.remove_settlement, number=number))
 

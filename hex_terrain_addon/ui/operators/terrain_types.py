@@ -3,36 +3,32 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from ...base.errors import TerrainError
 from ...map.terrain_types import index_of_type
 from .. import actions
-from ..deferred import (
-    edit_types,
-    live_map,
-    np,
-    read_types,
-    resolved,
-    staged,
-    stored_map,
-    type_list,
-    types_of,
-    write_types,
-    writing,
-)
 from ..properties.options import chosen, options
 from ..translation import tr
 
+if TYPE_CHECKING:
+    from ...map import type_list
+
 
 def _types_and_chosen(context: Any) -> tuple[type_list.Types, int]:
+    from ...blender.storage import stored_map
+
     types = stored_map.load_header(context.object.data).types
     return types, chosen("type_index", types)
 
 
 def _cells_of_type(context: Any, index: int) -> int:
+    import numpy as np
+
+    from ...blender.object.live import live_map
+
     return int(np.count_nonzero(live_map(context.object.data).layers.edited.terrain == index))
 
 
@@ -43,6 +39,9 @@ class HEX_TERRAIN_OT_add_type(actions.OnTerrain, bpy.types.Operator):
     bl_label = "Add Terrain Type"
 
     def run(self, context: Any) -> None:
+        from ...blender.object.editor import edit_types
+        from ...map import type_list
+
         edit_types(context.object.data, type_list.added)
         options().type_index = len(_types_and_chosen(context)[0]) - 1
 
@@ -55,6 +54,9 @@ class HEX_TERRAIN_OT_move_type(actions.OnTerrain, bpy.types.Operator):
     __annotations__ = {"by": bpy.props.IntProperty(name="Places", default=1)}
 
     def run(self: Any, context: Any) -> None:
+        from ...blender.object.editor import edit_types
+        from ...map import type_list
+
         types, index = _types_and_chosen(context)
         place = min(max(index + self.by, 0), len(types) - 1)
         edit_types(context.object.data, partial(type_list.moved, index=index, place=place))
@@ -82,6 +84,8 @@ class HEX_TERRAIN_OT_remove_type(actions.OnTerrain, bpy.types.Operator):
     }
 
     def _needs_heir(self, context: Any) -> bool:
+        from ...blender.object.live import live_map
+
         types, index = _types_and_chosen(context)
         is_beneath_paint = index in live_map(context.object.data).layers.generated.terrain
         return bool(types[index].stands_for or is_beneath_paint or _cells_of_type(context, index))
@@ -99,6 +103,9 @@ class HEX_TERRAIN_OT_remove_type(actions.OnTerrain, bpy.types.Operator):
         self.layout.prop(self, "heir")
 
     def run(self: Any, context: Any) -> None:
+        from ...blender.object.editor import edit_types
+        from ...map import type_list
+
         types, index = _types_and_chosen(context)
         if len(types) == 1:
             raise TerrainError("A map needs at least one terrain type.")
@@ -121,6 +128,11 @@ class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.
         return self.ask_for_path(context, "types")
 
     def run(self: Any, context: Any) -> None:
+        from ...blender.images.sources import resolved
+        from ...blender.object.terrain import types_of
+        from ...export.formats.map_json.types import write_types
+        from ...export.staging import staged, writing
+
         path = resolved(self.filepath)
         with staged([path]) as staging, writing(path):
             write_types(types_of(context.object.data), staging.stand_ins[0])
@@ -136,6 +148,11 @@ class HEX_TERRAIN_OT_load_types(actions.OpensFile, actions.OnTerrain, bpy.types.
     __annotations__ = actions.open_properties([".json"])
 
     def run(self: Any, context: Any) -> None:
+        from ...blender.images.sources import resolved
+        from ...blender.object.editor import edit_types
+        from ...export.formats.map_json.types import read_types
+        from ...map import type_list
+
         loaded, (types, _) = read_types(resolved(self.filepath)), _types_and_chosen(context)
         change = type_list.merged(types, loaded)
         edit_types(context.object.data, partial(type_list.merged, loaded=loaded))

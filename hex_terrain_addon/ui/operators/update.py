@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from ...base.progress import Steps, finish
 from ...blender.storage.terrain_mark import is_terrain
 from .. import actions, draft
-from ..deferred import Rebuild, flood_of, move_ashore, was_edited
 from ..long_work import Working
 from ..translation import tip, tr
+
+if TYPE_CHECKING:
+    from ...blender.object.rebuild import Rebuild
 
 
 class Updating(Working):
@@ -25,6 +27,8 @@ class Updating(Working):
         return {name: getattr(self, name, False) for name in ("reload", "remake")}
 
     def _apply(self, mesh: Any, rebuild: Rebuild) -> None:
+        from ...blender.object.floods import flood_of
+
         draft.apply(mesh, rebuild, drop_edits=getattr(self, "drop_edits", False))
         if flood := flood_of(mesh):
             actions.report_notes(self, [flood.describe(tr)])
@@ -33,6 +37,8 @@ class Updating(Working):
         return self.work(context, lambda: self._preparing(context.object.data), self._apply_if_harmless)
 
     def _apply_if_harmless(self, context: Any, rebuild: Rebuild) -> set[Any]:
+        from ...blender.object.rebuild import was_edited
+
         if not is_terrain(context.object):
             return {"CANCELLED"}
         losses = [tr("The mesh was changed after it was built.")] if was_edited(context.object.data) else []
@@ -97,6 +103,8 @@ class HEX_TERRAIN_OT_move_ashore(actions.OnTerrain, bpy.types.Operator):
     bl_label = "Move Ashore"
 
     def run(self, context: Any) -> None:
+        from ...blender.object.editor import move_ashore
+
         move_ashore(context.object.data)
 
 

@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from mathutils import Matrix
@@ -14,15 +14,18 @@ from mathutils import Matrix
 from ...base.errors import TerrainError
 from ...base.progress import Steps, finish
 from ...blender.storage.terrain_mark import is_terrain
+from ...settings.map_stages import SIDES
 from ...settings.source_defaults import SHOWCASE, settings_from
-from ...settings.terrain_settings import SIDES, Settings
+from ...settings.terrain_settings import Settings
 from .. import actions, draft, graph_watch
-from ..deferred import Rebuild, blocks, creating, group_of, is_as_made, links, neighbour_of, np, stored_map, studio
 from ..long_work import Working
 from ..properties import node_inputs
 from ..translation import CHOICES
 from .placement import deselect_for_scenery, make_active, place_terrain
 from .update import Updating
+
+if TYPE_CHECKING:
+    from ...blender.object.rebuild import Rebuild
 
 _SEEDS = 10_000  # few enough to note down
 
@@ -44,6 +47,8 @@ class HEX_TERRAIN_OT_random_world(Working, bpy.types.Operator):
 
     def _making(self, scene: Any) -> Steps[Any]:
         """What the sidebar has been told about the next terrain counts, unless it is about a picture."""
+        from ...blender.object.terrain import creating
+
         chosen = draft.settings_of(scene)
         values = {name: each for name, each in SHOWCASE.items() if name not in draft.changes(scene)}
         if chosen.window is not None or chosen.preset == "endless":
@@ -95,6 +100,10 @@ class HEX_TERRAIN_OT_edit_graph(bpy.types.Operator):
         return context.area is not None and node_inputs.group_shown(draft.owner_in(context)) is not None
 
     def execute(self, context: Any) -> set[Any]:
+        from ...blender.nodes.graphs import blocks
+        from ...blender.nodes.graphs.formulas import group_of, is_as_made
+        from ...blender.storage import links
+
         owner = draft.owner_in(context)
         group, (own, digest) = node_inputs.group_shown(owner), links.load_graph(owner)
         # Other islands should not change with this one, but the windows of one world should.
@@ -147,6 +156,10 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
         return actions.has_terrain(cls, context)
 
     def _preparing(self: Any, context: Any) -> Steps[Rebuild]:
+        from ...blender.object.rebuild import Rebuild
+        from ...blender.storage import stored_map
+        from ...generate.windows import neighbour_of
+
         header = stored_map.load_header(context.object.data)
         if header.from_file:
             raise TerrainError("A saved map has no world around it.")
@@ -154,6 +167,8 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
         return Rebuild(context.object.data, self._settings).preparing()
 
     def _add(self, context: Any, rebuild: Rebuild) -> set[Any]:
+        from ...blender.storage import stored_map
+
         old, layout = context.object, stored_map.load_header(context.object.data).layout
         shift = Matrix.Translation((layout.origin_x, layout.origin_y, 0))  # a window's origin is cell (0, 0)
         new = next(_windows_at(context.view_layer, self._settings, old.matrix_basis @ shift), None)
@@ -184,6 +199,10 @@ def _terrains(objects: Any) -> list[Any]:
 
 def _windows_at(view_layer: Any, settings: Settings, matrix: Any) -> Iterator[Any]:
     """The terrains that already are that window."""
+    import numpy as np
+
+    from ...blender.storage import stored_map
+
     for obj in _terrains(view_layer.objects):
         header = stored_map.load_header(obj.data)
         own = obj.matrix_basis @ Matrix.Translation((header.layout.origin_x, header.layout.origin_y, 0))
@@ -202,9 +221,13 @@ class HEX_TERRAIN_OT_set_up_render(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
+        from ...blender.storage import stored_map
+
         return actions.has_terrain(cls, context) and stored_map.is_readable(context.object.data)
 
     def execute(self, context: Any) -> set[Any]:
+        from ...blender.object import studio
+
         context.view_layer.update()
         studio.set_up(context.scene, _terrains({context.object, *context.visible_objects}))
         deselect_for_scenery(context.object)

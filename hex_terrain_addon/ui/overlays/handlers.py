@@ -1,11 +1,12 @@
 """When the overlays are drawn, and when they forget what they have worked out."""
 
+import sys
+from importlib.util import resolve_name
 from typing import Any
 
 import bpy
 
 from ...blender.storage.terrain_mark import is_terrain
-from ..deferred import are_imported, outlines, playtest
 
 _draw_handles: list[Any] = []
 
@@ -13,31 +14,46 @@ _draw_handles: list[Any] = []
 def _draw_on_surfaces() -> None:
     context: Any = bpy.context
     if terrains := list(filter(is_terrain, context.visible_objects)):
+        from . import outlines, playtest
+
         outlines.draw(terrains)
         playtest.draw_on_surface()
 
 
 def _draw_in_pixels() -> None:
     if is_terrain(bpy.context.object):
+        from . import playtest
+
         playtest.draw_in_pixels()
+
+
+def _is_imported(module: str) -> bool:
+    """A module that has not been imported has nothing to forget, and importing it would load numpy."""
+    return resolve_name(module, __package__) in sys.modules
 
 
 @bpy.app.handlers.persistent
 def _after_change(scene: Any, depsgraph: Any) -> None:
-    if are_imported():
+    if _is_imported(".outlines"):
+        from . import outlines
+
         outlines.forget_changed(scene, depsgraph)
 
 
 @bpy.app.handlers.persistent
 def _after_undo(*_: Any) -> None:
-    if are_imported():
+    if _is_imported(".outlines"):
+        from . import outlines
+
         outlines.forget_all()
 
 
 @bpy.app.handlers.persistent
 def _before_load(*_: Any) -> None:
-    if are_imported():
-        outlines.forget_all()
+    _after_undo()
+    if _is_imported("...blender.object.live"):
+        from . import playtest
+
         playtest.forget_all()
 
 

@@ -8,7 +8,6 @@ import bpy
 from ...base.errors import TerrainError
 from ...settings.formats import RAW_DEPTHS
 from .. import draft, forms, preview
-from ..deferred import describe_facts
 from ..properties import swatches
 from ..translation import tr
 from .sidebar import Group
@@ -34,6 +33,8 @@ class HEX_TERRAIN_PT_reading(Group, bpy.types.Panel):
     bl_label = "Reading"
 
     def draw(self, context: Any) -> None:
+        from ...heightmaps.read.report import describe_facts
+
         layout, values = self.layout, draft.owner_in(context).hex_terrain
         shown = _draw_state(layout, context)
         if shown and shown.facts:

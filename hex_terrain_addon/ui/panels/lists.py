@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 
 from ...base.colors import shades_of
-from ..deferred import stored_map
 from ..properties.map_properties import SETTLEMENT, TYPE
 from ..properties.options import options
 
@@ -14,6 +13,8 @@ class _List(bpy.types.UIList):
     field: str  # of the terrain's header
 
     def filter_items(self, context: Any, data: Any, property: Any) -> Any:
+        from ...blender.storage import stored_map
+
         count = len(getattr(stored_map.load_header(context.object.data), self.field))
         return [self.bitflag_filter_item * (index < count) for index in range(len(data.rows))], []
 
@@ -32,6 +33,8 @@ class _List(bpy.types.UIList):
         index: Any = 0,
         flt_flag: Any = 0,
     ) -> None:
+        from ...blender.storage import stored_map
+
         entry = getattr(stored_map.load_header(context.object.data), self.field)[index]
         row = layout.row(align=True)
         swatch = row.row()
@@ -58,6 +61,8 @@ class HEX_TERRAIN_UL_settlements(_List):
 
 
 def _draw_list(layout: Any, mesh: Any, field: str, index: str, rows: int) -> None:
+    from ...blender.storage import stored_map
+
     shared = options()
     while len(shared.rows) < len(getattr(stored_map.load_header(mesh), field)):
         shared.rows.add()
@@ -86,6 +91,8 @@ def draw_types(layout: Any, context: Any, mesh: Any) -> None:
 
 
 def draw_settlements(layout: Any, context: Any, mesh: Any) -> None:
+    from ...blender.storage import stored_map
+
     if not stored_map.load_header(mesh).settlements:
         layout.label(text="None yet; use the Settlement tool")
         return

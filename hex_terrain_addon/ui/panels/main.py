@@ -5,10 +5,9 @@ from typing import Any
 import bpy
 
 from ...base.errors import TerrainError
-from ...settings.terrain_settings import PRESET_SHARES
+from ...settings.mesh_stages import PRESET_SHARES
 from .. import draft, forms, graph_watch, long_work
 from ..actions import is_readable_terrain
-from ..deferred import flood_of, load_choices, notes_of, stored_map
 from ..properties import swatches
 from ..translation import tr
 from . import lists, world
@@ -32,6 +31,10 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
     bl_label = "Hex Terrain"
 
     def draw(self, context: Any) -> None:
+        from ...blender.object.floods import flood_of
+        from ...blender.storage import stored_map
+        from ...blender.storage.stored_sources import load_choices, notes_of
+
         layout: Any = self.layout
         try:
             header = header_in(context)
@@ -134,6 +137,8 @@ class HEX_TERRAIN_PT_resolution(Section, bpy.types.Panel):
         return is_readable_terrain(context.object)
 
     def draw(self, context: Any) -> None:
+        from ...blender.storage import stored_map
+
         layout, values = self.layout, draft.owner_in(context).hex_terrain
         presets = layout.column(align=True)
         presets.active = not values.use_face_budget

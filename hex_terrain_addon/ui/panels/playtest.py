@@ -7,7 +7,6 @@ import bpy
 from ...base.errors import USER_ERRORS, explain
 from .. import forms
 from ..actions import is_readable_terrain
-from ..deferred import describe_report, live_map, probe
 from ..properties.map_properties import RULES
 from ..properties.options import options
 from ..tools.catalogue import GROUPS
@@ -39,6 +38,8 @@ class HEX_TERRAIN_PT_edit(_OfTerrain, Sidebar, bpy.types.Panel):
     bl_label = "Edit and Playtest"
 
     def draw(self, context: Any) -> None:
+        from .. import probe
+
         column, active = self.layout.column(align=True), active_tool(context)
         inspect, *groups = GROUPS
         for group in (groups[0], groups[1], groups[2], groups[3] + inspect):
@@ -81,6 +82,9 @@ class HEX_TERRAIN_PT_report(_Part, bpy.types.Panel):
     bl_label = "Map Report"
 
     def draw(self, context: Any) -> None:
+        from ...blender.object.live import live_map
+        from ...tactics.board import describe_report
+
         try:
             lines = describe_report(live_map(context.object.data).board.report, tr)
         except USER_ERRORS as error:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...base.errors import TerrainError
 from ...blender.storage.terrain_mark import is_terrain
 from .. import draft, forms
-from ..deferred import stored_map
+
+if TYPE_CHECKING:
+    from ...blender.storage import stored_map
 
 
 def header_in(context: Any) -> stored_map.Header | None:
+    from ...blender.storage import stored_map
+
     return stored_map.load_header(context.object.data) if is_terrain(context.object) else None
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import bpy
 
+from ...settings.map_stages import BIOME_TABLE, SIDES
 from ...settings.spec import BIOME_NAMES, Spec
-from ...settings.terrain_settings import BIOME_TABLE, SIDES, SPECS
+from ...settings.terrain_settings import SPECS
 from .. import draft, forms, graph_watch, rna
-from ..deferred import collection_named, fits_one_map
 from ..properties import node_inputs
 from ..properties.map_properties import TYPE
 from ..translation import tr
@@ -38,6 +38,8 @@ class HEX_TERRAIN_PT_world(Group, bpy.types.Panel):
     bl_label = "World"
 
     def draw(self, context: Any) -> None:
+        from ...blender.nodes.graphs.inputs import fits_one_map
+
         layout, owner = self.layout, draft.owner_in(context)
         values, group = owner.hex_terrain, node_inputs.group_shown(owner)
         forms.draw_group(layout, values, "World", skip=("seed", "node_input", "land_share", "window"))
@@ -98,6 +100,8 @@ class HEX_TERRAIN_PT_scenery(_Switched, bpy.types.Panel):
     makes_cells = False
 
     def draw(self, context: Any) -> None:
+        from ...blender.storage.links import collection_named
+
         layout, owner = self.layout, draft.owner_in(context)
         values = owner.hex_terrain
         forms.draw_group(layout, values, "Scenery", skip=("scenery",))

@@ -11,7 +11,6 @@ from ...map.rules import RULE_SPECS, Rules
 from ...map.terrain_types import TYPE_SPECS, TerrainType
 from ...settings.spec import Spec
 from .. import draft, forms, rna
-from ..deferred import brushes, edit, edit_rules, edit_types, stored_map, type_list, types_of
 from .options import chosen, redraw
 
 # A property's callback cannot report an error, so its panel does, until the terrain next changes.
@@ -45,9 +44,13 @@ class Record:
         return result
 
     def _get(self, name: str, owner: Any) -> Any:
+        from ...blender.storage import stored_map
+
         return getattr((stored_map.is_readable(owner) and self.read(owner)) or self.blank, name)
 
     def _put(self, name: str, owner: Any, value: Any) -> None:
+        from ...blender.storage import stored_map
+
         if not stored_map.is_readable(owner) or not self.read(owner) or value == self._get(name, owner):
             return
         try:
@@ -58,6 +61,8 @@ class Record:
 
     def draw(self, layout: Any, context: Any, mesh: Any, names: Iterable[str]) -> None:
         """On a large terrain, a dialog takes the place of dragging."""
+        from ...blender.storage import stored_map
+
         column, is_quick = layout.column(), draft.follows_a_drag(mesh, shapes_mesh=self.shapes_mesh)
         column.use_property_split, column.use_property_decorate = True, False
         for name in names:
@@ -72,25 +77,48 @@ class Record:
 
 
 def _chosen_type(mesh: Any) -> TerrainType:
+    from ...blender.object.terrain import types_of
+
     types = types_of(mesh)
     return types[chosen("type_index", types)]
 
 
 def _change_type(mesh: Any, values: dict[str, Any]) -> None:
+    from ...blender.object.editor import edit_types
+    from ...map import type_list
+
     edit_types(mesh, lambda types: type_list.changed(types, chosen("type_index", types), values))
 
 
 def _chosen_settlement(mesh: Any) -> Settlement | None:
+    from ...blender.storage import stored_map
+
     settlements = stored_map.load_header(mesh).settlements
     return settlements[chosen("settlement_index", settlements)] if settlements else None
 
 
 def _change_settlement(mesh: Any, values: dict[str, Any]) -> None:
+    from ...blender.object.editor import edit
+    from ...blender.storage import stored_map
+    from ...map import brushes
+
     number = chosen("settlement_index", stored_map.load_header(mesh).settlements)
     edit(mesh, partial(brushes.change_settlement, number=number, **values))
 
 
-RULES = Record("", RULE_SPECS, lambda mesh: stored_map.load_header(mesh).rules, edit_rules, Rules())
+def _rules(mesh: Any) -> Rules:
+    from ...blender.storage import stored_map
+
+    return stored_map.load_header(mesh).rules
+
+
+def _change_rules(mesh: Any, values: dict[str, Any]) -> None:
+    from ...blender.object.editor import edit_rules
+
+    edit_rules(mesh, values)
+
+
+RULES = Record("", RULE_SPECS, _rules, _change_rules, Rules())
 TYPE = Record("chosen_type_", TYPE_SPECS, _chosen_type, _change_type, TerrainType())
 SETTLEMENT = Record(
     "settlement_",

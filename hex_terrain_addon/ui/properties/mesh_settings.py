@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from ...settings.spec import Spec
 from ...settings.terrain_settings import SPECS
 from .. import draft, rna
-from ..deferred import TerrainMap, stored_map
 from ..panels import world
 from . import map_properties, node_inputs, swatches
+
+if TYPE_CHECKING:
+    from ...blender.api import TerrainMap
 
 
 def _properties(name: str, spec: Spec) -> dict[str, Any]:
@@ -29,6 +31,9 @@ class HexTerrainSettings(bpy.types.PropertyGroup):
 
     @property
     def map(self) -> TerrainMap:
+        from ...blender.api import TerrainMap
+        from ...blender.storage import stored_map
+
         if not stored_map.is_readable(self.id_data):
             raise AttributeError("Only the mesh of a hex terrain has a map.")
         return TerrainMap(self.id_data)

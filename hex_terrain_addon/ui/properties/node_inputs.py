@@ -7,7 +7,6 @@ import bpy
 from ...map.terrain_types import plain_name
 from ...settings.spec import spell_input
 from .. import draft
-from ..deferred import given_inputs, graph_of, inputs, np, open_inputs, own_inputs, stored_map
 from ..translation import tr
 
 _IN_STOCK = 32
@@ -23,12 +22,20 @@ _MAKERS: dict[str, tuple[Any, dict[str, Any]]] = {
 
 def group_shown(owner: Any) -> Any:
     """A preset has none until it has been built."""
+    from ...blender.object.rebuild import graph_of
+    from ...blender.storage import stored_map
+
     preset, name = draft.value_of(owner, "preset"), draft.value_of(owner, "node_group")
     group = graph_of(owner, preset, name) if stored_map.is_readable(owner) else None
     return group or bpy.data.node_groups.get(name)
 
 
 def _property(index: int, kind: str) -> Any:
+    import numpy as np
+
+    from ...blender.nodes.graphs import inputs
+    from ...blender.nodes.graphs.inputs import given_inputs, own_inputs
+
     def socket_of(owner: Any) -> Any:
         sockets = list(own_inputs(group).values()) if (group := group_shown(owner)) else []
         return next((each for each in sockets[index : index + 1] if _kind(each) == kind), None)
@@ -67,6 +74,8 @@ PROPERTIES = {_name(index, kind): _property(index, kind) for index in range(_IN_
 
 
 def draw_inputs(layout: Any, owner: Any, group: Any) -> None:
+    from ...blender.nodes.graphs.inputs import open_inputs, own_inputs
+
     stocked, column = list(own_inputs(group).values())[:_IN_STOCK], layout.column()
     for socket in open_inputs(group):
         if socket in stocked:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
@@ -12,17 +12,9 @@ from ...base.colors import hex_of, shades_of
 from ...base.errors import TerrainError
 from ...map.terrain_types import DEFAULT_TYPES
 from .. import actions, draft, preview
-from ..deferred import (
-    Types,
-    color_entry,
-    colors_of,
-    commonest_blue,
-    commonest_color,
-    np,
-    palette_of,
-    sea_mask,
-    stored_map,
-)
+
+if TYPE_CHECKING:
+    from ...map.type_list import Types
 
 _MOST_SEA_SWATCHES, _MOST_TYPE_SWATCHES = 16, 64
 
@@ -52,16 +44,22 @@ def _sea_swatch(index: int) -> Any:
 
 
 def _types(owner: Any) -> Types:
+    from ...blender.storage import stored_map
+
     return stored_map.load_header(owner).types if stored_map.is_readable(owner) else DEFAULT_TYPES
 
 
 def _palette(owner: Any) -> list[tuple[int, str]]:
+    from ...generate.type_picture import palette_of
+
     with suppress(TerrainError):
         return palette_of(_types(owner), draft.entries_of(owner, "type_color"))
     return palette_of(_types(owner), ())
 
 
 def _type_swatch(index: int) -> Any:
+    from ...generate.type_picture import color_entry
+
     def read(owner: Any) -> str:
         return dict(reversed(_palette(owner)))[index]
 
@@ -117,6 +115,11 @@ class HEX_TERRAIN_OT_add_sea_color(bpy.types.Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     def execute(self, context: Any) -> set[Any]:
+        import numpy as np
+
+        from ...heightmaps.colors import commonest_blue, commonest_color
+        from ...heightmaps.preparation import colors_of, sea_mask
+
         def add() -> None:
             owner = draft.owner_in(context)
             shown, settings = preview.current(owner), draft.settings_of(owner)

@@ -4,30 +4,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 from math import dist
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
 from ...base.errors import TerrainError
 from .. import actions
-from ..deferred import (
-    Drag,
-    Editor,
-    Pixel,
-    Stroke,
-    activate_terrain_under,
-    cell_under,
-    gestures,
-    is_workable,
-    lies_on_its_cells,
-    live_map,
-    np,
-    probe,
-    stored_map,
-    was_edited,
-)
 from ..properties.options import redraw
 from .catalogue import TOOLS, Tool
+
+if TYPE_CHECKING:
+    from .gestures import Drag
+    from .pointer import Pixel
 
 MOVED_MESH = "The mesh has moved off its cells, as when a transform is applied; undo that or press the refresh button."
 _PIXELS_BETWEEN_PICKS, _MOST_PICKS = 12, 40
@@ -44,6 +32,9 @@ class Dragging:
         return context.mode == "OBJECT" and context.region_data is not None
 
     def invoke(self, context: Any, event: Any) -> set[Any]:
+        from ...blender.object.rebuild import was_edited
+        from .pointer import activate_terrain_under, is_workable
+
         self._pixel: Pixel = event.mouse_region_x, event.mouse_region_y
         if activate_terrain_under(context, self._pixel) or self.tool.name == "inspect":
             return {"FINISHED"}
@@ -65,6 +56,10 @@ class Dragging:
             self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
 
     def _start(self, context: Any, event: Any) -> None:
+        from ...blender.object.live import lies_on_its_cells, live_map
+        from ...map.strokes import Stroke
+        from .gestures import Drag
+
         mesh = context.object.data
         if not lies_on_its_cells(mesh):
             raise TerrainError(MOVED_MESH)
@@ -75,6 +70,10 @@ class Dragging:
 
     def _follow(self, context: Any, pixel: Pixel, *, catch_up: bool) -> None:
         """Picks are made on the ground as it was at the start, which keeps a rising hill from steering the brush."""
+        import numpy as np
+
+        from .pointer import cell_under
+
         picks = min(int(dist(self._pixel, pixel) / _PIXELS_BETWEEN_PICKS) + 1, _MOST_PICKS)
         for between in np.linspace(self._pixel, pixel, picks + 1)[1:].tolist():
             self._is_behind |= self._drag.stroke.move_to(cell_under(context, context.object, self._drag.start, between))
@@ -85,6 +84,8 @@ class Dragging:
             redraw()
 
     def modal(self, context: Any, event: Any) -> set[Any]:
+        from .pointer import is_workable
+
         is_there = is_workable(context.object) and context.object.data.session_uid == self._uid and self.poll(context)
         if not is_there or not self.is_current(context.object.data) or event.type in ("ESC", "RIGHTMOUSE"):
             return self._give_up()
@@ -125,9 +126,13 @@ class Editing(Dragging):
     bl_options = {"UNDO", "INTERNAL"}
 
     def begin(self, mesh: Any) -> None:
+        from ...blender.object.editor import Editor
+
         self._editor, self._has_changed = Editor(mesh), False
 
     def step(self, mesh: Any, drag: Drag) -> None:
+        from . import gestures
+
         layers = gestures.BY_TOOL[self.tool.name](drag)
         if layers is not drag.layers or self._has_changed:
             self._editor.commit(mesh, layers)
@@ -138,6 +143,8 @@ class Editing(Dragging):
             self._editor.commit(mesh, drag.layers)
 
     def is_current(self, mesh: Any) -> bool:
+        from ...blender.storage import stored_map
+
         return stored_map.load_header(mesh).revision == self._editor.live.header.revision
 
     def finish(self) -> set[Any]:
@@ -150,9 +157,13 @@ class Asking(Dragging):
     bl_options = {"INTERNAL"}
 
     def begin(self, mesh: Any) -> None:
+        from .. import probe
+
         self._before = probe.asked_of(mesh)
 
     def step(self, mesh: Any, drag: Drag) -> None:
+        from .. import probe
+
         first, last, before = drag.stroke.first, drag.stroke.last, self._before
         if self.tool.name != "path":
             probe.ask(probe.Probe(mesh.session_uid, self.tool.name, last))
@@ -162,6 +173,8 @@ class Asking(Dragging):
             probe.ask(probe.Probe(mesh.session_uid, "path", first, None if last == first else last))
 
     def take_back(self, mesh: Any, drag: Drag) -> None:
+        from .. import probe
+
         probe.ask(self._before)
 
 

@@ -12,7 +12,6 @@ from ...map import brushes
 from ...map.edits import LayeredMap
 from ...map.strokes import Stroke, without_loops, without_wobbles
 from ...map.territory import UNCLAIMED
-from ...meshing.builder import height_step_of
 from ...tactics import fog
 from ..properties.options import chosen, options
 
@@ -58,7 +57,7 @@ def fill(drag: Drag) -> LayeredMap:
 def lift(drag: Drag, upwards: bool) -> LayeredMap:
     header = drag.start.header
     amount = options().amount * header.layout.cell_size * drag.weight
-    if step := height_step_of(header.settings):  # less than a step would not show
+    if step := header.settings.in_style("height_step"):  # less than a step would not show
         amount = np.ceil(amount / step - 1e-6) * step
     return brushes.lift(drag.layers, drag.stroke.covered, amount if upwards != drag.ctrl else -amount)
 

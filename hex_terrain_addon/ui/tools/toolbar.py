@@ -5,7 +5,6 @@ from typing import Any
 
 import bpy
 
-from ..deferred import draw_hover, is_workable, stored_map
 from ..properties.options import chosen, options, redraw
 from ..translation import tr
 from .catalogue import GROUPS, TOOLS, Tool
@@ -33,6 +32,9 @@ def _keymap(tool: Tool) -> tuple:
 
 
 def draw_settings(context: Any, layout: Any, tool: Tool) -> None:
+    from ...blender.storage import stored_map
+    from .pointer import is_workable
+
     for name in tool.settings:
         if name != "type_index":
             layout.prop(options(), name)
@@ -65,6 +67,12 @@ def _draw_hints(header: Any, context: Any) -> None:
     header.layout.label(text="      ".join([tr(tool.hints[0]), *hints]), translate=False, icon="MOUSE_LMB")
 
 
+def _draw_cursor(context: Any, active: Any, mouse: tuple[int, int]) -> None:
+    from .hover import draw_hover
+
+    draw_hover(context, active, mouse)
+
+
 def _tool_class(tool: Tool) -> type:
     fields = {
         "bl_space_type": "VIEW_3D",
@@ -76,7 +84,7 @@ def _tool_class(tool: Tool) -> type:
         "bl_cursor": "CROSSHAIR",
         "bl_keymap": _keymap(tool),
         "draw_settings": lambda context, layout, _: draw_settings(context, layout, tool),
-        "draw_cursor": lambda context, active, mouse: draw_hover(context, active, mouse),
+        "draw_cursor": _draw_cursor,
     }
     return type(f"HexTerrain{tool.name.title()}Tool", (bpy.types.WorkSpaceTool,), fields)
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ....base.arrays import cache_sized
 from ....meshing.builder import MeshStats
-from ....meshing.styles.smooth.chunk import SeamNormals, unit_vectors
+from ....meshing.seams import SeamNormals, unit_vectors
 from ... import attributes
 
 _SKEW = 1e-4

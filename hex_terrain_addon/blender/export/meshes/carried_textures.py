@@ -11,7 +11,7 @@ import bpy
 import numpy as np
 
 from ....base.names import mesh_file_name
-from ....export.formats.map_json.recipe import file_name
+from ....base.paths import file_name
 from ....export.ownership import MARK
 from ....export.staging import final_place, is_same
 from ...scratch import unused_name

@@ -14,7 +14,8 @@ from ....base.limits import MAX_LENGTH
 from ....base.progress import NODE_GRAPH, Progress, Steps
 from ....generate.height_graph import FIELDS, HEIGHT, OUTPUTS
 from ....grid.chance import chance
-from ....settings.terrain_settings import USUAL_HEIGHT, Settings
+from ....settings.map_stages import USUAL_HEIGHT
+from ....settings.terrain_settings import Settings
 from ...attributes import POSITION, Attribute
 from ..evaluation import evaluated
 from ..node_adder import NodeAdder

@@ -17,10 +17,9 @@ from ....grid.cells import Cells
 from ....grid.coordinates import axial_to_offset
 from ....grid.layout import Bounds, Layout
 from ....map.edits import LayeredMap
-from ....map.hex_map import Beyond, HexMap, Relief
+from ....map.hex_map import Beyond, HexMap, Relief, as_shown
 from ....map.own_fields import OwnFields, unknown_in, with_own
 from ....map.rules import RULE_SPECS, Rules
-from ....meshing.builder import as_shown, height_step_of
 from ....settings.export_options import EXPORT_SPECS
 from ....settings.spec import Spec
 from ....settings.targets import TARGETS
@@ -146,7 +145,7 @@ def write_map(saved: SavedMap, path: Path) -> None:
     entries |= edit_entries(saved.layers)
     if beyond := hex_map.beyond:
         entries["beyond"] = spelled_arrays({"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height})
-    if step := height_step_of(saved.settings):
+    if step := saved.settings.in_style("height_step"):
         entries[UNROUNDED] = spelled_unrounded(whole, step)
     if whole.relief is not None:
         entries["relief"] = spelled(_relief_entry(whole.relief))

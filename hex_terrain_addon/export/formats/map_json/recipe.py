@@ -1,17 +1,13 @@
 """The settings that made a map's cells, as map JSON records them."""
 
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
-from ....settings.terrain_settings import CELL_SETTINGS, PATH_SETTINGS, SPECS, Settings, joined_paths, split_paths
+from ....base.paths import file_name, joined_paths, split_paths
+from ....settings.terrain_settings import CELL_SETTINGS, PATH_SETTINGS, SPECS, Settings
 from ..json_fields import fields_at
 
 RECIPE = "made_from"
-
-
-def file_name(path: str) -> str:
-    """Without its folders, whichever system's path it is."""
-    return PureWindowsPath(path.removeprefix("//")).name
 
 
 def recipe_of(settings: Settings) -> dict[str, Any]:

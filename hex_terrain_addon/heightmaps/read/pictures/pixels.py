@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ....base.arrays import cache_sized
 from ....base.errors import TerrainError
-from ....settings.terrain_settings import Settings
+from ....settings.source_stages import ReadingSettings
 from ...field import HeightField, Reading
 from ..numbers import field_of_numbers, mark_nodata
 from ..projections import placed
@@ -23,7 +23,7 @@ _FEWEST_CARRIES, _CARRYING_SHARE = 4, 0.25  # on steep ground, many carry more t
 _LEAST_COLOUR = 8 / 255
 
 
-def field_of_pixels(pixels: NDArray, header: PictureHeader, settings: Settings) -> HeightField:
+def field_of_pixels(pixels: NDArray, header: PictureHeader, settings: ReadingSettings) -> HeightField:
     geography, notes, encoding = header.geography, header.geography.notes, settings.encoding
     if encoding == settings.grey == "auto" and header.depth == 8 and (found := _encoding_of(pixels)):
         encoding, notes = found, (*notes, f"Its colours are read as a {found} tile; --encoding plain overrides that.")
@@ -34,7 +34,9 @@ def field_of_pixels(pixels: NDArray, header: PictureHeader, settings: Settings) 
         projection = replace(geography.projection, metres_per_height=1.0)
     else:
         field, projection = _plain(pixels, header, settings), geography.projection
-    reading = Reading(header.format, header.depth, header.sample_format, header.byte_order, notes)
+    reading = Reading(
+        header.format, header.depth, header.sample_format, header.byte_order, notes, shows_land=settings.grey == "auto"
+    )
     return placed(replace(field, reading=reading), geography.place, projection)
 
 
@@ -60,7 +62,7 @@ def to_bytes(pixels: NDArray) -> NDArray:
     return result
 
 
-def _plain(pixels: NDArray, header: PictureHeader, settings: Settings) -> HeightField:
+def _plain(pixels: NDArray, header: PictureHeader, settings: ReadingSettings) -> HeightField:
     geography, is_float, is_signed = header.geography, header.sample_format == "float", header.sample_format == "signed"
     values, is_colour = (pixels[..., 0].copy(), False) if header.is_one_band else _grey(pixels, is_float, settings.grey)
     values[pixels[..., 3] == 0] = np.nan

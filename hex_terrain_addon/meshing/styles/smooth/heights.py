@@ -1,5 +1,7 @@
 """The heights of the Smooth surface. They are (P, N): point of the bisection, then tile."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,8 @@ from ....base.arrays import cache_sized
 from ....grid.cells import NO_CELL, Cells
 from ....grid.coordinates import Pair, sector_shares
 from ....map.hex_map import HexMap
-from ....settings.terrain_settings import Settings
+from ....settings.mesh_stages import MeshSettings
+from ...mesher import GroundHeights
 from ...tiles import Tiles
 from .beds import carve_rivers, level_water, raise_shores
 from .bisection import CENTRE, Bisection
@@ -36,7 +39,7 @@ def pattern_points(tiles: Tiles, pattern: Bisection, point: NDArray, tile: NDArr
     return layout.lattice_to_world(u[tile] + du[point], v[tile] + dv[point])
 
 
-def surface_heights(hex_map: HexMap, settings: Settings, pattern: Bisection) -> NDArray:
+def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection) -> NDArray:
     z = _ground_heights(hex_map, pattern)
     if hex_map.has_rivers:
         carve_rivers(z, pattern, hex_map)
@@ -80,3 +83,21 @@ def _straighten_rim(z: NDArray, pattern: Bisection, cells: Cells) -> None:
     for points, beside in zip(pattern.sides, cells.neighbours, strict=True):
         rim = np.flatnonzero(beside == NO_CELL)
         z[np.ix_(points, rim)] = np.linspace(z[points[0], rim], z[points[-1], rim], len(points))
+
+
+def smooth_ground(hex_map: HexMap) -> GroundHeights:
+    """The Smooth surface's height at (cell, x, y)."""
+    cells, relief = hex_map.cells, hex_map.relief
+    plain = spread_to_corners(cells, hex_map.height)
+    if relief is None:
+        return partial(between_corners, hex_map, plain)
+    lift = spread_to_corners(cells, hex_map.height - relief.at(*hex_map.layout.to_world(cells.q, cells.r)))
+    levelled = spread_to_corners(cells, hex_map.levelled.astype(np.float32)) if hex_map.levelled.any() else None
+
+    def ground(cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
+        z = between_corners(hex_map, lift, cell, x, y) + relief.at(x, y)
+        if levelled is not None:
+            z += between_corners(hex_map, levelled, cell, x, y) * (between_corners(hex_map, plain, cell, x, y) - z)
+        return z
+
+    return ground

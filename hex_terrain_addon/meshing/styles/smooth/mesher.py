@@ -1,155 +1,54 @@
-"""The Smooth style: subdivided tiles, displaced and welded into one surface."""
+"""The Smooth style."""
 
 from functools import cached_property
 
-import numpy as np
 from numpy.typing import NDArray
 
-from ....base.arrays import true_places
+from ....map.cutout import Cutout
 from ....map.hex_map import HexMap
-from ....settings.terrain_settings import Settings
-from ...coasts import add_water_corners
-from ...mesh_data import MeshData, Part
-from ...solid import Rim, add_sheet, add_welded_corners, close_solid
+from ....settings.mesh_stages import MeshSettings
+from ...mesh_data import MeshData
+from ...mesher import ChunkGround, GroundHeights, Mesher
 from ...surface import Surface
-from ...tiles import Tiles
-from .bisection import CENTRE, bisect_hexagon
-from .edges import edges_of, of_tiles, pattern_edges
-from .heights import pattern_points, surface_heights
-from .thinning import CENTRELESS, Thinning
-
-ABOVE_A_LEVEL_SEA = 0.005  # in cell sizes
+from .bisection import bisect_hexagon
+from .chunk import SmoothChunk
+from .heights import smooth_ground, surface_heights
+from .points import SmoothPoints
 
 
-class SmoothSurface:
-    """The heights at every point of every tile, from which meshes of any triangle count are cut."""
-
-    def __init__(
-        self, hex_map: HexMap, settings: Settings, z: NDArray | None = None, seams: NDArray | None = None
-    ) -> None:
-        self.settings, self.map = settings, hex_map
-        self.tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
-        self.pattern = bisect_hexagon(settings.detail)
-        z = surface_heights(hex_map, settings, self.pattern) if z is None else z
-        self.thinning = Thinning(self.pattern, self.tiles.links, z, seams)
-        has_surface = settings.water and not settings.solid
-        self.wet = np.flatnonzero(z.min(axis=0) < hex_map.water_level) if has_surface else np.zeros(0, np.intp)
-        # A point on a solid's rim also adds a quad of wall and a triangle under it.
-        self.rim_cost = 4 if settings.solid else 1
-
+class SmoothMesher(Mesher):
     @cached_property
-    def _full(self) -> NDArray:
-        """Halving gives only some details exactly; the others keep the most telling points of the next one up."""
-        refining = 6 * len(self.tiles) * (self.settings.detail**2 - 1)
-        kept = self.thinning.keep(refining, rim_cost=1)
-        kept[CENTRE] = True  # even where a chunk's seams take all the rest
-        return kept
+    def _points(self) -> SmoothPoints:
+        return SmoothPoints(self.map, self.settings)
 
-    @cached_property
-    def _unrefined_triangles(self) -> int:
-        """With six triangles a tile, everything that closes a solid, and no water surface."""
-        mesh = MeshData()
-        if self.settings.solid:
-            corners = add_welded_corners(mesh, self.tiles, 0.0)
-            close_solid(mesh, self.tiles, Rim.of_hexagons(corners, self.tiles.links), 0.0, 1.0)
-        return 6 * len(self.tiles) + mesh.triangles
+    def build(self) -> MeshData:
+        return self._points.full_mesh()
+
+    def surface(self) -> Surface:
+        return self._points.full_surface()
 
     @cached_property
     def full_triangles(self) -> int:
-        refining = int((self.thinning.costs(self.rim_cost) * self._full).sum(dtype=np.int64))
-        return self._unrefined_triangles + refining + 4 * len(self.wet)
-
-    def full(self) -> tuple[MeshData, Surface]:
-        return self._mesh(self._full, one_water_sheet=False), self.full_surface()
-
-    def full_surface(self) -> Surface:
-        return self._surface(self._full_z)
+        return self._points.full_triangles
 
     def thinned(self, triangles: int) -> tuple[MeshData, Surface, float]:
-        """The mesh of at most that many triangles, or else the smallest there is, and its worst height error."""
-        spare, water = triangles - self._unrefined_triangles, 4 * len(self.wet)
-        # When water tiles would crowd out the ground, one sheet under the whole map does their work.
-        one_sheet = False
-        if water > max(spare, 0) and not self.tiles.gap:
-            sheet = MeshData()
-            self._add_water_sheet(sheet)
-            one_sheet, water = sheet.triangles < water, min(sheet.triangles, water)
-        kept = self.thinning.keep(spare - water, self.rim_cost) & self._full
-        z = self.thinning.surface(kept)
-        return self._mesh(kept, one_water_sheet=one_sheet), self._surface(z), float(np.abs(z - self._full_z).max())
+        return super().thinned(triangles) if triangles >= self.full_triangles else self._points.thinned(triangles)
 
-    @cached_property
-    def _full_z(self) -> NDArray:
-        return self.thinning.z if self._full.all() else self.thinning.surface(self._full)
+    @classmethod
+    def ground(cls, hex_map: HexMap, settings: MeshSettings) -> GroundHeights:
+        return smooth_ground(hex_map)
 
-    def _surface(self, z: NDArray) -> Surface:
-        return Surface.of(self.tiles, z, self.pattern, self.map, self.settings)
+    @classmethod
+    def chunk(
+        cls, inner: Cutout, around: Cutout, settings: MeshSettings, share: float, *, has_skirt: bool
+    ) -> ChunkGround:
+        points = SmoothChunk(inner, around, settings, has_skirt=has_skirt)
+        full, normals = points.full_triangles, points.seam_normals()
+        if share == 1:
+            return ChunkGround(points.full_mesh(), points.full_surface(), full, 0.0, normals)
+        data, surface, error = points.thinned(round(full * share))
+        return ChunkGround(data, surface, full, error, normals)
 
-    def _mesh(self, kept: NDArray, *, one_water_sheet: bool) -> MeshData:
-        mesh, pattern = MeshData(), self.pattern
-        vertex = self._add_points(mesh, kept)
-        # A triangle shows when its newest point is kept and the point that would halve it is not.
-        uncut = np.vstack((~kept, np.ones(len(self.tiles), bool)))
-        shown = np.vstack((kept[pattern.triangles[:, 0]] & uncut[pattern.cut_by], np.tile(uncut[CENTRE], (4, 1))))
-        triangles = np.vstack((pattern.triangles, CENTRELESS)).astype(np.int32)
-        tile, triangle = true_places(shown.T)
-        edges = None
-        if not (self.settings.solid or one_water_sheet):  # whose other faces come without edges
-            known = pattern_edges(self.settings.detail)
-            edges = of_tiles(known.add_to(mesh, kept, uncut, vertex, self.tiles.links), tile, known.by_corner, triangle)
-        mesh.add_faces(Part.SURFACE, of_tiles(vertex, tile, triangles, triangle), tile.astype(np.int32), edges)
-
-        self._close(mesh, kept, vertex)
-        if one_water_sheet:
-            self._add_water_sheet(mesh)
-        elif not self.settings.solid:
-            self._add_water_tiles(mesh, self.wet)
-        if one_water_sheet or (self.settings.solid and self.tiles.gap):
-            mesh.drop_unused_vertices()
-        return mesh
-
-    def _close(self, mesh: MeshData, kept: NDArray, vertex: NDArray) -> None:
-        if self.settings.solid:
-            ground = min(self.map.floor, float(self.thinning.z.min()))
-            close_solid(mesh, self.tiles, self._rim(kept, vertex), ground, self.settings.base)
-
-    def _add_points(self, mesh: MeshData, kept: NDArray) -> NDArray:
-        """Add each kept point once, and return the (N, P) vertex of each."""
-        owner_tile, owner_corner = np.divmod(self.tiles.cells.corner_owners(self.tiles.links), 6)
-        own = kept & self.thinning.owned
-        own[:6] = owner_tile == np.arange(len(self.tiles))
-        tile, point = true_places(own.T)
-        vertex = np.zeros(kept.shape[::-1], np.int32)
-        vertex[tile, point] = mesh.add_vertices(
-            *pattern_points(self.tiles, self.pattern, point, tile, self.tiles.scale), self.thinning.z[point, tile]
-        )
-        self.thinning.copy_from_owners(vertex.T)
-        vertex[:, :6] = vertex[owner_tile, owner_corner].T
-        return vertex
-
-    def _rim(self, kept: NDArray, vertex: NDArray) -> Rim:
-        side, tile = np.nonzero(self.thinning.is_open)
-        points = self.pattern.sides[side]
-        row, place = np.nonzero(kept[points, tile[:, None]])
-        along = vertex[tile[row], points[row, place]]
-        at_end = place == points.shape[1] - 1
-        start = np.flatnonzero(~at_end)
-        return Rim(along[start], along[start + 1], tile[row[start]], side[row[start]], at_end[start + 1])
-
-    @cached_property
-    def _lift(self) -> float:
-        """Elevation files have their sea at exactly 0 m, and faces that lie in one plane render black."""
-        at_sea_level = np.count_nonzero(self.thinning.z[:, self.wet] == np.float32(self.map.sea_level), axis=0)
-        return ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size * bool((at_sea_level > 2).any())
-
-    def _add_water_tiles(self, mesh: MeshData, wet: NDArray) -> None:
-        corners = add_water_corners(mesh, self.tiles, self.map, wet, self.map.water_level[wet] + self._lift)
-        ends, by_corner = edges_of(CENTRELESS)
-        edges = mesh.add_edges(corners[:, ends])[:, by_corner]
-        mesh.add_faces(Part.WATER, corners[:, CENTRELESS].reshape(-1, 3), np.repeat(wet, 4), edges.reshape(-1, 3))
-
-    def _add_water_sheet(self, mesh: MeshData) -> None:
-        level = self.map.sea_level + self._lift
-        outline = Rim.of_hexagons(add_welded_corners(mesh, self.tiles, level), self.tiles.links)
-        add_sheet(mesh, self.tiles, outline, level, Part.WATER, upwards=True)
-        self._add_water_tiles(mesh, np.flatnonzero(self.map.lakes > self.map.sea_level))
+    @classmethod
+    def lowest_point(cls, around: Cutout, own: NDArray, settings: MeshSettings) -> float:
+        return float(surface_heights(around, settings, bisect_hexagon(settings.detail))[:, own].min())

@@ -1,5 +1,7 @@
 """The Terraced style's mesh. `terraces.py` describes the shape."""
 
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -7,26 +9,60 @@ from numpy.typing import NDArray
 
 from ....grid.cells import NO_CELL
 from ....map.hex_map import HexMap
-from ....settings.terrain_settings import Settings
+from ....settings.mesh_stages import MeshSettings
 from ...coasts import add_water_corners
 from ...mesh_data import MeshData, Part
+from ...mesher import WALL_FOOT, GroundHeights, Mesher
 from ...solid import Rim, add_walls, close_solid
+from ...surface import Surface
 from ...tiles import Tiles
 from .terraces import CLIFF, LEVEL, PROFILES, SLOPE, STEPS, TOP, Terraces
 
-# In cell sizes. Walls reach below the lowest ground, and a lake lies below the tops on its brim.
-FOOT, _BELOW_BRIM = 0.2, 0.01
+_BELOW_BRIM = 0.01  # in cell sizes: a lake lies below the tops on its brim
 _NONE = -1
 
 
-def build_terraced(tiles: Tiles, terraces: Terraces, hex_map: HexMap, settings: Settings) -> MeshData:
+@dataclass(frozen=True, eq=False)
+class TerracedSurface(Surface):
+    terraces: Terraces = field(kw_only=True)
+
+    has_steps = True
+
+    @property
+    def _all_heights(self) -> NDArray:
+        return np.vstack((self.z, self.terraces.corner, self.terraces.border))
+
+    def _ground_at(self, x: NDArray, y: NDArray, tile: NDArray) -> NDArray:
+        return self.terraces.heights_at(tile, *self._shares(x, y, tile))
+
+
+class TerracedMesher(Mesher):
+    @cached_property
+    def _terraces(self) -> Terraces:
+        return Terraces.of(self.map, self.settings)
+
+    def build(self) -> MeshData:
+        return _build(self.tiles, self._terraces, self.map, self.settings)
+
+    def surface(self) -> Surface:
+        tops = super().surface()
+        base = tops.base or WALL_FOOT * self.map.layout.cell_size
+        return TerracedSurface(self.tiles, tops.z, tops.water_level, tops.lakes, base, terraces=self._terraces)
+
+    @classmethod
+    def ground(cls, hex_map: HexMap, settings: MeshSettings) -> GroundHeights:
+        surface = cls(hex_map, replace(settings, solid=False, gap=0)).surface()
+        return lambda cell, x, y: surface.heights_at(x, y, hex_map.height[cell], under_water=True)
+
+
+def _build(tiles: Tiles, terraces: Terraces, hex_map: HexMap, settings: MeshSettings) -> MeshData:
     builder = _Builder(tiles, terraces)
     mesh, rim = builder.mesh, builder.add_ground()
     ground = min(hex_map.floor, *(float(z.min()) for z in (terraces.corner, terraces.border, terraces.height)))
     if settings.solid:
         close_solid(mesh, tiles, rim, ground, settings.base)
     else:
-        add_walls(mesh, rim, ground - FOOT * tiles.layout.cell_size)
+        add_walls(mesh, rim, ground - WALL_FOOT * tiles.layout.cell_size)
         if settings.water:
             builder.add_water(hex_map, rim)
     mesh.drop_unused_vertices()

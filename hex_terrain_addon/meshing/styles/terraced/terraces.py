@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ....map.hex_map import HexMap
-from ....settings.terrain_settings import Settings
+from ....settings.mesh_stages import MeshSettings
 
 TOP = 0.68  # its size, as a share of the tile's
 LEVEL, SLOPE, STEP, STEPS, CLIFF = range(5)
@@ -42,7 +42,7 @@ class Terraces:
     wrap: NDArray  # the profile that wraps round a corner, or LEVEL
 
     @classmethod
-    def of(cls, hex_map: HexMap, settings: Settings) -> "Terraces":
+    def of(cls, hex_map: HexMap, settings: MeshSettings) -> "Terraces":
         height, beside = hex_map.height, hex_map.heights_beside(np.arange(len(hex_map.cells)))
         level = hex_map.water_levels_beside
         is_dry, is_dry_beside = height > hex_map.water_level, beside > level

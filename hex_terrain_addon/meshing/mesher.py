@@ -1,0 +1,98 @@
+"""What a style must be able to do. This base class suits any style that gives each cell a level top."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.tables import load
+from ..map.cutout import Cutout
+from ..map.hex_map import HexMap
+from ..settings.mesh_stages import MeshSettings
+from .mesh_data import MeshData
+from .seams import SeamNormals
+from .surface import Surface
+from .tiles import Tiles
+
+GroundHeights = Callable[[NDArray, NDArray, NDArray], NDArray]  # takes cells, and an x and a y in each
+WALL_FOOT = 0.2  # in cell sizes: how far a wall reaches below the lowest ground
+
+
+class Mesher(ABC):
+    def __init__(self, hex_map: HexMap, settings: MeshSettings) -> None:
+        self.map, self.settings, self.tiles = hex_map, settings, tiles_of(hex_map, settings)
+
+    @abstractmethod
+    def build(self) -> MeshData:
+        """Return the mesh at Full."""
+
+    def surface(self) -> Surface:
+        """Return the top of the mesh at Full."""
+        return level_tops(self.map, self.settings)
+
+    @cached_property
+    def full_mesh(self) -> MeshData:
+        return self.build()
+
+    @cached_property
+    def full_triangles(self) -> int:
+        return self.full_mesh.triangles
+
+    def thinned(self, triangles: int) -> tuple[MeshData, Surface, float]:
+        """Return the mesh of at most that many triangles or else the smallest, its top, and its worst height error."""
+        return self.full_mesh, self.surface(), 0.0
+
+    @classmethod
+    def ground(cls, hex_map: HexMap, settings: MeshSettings) -> GroundHeights:
+        """Return the heights of the bare ground, without water, gaps or river beds."""
+        return lambda cell, x, y: hex_map.height[cell]
+
+    @classmethod
+    def chunk(
+        cls, inner: Cutout, around: Cutout, settings: MeshSettings, share: float, *, has_skirt: bool
+    ) -> "ChunkGround":
+        """Build the `inner` cells at that share of Full, so that they meet their neighbours in `around`."""
+        data = cls(inner, settings).build()
+        return ChunkGround(data, cls(around, settings).surface(), data.triangles)
+
+    @classmethod
+    def lowest_point(cls, around: Cutout, own: NDArray, settings: MeshSettings) -> float:
+        """Return how low the relief of the `own` cells dips. Only a style that has relief is asked."""
+        return 0.0
+
+
+class ChunkGround(NamedTuple):
+    data: MeshData
+    surface: Surface  # with the cells around, which roads and rivers look into
+    full_triangles: int
+    height_error: float = 0.0
+    seam_normals: SeamNormals | None = None
+
+
+def mesher_class(settings: MeshSettings) -> type[Mesher]:
+    return cast(type[Mesher], load(settings.mesh_style.mesher))
+
+
+def mesher_for(hex_map: HexMap, settings: MeshSettings) -> Mesher:
+    return mesher_class(settings)(hex_map, settings)
+
+
+def tiles_of(hex_map: HexMap, settings: MeshSettings) -> Tiles:
+    return Tiles(hex_map.layout, hex_map.cells, settings.gap, settings.in_style("irregularity"))
+
+
+def level_tops(hex_map: HexMap, settings: MeshSettings) -> Surface:
+    """A solid is filled up to the water."""
+    height = np.maximum(hex_map.height, hex_map.water_level) if settings.water and settings.solid else hex_map.height
+    return Surface(tiles_of(hex_map, settings), height[None], *water_and_base(hex_map, settings))
+
+
+def water_and_base(hex_map: HexMap, settings: MeshSettings) -> tuple[float, NDArray | None, float]:
+    """Return a surface's sea level, lakes and base."""
+    base = settings.base if settings.solid else 0.0
+    if not settings.water:
+        return -np.inf, None, base
+    return hex_map.sea_level, hex_map.lakes if hex_map.has_lakes else None, base
