@@ -8,7 +8,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
-from hex_terrain_addon.cli.parser import LIST_ENTRIES, build_parser, default_text  # noqa: E402
+from hex_terrain_addon.cli.arguments import LIST_ENTRIES, default_text  # noqa: E402
+from hex_terrain_addon.cli.parser import build_parser  # noqa: E402
 from hex_terrain_addon.map.rules import RULE_SPECS  # noqa: E402
 from hex_terrain_addon.settings.export_options import EXPORT_SPECS  # noqa: E402
 from hex_terrain_addon.settings.spec import Spec, option_name  # noqa: E402

@@ -11,6 +11,8 @@ class Record(Protocol):
     @property
     def name(self) -> str: ...
 
+
+class Described(Protocol):
     @property
     def help(self) -> str: ...
 
@@ -31,7 +33,7 @@ class Table(dict[str, RecordType]):
 class Descriptions(Mapping[str, str]):
     """A setting's choices. They follow the table, so a record that is added later is offered too."""
 
-    def __init__(self, table: Mapping[str, Record]) -> None:
+    def __init__(self, table: Mapping[str, Described]) -> None:
         self._table = table
 
     def __getitem__(self, name: str) -> str:

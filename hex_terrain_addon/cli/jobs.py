@@ -1,24 +1,24 @@
 """One terrain, made and written."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..base.errors import TerrainError
 from ..base.paths import split_paths
-from ..blender.export.meshes.textures import texture_paths
+from ..base.tables import load
 from ..blender.export.outputs import exporting, needs_whole_mesh
 from ..blender.object.saved_maps import read_saved
 from ..blender.object.terrain import check_kit, create_terrain, terrain_from_saved
 from ..blender.scratch import leaving_nothing
 from ..blender.storage.stored_sources import load_choices, notes_of
 from ..export.formats.map_json.document import MeasuredSurface, SavedMap
-from ..export.formats.tiled.writer import tileset_path
 from ..export.staging import is_among
+from ..meshing.builder import MeshStats
 from ..settings.export_options import split_values
-from ..settings.formats import MESH_ENDINGS, TILED_ENDINGS
+from ..settings.formats import TILED_ENDINGS, format_for
 from ..settings.source_defaults import settings_from
 from ..settings.terrain_settings import MESH_SETTINGS, PATH_SETTINGS, Settings
 
@@ -40,16 +40,32 @@ class Job:
     def companions(self) -> list[Path]:
         """The pictures that go beside its outputs, as far as they are known before it runs."""
         options = split_values(self.values)[1]
-        textures = (
-            each
-            for path in self.outputs
-            if path.suffix.lower() in MESH_ENDINGS
-            for each in texture_paths(path, options).values()
-        )
-        return [*textures, *(tileset_path(path) for path in self.outputs if path.suffix.lower() == ".tmx")]
+        pictures = []
+        for path in self.outputs:
+            if (file_format := format_for(path)) and file_format.companions:
+                pictures += cast(Callable[..., list[Path]], load(file_format.companions))(path, options)
+        return pictures
 
 
-def run_job(job: Job, protected: Sequence[Path] = ()) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Done:
+    stats: MeshStats
+    outputs: list[str]
+    notes: list[str]
+    warnings: list[str]
+
+    @property
+    def result(self) -> dict[str, object]:
+        return {**asdict(self.stats), "outputs": self.outputs, "notes": self.notes, "warnings": self.warnings}
+
+    @property
+    def summary(self) -> str:
+        stats = self.stats
+        larger = f", from hexes {stats.hex_scale:.2f} times the size" if stats.hex_scale > 1 else ""
+        return f"{', '.join(self.outputs)}: {stats.cells:,} cells, {stats.triangles:,} triangles{larger}"
+
+
+def run_job(job: Job, protected: Sequence[Path] = ()) -> Done:
     """The `protected` files are never written over."""
     values, options = split_values(job.values)
     settings, saved, notes = settings_from(values, _recorded(job.like) if job.like else None), None, list[str]()
@@ -72,7 +88,7 @@ def run_job(job: Job, protected: Sequence[Path] = ()) -> dict[str, Any]:
         notes += [*notes_of(obj.data), *load_choices(obj.data).lines, *written.notes]
     outputs = [str(path) for path in written.files]
     notes += [f"{len(written.removed):,} files of an earlier export's chunks were removed."] if written.removed else []
-    return {**asdict(written.stats), "outputs": outputs, "notes": notes, "warnings": written.warnings}
+    return Done(written.stats, outputs, notes, written.warnings)
 
 
 def _recorded(path: Path) -> Settings:
@@ -107,8 +123,3 @@ def _load(path: Path, layer: str, values: dict[str, Any]) -> tuple[SavedMap, lis
         values = {"face_budget": None, **values}
     check_kit(settings_from(values))
     return replace(saved, settings=settings_from(values, saved.settings)), notes
-
-
-def describe(result: Mapping[str, Any]) -> str:
-    larger = f", from hexes {result['hex_scale']:.2f} times the size" if result["hex_scale"] > 1 else ""
-    return f"{', '.join(result['outputs'])}: {result['cells']:,} cells, {result['triangles']:,} triangles{larger}"

@@ -22,8 +22,8 @@ def rasterise(hex_map: HexMap, settings: MeshSettings, options: ExportOptions) -
     longer = max(box.width, box.depth)
     wanted = max(longer / layout.cell_size * _PIXELS_PER_CELL_SIZE, _FEWEST_PIXELS)
     density = unity_side_for(wanted) / longer
-    if options.write_width:  # for Unity, that of the square around it
-        density = options.write_width / (longer if options.target == "unity" else box.width)
+    if options.write_width:
+        density = options.write_width / (longer if options.engine.has_square_terrain else box.width)
     columns, rows = max(round(box.width * density), 1), max(round(box.depth * density), 1)
     with errors_about("Cannot make the heightmap"):
         check_pixels(columns, rows)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..base.limits import MAX_LENGTH, MAX_PIXELS, MAX_SIDE, MAX_TEXTURE_SIZE, MAX_TRIANGLES
+from ..base.tables import Descriptions
 from .source_stages import BYTE_ORDERS
 from .spec import Checked, setting, specs_of
-from .targets import TARGETS, Target
+from .targets import DEFAULT_TARGET, TARGETS, Target
 from .terrain_settings import SPECS
 
 _PRESETS = SPECS["resolution"].choices
@@ -19,8 +20,8 @@ class ExportOptions(Checked):
     """How a terrain is written to a mesh file, a map, a picture or a heightmap."""
 
     target: str = setting(
-        str, "blender", "Target", "The program whose axes, units and names the files follow", "Target",
-        choices={name: each.help for name, each in TARGETS.items()})
+        str, DEFAULT_TARGET, "Target", "The program whose axes, units and names the files follow", "Target",
+        choices=Descriptions(TARGETS))
 
     faces: str = setting(
         str, "triangles", "Faces", "Kind of faces in an OBJ or FBX", "Export",

@@ -1,28 +1,103 @@
-"""The endings of the files that are read and written."""
+"""The formats that a terrain is written in."""
 
-# By ending, the depth that a RAW is written with, and read with unless it is `.raw`.
-RAW_DEPTHS = {".raw": "16", ".r8": "8", ".r16": "16", ".r32": "32"}
-FORMAT_OF_ENDING = {
-    **{".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".tif": "TIFF", ".tiff": "TIFF", ".exr": "EXR", ".bmp": "BMP"},
-    **{".tga": "TGA", ".webp": "WebP", ".jp2": "JPEG 2000", ".hdr": "HDR", ".psd": "PSD"},
-    **{".asc": "ASC", ".hgt": "HGT", ".zip": "zip", ".gz": "gzip"},
-    **dict.fromkeys(RAW_DEPTHS, "RAW"),
-    **dict.fromkeys((".bil", ".bip", ".bsq", ".flt"), "BIL"),
-    **dict.fromkeys((".xyz", ".csv"), "XYZ"),
-    **dict.fromkeys((".dt0", ".dt1", ".dt2"), "DTED"),
-}
-# Elevation formats that GDAL converts and we do not read.
-UNREAD_ENDINGS = {
-    **{".nc": "NetCDF", ".nc4": "NetCDF", ".h5": "HDF5", ".hdf": "HDF", ".bag": "BAG", ".img": "ERDAS Imagine"},
-    **{
-        ".bt": "Binary Terrain",
-        ".ter": "Terragen",
-        ".dem": "USGS DEM",
-        ".adf": "ArcInfo grid",
-        ".grd": "GMT or Surfer",
-    },
-    **{".gpkg": "GeoPackage", ".vrt": "GDAL virtual", ".sdat": "SAGA", ".rst": "Idrisi", ".hf2": "HF2", ".cub": "ISIS"},
-}
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..base.tables import Table
+from .export_options import options_in
+from .targets import DEFAULT_TARGET
+
 TILED_ENDINGS = (".tmx", ".tmj")
-MAP_ENDINGS = (".json", *TILED_ENDINGS)
-MESH_ENDINGS = (".obj", ".glb", ".gltf", ".fbx", ".stl", ".txt")
+MAP_ENDINGS = (".json", *TILED_ENDINGS)  # those that a map is read from
+
+
+@dataclass(frozen=True)
+class MeshTraits:
+    """What a mesh format can hold, and what its exporter needs."""
+
+    bytes_a_triangle: int = 0  # of the exporter's memory
+    add_on: tuple[str, str] | None = None  # the exporter's operator and its name, if it is not part of Blender itself
+    has_polygons: bool = False
+    has_instances: bool = True
+    has_mtl: bool = False  # its materials are in an MTL file, with their pictures beside that
+    needs_window: bool = False  # its exporter switches a window to the scene that it writes
+    is_printed: bool = False  # it holds a solid, in millimetres
+    is_game_file: bool = False  # the game reads it with no importer, and its writer takes the one mesh as it lies
+    overrules: Mapping[str, object] = field(default_factory=dict)  # the export options that it has no use for
+
+
+@dataclass(frozen=True)
+class Format:
+    """`writer` refers to a function of the `Subject` and the path.
+
+    A mesh format's function takes the path and the export options instead, and writes the scene that is open.
+    """
+
+    name: str  # how its files' names end
+    label: str
+    help: str
+    writer: str
+    options: tuple[str, ...] = ()  # the export options that its dialog shows
+    mesh: MeshTraits | None = None
+    only_for: str | None = None  # the one target that reads it
+    companions: str | None = None  # refers to a function that lists the pictures that go beside a path
+    names_companion: bool = False  # its text holds the name of a file that is named after it
+    shows_object: bool = False  # it needs the terrain's own mesh
+    has_surface: bool = False  # it records the heights of a mesh that is written with it
+    in_dialog: bool = True
+
+
+_MESHES, _OTHERS = ".blender.export.exporters", ".blender.export.writers"
+_TEXTURES = ".blender.export.meshes.textures:texture_list"
+_PLACING = ("target", *options_in("Fitting"))
+_FOR_ENGINES = ("target", "write_uvs", "write_scenery", *options_in("Chunks and LODs", "Textures", "Fitting"))
+_ONE_MESH = {"lods": (), "collision": "none", "color_texture": False, "cell_texture": False, "write_scenery": False}
+_GLTF = MeshTraits(360, add_on=("gltf", "glTF 2.0"), needs_window=True)
+HEIGHTMAP_FORMATS = {
+    ".png": ("PNG", "16-bit grey"),
+    ".exr": ("EXR", "Floats, which keep an elevation file's metres"),
+    ".raw": ("RAW", "16-bit, as Unity imports it"),
+    ".r8": ("R8", "8-bit RAW"),
+    ".r16": ("R16", "16-bit RAW"),
+    ".r32": ("R32", "RAW floats from 0 to 1"),
+}
+
+# fmt: off
+FORMATS = Table(
+    Format(".obj", "OBJ", "The mesh, with an MTL file of materials", f"{_MESHES}:export_obj",
+           ("faces", "write_normals", *_FOR_ENGINES), companions=_TEXTURES, names_companion=True,
+           mesh=MeshTraits(250, has_polygons=True, has_instances=False, has_mtl=True)),
+    Format(".json", "Map JSON", "The cells, for a game to load or to export again", f"{_OTHERS}:write_map_json",
+           _PLACING, has_surface=True),
+    Format(".blend", "Blend", "A file that holds only this terrain", f"{_OTHERS}:write_blend_file", shows_object=True),
+    Format(".glb", "GLB", "glTF in one file, with scenery as instances", f"{_MESHES}:export_glb",
+           ("write_normals", *_FOR_ENGINES), companions=_TEXTURES, mesh=_GLTF),
+    Format(".gltf", "glTF", "glTF as text, with its data and textures beside it", f"{_MESHES}:export_gltf",
+           ("write_normals", *_FOR_ENGINES), companions=_TEXTURES, mesh=_GLTF),
+    Format(".fbx", "FBX", "The mesh, with scenery as instances and LODs as Unity and Unreal group them",
+           f"{_MESHES}:export_fbx", ("faces", *_FOR_ENGINES), companions=_TEXTURES,
+           mesh=MeshTraits(520, add_on=("fbx", "FBX"), has_polygons=True)),
+    Format(".stl", "STL", "A solid to print, in millimetres", f"{_MESHES}:export_stl", ("hex_width", "chunk_size"),
+           mesh=MeshTraits(170, is_printed=True, overrules=_ONE_MESH | {"target": DEFAULT_TARGET, "one_file": False})),
+    Format(".tmx", "Tiled", "A hexagonal map, with a picture of its tiles", f"{_OTHERS}:write_tiled_map",
+           companions=f"{_OTHERS}:tiled_pictures", names_companion=True),
+    Format(".txt", "Warband Map", "The map.txt of Mount & Blade Warband", f"{_MESHES}:export_warband_map", _PLACING,
+           mesh=MeshTraits(is_game_file=True, overrules=_ONE_MESH | {"chunk_size": None, "chunk_vertices": None}),
+           only_for="warband"),
+    Format(".png", "Render", "A picture of the terrain", f"{_OTHERS}:write_render", shows_object=True, in_dialog=False),
+    *(Format(ending.replace(".png", ".height.png"), *texts, f"{_OTHERS}:write_ground_heights", in_dialog=False)
+      for ending, texts in HEIGHTMAP_FORMATS.items()),
+)
+# fmt: on
+
+
+def format_for(path: Path) -> Format | None:
+    """Return the format with the longest ending that the name has, since a .height.png is no render."""
+    endings = [each for each in FORMATS if path.suffix and path.name.lower().endswith(each)]
+    return FORMATS[max(endings, key=len)] if endings else None
+
+
+def mesh_traits_for(path: Path) -> MeshTraits | None:
+    found = format_for(path)
+    return found.mesh if found else None

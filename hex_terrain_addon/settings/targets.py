@@ -2,52 +2,83 @@
 
 from dataclasses import dataclass
 
+from ..base.tables import Table
+
 _EAST, _NORTH, _SOUTH, _UP = (1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1)
 _MILLION = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    label: str
+    name: str
     help: str
     axes: tuple[tuple[int, int, int], ...]  # the engine's X, Y and Z, as directions in Blender
     units_per_metre: float = 1.0
-    # Its importers negate the X of a Y-up file, which would turn the map by half a circle.
-    turns_files: bool = False
-    # Its importer takes an OBJ's numbers as they are, with Z up and in its own units.
-    reads_obj_unconverted: bool = False
+    turns_files: bool = False  # its importers negate the X of a Y-up file, which would turn the map by half a circle
+    reads_obj_unconverted: bool = False  # it takes an OBJ's numbers as they are, with Z up and in its own units
     reads_obj_colors_as_srgb: bool = False  # Blender writes and reads them as linear
+    joins_obj_meshes: bool = False  # it imports an OBJ as one mesh
     face_limit: int | None = None  # of one mesh; more load, but badly
     collision_suffix: str = "_Collision"
+    lod_group_properties: tuple[tuple[str, str], ...] = ()  # that mark the parent of a mesh's LODs
     sea_height: float | None = None  # where the game expects its sea
+    # Its map is one surface of triangles in the game's own types, with the water as part of it and nothing on it.
+    is_one_surface: bool = False
+    has_square_terrain: bool = False  # it imports only a square RAW, 2^n + 1 pixels wide, that starts in the south
+    tile_map: str | None = None  # refers to the function that numbers the cells as its own tile maps do
+
+    @property
+    def label(self) -> str:
+        return self.name.title()
 
     @property
     def up_axis(self) -> int:
         return self.axes.index(_UP)
 
 
-# fmt: off
-TARGETS = {
-    "blender": Target(
-        "Blender", "Blender, and any program that follows each format's convention",
-        (_EAST, _NORTH, _UP)),
-    "unity": Target(
-        "Unity", "Y up and Z north; a heightmap is square, 2^n + 1 pixels wide, and a RAW starts in the south",
-        (_EAST, _UP, _NORTH), turns_files=True, face_limit=_MILLION),
-    "godot": Target(
-        "Godot", "Y up and Z south",
-        (_EAST, _UP, _SOUTH), reads_obj_colors_as_srgb=True, face_limit=_MILLION,
-        collision_suffix="-colonly"),
-    "unreal": Target(
-        "Unreal", "Z up and Y south, in centimetres",
-        (_EAST, _SOUTH, _UP), units_per_metre=100.0, reads_obj_unconverted=True, face_limit=_MILLION),
-    "warband": Target(
-        "Warband", "One surface of triangles in the terrain types of Mount & Blade Warband",
-        (_EAST, _NORTH, _UP), turns_files=True, face_limit=100_000, sea_height=0.0),
-}
-# fmt: on
+TARGETS = Table(
+    Target("blender", "Blender, and any program that follows each format's convention", (_EAST, _NORTH, _UP)),
+    Target(
+        "unity",
+        "Y up and Z north; a heightmap is square, 2^n + 1 pixels wide, and a RAW starts in the south",
+        (_EAST, _UP, _NORTH),
+        turns_files=True,
+        face_limit=_MILLION,
+        has_square_terrain=True,
+        tile_map=".export.targets.tile_maps:unity_grid",
+    ),
+    Target(
+        "godot",
+        "Y up and Z south",
+        (_EAST, _UP, _SOUTH),
+        reads_obj_colors_as_srgb=True,
+        joins_obj_meshes=True,
+        face_limit=_MILLION,
+        collision_suffix="-colonly",
+        tile_map=".export.targets.tile_maps:godot_tile_set",
+    ),
+    Target(
+        "unreal",
+        "Z up and Y south, in centimetres",
+        (_EAST, _SOUTH, _UP),
+        units_per_metre=100.0,
+        reads_obj_unconverted=True,
+        face_limit=_MILLION,
+        lod_group_properties=(("fbx_type", "LodGroup"),),
+    ),
+    Target(
+        "warband",
+        "One surface of triangles in the terrain types of Mount & Blade Warband",
+        (_EAST, _NORTH, _UP),
+        turns_files=True,
+        face_limit=100_000,
+        sea_height=0.0,
+        is_one_surface=True,
+    ),
+)
+DEFAULT_TARGET = next(iter(TARGETS))
 
-# The game's terrain types, and their numbers in map.txt.
+# Warband's terrain types, and their numbers in map.txt.
 WARBAND_TYPES = {
     "water": 0,
     "mountain": 1,

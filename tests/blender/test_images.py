@@ -11,8 +11,9 @@ from support.scenes import read_file
 
 from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.blender.images.sources import read_image
+from hex_terrain_addon.heightmaps.read.identity import identify
 from hex_terrain_addon.heightmaps.read.pictures.headers import read_header
-from hex_terrain_addon.heightmaps.read.readers import identify
+from hex_terrain_addon.settings.readers import READERS
 from hex_terrain_addon.settings.terrain_settings import Settings
 
 SHADES = hills(12, 20)
@@ -175,7 +176,7 @@ def test_a_file_that_is_cut_short_is_refused(tmp_path, kind):
 def test_other_formats_read_and_are_refused_when_cut_short(tmp_path, file_format):
     path = save_with_blender(tmp_path / ("map.tga" if "TARGA" in file_format else "map"), file_format, SHADES)
     with path.open("rb") as file:
-        header = read_header(file, identify(file) or "TGA")
+        header = read_header(file, identify(file) or READERS["TGA"])
     assert (header.width, header.height) == (20, 12)
     assert shades_of(read_file(path)) == pytest.approx(SHADES, abs=0.02)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 4])

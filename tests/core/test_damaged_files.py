@@ -18,6 +18,7 @@ from hex_terrain_addon.export.formats.map_json.document import read_map
 from hex_terrain_addon.export.formats.tiled.reader import read_tmx
 from hex_terrain_addon.heightmaps.read import asc
 from hex_terrain_addon.heightmaps.read.pictures.headers import read_header
+from hex_terrain_addon.settings.readers import READERS
 from hex_terrain_addon.tactics.board import Board
 
 METRES = np.rint(hills(12, 12) * 900).astype(int)
@@ -51,7 +52,7 @@ def read_tiled(path):
 def test_tiff_tags(tmp_path, options):
     def read_tags(path):
         with path.open("rb") as file:
-            read_header(file, "TIFF")
+            read_header(file, READERS["TIFF"])
 
     tags = [(42113, "s", 0, "-9999"), (42112, "s", 0, '<Item sample="0" role="scale">0.5</Item>')]
     fuzz(save_geotiff(tmp_path / "a.tif", METRES[:3, :3].astype("f4"), tags=tags, **options), damaged_bytes, read_tags)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -14,10 +14,12 @@ from mathutils import Matrix
 from ...base.errors import TerrainError
 from ...base.memory import check_memory
 from ...base.names import distinct_names, mesh_file_name
+from ...base.tables import load
 from ...export.formats.fbx_paths import strip_folders
 from ...export.formats.warband_map import write_warband_map
 from ...export.ownership import sign
 from ...settings.export_options import ExportOptions
+from ...settings.formats import Format, MeshTraits
 from ...settings.targets import WARBAND_TYPES
 from .. import attributes
 from ..scratch import named, scene_of, unused_name
@@ -27,30 +29,28 @@ from .meshes.plain_materials import name_in_file, swap_for_plain
 from .meshes.textures import texture_paths
 from .meshes.triangles import triangulate
 
-# The add-on that writes each format, where it is not part of Blender itself.
-_ADD_ONS = {".glb": ("gltf", "glTF 2.0"), ".gltf": ("gltf", "glTF 2.0"), ".fbx": ("fbx", "FBX")}
-# Bytes that an exporter takes for each triangle, and that splitting polygons adds.
-_BYTES = {".obj": 250, ".glb": 360, ".gltf": 360, ".fbx": 520, ".stl": 170}
-_BYTES_TO_SPLIT = 100
+_BYTES_TO_SPLIT = 100  # a triangle, where polygons are split
 _BYTES_AN_OBJECT = 20_000
 
 
-def check_exporter(path: Path) -> None:
-    operator, name = _ADD_ONS.get(path.suffix.lower(), (None, ""))
+def check_exporter(path: Path, traits: MeshTraits) -> None:
+    operator, name = traits.add_on or (None, "")
     if operator and operator not in dir(bpy.ops.export_scene):
         raise TerrainError(f"Cannot write '{path}': enable Blender's add-on '{name} format' in the preferences.")
 
 
 def piece_names(bundle: Bundle, options: ExportOptions) -> list[str]:
     suffixes = [f"_LOD{number}" for number in range(len(bundle.levels))] if options.lods else [""]
-    suffixes += [options.engine.collision_suffix] * (bundle.collision is not None)
+    if bundle.collision is not None:
+        suffixes.append(options.engine.collision_suffix)
     return [bundle.name + suffix for suffix in suffixes]
 
 
-def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions) -> None:
-    ending = path.suffix.lower()
-    if ending == ".txt":
-        _write_warband_map(bundles[0].levels[0].mesh, path)
+def write_bundles(bundles: Sequence[Bundle], path: Path, file_format: Format, options: ExportOptions) -> None:
+    traits, writer = file_format.mesh, cast(Callable[..., None], load(file_format.writer))
+    assert traits is not None
+    if traits.is_game_file:
+        writer(path, bundles[0].levels[0].mesh)
         return
     data: Any = bpy.data
     collection, objects, meshes = data.collections.new(unused_name()), dict[Any, str](), dict[Any, str]()
@@ -62,22 +62,22 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, options: ExportOptions)
     for mesh in meshes if not options.write_uvs else ():
         while mesh.uv_layers:
             mesh.uv_layers.remove(mesh.uv_layers[0])
-    must_triangulate = ending in (".obj", ".fbx") and (options.faces == "triangles" or options.target == "warband")
+    must_triangulate = traits.has_polygons and (options.faces == "triangles" or options.engine.is_one_surface)
     polygonal = [mesh for mesh in meshes if must_triangulate and triangle_count(mesh) > len(mesh.polygons)]
-    _check_room(ending, list(collection.objects), polygonal)
+    _check_room(file_format.name, traits, list(collection.objects), polygonal)
     for mesh in polygonal:
         triangulate(mesh)
-    materials = swap_for_plain(meshes, in_srgb=ending == ".obj" and options.engine.reads_obj_colors_as_srgb)
-    if ending == ".obj":
+    materials = swap_for_plain(meshes, in_srgb=traits.has_mtl and options.engine.reads_obj_colors_as_srgb)
+    if traits.has_mtl:
         carry_beside((material for material, _ in materials), path.parent)
     with (
         named(data.objects, objects.items()),
         named(data.meshes, zip(meshes, distinct_names(meshes.values()), strict=True)),
         named(data.materials, materials),
         named(data.collections, [(collection, mesh_file_name(path.stem))]),
-        (_in_the_open_scene if _EXPORTERS[ending] is _export_gltf else _in_a_scene_of_its_own)(collection),
+        (_in_the_open_scene if traits.needs_window else _in_a_scene_of_its_own)(collection),
     ):
-        _EXPORTERS[ending](path, options)
+        writer(path, options)
 
 
 @contextmanager
@@ -97,12 +97,13 @@ def _in_the_open_scene(collection: Any) -> Iterator[None]:
         yield
 
 
-def _check_room(ending: str, objects: list[Any], to_triangulate: list[Any]) -> None:
+def _check_room(ending: str, traits: MeshTraits, objects: list[Any], to_triangulate: list[Any]) -> None:
     uses = Counter(each.data for each in objects if each.data)
-    triangles = sum(triangle_count(mesh) * (times if ending == ".obj" else 1) for mesh, times in uses.items())
+    triangles = sum(triangle_count(mesh) * (1 if traits.has_instances else times) for mesh, times in uses.items())
     splitting = _BYTES_TO_SPLIT * max(map(triangle_count, to_triangulate), default=0)
     advice = "set --chunk-size or a lower --resolution"
-    check_memory(_BYTES[ending] * triangles + splitting, f"Writing {triangles:,} triangles as {ending} needs", advice)
+    size = traits.bytes_a_triangle * triangles + splitting
+    check_memory(size, f"Writing {triangles:,} triangles as {ending} needs", advice)
 
 
 def _add_object(collection: Any, name: str, mesh: Any) -> Any:
@@ -116,8 +117,8 @@ def _add_pieces(collection: Any, bundle: Bundle, options: ExportOptions, objects
     group = _add_object(collection, unused_name(), None) if options.lods else None
     if group is not None:
         objects[group] = bundle.name
-        if options.target == "unreal":
-            group["fbx_type"] = "LodGroup"
+        for key, value in options.engine.lod_group_properties:
+            group[key] = value
     for piece, name in zip(bundle.pieces, piece_names(bundle, options), strict=True):
         obj = _add_object(collection, unused_name(), piece.mesh)
         obj.parent = None if piece is bundle.collision else group
@@ -140,13 +141,13 @@ def _add_copies(collection: Any, bundles: Sequence[Bundle], objects: dict, meshe
                 objects[obj] = mesh_file_name(copies.object_name)
 
 
-def _write_warband_map(mesh: Any, path: Path) -> None:
+def export_warband_map(path: Path, mesh: Any) -> None:
     triangles, faces = triangle_vertices(mesh)
     codes = np.array([WARBAND_TYPES[name_in_file(each)] for each in mesh.materials])[face_values(mesh, attributes.SLOT)]
     write_warband_map(positions_of(mesh), triangles, codes[faces], path)
 
 
-def _export_obj(path: Path, options: ExportOptions) -> None:
+def export_obj(path: Path, options: ExportOptions) -> None:
     unconverted = {"forward_axis": "Y", "up_axis": "Z", "global_scale": options.engine.units_per_metre}
     space: dict[str, Any] = unconverted if options.engine.reads_obj_unconverted else {}
     bpy.ops.wm.obj_export(
@@ -160,10 +161,19 @@ def _export_obj(path: Path, options: ExportOptions) -> None:
         sign(library)
 
 
-def _export_gltf(path: Path, options: ExportOptions) -> None:
+def export_glb(path: Path, options: ExportOptions) -> None:
+    _run_gltf_exporter(path, options, "GLB")
+
+
+def export_gltf(path: Path, options: ExportOptions) -> None:
+    _run_gltf_exporter(path, options, "GLTF_SEPARATE")
+    settle_gltf_textures(path, texture_paths(path, options).values())
+
+
+def _run_gltf_exporter(path: Path, options: ExportOptions, form: str) -> None:
     bpy.ops.export_scene.gltf(
         filepath=str(path),
-        export_format="GLB" if path.suffix.lower() == ".glb" else "GLTF_SEPARATE",
+        export_format=form,
         use_active_scene=True,
         collection=mesh_file_name(path.stem),
         export_current_frame=True,
@@ -172,11 +182,9 @@ def _export_gltf(path: Path, options: ExportOptions) -> None:
         export_extras=False,
         export_attributes=False,
     )
-    if path.suffix.lower() == ".gltf":
-        settle_gltf_textures(path, texture_paths(path, options).values())
 
 
-def _export_fbx(path: Path, options: ExportOptions) -> None:
+def export_fbx(path: Path, options: ExportOptions) -> None:
     """In centimetres, with the axes baked in, so that no object arrives with a turn or a scale."""
     bpy.ops.export_scene.fbx(
         filepath=str(path),
@@ -189,14 +197,5 @@ def _export_fbx(path: Path, options: ExportOptions) -> None:
     strip_folders(path)
 
 
-def _export_stl(path: Path, options: ExportOptions) -> None:
+def export_stl(path: Path, options: ExportOptions) -> None:
     bpy.ops.wm.stl_export(filepath=str(path))
-
-
-_EXPORTERS: dict[str, Callable[[Path, ExportOptions], None]] = {
-    ".obj": _export_obj,
-    ".glb": _export_gltf,
-    ".gltf": _export_gltf,
-    ".fbx": _export_fbx,
-    ".stl": _export_stl,
-}

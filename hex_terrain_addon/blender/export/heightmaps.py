@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from ...base.errors import TerrainError
 from ...base.memory import check_memory
-from ...export.formats.heightmap import HEIGHTMAP_ENDINGS, Heightmap, write_raw
+from ...export.formats.heightmap import Heightmap, write_raw
 from ...export.staging import refuse_to_overwrite, staged, writing
 from ...settings.export_options import ExportOptions
+from ...settings.formats import HEIGHTMAP_FORMATS
 from ..scratch import scene_of
 
 
@@ -23,8 +24,8 @@ def exporting_heightmap(
 ) -> Iterator[Callable[[Heightmap], list[Path]]]:
     """Check the outputs, then yield a function that writes a heightmap to all of them and lists the files."""
     for path in paths:
-        if path.suffix.lower() not in HEIGHTMAP_ENDINGS:
-            raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(HEIGHTMAP_ENDINGS)}.")
+        if path.suffix.lower() not in HEIGHTMAP_FORMATS:
+            raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(HEIGHTMAP_FORMATS)}.")
     refuse_to_overwrite(sources, paths)
 
     with staged(paths) as staging:

@@ -21,6 +21,7 @@ from ...grid.layout import APOTHEM
 from ...meshing.builder import MeshStats, surface_of
 from ...meshing.lod.chunks import Chunk, chunks_of, size_for_vertices
 from ...settings.export_options import ExportOptions
+from ...settings.formats import Format, MeshTraits
 from .. import attributes
 from ..instances.decoration import Dressing
 from ..instances.modifiers import SCENERY, TILE_KIT, modifiers_of
@@ -43,39 +44,37 @@ from .meshes.rebuilder import Rebuilder
 from .meshes.textures import lay_textures, texture_paths, write_textures
 from .subject import Subject
 
-_ONE_MESH = {"lods": (), "collision": "none", "color_texture": False, "cell_texture": False, "write_scenery": False}
-# What each format cannot hold, or has no use for.
-_OVERRULED: dict[str, dict[str, Any]] = {
-    ".stl": _ONE_MESH | {"target": "blender", "one_file": False},
-    ".txt": _ONE_MESH | {"chunk_size": None, "chunk_vertices": None},
-}
 _LONGEST_SUFFIX = "_Collision"
 
 
-def options_for(path: Path, options: ExportOptions) -> ExportOptions:
-    """As they apply to that mesh file."""
-    ending = path.suffix.lower()
+def options_for(traits: MeshTraits, options: ExportOptions) -> ExportOptions:
+    """Return the options as they apply to a mesh format."""
     if options.write_scenery is None:
-        options = replace(options, write_scenery=ending != ".obj")
-    if options.target == "warband":
+        options = replace(options, write_scenery=traits.has_instances)
+    if options.engine.is_one_surface:
         options = replace(options, write_scenery=False)
-    return replace(options, **_OVERRULED.get(ending, {}))
+    return options.changed(traits.overrules)
 
 
-def is_rebuilt(path: Path, options: ExportOptions, *, solid: bool) -> bool:
-    """Whether the file's meshes are built from the map, instead of taken from the terrain, which is `solid` or not."""
-    options = options_for(path, options)
-    wants_other = options.is_chunked or options.lods or options.collision != "none" or options.target == "warband"
-    return bool(wants_other or (path.suffix.lower() == ".stl" and not solid))
+def is_rebuilt(traits: MeshTraits, options: ExportOptions, *, solid: bool) -> bool:
+    """Whether a file's meshes are built from the map, instead of taken from the terrain, which is `solid` or not."""
+    options = options_for(traits, options)
+    wants_other = options.is_chunked or options.lods or options.collision != "none" or options.engine.is_one_surface
+    return bool(wants_other or (traits.is_printed and not solid))
 
 
 class MeshExport:
     """A `probe` gets the finest level of every mesh that is written."""
 
-    def __init__(self, subject: Subject, path: Path, warn: Callable[[str], None], probe: SurfaceProbe | None) -> None:
+    def __init__(
+        self, subject: Subject, path: Path, file_format: Format, warn: Callable[[str], None], probe: SurfaceProbe | None
+    ) -> None:
+        assert file_format.mesh is not None
         self._subject, self._path, self._warn, self._probe = subject, path, warn, probe
-        self._options, self._is_stl = options_for(path, subject.options), path.suffix.lower() == ".stl"
-        self.is_rebuilt = is_rebuilt(path, subject.options, solid=subject.settings.solid) or not subject.is_as_built
+        self._format, self._traits = file_format, file_format.mesh
+        self._options, self._is_printed = options_for(self._traits, subject.options), self._traits.is_printed
+        wants_other = is_rebuilt(self._traits, subject.options, solid=subject.settings.solid)
+        self.is_rebuilt = wants_other or not subject.is_as_built
         self._stats: list[MeshStats] = []
         self._entries: list[dict[str, Any]] = []
         self._waiting: list[Bundle] = []  # chunks that share a file
@@ -86,7 +85,7 @@ class MeshExport:
         """Returns the figures of the finest level, over all chunks."""
         subject = self._subject
         with leaving_nothing():
-            if self._options.target != "warband":  # whose map is one surface
+            if not self._options.engine.is_one_surface:
                 self._models = parented_models(subject.obj, subject.own_transform)
             if self._options.is_chunked:
                 self._write_chunks()
@@ -100,7 +99,7 @@ class MeshExport:
     @cached_property
     def _rebuilder(self) -> Rebuilder:
         subject = self._subject
-        return Rebuilder(subject.obj, subject.saved.hex_map, subject.settings, self._options, solid=self._is_stl)
+        return Rebuilder(subject.obj, subject.saved.hex_map, subject.settings, self._options, solid=self._is_printed)
 
     def _name(self, label: str = "") -> str:
         return mesh_file_name(self._path.stem, label + _LONGEST_SUFFIX).removesuffix(_LONGEST_SUFFIX)
@@ -110,10 +109,12 @@ class MeshExport:
         name = self._name() if options.lods or options.collision != "none" else mesh_file_name(subject.obj.name)
         if self.is_rebuilt:
             return self._rebuilder.bundle(name, None, scenery=bool(options.write_scenery))
-        without = (SCENERY,) * (not options.write_scenery) + (TILE_KIT,) * self._is_stl
+        without: tuple[str, ...] = () if options.write_scenery else (SCENERY,)
+        if self._is_printed:
+            without += (TILE_KIT,)
         obj = self._without_fog()
         mesh, copies = evaluated_copy(obj, without=without)
-        tiles = kit_tiles(obj) if self._probe and not self._is_stl else []
+        tiles = kit_tiles(obj) if self._probe and not self._is_printed else []
         return Bundle(name, [Piece(mesh, subject.header.stats, subject.settings.resolution)], copies, kit_tiles=tiles)
 
     def _without_fog(self) -> Any:
@@ -175,7 +176,7 @@ class MeshExport:
 
     def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, Any]:
         options = self._options
-        matrix = self._matrix(bundle) if self._is_stl else world_of(options.engine) @ self._subject.transform
+        matrix = self._matrix(bundle) if self._is_printed else world_of(options.engine) @ self._subject.transform
         entry = chunk_entry(chunk, bundle.name, path.name, bundle.extremes(matrix))
         meshes = [
             {"name": name, "preset": each.preset, "triangles": triangle_count(each.mesh)}
@@ -188,9 +189,10 @@ class MeshExport:
     def _matrix(self, bundle: Bundle) -> NDArray:
         """From the terrain's own space to the scene that is exported."""
         subject = self._subject
-        if not self._is_stl:
-            is_turned = self._path.suffix.lower() != ".txt"
-            return file_turn_of(self._options.engine) @ subject.transform if is_turned else subject.transform
+        if self._traits.is_game_file:
+            return subject.transform
+        if not self._is_printed:
+            return file_turn_of(self._options.engine) @ subject.transform
         layout, scale = subject.header.layout, np.linalg.norm(subject.own_transform[:3, :3], axis=0)
         stretch = layout.stretch_x * scale[0] if layout.pointy else layout.stretch_y * scale[1]
         flats = 2 * APOTHEM * layout.cell_size * stretch
@@ -224,4 +226,4 @@ class MeshExport:
             lay_textures([each.mesh for bundle in bundles for each in bundle.levels], box, material)
         for bundle in bundles:
             bundle.move(self._matrix(bundle))
-        write_bundles(bundles, path, options)
+        write_bundles(bundles, path, self._format, options)

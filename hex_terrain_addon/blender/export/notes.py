@@ -7,6 +7,7 @@ import numpy as np
 
 from ...export.surface_probe import SurfaceProbe
 from ...settings.export_options import EXPORT_SPECS, ExportOptions
+from ...settings.formats import MeshTraits
 from ...settings.spec import option_name
 from ..instances.modifiers import SCENERY, TILE_KIT, modifiers_of
 from .mesh_export import options_for
@@ -16,22 +17,27 @@ from .subject import Subject
 _MESH_ONLY = ("lods", "collision", "chunk_size", "chunk_vertices", "color_texture", "cell_texture")
 
 
-def unused_options(meshes: Sequence[Path], options: ExportOptions) -> list[str]:
+def unused_options(meshes: Sequence[MeshTraits], options: ExportOptions) -> list[str]:
     given = [name for name in _MESH_ONLY if getattr(options, name) != EXPORT_SPECS[name].default]
     return [
         f"No output has a use for {option_name(name)}; an .obj, .glb, .gltf or .fbx would."
         for name in given
-        if not any(getattr(options_for(path, options), name) == getattr(options, name) for path in meshes)
+        if not any(getattr(options_for(each, options), name) == getattr(options, name) for each in meshes)
     ]
 
 
-def notes_on_mesh(subject: Subject, path: Path, *, was_rebuilt: bool, probe: SurfaceProbe | None) -> list[str]:
+def notes_on_mesh(
+    subject: Subject, path: Path, traits: MeshTraits, *, was_rebuilt: bool, probe: SurfaceProbe | None
+) -> list[str]:
     notes, obj, options = [], subject.obj, subject.options
-    could_have_scenery = subject.settings.scenery and options.target != "warband"
-    if could_have_scenery and path.suffix.lower() == ".obj" and options.write_scenery is None:
+    could_have_scenery = subject.settings.scenery and not options.engine.is_one_surface
+    if could_have_scenery and not traits.has_instances and options.write_scenery is None:
         notes.append("The OBJ holds the ground without its scenery; --write-scenery adds a copy of every piece.")
-    if options.target == "godot" and path.suffix.lower() == ".obj" and (options.lods or options.collision != "none"):
-        notes.append("Godot imports an OBJ as one mesh, with its LODs and collision joined; write a .glb instead.")
+    if options.engine.joins_obj_meshes and traits.has_mtl and (options.lods or options.collision != "none"):
+        notes.append(
+            f"{options.engine.label} imports an OBJ as one mesh, with its LODs and collision joined; "
+            "write a .glb instead."
+        )
     own = [each for each in obj.modifiers if each.show_viewport and each not in modifiers_of(obj, SCENERY, TILE_KIT)]
     if was_rebuilt and (own or obj.data.shape_keys):
         notes.append(f"{path.name} was built from the map, without the terrain's modifiers and shape keys.")
@@ -41,6 +47,9 @@ def notes_on_mesh(subject: Subject, path: Path, *, was_rebuilt: bool, probe: Sur
         notes.append(
             f"{path.name} has no ground at the centres of {missed:,} cells; cells.surface has the map's there."
         )
-    if options.target == "warband" and parented_to(obj):
-        notes.append("A Warband map is one surface, so the models that are parented to the terrain were left out.")
+    if options.engine.is_one_surface and parented_to(obj):
+        notes.append(
+            f"A {options.engine.label} map is one surface, so the models that are parented to the terrain "
+            "were left out."
+        )
     return notes

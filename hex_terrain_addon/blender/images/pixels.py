@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 from ...base.errors import TerrainError, file_errors
 from ...base.limits import check_pixels
 from ...base.memory import check_memory
-from ...heightmaps.read.files import is_picture
+from ...heightmaps.read.identity import identify
 from ...heightmaps.read.pictures.exr import as_grey, read_exr_header
 from ...heightmaps.read.pictures.headers import PictureHeader, read_header
 from ...heightmaps.read.pictures.orientation import upright
 from ...heightmaps.read.pictures.tiff_detours import decode_tiff
-from ...heightmaps.read.readers import identify
 from ..materials.shading import to_srgb
 
 
@@ -33,7 +32,7 @@ def image_pixels(image: Any) -> tuple[NDArray, PictureHeader]:
     pixels, is_canvas = None, _is_grey_canvas(image)
     with _file_of(image) as file:
         found = identify(file)
-        header = read_header(file, found) if found and is_picture(found) else None
+        header = read_header(file, found) if found and found.header else None
         if not (image.is_dirty or is_canvas):
             pixels = _decoded(file, header, image.copy) if header else _read_and_remove(image.copy())
     if pixels is not None:

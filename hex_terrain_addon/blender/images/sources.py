@@ -11,7 +11,8 @@ from ...base.errors import TerrainError, errors_about, file_errors
 from ...base.limits import MAX_HEIGHTMAP_FILE, check_file_size
 from ...base.paths import split_paths
 from ...heightmaps.field import HeightField
-from ...heightmaps.read.files import format_of, is_picture, read_heightmap
+from ...heightmaps.read.files import read_heightmap
+from ...heightmaps.read.identity import reader_for
 from ...heightmaps.read.pictures.headers import read_header
 from ...heightmaps.read.pictures.pixels import field_of_pixels, to_bytes
 from ...settings.map_stages import TypeSettings
@@ -58,6 +59,6 @@ def read_type_picture(settings: TypeSettings) -> NDArray | None:
     path = resolved(settings.type_picture)
     with file_errors("read", path), path.open("rb") as file, errors_about(f"Cannot read '{path}'"):
         check_file_size(path, MAX_HEIGHTMAP_FILE)
-        if not is_picture(file_format := format_of(file, path, _DEFAULTS)):
-            raise TerrainError(f"a type picture needs colours, and this is {file_format} data.")
-        return to_bytes(file_pixels(file, path, read_header(file, file_format)))
+        if not (reader := reader_for(file, path, _DEFAULTS)).header:
+            raise TerrainError(f"a type picture needs colours, and this is {reader.name} data.")
+        return to_bytes(file_pixels(file, path, read_header(file, reader)))

@@ -14,10 +14,9 @@ from ...heightmaps.read.raw_label import RAW_DTYPES, UNITY_SIDES, unity_side_for
 from ...heightmaps.sampling import resample
 from ...heightmaps.voids import fill_voids
 from ...settings.export_options import ExportOptions
-from ...settings.formats import RAW_DEPTHS
+from ...settings.readers import RAW_DEPTHS
 from ...settings.terrain_settings import Settings
 
-HEIGHTMAP_ENDINGS = (".png", ".exr", *RAW_DEPTHS)
 _NOTICEABLE_STRETCH = 0.02
 
 
@@ -56,13 +55,15 @@ def heightmap_of(field: HeightField, settings: Settings, options: ExportOptions)
     void = np.isnan(field.values) if settings.voids == "omit" and values is not field.values else None
 
     aspect, width = field.aspect, options.write_width
-    if options.target == "unity":
+    if options.engine.has_square_terrain:
         if settings.fit == "crop":
             values = padded_to_square(values, aspect, low if settings.range else least)
             void = None if void is None else padded_to_square(void, aspect, True)
         aspect, width = 1.0, width or unity_side_for(max(values.shape))
         if width not in UNITY_SIDES:
-            raise TerrainError(f"Unity takes a width of {', '.join(map(str, UNITY_SIDES))}, not {width}.")
+            raise TerrainError(
+                f"{options.engine.label} takes a width of {', '.join(map(str, UNITY_SIDES))}, not {width}."
+            )
     elif settings.pad:
         width = width or max(values.shape)
     if width:
@@ -91,20 +92,20 @@ def _resized(values: NDArray, shape: tuple[int, int], sampling: str) -> NDArray:
 
 
 def write_raw(heightmap: Heightmap, path: Path, options: ExportOptions) -> None:
-    depth, for_unity = RAW_DEPTHS[path.suffix.lower()], options.target == "unity"
-    if for_unity and depth == "32":
-        raise TerrainError("Unity imports no 32-bit RAW; end the name in .raw.")
+    depth, starts_south = RAW_DEPTHS[path.suffix.lower()], options.engine.has_square_terrain
+    if options.engine.has_square_terrain and depth == "32":
+        raise TerrainError(f"{options.engine.label} imports no 32-bit RAW; end the name in .raw.")
     dtype = np.dtype(("<" if options.write_byte_order == "little" else ">") + RAW_DTYPES[depth])
     shades = heightmap.shades
     if heightmap.void is not None:  # a RAW has no transparency
         shades[heightmap.void] = np.nan if depth == "32" else 0
     numbers = shades if depth == "32" else np.rint(shades * np.iinfo(dtype).max)
-    data = np.ascontiguousarray(numbers[:: 1 if for_unity else -1], dtype).view(np.uint8).ravel()
+    data = np.ascontiguousarray(numbers[:: 1 if starts_south else -1], dtype).view(np.uint8).ravel()
     path.write_bytes(data.data)
     layout = Settings(
         raw_size=(shades.shape[1], shades.shape[0]),
         raw_depth=depth,
         byte_order=options.write_byte_order,
-        first_row="south" if for_unity else "north",
+        first_row="south" if starts_south else "north",
     )
     write_label(path, data, layout)

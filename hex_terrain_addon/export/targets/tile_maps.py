@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.tables import load
 from ...grid.coordinates import DIRECTIONS, Pair, axial_to_offset, offset_to_axial
 from ...grid.layout import APOTHEM, Layout
 from ...map.hex_map import HexMap
-from ...settings.targets import TARGETS
+from ...settings.targets import Target
 from .spaces import world_of
 
 # Of a pointy tile, in pixels. Tiled draws it true only while the height less the side is even.
@@ -52,24 +54,30 @@ class NorthFirst:
         return offset_to_axial(x + self.left, self.top - y, self.layout.orientation, self.layout.offset)
 
 
-def tile_map(hex_map: HexMap, target: str, transform: NDArray) -> tuple[dict[str, NDArray], dict[str, Any]]:
-    """The arrays for `cells` in map JSON, and its `tile_map`. `transform` leads to Blender's world."""
+class Numbering(NamedTuple):
+    """How an engine's own tile map numbers the cells."""
+
+    tile: Callable[[NDArray, NDArray], Pair]  # takes axial coordinates to the engine's x and y
+    origin: Pair  # the cell that is its (0, 0)
+    line_axis: int  # which of its x and y counts the lines
+    settings: dict[str, object]  # those that the engine's tile map needs
+
+
+def tile_map(hex_map: HexMap, target: Target, transform: NDArray) -> tuple[dict[str, NDArray], dict[str, object]]:
+    """Return the arrays for `cells` in map JSON, and its `tile_map`. `transform` leads to Blender's world."""
     layout, cells = hex_map.layout, hex_map.cells
-    if target == "unity":
-        tile, origin, entry = _unity_grid(layout, transform)
-    elif target == "godot":
-        # Windows of one world share their numbering.
-        numbering = NorthFirst(layout) if hex_map.beyond else NorthFirst.of(hex_map)
-        tile, origin, entry = numbering.tile, numbering.cell(np.array(0), np.array(0)), _godot_tile_set(numbering)
-    else:
-        return {}, _neighbours(lambda q, r: _offset(layout, q, r), layout, line_axis=int(layout.pointy))
-    position = world_of(TARGETS[target]) @ transform @ (*layout.to_world(*origin), hex_map.sea_level, 1)
-    entry |= {"position": _vector(*position[:3])} | _neighbours(tile, layout, int(layout.pointy or target == "unity"))
-    return dict(zip(("tile_x", "tile_y"), tile(cells.q, cells.r), strict=True)), entry
+    if target.tile_map is None:
+        return {}, _neighbours(partial(_offset, layout), layout, line_axis=int(layout.pointy))
+    numbering = cast(Callable[[HexMap, NDArray], Numbering], load(target.tile_map))(hex_map, transform)
+    position = world_of(target) @ transform @ (*layout.to_world(*numbering.origin), hex_map.sea_level, 1)
+    entry = numbering.settings | {"position": _vector(*position[:3])}
+    entry |= _neighbours(numbering.tile, layout, numbering.line_axis)
+    return dict(zip(("tile_x", "tile_y"), numbering.tile(cells.q, cells.r), strict=True)), entry
 
 
-def _unity_grid(layout: Layout, transform: NDArray) -> tuple[Callable[..., Pair], Pair, dict[str, Any]]:
-    """Its y counts lines, and it only ever shifts the odd ones, so a map that shifts the even ones starts at 1."""
+def unity_grid(hex_map: HexMap, transform: NDArray) -> Numbering:
+    """Unity's y counts lines, and it only shifts the odd ones, so a map that shifts the even ones starts at 1."""
+    layout = hex_map.layout
     first = int(layout.offset == "even")
 
     def tile(q: NDArray, r: NDArray) -> Pair:
@@ -78,28 +86,31 @@ def _unity_grid(layout: Layout, transform: NDArray) -> tuple[Callable[..., Pair]
 
     east, north = np.linalg.norm(transform[:3, :2], axis=0) * (layout.stretch_x, layout.stretch_y) * layout.cell_size
     along, across = (east, north) if layout.pointy else (north, east)
-    entry = {
+    settings: dict[str, object] = {
         "cell_layout": "Hexagon",
         "cell_swizzle": "XYZ" if layout.pointy else "YXZ",
         "cell_size": _vector(2 * APOTHEM * along, 2 * across, 1),
         "rotation": _vector(90, np.degrees(np.arctan2(-transform[1, 0], transform[0, 0])), 0),
     }
     col, row = (0, -first) if layout.pointy else (-first, 0)
-    return tile, offset_to_axial(col, row, layout.orientation, layout.offset), entry
+    return Numbering(tile, offset_to_axial(col, row, layout.orientation, layout.offset), 1, settings)
 
 
-def _godot_tile_set(numbering: NorthFirst) -> dict[str, Any]:
-    return {
+def godot_tile_set(hex_map: HexMap, transform: NDArray) -> Numbering:
+    layout = hex_map.layout
+    north_first = NorthFirst(layout) if hex_map.beyond else NorthFirst.of(hex_map)  # one world's windows share theirs
+    settings: dict[str, object] = {
         "tile_shape": "Hexagon",
-        "tile_layout": "Stacked" if numbering.stagger == "odd" else "Stacked Offset",
-        "tile_offset_axis": "Horizontal" if numbering.layout.pointy else "Vertical",
-        "tile_size": dict(zip("xy", tile_pixels(numbering.layout), strict=True)),
+        "tile_layout": "Stacked" if north_first.stagger == "odd" else "Stacked Offset",
+        "tile_offset_axis": "Horizontal" if layout.pointy else "Vertical",
+        "tile_size": dict(zip("xy", tile_pixels(layout), strict=True)),
     }
+    return Numbering(north_first.tile, north_first.cell(np.array(0), np.array(0)), int(layout.pointy), settings)
 
 
-def _neighbours(tile: Callable[..., Pair], layout: Layout, line_axis: int) -> dict[str, Any]:
+def _neighbours(tile: Callable[..., Pair], layout: Layout, line_axis: int) -> dict[str, object]:
     """The steps across each side, found from one cell in each of two adjacent lines."""
-    entry: dict[str, Any] = {"parity_of": "xy"[line_axis]}
+    entry: dict[str, object] = {"parity_of": "xy"[line_axis]}
     for cell in ((0, 0), (0, 1) if layout.pointy else (1, 0)):
         here = np.array(tile(*np.array(cell)))
         steps = np.column_stack(tile(*(DIRECTIONS + cell).T)) - here

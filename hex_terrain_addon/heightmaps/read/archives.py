@@ -6,32 +6,33 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, cast
 
 from ...base.errors import TerrainError
 from ...base.limits import MAX_TILE_FILES, MAX_UNPACKED
-from ...settings.formats import FORMAT_OF_ENDING, UNREAD_ENDINGS
+from ...base.tables import load
+from ...settings.readers import Reader, reader_named
 from .hgt import TILE_NAME, hgt_side
 
-# A download also holds previews and tables, so only its files of the first of these groups that it has are read.
-_PREFERRED = (("TIFF", "ASC", "HGT", "BIL", "DTED"), ("RAW", "EXR"), ("PNG",), ("XYZ",))
 _NOT_HEIGHTS = re.compile(r"(?i)^\._|_(num|msk|stk|qa|wbm|hem|flm|edm|thumb|preview|browse)\.\w+$")
 _COMPANIONS = re.compile(r"(?i)\.(prj|hdr|wld|json|[a-z]{2,4}w)")
 _MOST_COMPANION_BYTES = 2_000_000
 
 
 @contextmanager
-def unpacked(file: BinaryIO, path: Path, kind: str) -> Iterator[list[Path]]:
-    """The heightmaps, in a folder that goes afterwards. `kind` is "zip" or "gzip"."""
+def unpacked(file: BinaryIO, path: Path, reader: Reader) -> Iterator[list[Path]]:
+    """Yield the heightmaps, in a folder that is deleted afterwards."""
+    assert reader.unpack is not None
+    unpack = cast(Callable[[BinaryIO, Path, Path], list[Path]], load(reader.unpack))
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
-            files = (_unzip if kind == "zip" else _gunzip)(file, path, Path(folder))
+            files = unpack(file, path, Path(folder))
         except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError, ValueError) as error:
-            raise TerrainError(f"the {kind} is damaged or cut short.") from error
+            raise TerrainError(f"the {reader.name} is damaged or cut short.") from error
         except RuntimeError as error:
             raise TerrainError("the zip has a password or an unusual compression; unpack it first.") from error
         yield files
@@ -54,7 +55,7 @@ def _safe_name(name: str) -> str:
     return re.sub(r'[\x00-\x1f<>:"|?*]', "_", PurePosixPath(name.replace("\\", "/")).name)[-120:]
 
 
-def _unzip(file: BinaryIO, path: Path, folder: Path) -> list[Path]:
+def unzip(file: BinaryIO, path: Path, folder: Path) -> list[Path]:
     with zipfile.ZipFile(file) as archive:
         members = {
             each: Path(_safe_name(each.filename)) for each in archive.infolist() if not each.filename.endswith("/")
@@ -85,18 +86,21 @@ def _unzip(file: BinaryIO, path: Path, folder: Path) -> list[Path]:
 
 
 def _heightmaps_among(members: dict[zipfile.ZipInfo, Path]) -> list[zipfile.ZipInfo]:
-    endings = {each: name.suffix.lower() for each, name in members.items() if not _NOT_HEIGHTS.search(name.name)}
-    formats = {each: FORMAT_OF_ENDING.get(ending) for each, ending in endings.items() if ending != ".hdr"}
-    for group in _PREFERRED:
-        if chosen := [each for each, found in formats.items() if found in group]:
-            return chosen
-    unread = [each for each, ending in endings.items() if ending in UNREAD_ENDINGS]
-    if chosen := unread[:1] or [each for each, found in formats.items() if found not in (None, "zip", "gzip")]:
-        return chosen
+    """A download also holds previews and tables, so only its files of the likeliest kinds are read."""
+    readers = {
+        each: reader
+        for each, name in members.items()
+        if not _NOT_HEIGHTS.search(name.name) and name.suffix.lower() != ".hdr"
+        if (reader := reader_named(name.suffix)) and not reader.unpack
+    }
+    best = min((reader.rank for reader in readers.values()), default=None)
+    chosen = [each for each, reader in readers.items() if reader.rank == best]
+    if chosen:
+        return [each for each in chosen if readers[each].refusal][:1] or chosen
     raise TerrainError("the zip holds no heightmap; if it holds other archives, unpack it first.")
 
 
-def _gunzip(file: BinaryIO, path: Path, folder: Path) -> list[Path]:
+def gunzip(file: BinaryIO, path: Path, folder: Path) -> list[Path]:
     file.seek(max(file.seek(0, 2) - 4, 0))
     size = int.from_bytes(file.read(), "little")  # unless it is cut short, or over 4 GB
     if size <= 1032 * file.tell():  # the most that deflate can shrink

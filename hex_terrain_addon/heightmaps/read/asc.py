@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...base.errors import TerrainError
 from ...base.limits import check_pixels
+from ...settings.source_stages import ReadingSettings
 from ..field import HeightField, Reading
 from ..place import Place
 from .numbers import field_of_numbers
@@ -22,7 +23,7 @@ _KEYS = {"ncols", "nrows", "cellsize", "dx", "dy", "nodata_value", "nodata", *_C
 _BATCH_CHARACTERS = 1 << 20
 
 
-def read_asc(file: BinaryIO, path: Path) -> HeightField:
+def read_asc(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightField:
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     with io.TextIOWrapper(file, encoding="utf-8-sig") as text:

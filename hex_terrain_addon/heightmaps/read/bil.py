@@ -10,6 +10,7 @@ import numpy as np
 
 from ...base.errors import TerrainError
 from ...base.limits import check_pixels
+from ...settings.source_stages import ReadingSettings
 from ..field import HeightField, Reading
 from ..place import Place
 from .asc import count_in, is_number, place_in
@@ -21,7 +22,7 @@ _ENVI_KEYS |= {"interleave": "layout", "data ignore value": "nodata"}
 _ENVI_TYPES = {"1": "u1", "2": "i2", "3": "i4", "4": "f4", "5": "f8", "12": "u2", "13": "u4"}
 
 
-def read_bil(file: BinaryIO, path: Path) -> HeightField:
+def read_bil(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightField:
     if (data := companion(path, [".hdr", f"{path.suffix}.hdr"])) is None:
         raise TerrainError(f"its size and type are in '{path.stem}.hdr', which is not beside it.")
     text = data.decode("latin-1").lower()

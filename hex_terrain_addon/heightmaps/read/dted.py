@@ -9,6 +9,7 @@ import numpy as np
 
 from ...base.errors import TerrainError
 from ...base.limits import check_pixels
+from ...settings.source_stages import ReadingSettings
 from ..field import HeightField, Reading
 from ..place import DEGREES, Place, Projection
 from .numbers import field_of_numbers
@@ -23,7 +24,7 @@ def _degrees(text: bytes) -> float:
     return (int(text[:3]) + int(text[3:5]) / 60 + int(text[5:7]) / 3600) * (-1 if text[7:] in b"SW" else 1)
 
 
-def read_dted(file: BinaryIO, path: Path) -> HeightField:
+def read_dted(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightField:
     start = file.read(240).find(b"UHL")  # a tape's labels may come first
     file.seek(max(start, 0))
     header = file.read(80)

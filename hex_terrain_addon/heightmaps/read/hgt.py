@@ -11,6 +11,7 @@ import numpy as np
 
 from ...base.errors import TerrainError
 from ...base.limits import check_pixels
+from ...settings.source_stages import ReadingSettings
 from ..field import HeightField, Reading
 from ..place import DEGREES, Place, Projection
 from .numbers import field_of_numbers
@@ -31,7 +32,7 @@ def hgt_side(size: int) -> int:
     return side
 
 
-def read_hgt(file: BinaryIO, path: Path) -> HeightField:
+def read_hgt(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightField:
     side = hgt_side(file.seek(0, io.SEEK_END))
     file.seek(0)
     metres = np.frombuffer(file.read(), ">i2").reshape(side, side)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...base.errors import TerrainError
 from ...base.limits import MAX_POINT_FILE, check_file_size, check_pixels
+from ...settings.source_stages import ReadingSettings
 from ..field import HeightField, Reading
 from ..place import DEGREES, Place
 from .asc import is_number
@@ -24,7 +25,7 @@ _LONGEST_LINE = 4096
 _LEAST_FILLED = 0.05  # of a grid's places; scattered points fill far fewer
 
 
-def read_points(file: BinaryIO, path: Path) -> HeightField:
+def read_points(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightField:
     check_file_size(path, MAX_POINT_FILE)
     with io.TextIOWrapper(file, encoding="utf-8-sig") as text:
         names, (x, y, z) = _table(_lines(text))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...base.errors import TerrainError
 from ...base.limits import MAX_PIXELS, check_pixels
-from ...settings.formats import RAW_DEPTHS
+from ...settings.readers import RAW_DEPTHS
 from ...settings.source_stages import ReadingSettings
 from ..field import HeightField, Reading
 from . import raw_clues

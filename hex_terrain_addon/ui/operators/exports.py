@@ -9,8 +9,9 @@ import bpy
 from ...base.errors import TerrainError
 from ...blender.storage.terrain_mark import is_terrain
 from ...settings.export_options import EXPORT_SPECS, ExportOptions, options_in
-from ...settings.formats import MESH_ENDINGS
+from ...settings.formats import FORMATS, HEIGHTMAP_FORMATS, mesh_traits_for
 from ...settings.mesh_stages import PRESET_SHARES
+from ...settings.targets import TARGETS
 from ...settings.terrain_settings import SPECS
 from .. import actions, draft, forms
 from ..translation import CHOICES, tip, tr
@@ -18,17 +19,6 @@ from ..translation import CHOICES, tip, tr
 _FOLDED = ("Chunks and LODs", "Textures", "Fitting")
 _OPTIONS = {name: EXPORT_SPECS[name] for name in options_in("Target", "Export", *_FOLDED)}
 _HEIGHTMAP_OPTIONS = {name: EXPORT_SPECS[name] for name in options_in("Target", "Heightmap Export")}
-_FOR_ENGINES = ("target", "write_uvs", "write_scenery", *options_in(*_FOLDED))
-# The options that the dialog shows for each format; it passes on no others.
-_SHOWN = {
-    ".obj": ("faces", "write_normals", *_FOR_ENGINES),
-    ".glb": ("write_normals", *_FOR_ENGINES),
-    ".gltf": ("write_normals", *_FOR_ENGINES),
-    ".fbx": ("faces", *_FOR_ENGINES),
-    ".stl": ("hex_width", "chunk_size"),
-    ".txt": ("target", *options_in("Fitting")),
-    ".json": ("target", *options_in("Fitting")),
-}
 _RESOLUTION = replace(
     SPECS["resolution"],
     default="shown",
@@ -47,17 +37,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
 
     bl_idname = "hex_terrain.export"
     bl_label = "Export Hex Terrain"
-    formats = {
-        ".obj": ("OBJ", "The mesh, with an MTL file of materials"),
-        ".json": ("Map JSON", "The cells, for a game to load or to export again"),
-        ".blend": ("Blend", "A file that holds only this terrain"),
-        ".glb": ("GLB", "glTF in one file, with scenery as instances"),
-        ".gltf": ("glTF", "glTF as text, with its data and textures beside it"),
-        ".fbx": ("FBX", "The mesh, with scenery as instances and LODs as Unity and Unreal group them"),
-        ".stl": ("STL", "A solid to print, in millimetres"),
-        ".tmx": ("Tiled", "A hexagonal map, with a picture of its tiles"),
-        ".txt": ("Warband Map", "The map.txt of Mount & Blade Warband"),
-    }
+    formats = {each.name: (each.label, each.help) for each in FORMATS.values() if each.in_dialog}
     __annotations__ = {
         **actions.save_properties(formats),
         **actions.operator_properties(_OPTIONS, set()),
@@ -84,20 +64,22 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
     def check(self: Any, context: Any) -> bool:
         """A new format brings what it needs, and its usual choice of scenery."""
         last, changed = getattr(self, "last_ending", None), actions.SavesFile.check(self, context)
+        chosen = FORMATS[self.ending]
         if self.ending != last:
-            self.write_scenery = self.ending != ".obj"
-        if self.ending == ".txt":
-            self.target = "WARBAND"
+            self.write_scenery = chosen.mesh is None or chosen.mesh.has_instances
+        if chosen.only_for:
+            self.target = chosen.only_for.upper()
         return changed or self.ending != last
 
     def _shown(self: Any) -> tuple[str, ...]:
-        shown = _SHOWN.get(self.ending, ())
-        if self.target != "WARBAND" or self.ending not in (".txt", ".obj", ".glb", ".gltf", ".fbx"):
+        chosen = FORMATS[self.ending]
+        shown = chosen.options
+        if not (chosen.mesh and "target" in shown and TARGETS[self.target.lower()].is_one_surface):
             return shown
         return *(name for name in shown if name not in ("faces", "write_scenery")), "warband_type"
 
     def draw(self: Any, context: Any) -> None:
-        layout, shown, is_mesh = self.layout, self._shown(), self.ending in MESH_ENDINGS
+        layout, shown, is_mesh = self.layout, self._shown(), FORMATS[self.ending].mesh is not None
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "ending")
         for name in (name for name in options_in("Target", "Export") if name in shown):
@@ -140,7 +122,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
 
         def export() -> None:
             path = resolved(self.filepath)
-            has_map = self.with_map and path.suffix.lower() in MESH_ENDINGS
+            has_map = self.with_map and mesh_traits_for(path) is not None
             paths = [path, path.with_suffix(".json")] if has_map else [path]
             if has_map:
                 check_map_is_replaceable(context.object, paths[1])
@@ -157,14 +139,7 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
 
     bl_idname = "hex_terrain.export_heightmap"
     bl_label = "Export Heightmap"
-    formats = {
-        ".png": ("PNG", "16-bit grey"),
-        ".exr": ("EXR", "Floats, which keep an elevation file's metres"),
-        ".raw": ("RAW", "16-bit, as Unity imports it"),
-        ".r8": ("R8", "8-bit RAW"),
-        ".r16": ("R16", "16-bit RAW"),
-        ".r32": ("R32", "RAW floats from 0 to 1"),
-    }
+    formats = HEIGHTMAP_FORMATS
     __annotations__ = {
         **actions.save_properties(formats),
         "source": bpy.props.EnumProperty(
@@ -190,7 +165,7 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
 
     def check(self: Any, context: Any) -> bool:
         """Choosing Unity chooses the one format that it imports."""
-        if self.target == "UNITY" != getattr(self, "last_target", None):
+        if self.target != getattr(self, "last_target", None) and TARGETS[self.target.lower()].has_square_terrain:
             self.ending = ".raw"
         self.last_target = self.target
         return actions.SavesFile.check(self, context)
@@ -208,7 +183,7 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
 
     def _export(self: Any, context: Any) -> None:
         from ...blender.export.heightmaps import exporting_heightmap
-        from ...blender.export.outputs import terrain_heightmap
+        from ...blender.export.writers import terrain_heightmap
         from ...blender.images.sources import resolved
         from ...blender.object.terrain import source_files
         from ...export.formats.heightmap import heightmap_of

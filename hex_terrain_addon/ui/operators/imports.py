@@ -7,7 +7,8 @@ import bpy
 
 from ...base.paths import joined_paths
 from ...blender.storage.terrain_mark import is_terrain
-from ...settings.formats import FORMAT_OF_ENDING, MAP_ENDINGS
+from ...settings.formats import MAP_ENDINGS
+from ...settings.readers import readable_endings
 from ...settings.terrain_settings import LAYER, SPECS
 from .. import actions, draft
 from .placement import add_as_active, frame_in_viewport, place_terrain
@@ -25,7 +26,7 @@ class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
     bl_idname = "hex_terrain.import_heightmap"
     bl_label = "Import as Hex Terrain"
     bl_options = {"UNDO"}
-    __annotations__ = actions.open_properties(FORMAT_OF_ENDING) | {
+    __annotations__ = actions.open_properties(readable_endings()) | {
         "directory": bpy.props.StringProperty(subtype="DIR_PATH", options={"SKIP_SAVE", "HIDDEN"}),
         "files": bpy.props.CollectionProperty(type=bpy.types.OperatorFileListElement, options={"SKIP_SAVE", "HIDDEN"}),
     }
@@ -90,7 +91,7 @@ class _DroppedOnViewport:
 class HEX_TERRAIN_FH_heightmap(_DroppedOnViewport, bpy.types.FileHandler):
     bl_label = "Hex Terrain"
     bl_import_operator = HEX_TERRAIN_OT_import_heightmap.bl_idname
-    bl_file_extensions = ";".join(FORMAT_OF_ENDING)
+    bl_file_extensions = ";".join(readable_endings())
 
 
 class HEX_TERRAIN_FH_map(_DroppedOnViewport, bpy.types.FileHandler):

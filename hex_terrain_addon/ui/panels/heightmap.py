@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ...base.errors import TerrainError
-from ...settings.formats import RAW_DEPTHS
+from ...settings.readers import RAW_DEPTHS
 from .. import draft, forms, preview
 from ..properties import swatches
 from ..translation import tr

@@ -45,10 +45,10 @@ class Rebuilder:
 
     def __init__(self, obj: Any, hex_map: HexMap, settings: Settings, options: ExportOptions, *, solid: bool) -> None:
         self._obj, self._options = obj, options
-        self._is_warband = options.target == "warband" and not solid
+        self._is_one_surface = options.engine.is_one_surface and not solid
         if solid:
             settings = replace(settings, solid=True, tile_kit="")
-        elif self._is_warband:
+        elif self._is_one_surface:
             hex_map = hex_map.flooded() if settings.water else hex_map
             settings = replace(settings, solid=False, water=False, gap=0, tile_kit="")
         if options.is_chunked and settings.face_budget and not options.lods:
@@ -71,7 +71,7 @@ class Rebuilder:
         bundle = Bundle(name, [])
         for preset in self._presets:
             settings = self._at(preset) if self._options.lods else self._settings
-            level = self._level(cells, settings, features=not self._is_warband)
+            level = self._level(cells, settings, features=not self._is_one_surface)
             wants_scenery = scenery and settings.scenery and not bundle.levels
             self._add_level(bundle, level, replace(settings, scenery=wants_scenery))
         for preset in self._collisions:
@@ -101,7 +101,7 @@ class Rebuilder:
             plan, by_look={look.name: plan.by_look[look.name] for look, _ in runs if look.name in plan.by_look}
         )
         upload(mesh, level.built, level.hex_map, replace(settings, outlines=False), with_looks(mesh, plan, runs))
-        if self._is_warband:
+        if self._is_one_surface:
             self._paint_for_warband(mesh, level.index[face_values(mesh, attributes.CELL)])
         return Piece(mesh, level.built.stats, settings.resolution, level.seam_normals)
 

@@ -27,6 +27,10 @@ def texture_paths(path: Path, options: ExportOptions) -> dict[str, Path]:
     return {name: path.with_name(f"{path.stem}_{end}.png") for name, end in endings.items() if getattr(options, name)}
 
 
+def texture_list(path: Path, options: ExportOptions) -> list[Path]:
+    return list(texture_paths(path, options).values())
+
+
 def write_textures(hex_map: HexMap, settings: Settings, box: Bounds, path: Path, options: ExportOptions) -> Any:
     """Beside the mesh file at `path`. Returns the material that shows the colour texture, or None."""
     paths = texture_paths(path, options)
@@ -34,7 +38,7 @@ def write_textures(hex_map: HexMap, settings: Settings, box: Bounds, path: Path,
         if name in paths:
             save_png(draw(hex_map, settings, box, texture_shape(hex_map, box, options.texture_size)), paths[name])
             sign(paths[name])
-    if not options.color_texture or options.target == "warband":  # whose materials must stay its terrain types
+    if not options.color_texture or options.engine.is_one_surface:  # its materials must stay the game's types
         return None
     return scratch_material(f"{path.stem}_ground", "#ffffff", bpy.data.images.load(str(paths["color_texture"])))
 

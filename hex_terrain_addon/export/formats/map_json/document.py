@@ -22,7 +22,7 @@ from ....map.own_fields import OwnFields, unknown_in, with_own
 from ....map.rules import RULE_SPECS, Rules
 from ....settings.export_options import EXPORT_SPECS
 from ....settings.spec import Spec
-from ....settings.targets import TARGETS
+from ....settings.targets import DEFAULT_TARGET, TARGETS, Target
 from ....settings.terrain_settings import CELL_SETTINGS, MESH_SETTINGS, SPECS, Settings
 from ...targets.spaces import world_of
 from ...targets.tile_maps import tile_map
@@ -78,7 +78,7 @@ class SavedMap:
     layers: LayeredMap
     settings: Settings
     transform: NDArray  # (4, 4), from the terrain's own space to Blender's world
-    target: str = "blender"
+    target: str = DEFAULT_TARGET
     has_recipe: bool = False  # whether `settings` say how the cells were made, and not only how they are shown
     own_fields: OwnFields = field(default_factory=OwnFields)
     sea_height: float | None = None  # the one that the export was told
@@ -91,8 +91,9 @@ class SavedMap:
 
     @property
     def ground(self) -> HexMap:
-        """With the heights that `cells.z` gives. Warband's ground has the water as part of it."""
-        return self.hex_map.flooded() if self.target == "warband" and self.settings.water else self.hex_map
+        """With the heights that `cells.z` gives. Some targets' ground has the water as part of it."""
+        is_flooded = TARGETS[self.target].is_one_surface and self.settings.water
+        return self.hex_map.flooded() if is_flooded else self.hex_map
 
     @property
     def own_field_names(self) -> set[str]:
@@ -108,7 +109,7 @@ def write_map(saved: SavedMap, path: Path) -> None:
     transform = world_of(target) @ saved.transform
     ground = saved.ground.height
     x, y, z = _positions(hex_map, ground, transform, target.up_axis)
-    tiles, tile_settings = tile_map(hex_map, saved.target, saved.transform)
+    tiles, tile_settings = tile_map(hex_map, target, saved.transform)
     col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
     header: dict[str, Any] = {
         "format": MAP_FORMAT,
@@ -131,7 +132,7 @@ def write_map(saved: SavedMap, path: Path) -> None:
     if saved.surface is not None:
         heights = np.where(np.isfinite(saved.surface.heights), saved.surface.heights, (x, y, z)[target.up_axis])
         header["surface_of"], arrays["surface"] = saved.surface.file, heights.astype(np.float32) + np.float32(0)
-    if saved.sea_height is not None and saved.target == "warband":
+    if saved.sea_height is not None and target.sea_height is not None:
         header["sea_height"] = saved.sea_height
     if saved.has_recipe:
         header[RECIPE] = recipe_of(saved.settings)
@@ -190,7 +191,7 @@ def read_map(path: Path) -> SavedMap:
 
 
 def _parse(document: dict[str, Any], folder: Path) -> SavedMap:
-    target = EXPORT_SPECS["target"].check("target", document.get("target", "blender"))
+    target = EXPORT_SPECS["target"].check("target", document.get("target", DEFAULT_TARGET))
     world, up_axis = world_of(TARGETS[target]), TARGETS[target].up_axis
     layout = Layout(**fields_at(document.get("layout"), "layout", _LAYOUT_FIELDS))
     types = parse_types(document.get("terrains"))
@@ -211,7 +212,7 @@ def _parse(document: dict[str, Any], folder: Path) -> SavedMap:
     hex_map = with_waters(arrays, hex_map)
     if is_our_unrounded(document.get(UNROUNDED)):
         hex_map = unrounded(hex_map, document[UNROUNDED])
-    own, layers = _own_fields(document), parse_layers(document, hex_map)
+    own, layers = _own_fields(document, TARGETS[target]), parse_layers(document, hex_map)
     sea_height = (
         None if "sea_height" in own.top else EXPORT_SPECS["sea_height"].check("sea_height", document.get("sea_height"))
     )
@@ -227,14 +228,14 @@ def _has_our_surface(document: dict[str, Any]) -> bool:
     return isinstance(document.get("surface_of"), str) and isinstance(document["cells"].get("surface"), list)
 
 
-def _own_fields(document: dict[str, Any]) -> OwnFields:
+def _own_fields(document: dict[str, Any], target: Target) -> OwnFields:
     """A name that is newer than release 0.6 is ours only where it holds what we would write."""
     newer: dict[str, Callable[[Any], bool]] = {
         RECIPE: is_recipe,
         FOG: is_our_fog,
         "surface_of": lambda value: isinstance(value, str),
         UNROUNDED: is_our_unrounded,
-        "sea_height": lambda value: isinstance(value, float) and document.get("target") == "warband",
+        "sea_height": lambda value: isinstance(value, float) and target.sea_height is not None,
     }
     known = (*_TOP_FIELDS, *(name for name, is_ours in newer.items() if is_ours(document.get(name))))
     cells = unknown_in(document["cells"], (*_CELL_FIELDS, "surface") if _has_our_surface(document) else _CELL_FIELDS)

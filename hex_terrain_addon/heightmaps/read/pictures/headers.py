@@ -6,10 +6,12 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from ....base.errors import TerrainError
 from ....base.limits import check_pixels
+from ....base.tables import load
+from ....settings.readers import Reader
 from . import tiff_tags as tag
 from .exr import read_exr_header
 from .geotiff import Geography, read_geography
@@ -46,11 +48,12 @@ def refusing_damage(picture_format: str) -> Iterator[None]:
         raise TerrainError(f"the {picture_format} is damaged or cut short.") from error
 
 
-def read_header(file: BinaryIO, picture_format: str) -> PictureHeader:
+def read_header(file: BinaryIO, reader: Reader) -> PictureHeader:
+    assert reader.header is not None
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
-    with refusing_damage(picture_format):
-        return READERS[picture_format](file, size)
+    with refusing_damage(reader.name):
+        return cast(Callable[[BinaryIO, int], PictureHeader], load(reader.header))(file, size)
 
 
 def _checked(header: PictureHeader, is_whole: Callable[[], bool] = lambda: True) -> PictureHeader:
@@ -60,7 +63,7 @@ def _checked(header: PictureHeader, is_whole: Callable[[], bool] = lambda: True)
     return header
 
 
-def _png(file: BinaryIO, size: int) -> PictureHeader:
+def png_header(file: BinaryIO, size: int) -> PictureHeader:
     width, height, depth, color_type = struct.unpack(">16xIIBB7x", file.read(33))
 
     check_pixels(width, height)
@@ -80,7 +83,7 @@ def _exif_orientation(exif: bytes) -> int:
     return 1
 
 
-def _jpeg(file: BinaryIO, size: int) -> PictureHeader:
+def jpeg_header(file: BinaryIO, size: int) -> PictureHeader:
     file.seek(2)
     orientation, frame = 1, b""
     while (marker := file.read(2)).startswith(b"\xff") and marker != b"\xff\xda":  # up to the scan
@@ -97,7 +100,7 @@ def _jpeg(file: BinaryIO, size: int) -> PictureHeader:
     return _checked(PictureHeader("JPEG", width, height, orientation=orientation), lambda: b"\xff\xd9" in file.read())
 
 
-def _tiff(file: BinaryIO, size: int) -> PictureHeader:
+def tiff_header(file: BinaryIO, size: int) -> PictureHeader:
     byte_order = "little" if file.read(2) == b"II" else "big"
     tags = tag.TiffTags(file).main()
     geography, photometric, depth = read_geography(tags), tags.number(tag.PHOTOMETRIC), tags.number(tag.BITS)
@@ -132,7 +135,7 @@ def _tiff(file: BinaryIO, size: int) -> PictureHeader:
     return _checked(header, is_whole)
 
 
-def _exr(file: BinaryIO, size: int) -> PictureHeader:
+def exr_header(file: BinaryIO, size: int) -> PictureHeader:
     exr = read_exr_header(file)
     if not exr.is_readable:
         names = b", ".join(exr.channels[:8]).decode(errors="replace")
@@ -141,13 +144,13 @@ def _exr(file: BinaryIO, size: int) -> PictureHeader:
     return _checked(PictureHeader("EXR", exr.width, exr.height, exr.depth, "float", if_undecoded=problem))
 
 
-def _bmp(file: BinaryIO, size: int) -> PictureHeader:
+def bmp_header(file: BinaryIO, size: int) -> PictureHeader:
     start = file.read(26)
     width, height = struct.unpack_from("<HH" if start[14] == 12 else "<ii", start, 18)
     return _checked(PictureHeader("BMP", width, abs(height)), lambda: int.from_bytes(start[2:6], "little") <= size + 2)
 
 
-def _tga(file: BinaryIO, size: int) -> PictureHeader:
+def tga_header(file: BinaryIO, size: int) -> PictureHeader:
     id_length, kind, colors, color_bits, width, height, bits = struct.unpack("<BxB2xHB4xHHBx", file.read(18))
     if kind not in (1, 2, 3, 9, 10, 11):
         raise ValueError
@@ -167,7 +170,7 @@ def _tga(file: BinaryIO, size: int) -> PictureHeader:
     return _checked(PictureHeader("TGA", width, height), is_whole)
 
 
-def _webp(file: BinaryIO, size: int) -> PictureHeader:
+def webp_header(file: BinaryIO, size: int) -> PictureHeader:
     start = file.read(30)
     # By kind of first chunk: where the two sizes start, their bits and spacing, and what is added to them.
     at, bits, spacing, plus = {b"VP8 ": (26, 14, 16, 0), b"VP8L": (21, 14, 14, 1), b"VP8X": (24, 24, 24, 1)}[
@@ -177,30 +180,16 @@ def _webp(file: BinaryIO, size: int) -> PictureHeader:
     return _checked(PictureHeader("WebP", width, height), lambda: int.from_bytes(start[4:8], "little") < size)
 
 
-def _jpeg_2000(file: BinaryIO, size: int) -> PictureHeader:
+def jpeg_2000_header(file: BinaryIO, size: int) -> PictureHeader:
     height, width, last_bit = struct.unpack_from(">II2xB", file.read(_LONGEST_HEADER).partition(b"ihdr")[2])
     return _checked(PictureHeader("JPEG 2000", width, height, last_bit % 128 + 1))
 
 
-def _hdr(file: BinaryIO, size: int) -> PictureHeader:
+def hdr_header(file: BinaryIO, size: int) -> PictureHeader:
     height, width = map(int, re.findall(rb"\n[-+]Y (\d+) [-+]X (\d+)", file.read(_LONGEST_HEADER))[0])
     return _checked(PictureHeader("HDR", width, height, 32, "float"))
 
 
-def _psd(file: BinaryIO, size: int) -> PictureHeader:
+def psd_header(file: BinaryIO, size: int) -> PictureHeader:
     height, width, depth = struct.unpack(">14xIIH", file.read(24))
     return _checked(PictureHeader("PSD", width, height, depth, "float" if depth == 32 else "unsigned"))
-
-
-READERS = {
-    "PNG": _png,
-    "JPEG": _jpeg,
-    "TIFF": _tiff,
-    "EXR": _exr,
-    "BMP": _bmp,
-    "TGA": _tga,
-    "WebP": _webp,
-    "JPEG 2000": _jpeg_2000,
-    "HDR": _hdr,
-    "PSD": _psd,
-}

@@ -1,0 +1,79 @@
+"""The writers of the formats that hold no mesh."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...export.formats.heightmap import Heightmap, heightmap_of
+from ...export.formats.map_json.document import write_map
+from ...export.formats.tiled.writer import tileset_path, tileset_picture, write_tmx
+from ...export.ownership import sign
+from ...export.raster import rasterise
+from ...settings.export_options import ExportOptions
+from ...settings.terrain_settings import Settings
+from ..images.pixels import save_png
+from ..object import studio
+from ..object.terrain import NAME, saved_from_terrain
+from ..scratch import scene_of
+from .blend_file import write_blend
+from .heightmaps import write_heightmap
+from .subject import Subject
+
+
+def write_map_json(subject: Subject, path: Path) -> None:
+    write_map(replace(subject.saved, surface=subject.surface), path)
+
+
+def write_tiled_map(subject: Subject, path: Path) -> None:
+    picture = tileset_path(path)
+    write_tmx(subject.shown, picture.name, path)
+    save_png(tileset_picture(subject.shown), picture)
+    sign(picture)
+
+
+def tiled_pictures(path: Path, options: ExportOptions) -> list[Path]:
+    return [tileset_path(path)]
+
+
+def write_blend_file(subject: Subject, path: Path) -> None:
+    with _alone_in_a_scene(subject.obj) as scene:
+        layer = scene.view_layers[0]
+        layer.objects.active = subject.obj
+        subject.obj.select_set(True, view_layer=layer)
+        write_blend(scene, path)
+
+
+def write_render(subject: Subject, path: Path) -> None:
+    with _alone_in_a_scene(subject.obj) as scene, _meanwhile_off(subject.obj, "hide_render"):
+        studio.render(scene, subject.obj, path, subject.options)
+
+
+def write_ground_heights(subject: Subject, path: Path) -> None:
+    write_heightmap(terrain_heightmap(subject.obj, subject.options), path, subject.options)
+
+
+def terrain_heightmap(obj: Any, options: ExportOptions) -> Heightmap:
+    saved = saved_from_terrain(obj)
+    field = rasterise(saved.hex_map, saved.settings, options)
+    return heightmap_of(field, Settings(voids="omit" if saved.hex_map.frame else "fill"), options)
+
+
+@contextmanager
+def _alone_in_a_scene(obj: Any) -> Iterator[Any]:
+    """Yield a scene of the terrain, even if it is hidden, and the objects that are parented to it."""
+    with _meanwhile_off(obj, "hide_viewport"), scene_of([obj, *obj.children_recursive], NAME) as scene:
+        yield scene
+
+
+@contextmanager
+def _meanwhile_off(obj: Any, switch: str) -> Iterator[None]:
+    if not getattr(obj, switch):
+        yield
+        return
+    try:
+        setattr(obj, switch, False)
+        yield
+    finally:
+        setattr(obj, switch, True)
