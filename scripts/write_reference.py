@@ -18,7 +18,7 @@ from hex_terrain_addon.settings.terrain_settings import SPECS  # noqa: E402
 ALL_SPECS = SPECS | EXPORT_SPECS | RULE_SPECS
 COMMANDS_INTRODUCTION = """# Commands
 
-<!-- Made by scripts/write_reference.py from cli/parser.py. -->
+<!-- Made by scripts/write_reference.py from the commands. -->
 
 Each follows `blender --command hex_terrain`, or [another form](command-line.md), and has `--help`.
 """

@@ -3,6 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+Points = NDArray[np.complexfloating]  # in a plane, as x + iy
+
 _VALUES_IN_CACHE = 32_768
 
 

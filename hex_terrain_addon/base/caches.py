@@ -1,36 +1,47 @@
-"""The last results of the slow stages, so that a setting further down the pipeline does not run them again."""
+"""Keeping the last few results of slow work."""
 
 import hashlib
-from typing import Any
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 import numpy as np
 
 _MOST_KEPT = 4
-_kept: dict[str, Any] = {}
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+_all: list[Callable[[], None]] = []
 
 
-def key_of(*parts: Any) -> str:
+class Recent(Generic[Key, Value]):
+    """The values that were last kept or recalled, by key."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Key, Value] = {}
+        _all.append(self._kept.clear)
+
+    def recall(self, key: Key) -> Value | None:
+        return self.keep(key, self._kept[key]) if key in self._kept else None
+
+    def keep(self, key: Key, value: Value) -> Value:
+        self._kept.pop(key, None)
+        self._kept[key] = value
+        if len(self._kept) > _MOST_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return value
+
+
+def key_of(*parts: object) -> str:
     """Arrays count by their contents, and all else by its repr."""
     digest = hashlib.sha256()
     for part in parts:
-        is_array = isinstance(part, np.ndarray)
-        digest.update(repr(part.shape if is_array else part).encode())
-        if is_array:
+        if isinstance(part, np.ndarray):
+            digest.update(repr(part.shape).encode())
             digest.update(np.ascontiguousarray(part).data)
+        else:
+            digest.update(repr(part).encode())
     return digest.hexdigest()
 
 
-def recall(key: str) -> Any:
-    return keep(key, _kept[key]) if key in _kept else None
-
-
-def keep(key: str, result: Any) -> Any:
-    _kept.pop(key, None)
-    _kept[key] = result
-    if len(_kept) > _MOST_KEPT:
-        del _kept[next(iter(_kept))]
-    return result
-
-
 def forget_all() -> None:
-    _kept.clear()
+    for clear in _all:
+        clear()

@@ -15,4 +15,6 @@ def check_memory(size: float, what: str, advice: str) -> None:
         try:
             np.empty(int(size), np.uint8)
         except MemoryError as error:
-            raise TerrainError(f"{what} about {size / 1e9:,.1f} GB of memory, more than is free; {advice}.") from error
+            raise TerrainError(
+                f"{what} about {size / 1e9:,.1f} GB of memory, which the system refused; {advice}."
+            ) from error

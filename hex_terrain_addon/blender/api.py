@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from ..base.limits import MAX_LENGTH
 from ..grid.cells import Cell
 from ..map import brushes, type_list
-from ..map.markers import Settlement
+from ..map.fields import Domain, mark_field_named
+from ..map.markers import Marker, Settlement
 from ..map.rules import SIGHT_RADIUS, Rules
 from ..map.terrain_types import TerrainType, index_of_type
 from ..settings.spec import Spec
@@ -54,6 +55,21 @@ class TerrainMap:
     @property
     def settlements(self) -> tuple[Settlement, ...]:
         return self._board.map.settlements
+
+    @property
+    def markers(self) -> tuple[Marker, ...]:
+        return self._board.map.markers
+
+    def field(self, name: str) -> list[float]:
+        return self._board.map.values(mark_field_named(name).name).tolist()
+
+    def set_field(self, name: str, cells: Iterable[Cell], value: float) -> None:
+        index, values = self._indices(cells), {name: mark_field_named(name, Domain.CELL).spec.check(name, value)}
+        edit(self._mesh, lambda layers: layers.with_edits(index, **values))
+
+    def link(self, name: str, cells: Iterable[Cell]) -> None:
+        chain, name = self._board.map.cells.require(cells), mark_field_named(name, Domain.EDGE).name
+        edit(self._mesh, partial(brushes.link, start=chain[:-1], end=chain[1:], name=name))
 
     def cell(self, cell: Cell) -> CellFacts:
         return self._board.cell(cell)

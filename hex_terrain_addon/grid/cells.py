@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..base.arrays import cache_sized
 from ..base.errors import TerrainError
 from ..base.limits import MAX_CELLS, MAX_COORDINATE
-from .coordinates import DIRECTIONS, cells_in_range, distance
+from .coordinates import DIRECTIONS, Pair, cells_in_range, distance
 
 NO_CELL = -1
 Cell = tuple[int, int]
@@ -28,6 +28,20 @@ class Cells:
 
     def __getitem__(self, which: NDArray) -> "Cells":
         return Cells(self.q[which], self.r[which])
+
+    @property
+    def flat(self) -> "Cells":
+        """The same cells as they lie in the plane, which differs only on a map that wraps."""
+        return self
+
+    @property
+    def is_rim(self) -> NDArray:
+        """bool (N,): whether any of the cell's sides is the map's edge."""
+        return (self.neighbours == NO_CELL).any(axis=0)
+
+    def copies_of(self, q: NDArray, r: NDArray) -> Pair:
+        """Return those places, and on a map that wraps also the places a turn of the world east and west of them."""
+        return q, r
 
     @cached_property
     def _rows(self) -> "_RowTable":

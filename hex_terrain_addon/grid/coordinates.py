@@ -1,5 +1,7 @@
 """Integer hex coordinates. Every function takes and returns whole arrays; cells are axial (q, r)."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -9,6 +11,14 @@ Pair = tuple[NDArray, NDArray]
 DIRECTIONS = np.array([(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)], dtype=np.int32)
 # Three times the axial offset of each corner. Side k runs from corner k to k + 1 and faces direction k.
 CORNER_THIRDS = DIRECTIONS + np.roll(DIRECTIONS, 1, axis=0)
+
+
+Side = TypeVar("Side", int, NDArray)
+
+
+def back(side: Side) -> Side:
+    """Return the side by which the cell across `side` leads back."""
+    return (side + 3) % 6
 
 
 def axial_to_cube(q: ArrayLike, r: ArrayLike) -> tuple[NDArray, NDArray, NDArray]:

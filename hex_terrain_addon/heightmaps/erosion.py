@@ -41,12 +41,15 @@ class Erosion:
         return np.where(values > sea, np.maximum(values + resized(self.change, shape), lowest), values)
 
 
+EROSIONS = caches.Recent[str, Erosion]()  # by key
+
+
 def eroding(values: NDArray, aspect: float, sea: float, settings: ErosionSettings) -> Steps[Erosion]:
     """`values` has no voids; `aspect` is its width over its depth on the ground."""
     side = min(max(*values.shape, _FEWEST_PIXELS), settings.erosion_size)
     start = np.maximum(resized(values, _shape(side, aspect)), np.float32(sea))
     key = caches.key_of(start, sea, settings.seed, settings.hydraulic, settings.thermal)
-    if (known := caches.recall(key)) is not None:
+    if (known := EROSIONS.recall(key)) is not None:
         return known
     sides = [side >> halvings for halvings in reversed(range(max(side // _COARSEST, 1).bit_length()))]
     change, done, work = np.zeros((2, 2), np.float32), 0, _ROUNDS * sum(each**2 for each in sides)
@@ -58,7 +61,7 @@ def eroding(values: NDArray, aspect: float, sea: float, settings: ErosionSetting
             yield Progress(EROSION, done / work)
             height, done = grid.kept_dry(grid.crumbled(grid.cut(height, number))), done + each**2
         change = height - ground
-    return caches.keep(key, Erosion(key, change))
+    return EROSIONS.keep(key, Erosion(key, change))
 
 
 def _shape(side: int, aspect: float) -> tuple[int, int]:

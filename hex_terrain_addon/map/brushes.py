@@ -11,9 +11,12 @@ from numpy.typing import NDArray
 from ..base.errors import TerrainError
 from ..base.limits import MAX_LENGTH
 from ..grid.cells import NO_CELL, Cell
+from ..grid.coordinates import back
 from ..grid.flow import ends_of
 from ..grid.regions import label_patches
-from .edits import EDIT_ARRAYS, UNDRAWN, LayeredMap
+from .edits import LayeredMap
+from .fields import FIELDS, UNDRAWN, Domain, mark_fields
+from .hex_map import HexMap
 from .markers import Settlement, next_settlement
 from .territory import UNCLAIMED, check_settlements, claims
 from .waters import NO_RIVER, next_cells
@@ -26,12 +29,12 @@ def paint(layers: LayeredMap, cells: NDArray, kind: int) -> LayeredMap:
 def fill(layers: LayeredMap, cell: int, kind: int) -> LayeredMap:
     """Paint all that hangs together with the cell and is of its type."""
     hex_map = layers.edited
-    region = label_patches(hex_map.cells.neighbours, hex_map.terrain == hex_map.terrain[cell])
+    region = label_patches(hex_map.grid.neighbours, hex_map.terrain == hex_map.terrain[cell])
     return paint(layers, np.flatnonzero(region == region[cell]), kind)
 
 
 def lift(layers: LayeredMap, cells: NDArray, amount: NDArray | float) -> LayeredMap:
-    return layers.with_edits(cells, height=np.clip(layers.edits.height[cells] + amount, -MAX_LENGTH, MAX_LENGTH))
+    return layers.with_edits(cells, height=np.clip(layers.edits["height"][cells] + amount, -MAX_LENGTH, MAX_LENGTH))
 
 
 def flatten(layers: LayeredMap, cells: NDArray, height: NDArray | float) -> LayeredMap:
@@ -40,7 +43,7 @@ def flatten(layers: LayeredMap, cells: NDArray, height: NDArray | float) -> Laye
 
 def smooth(layers: LayeredMap, cells: NDArray, weight: NDArray | float = 1.0) -> LayeredMap:
     """Move each cell towards the mean of itself and its neighbours."""
-    height, around = layers.edited.height, layers.generated.cells.neighbours[:, cells]
+    height, around = layers.edited.height, layers.generated.grid.neighbours[:, cells]
     own = height[cells].astype(np.float64)
     rise = np.where(around == NO_CELL, 0, height[around] - own).sum(axis=0) / ((around != NO_CELL).sum(axis=0) + 1)
     return flatten(layers, cells, own + weight * rise)
@@ -51,12 +54,14 @@ def block(layers: LayeredMap, cells: NDArray, blocked: bool = True) -> LayeredMa
 
 
 def restore(layers: LayeredMap, cells: NDArray) -> LayeredMap:
-    """Back to what was generated. Settlements stay."""
-    return erase_roads(layers, cells).with_edits(cells, **{name: blank for name, (_, blank) in EDIT_ARRAYS.items()})
+    """Take the cells back to what was generated. Markers stay."""
+    for each in mark_fields(Domain.EDGE):
+        layers = unlink(layers, cells, each.name)
+    return layers.with_edits(cells, **{name: FIELDS[name].blank for name in layers.edits.arrays})
 
 
-def _sides_between(layers: LayeredMap, neighbours: NDArray, start: NDArray, end: NDArray, what: str) -> NDArray:
-    leads_there = neighbours[:, start] == end
+def _sides_between(layers: LayeredMap, start: NDArray, end: NDArray, what: str) -> NDArray:
+    leads_there = layers.generated.grid.neighbours[:, start] == end
     for step in np.flatnonzero(~leads_there.any(axis=0))[:1]:
         first, second = layers.generated.cells.listed(np.array((start[step], end[step])))
         raise TerrainError(f"A {what} cannot go from {first} to {second}, which are not neighbours.")
@@ -65,33 +70,37 @@ def _sides_between(layers: LayeredMap, neighbours: NDArray, start: NDArray, end:
 
 def lay_road(layers: LayeredMap, chain: NDArray) -> LayeredMap:
     """Join each cell to the next."""
-    return join_by_road(layers, chain[:-1], chain[1:])
-
-
-def join_by_road(layers: LayeredMap, start: NDArray, end: NDArray) -> LayeredMap:
-    """Join each cell of `start` to its neighbour in `end`."""
-    side = _sides_between(layers, layers.generated.joined.neighbours, start, end, "road")
-    roads = layers.edits.roads.copy()
-    np.bitwise_or.at(roads, start, (1 << side).astype(np.uint8))
-    np.bitwise_or.at(roads, end, (1 << (side + 3) % 6).astype(np.uint8))
-    return replace(layers, edits=replace(layers.edits, roads=roads))
+    return link(layers, chain[:-1], chain[1:], "roads")
 
 
 def erase_roads(layers: LayeredMap, cells: NDArray) -> LayeredMap:
-    roads = layers.edits.roads.copy()
-    for side, beside in enumerate(layers.generated.joined.neighbours[:, cells]):
-        roads[beside[beside != NO_CELL]] &= np.uint8(0b111111 ^ 1 << (side + 3) % 6)
-    roads[cells] = 0
-    return replace(layers, edits=replace(layers.edits, roads=roads))
+    return unlink(layers, cells, "roads")
+
+
+def link(layers: LayeredMap, start: NDArray, end: NDArray, name: str) -> LayeredMap:
+    """Set an edge field between each cell of `start` and its neighbour in `end`."""
+    side, links = _sides_between(layers, start, end, FIELDS[name].key), layers.edits[name].copy()
+    np.bitwise_or.at(links, start, (1 << side).astype(np.uint8))
+    np.bitwise_or.at(links, end, (1 << back(side)).astype(np.uint8))
+    return replace(layers, edits=layers.edits.replaced(**{name: links}))
+
+
+def unlink(layers: LayeredMap, cells: NDArray, name: str) -> LayeredMap:
+    """Clear an edge field on every side of these cells."""
+    links = layers.edits[name].copy()
+    for side, beside in enumerate(layers.generated.grid.neighbours[:, cells]):
+        links[beside[beside != NO_CELL]] &= np.uint8(0b111111 ^ 1 << back(side))
+    links[cells] = 0
+    return replace(layers, edits=layers.edits.replaced(**{name: links}))
 
 
 def draw_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
     """From the higher end to the lower, or to the first water. It cuts through any rise on the way."""
-    hex_map, neighbours = layers.edited, layers.generated.cells.neighbours
-    _sides_between(layers, neighbours, chain[:-1], chain[1:], "river")
+    hex_map = layers.edited
+    _sides_between(layers, chain[:-1], chain[1:], "river")
     if len(np.unique(chain)) < len(chain):
         raise TerrainError("A river cannot pass through a cell twice.")
-    top, is_dry = np.maximum(hex_map.height, hex_map.water_level), hex_map.height > hex_map.water_level
+    top, is_dry = hex_map.top, ~hex_map.is_wet
     if len(chain) < 2 or not is_dry[chain].any():
         return layers
     chain = chain[::-1] if top[chain[-1]] > top[chain[0]] else chain
@@ -104,21 +113,25 @@ def draw_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
     layers = flatten(layers, chain[bed != top[chain]], bed[bed != top[chain]])
     # The last cell's own river stays, unless it would lead back into this one.
     layers = _stop_rivers(layers, chain[:-1])
-    if ends_of(next_cells(hex_map.cells, layers.edited.rivers))[chain[-1]] in chain[:-1]:
+    if ends_of(_next_cells(layers.edited))[chain[-1]] in chain[:-1]:
         layers = _stop_rivers(layers, chain[-1:])
     return lead_river(layers, chain)
 
 
 def lead_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
     """Point each cell's river at the next cell, and leave the ground as it is."""
-    sides = _sides_between(layers, layers.generated.cells.neighbours, chain[:-1], chain[1:], "river")
+    sides = _sides_between(layers, chain[:-1], chain[1:], "river")
     return layers.with_edits(chain[:-1], rivers=sides)
 
 
 def erase_rivers(layers: LayeredMap, cells: NDArray) -> LayeredMap:
     """The stretches that leave these cells, and those that enter them."""
-    entering = np.isin(next_cells(layers.generated.cells, layers.edited.rivers), cells)
+    entering = np.isin(_next_cells(layers.edited), cells)
     return _stop_rivers(layers, np.union1d(cells, np.flatnonzero(entering)))
+
+
+def _next_cells(hex_map: HexMap) -> NDArray:
+    return next_cells(hex_map.grid, hex_map.rivers, hex_map.top)
 
 
 def _stop_rivers(layers: LayeredMap, cells: NDArray) -> LayeredMap:
@@ -158,7 +171,7 @@ def toggle_building(layers: LayeredMap, cell: Cell) -> LayeredMap:
     number = next((number for number, each in enumerate(settlements) if cell in each.buildings), None)
     if number is not None:
         buildings = tuple(each for each in settlements[number].buildings if each != cell)
-    elif (number := int(claims(settlements, cells)[cells.require([cell])[0]])) != UNCLAIMED:
+    elif (number := int(claims(settlements, layers.generated.grid)[cells.require([cell])[0]])) != UNCLAIMED:
         buildings = (*settlements[number].buildings, cell)
     else:
         raise TerrainError(f"No settlement claims cell {cell}; a building needs one.")

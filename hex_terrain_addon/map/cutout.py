@@ -1,12 +1,11 @@
 """A part of a map, for building one chunk of it."""
 
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid.cells import NO_CELL
+from ..grid.cells import NO_CELL, Cells
 from ..grid.coordinates import cells_in_range, distance
 from .hex_map import CELL_ARRAYS, HexMap
 from .waters import RiverNetwork
@@ -16,30 +15,37 @@ from .waters import RiverNetwork
 class Cutout(HexMap):
     """Some of a map's cells, in its order. Their rivers stay as wide as all the water upstream makes them."""
 
-    index: Any = None  # of each in the whole map
-    network: Any = None
+    index: NDArray = field(kw_only=True)  # of each in the whole map
+    network: RiverNetwork | None = field(kw_only=True)
+    part_of_grid: Cells = field(kw_only=True)  # which wraps where the whole map does
+
+    @property
+    def grid(self) -> Cells:
+        return self.part_of_grid
 
     @property
     def river_network(self) -> RiverNetwork:
+        assert self.network is not None
         return self.network
 
 
-def cut_out(hex_map: HexMap, index: NDArray, **changes: Any) -> Cutout:
-    cells = hex_map.cells[index]
+def cut_out(hex_map: HexMap, index: NDArray, **changes: object) -> Cutout:
+    grid = hex_map.grid[index]
+    q, r = grid.copies_of(grid.q, grid.r)
     values = {each.name: getattr(hex_map, each.name) for each in fields(HexMap)}
     values |= {name: values[name][index] for name in CELL_ARRAYS}
-    values["settlements"] = tuple(
+    values["marks"] = {name: array[index] for name, array in hex_map.marks.items()}
+    values["markers"] = tuple(
         each
-        for each in hex_map.settlements
-        if distance(cells.q, cells.r, *each.centre).min() <= each.radius or (cells.find(each.built_on) != NO_CELL).any()
+        for each in hex_map.markers
+        if distance(q, r, *each.centre).min() <= each.reach or (grid.flat.find(each.built_on) != NO_CELL).any()
     )
+    values |= {"cells": grid.flat, **changes}
     network = hex_map.river_network.within(index) if hex_map.has_rivers else None
-    values |= {"cells": cells, "index": index, "network": network, **changes}
-    return Cutout(**values)
+    return Cutout(**values, index=index, network=network, part_of_grid=grid)
 
 
-def with_rings(hex_map: HexMap, index: NDArray, rings: int) -> NDArray:
-    """The indices of these cells and of those within that many steps, ascending."""
-    cells = hex_map.cells
+def with_rings(cells: Cells, index: NDArray, rings: int) -> NDArray:
+    """Return the indices of these cells and of those within that many steps, ascending."""
     around = np.unique(cells.index_of(*cells_in_range(cells.q[index], cells.r[index], rings)))
     return around[around != NO_CELL]

@@ -1,5 +1,6 @@
 """The map itself: cells with heights and types."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,8 @@ from ..grid.layout import Bounds, Layout
 from ..grid.topology import WrappedCells
 from ..heightmaps.sampling import interpolate
 from ..settings.mesh_stages import MeshSettings
-from .markers import Settlement
+from .fields import FIELDS
+from .markers import Marker, Settlement, settlements_among
 from .rules import Rules
 from .terrain_types import TerrainType
 from .waters import NO_LAKE, NO_RIVER, RiverNetwork, held_lakes, pool_levels
@@ -24,8 +26,6 @@ _BLANKS: dict[str, Any] = {
     "rivers": np.int8(NO_RIVER),
     "lakes": np.float32(NO_LAKE),
     "levelled": np.False_,
-    "blocked": np.False_,
-    "roads": np.uint8(0),
 }
 CELL_ARRAYS = ("height", "terrain", *_BLANKS)
 
@@ -76,9 +76,8 @@ class HexMap:
     lakes: NDArray = _UNSET  # float32 (N,): the height of a lake's surface, or NO_LAKE
     # The rest comes from hand edits. The arrays are (N,).
     levelled: NDArray = _UNSET  # bool: the surface ignores the relief here
-    blocked: NDArray = _UNSET  # bool
-    roads: NDArray = _UNSET  # uint8: bit k is set where a road leaves through side k
-    settlements: tuple[Settlement, ...] = ()
+    marks: Mapping[str, NDArray] = field(default_factory=dict)  # by the name of a field; a blank one may be missing
+    markers: tuple[Marker, ...] = ()
     # These two are only set for an export, and are never stored.
     floor: float = 0.0  # walls reach at least this low
     is_flooded: bool = False  # the water is part of the ground
@@ -87,6 +86,22 @@ class HexMap:
         for name, blank in _BLANKS.items():
             if getattr(self, name) is _UNSET:
                 object.__setattr__(self, name, np.broadcast_to(blank, len(self.cells)))
+
+    def values(self, name: str) -> NDArray:
+        """Return a field's value on each cell."""
+        return self.marks[name] if name in self.marks else FIELDS[name].blanks(len(self.cells))
+
+    @property
+    def blocked(self) -> NDArray:
+        return self.values("blocked")
+
+    @property
+    def roads(self) -> NDArray:
+        return self.values("roads")
+
+    @cached_property
+    def settlements(self) -> tuple[Settlement, ...]:
+        return settlements_among(self.markers)
 
     @cached_property
     def has_rivers(self) -> bool:
@@ -102,9 +117,14 @@ class HexMap:
         sea = np.broadcast_to(np.float32(self.sea_level), len(self.cells))
         return np.maximum(self.lakes, sea) if self.has_lakes else sea
 
+    @property
+    def top(self) -> NDArray:
+        """float32 (N,): the height of the ground, or of the water over it."""
+        return np.maximum(self.height, self.water_level)
+
     @cached_property
     def river_network(self) -> RiverNetwork:
-        return RiverNetwork(self.cells, self.rivers, self.height, self.lakes)
+        return RiverNetwork(self.grid, self.rivers, self.height, self.lakes, self.top)
 
     def heights_beside(self, cells: NDArray) -> NDArray:
         """float32 (6, cells): across each side, even beyond a window, or NaN."""
@@ -130,7 +150,7 @@ class HexMap:
         """The index of the cell under each of a few points, or for a point off the map, of the nearest cell."""
         found = self.cells.index_of(*self.layout.to_cell(x, y))
         if len(outside := np.flatnonzero(found == NO_CELL)):
-            rim = np.flatnonzero((self.cells.neighbours == NO_CELL).any(axis=0))
+            rim = np.flatnonzero(self.cells.is_rim)
             rim_x, rim_y = self.layout.to_world(self.cells.q[rim], self.cells.r[rim])
             found[outside] = rim[np.hypot(rim_x - x[outside, None], rim_y - y[outside, None]).argmin(axis=1)]
         return found
@@ -138,7 +158,7 @@ class HexMap:
     def flooded(self) -> "HexMap":
         """With the cells under water raised to its surface."""
         beyond = self.beyond and replace(self.beyond, height=np.maximum(self.beyond.height, np.float32(self.sea_level)))
-        return replace(self, height=np.maximum(self.height, self.water_level), beyond=beyond, is_flooded=True)
+        return replace(self, height=self.top, beyond=beyond, is_flooded=True)
 
     def on_ground(self, height: NDArray) -> "HexMap":
         """With other heights, and the lakes that those can hold."""
@@ -152,7 +172,7 @@ class HexMap:
         if not len(dry := np.flatnonzero(wanted & ~self.is_wet)):
             return self
         least_depth = 0.0 if only_hollows else _SHALLOWEST_POOL * self.layout.cell_size
-        level = pool_levels(self.cells, np.maximum(self.height, self.water_level), dry, least_depth)
+        level = pool_levels(self.grid, self.top, dry, least_depth)
         lakes = self.lakes.copy()
         lakes[dry] = np.where(level > self.height[dry], level, np.float32(NO_LAKE))
         return replace(self, lakes=lakes)
@@ -163,9 +183,9 @@ class HexMap:
         return self.height <= self.water_level
 
     @cached_property
-    def joined(self) -> Cells | WrappedCells:
-        """The cells as the rules join them."""
-        return WrappedCells(self.cells, self.layout, self.frame) if self.rules.wrap else self.cells
+    def grid(self) -> Cells:
+        """The cells as they are joined in play, across the seam too if the map wraps. Meshers use `cells`."""
+        return WrappedCells.of(self.cells, self.layout, self.frame) if self.rules.wrap else self.cells
 
     @property
     def is_water(self) -> NDArray:
@@ -174,7 +194,7 @@ class HexMap:
     @cached_property
     def footing(self) -> NDArray:
         """float64 (N,): the height that one stands at, which on water is not the sea floor."""
-        return np.where(self.is_water, np.maximum(self.height, self.water_level), self.height).astype(np.float64)
+        return np.where(self.is_water, self.top, self.height).astype(np.float64)
 
     @cached_property
     def bounds(self) -> Bounds:

@@ -1,27 +1,25 @@
-"""Named centres, with their buildings."""
+"""Things that stand on a cell: markers, and the settlements among them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import Any, Self
 
 from ..base.limits import MAX_BRUSH_RADIUS, MAX_COORDINATE
 from ..settings.spec import Checked, setting, specs_of
 
+Places = Mapping[tuple[int, int], tuple[int, int]]
 _OWNER_COLORS = ("#d1392e", "#2f5fd0", "#e8b020", "#8e44ad", "#e6731e", "#17a5a0", "#d9559b", "#30343c")
 
 
 # fmt: off
 @dataclass(frozen=True)
-class Settlement(Checked):
-    name: str = setting(str, "Settlement", "Name", "What the settlement is called", "")
+class Marker(Checked):
+    name: str = setting(str, "", "Name", "What the marker is called", "")
     q: int = setting(int, 0, "Q", "Axial coordinate of the centre", "", low=-MAX_COORDINATE, high=MAX_COORDINATE)
     r: int = setting(int, 0, "R", "Axial coordinate of the centre", "", low=-MAX_COORDINATE, high=MAX_COORDINATE)
-    radius: int = setting(
-        int, 2, "Radius", "Rings of cells that it claims", "", low=0, high=MAX_BRUSH_RADIUS, slider_high=10)
-    color: str = setting(str, _OWNER_COLORS[0], "Owner's Colour", "Of its roofs and its border", "", unit="color")
-    buildings: tuple[tuple[int, int], ...] = ()  # besides the centre
-    own_fields: str = field(default="", repr=False)  # those that a user added to it in map JSON
-# fmt: on
+    kind: str = field(default="marker", kw_only=True)
+    own_fields: str = field(default="", repr=False, kw_only=True)  # the values that a user gave it in map JSON
 
     @property
     def centre(self) -> tuple[int, int]:
@@ -29,10 +27,55 @@ class Settlement(Checked):
 
     @property
     def built_on(self) -> tuple[tuple[int, int], ...]:
+        """The cells that it fills, in which nothing else can be built."""
+        return ()
+
+    @property
+    def reach(self) -> int:
+        """How many rings of cells around it it shows on."""
+        return 0
+
+    def on_cells(self, places: Places, radius: Callable[[int], int] = int) -> Self:
+        """Return it with each of its cells replaced by its place. The centre must have one."""
+        q, r = places[self.centre]
+        return replace(self, q=q, r=r)
+
+
+@dataclass(frozen=True)
+class Settlement(Marker):
+    name: str = setting(str, "Settlement", "Name", "What the settlement is called", "")
+    radius: int = setting(
+        int, 2, "Radius", "Rings of cells that it claims", "", low=0, high=MAX_BRUSH_RADIUS, slider_high=10)
+    color: str = setting(str, _OWNER_COLORS[0], "Owner's Colour", "Of its roofs and its border", "", unit="color")
+    buildings: tuple[tuple[int, int], ...] = ()  # besides the centre
+    kind: str = field(default="settlement", repr=False, kw_only=True)
+# fmt: on
+
+    @property
+    def built_on(self) -> tuple[tuple[int, int], ...]:
         return self.centre, *self.buildings
 
+    @property
+    def reach(self) -> int:
+        return self.radius
 
-SETTLEMENT_SPECS = specs_of(Settlement)
+    def on_cells(self, places: Places, radius: Callable[[int], int] = int) -> Self:
+        """A building that has no place is left out."""
+        buildings = tuple(places[cell] for cell in self.buildings if cell in places)
+        return replace(super().on_cells(places), radius=radius(self.radius), buildings=buildings)
+
+
+MARKER_SPECS, SETTLEMENT_SPECS = specs_of(Marker), specs_of(Settlement)
+
+
+def settlements_among(markers: Iterable[Marker]) -> tuple[Settlement, ...]:
+    return tuple(each for each in markers if isinstance(each, Settlement))
+
+
+def stored_marker(values: Mapping[str, Any]) -> Marker:
+    if "buildings" in values:
+        return Settlement.from_stored({**values, "buildings": tuple(map(tuple, values["buildings"]))})
+    return Marker.from_stored(values)
 
 
 def next_settlement(others: Sequence[Settlement], centre: tuple[int, int]) -> Settlement:

@@ -101,7 +101,7 @@ class Relayout:
         `places` has each old cell's new one. A chain that is shorter than the longest repeats its end.
         """
         new, old, unit = self.new, self.old.cells, _unit(self.new)
-        end = self.old.joined.neighbours[side, start]
+        end = self.old.grid.neighbours[side, start]
         first, last = places[start], np.append(places, NO_CELL)[end]
         q, r, goal_q, goal_r = new.cells.q[first], new.cells.r[first], new.cells.q[last], new.cells.r[last]
         is_whole = (first != NO_CELL) & (last != NO_CELL)
@@ -110,7 +110,7 @@ class Relayout:
             dq, dr = DIRECTIONS[side[seam]].T
             beyond = unit.to_cell(*self.points(old.q[start[seam]] + dq, old.r[start[seam]] + dr))
             around_q, around_r = cells_in_range(*beyond, 3)
-            is_goal = new.joined.index_of(around_q, around_r) == last[seam, None]
+            is_goal = new.grid.index_of(around_q, around_r) == last[seam, None]
             found = np.arange(len(seam)), is_goal.argmax(axis=1)
             goal_q[seam], goal_r[seam], is_whole[seam] = around_q[found], around_r[found], is_goal.any(axis=1)
 
@@ -118,7 +118,7 @@ class Relayout:
         for _ in range(2 * int(distance(q, r, goal_q, goal_r)[is_whole].max(initial=0))):
             going = is_whole & (chain[-1] != last)
             next_q, next_r = q[:, None] + DIRECTIONS[:, 0], r[:, None] + DIRECTIONS[:, 1]
-            index, (x, y) = new.joined.index_of(next_q, next_r), unit.to_world(next_q, next_r)
+            index, (x, y) = new.grid.index_of(next_q, next_r), unit.to_world(next_q, next_r)
             apart = np.where(index == NO_CELL, np.inf, np.hypot(x - goal_x[:, None], y - goal_y[:, None]))
             best = np.arange(len(q)), apart.argmin(axis=1)
             q, r = np.where(going, next_q[best], q), np.where(going, next_r[best], r)

@@ -14,9 +14,9 @@ Place = TypeVar("Place")  # a cell, or its index
 class Stroke:
     """What it covers depends only on where it has been, so its effect is the same however fast it is dragged."""
 
-    def __init__(self, cells: Cells, radius: int) -> None:
-        self._cells, self._radius = cells, radius
-        self._nearness = np.zeros(len(cells), np.float32)
+    def __init__(self, grid: Cells, radius: int) -> None:
+        self._grid, self._radius = grid, radius
+        self._nearness = np.zeros(len(grid), np.float32)
         self.trails: list[list[Cell]] = []  # each a chain of neighbours; leaving the map starts another
         self._is_on_map = False
 
@@ -34,7 +34,7 @@ class Stroke:
             self._is_on_map = cell is not None
             return False
         q, r = (axis[int(self._is_on_map) :] for axis in line(*(self.last if self._is_on_map else cell), *cell))
-        for step, index in zip(zip(q.tolist(), r.tolist(), strict=True), self._cells.index_of(q, r), strict=True):
+        for step, index in zip(zip(q.tolist(), r.tolist(), strict=True), self._grid.flat.index_of(q, r), strict=True):
             if index != NO_CELL:
                 self._enter(step)
             self._is_on_map = index != NO_CELL
@@ -44,7 +44,7 @@ class Stroke:
         if not self._is_on_map:
             self.trails.append([])
         self.trails[-1].append(cell)
-        index, steps = self._cells.around(cell, self._radius)
+        index, steps = self._grid.around(cell, self._radius)
         self._nearness[index] = np.maximum(self._nearness[index], 1 - steps / (self._radius + 1))
 
     @property

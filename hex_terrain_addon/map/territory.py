@@ -1,7 +1,6 @@
 """Where settlements stand on a map, and the cells that they claim."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from ..base.errors import TerrainError
 from ..base.limits import MAX_BRUSH_RADIUS, MAX_SETTLEMENTS
 from ..grid.cells import NO_CELL, Cell, Cells
-from .markers import Settlement
+from .markers import Marker, Settlement
 
 UNCLAIMED = -1
 
@@ -27,14 +26,11 @@ def check_settlements(settlements: Sequence[Settlement], cells: Cells) -> None:
         taken[cell] = settlement.name
 
 
-def on_cells(settlements: Sequence[Settlement], cells: Cells) -> tuple[Settlement, ...]:
-    """Without the centres and buildings that lie off the map."""
-    kept = []
-    for each in settlements:
-        has_centre, *present = cells.find(each.built_on) != NO_CELL
-        if has_centre:
-            kept.append(replace(each, buildings=tuple(c for c, on in zip(each.buildings, present, strict=True) if on)))
-    return tuple(kept)
+def on_cells(markers: Sequence[Marker], cells: Cells) -> tuple[Marker, ...]:
+    """Return the markers without the centres and buildings that lie off the map."""
+    used = [cell for each in markers for cell in (each.centre, *each.built_on)]
+    places = {cell: cell for cell, index in zip(used, cells.find(used), strict=True) if index != NO_CELL}
+    return tuple(each.on_cells(places) for each in markers if each.centre in places)
 
 
 def claims(settlements: Sequence[Settlement], cells: Cells) -> NDArray:

@@ -9,6 +9,7 @@ from ..base.limits import MAX_BRUSH_RADIUS
 from ..grid.cells import NO_CELL, Cell
 from . import brushes
 from .edits import Fog, LayeredMap
+from .fields import Domain, mark_fields
 from .hex_map import HexMap
 from .relayout import Relayout, cells_around
 from .strokes import without_loops
@@ -25,13 +26,14 @@ def carried(layers: LayeredMap, generated: HexMap, matrix: NDArray | None, rise:
 
     `matrix` is the ground's `movement`, and `rise` how many times as tall it has become.
     """
-    if matrix is None or not (len(layers.edits.touched) or layers.edits.settlements or layers.fog):
+    if matrix is None or not (len(layers.edits.touched) or layers.edits.markers or layers.fog):
         return layers.over(generated, rise), layers.count_lost(generated)
     carrier = _Carrier(layers, Relayout(layers.generated, generated, matrix))
     carrier.carry_areas(rise)
-    carrier.carry_settlements()
+    carrier.carry_markers()
     carrier.carry_walls()
-    carrier.carry_roads()
+    for each in mark_fields(Domain.EDGE):
+        carrier.carry_links(each.name)
     carrier.carry_rivers()
     carrier.carry_fog()
     return carrier.result, int(np.count_nonzero(carrier.is_lost))
@@ -55,14 +57,19 @@ class _Carrier:
 
     def carry_areas(self, rise: float) -> None:
         edits = self._edits
-        target, source = self._by_area(edits.painted - UNPAINTED)
-        self.result = self.result.with_edits(target, painted=edits.painted[source])
-        target, source = self._by_area(np.where(edits.levelled, 2, edits.height != 0))
+        target, source = self._by_area(edits["painted"] - UNPAINTED)
+        self.result = self.result.with_edits(target, painted=edits["painted"][source])
+        target, source = self._by_area(np.where(edits["levelled"], 2, edits["height"] != 0))
         self.result = self.result.with_edits(
-            target, height=edits.height[source] * rise, levelled=edits.levelled[source]
+            target, height=edits["height"][source] * rise, levelled=edits["levelled"][source]
         )
-        self.result = self.result.with_edits(self._by_area(edits.blocked)[0], blocked=True)
-        self.result = self.result.with_edits(self._by_area(edits.rivers == NO_RIVER)[0], rivers=NO_RIVER)
+        for each in mark_fields(Domain.CELL):
+            if edits.holds(each.name):
+                values = edits[each.name]
+                labels = np.where(values == each.blank, 0, np.unique(values, return_inverse=True)[1] + 1)
+                target, source = self._by_area(labels)
+                self.result = self.result.with_edits(target, **{each.name: values[source]})
+        self.result = self.result.with_edits(self._by_area(edits["rivers"] == NO_RIVER)[0], rivers=NO_RIVER)
 
     def _choices(self, cells: NDArray, was: NDArray, now: NDArray) -> NDArray:
         """For each old cell, the new ones near it or NO_CELL, best first. The best are `now` as the cell `was`."""
@@ -72,10 +79,10 @@ class _Carrier:
         index[self._relayout.over[cells] == NO_CELL] = NO_CELL
         return np.take_along_axis(index, np.argsort(apart, axis=1, kind="stable"), axis=1)
 
-    def carry_settlements(self) -> None:
+    def carry_markers(self) -> None:
         old, new = self._layers.generated.cells, self._relayout.new.cells
         was_wet, is_wet = self._layers.edited.is_wet, self.result.edited.is_wet
-        on_road = np.flatnonzero(self._edits.roads)
+        on_road = np.flatnonzero(self._edits["roads"])
         self._places[on_road] = self._choices(on_road, was_wet, is_wet)[:, 0]
 
         settlements, taken, moved = self._edits.settlements, {NO_CELL}, dict[Cell, Cell]()
@@ -88,11 +95,17 @@ class _Carrier:
                 taken.add(place)
                 self._places[own], moved[cell] = place, new.listed(np.array([place]))[0]
         kept = []
-        for each in settlements:
-            if each.centre in moved:
-                (q, r), buildings = moved[each.centre], tuple(moved[cell] for cell in each.buildings if cell in moved)
-                kept.append(replace(each, q=q, r=r, radius=self._radius(each.radius), buildings=buildings))
-        self.result = self.result.with_settlements(tuple(kept))
+        for each in self._edits.markers:
+            own = old.find([each.centre])
+            if each.built_on:
+                places = moved
+            elif (nearest := self._choices(own, was_wet, is_wet)[:, 0])[0] != NO_CELL:
+                places = {each.centre: new.listed(nearest)[0]}
+            else:
+                places, self.is_lost[own] = {}, True
+            if each.centre in places:
+                kept.append(each.on_cells(places, self._radius))
+        self.result = self.result.with_markers(tuple(kept))
 
     def _radius(self, rings: int) -> int:
         return min(max(round(rings * self._relayout.scale), min(rings, 1)), max(rings, MAX_BRUSH_RADIUS))
@@ -104,38 +117,39 @@ class _Carrier:
 
     def carry_walls(self) -> None:
         """A line of blocked cells is too thin to go by area without opening gaps."""
-        blocked, ahead = self._edits.blocked, self._layers.generated.cells.neighbours[:3]
+        blocked, ahead = self._edits["blocked"], self._layers.generated.cells.neighbours[:3]
         side, start = np.nonzero(blocked & blocked[ahead] & (ahead != NO_CELL))
         chains, is_whole = self._relayout.traced(start, side, self._relayout.over)
         self.result = self.result.with_edits(chains[is_whole].ravel(), blocked=True)
 
-    def carry_roads(self) -> None:
-        roads, ahead = self._edits.roads, self._layers.generated.joined.neighbours[:3]
-        side, start = np.nonzero((roads >> np.arange(3)[:, None] & 1).astype(bool) & (ahead != NO_CELL))
+    def carry_links(self, name: str) -> None:
+        """Trace the lines of an edge field, such as the roads, through the new cells."""
+        links, ahead = self._edits[name], self._layers.generated.grid.neighbours[:3]
+        side, start = np.nonzero((links >> np.arange(3)[:, None] & 1).astype(bool) & (ahead != NO_CELL))
         if not len(start):
             return
         chains, is_whole = self._traced(start, side, self._places)
         first, second = chains[is_whole, :-1].ravel(), chains[is_whole, 1:].ravel()
-        self.result = brushes.join_by_road(self.result, first[first != second], second[first != second])
+        self.result = brushes.link(self.result, first[first != second], second[first != second], name)
 
         # In larger cells a road can dip into one and come straight back.
         built = self._layers.generated.cells.find([cell for each in self._edits.settlements for cell in each.built_on])
-        ends = self._places[np.append(np.flatnonzero(_is_dead_end(roads)), built)]
+        ends = self._places[np.append(np.flatnonzero(_is_dead_end(links)), built)]
         for _ in range(_LONGEST_SPUR):
-            spurs = np.setdiff1d(np.flatnonzero(_is_dead_end(self.result.edits.roads)), ends)
-            self.result = brushes.erase_roads(self.result, spurs) if is_whole.all() else self.result
-        self.is_lost |= (roads > 0) & ~self._is_near_a_road()
+            spurs = np.setdiff1d(np.flatnonzero(_is_dead_end(self.result.edits[name])), ends)
+            self.result = brushes.unlink(self.result, spurs, name) if is_whole.all() else self.result
+        self.is_lost |= (links > 0) & ~self._is_near_a_link(name)
 
-    def _is_near_a_road(self) -> NDArray:
-        has_road = np.append(self.result.edits.roads > 0, False)
-        is_near = has_road[:-1] | has_road[self._relayout.new.cells.neighbours].any(axis=0)
+    def _is_near_a_link(self, name: str) -> NDArray:
+        has_link = np.append(self.result.edits[name] > 0, False)
+        is_near = has_link[:-1] | has_link[self._relayout.new.cells.neighbours].any(axis=0)
         return np.append(is_near, False)[self._places]
 
     def carry_rivers(self) -> None:
-        drawn, before = self._edits.rivers, self._layers.edited
+        drawn, before = self._edits["rivers"], self._layers.edited
         if not len(start := np.flatnonzero(drawn > NO_RIVER)):
             return
-        end = before.cells.neighbours[drawn[start], start]
+        end = before.grid.neighbours[drawn[start], start]
         start, end = start[end != NO_CELL], end[end != NO_CELL]
         mouths, places = np.setdiff1d(end, start), self._relayout.over.copy()
         places[start] = self._choices(start, before.is_wet, self.result.edited.is_wet)[:, 0]
@@ -170,8 +184,8 @@ class _Carrier:
         self.result = replace(self.result, fog=Fog(observers, np.append(fog.explored, False)[relayout.under]))
 
 
-def _is_dead_end(roads: NDArray) -> NDArray:
-    return np.isin(roads, 1 << np.arange(6))
+def _is_dead_end(links: NDArray) -> NDArray:
+    return np.isin(links, 1 << np.arange(6))
 
 
 def _waters(hex_map: HexMap) -> NDArray:

@@ -30,7 +30,7 @@ class TypeChange:
         becomes, edits = np.array([*self.becomes, UNPAINTED], np.int32), layers.edits
         generated = replace(layers.generated, types=self.types, terrain=becomes[layers.generated.terrain])
         if edits.holds("painted"):
-            edits = replace(edits, painted=becomes[edits.painted])
+            edits = edits.replaced(painted=becomes[edits["painted"]])
         return replace(layers, generated=generated, edits=edits)
 
 

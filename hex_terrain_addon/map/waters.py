@@ -17,7 +17,7 @@ _CELLS_TO_HALF_WIDEN = 10
 
 def lake_levels(cells: Cells, height: NDArray, is_sea: NDArray) -> tuple[NDArray, NDArray]:
     """Return how high water would stand on each cell, and the cells by which it leaves the land."""
-    is_outlet = is_sea | (cells.neighbours == NO_CELL).any(axis=0)
+    is_outlet = is_sea | cells.is_rim
     return spill_levels(cells.neighbours, height, is_outlet), is_outlet
 
 
@@ -55,10 +55,19 @@ def pool_levels(cells: Cells, top: NDArray, pooled: NDArray, least_depth: float)
     return (level + np.float32(least_depth) * has_bare_cell)[is_pooled]
 
 
-def next_cells(cells: Cells, rivers: NDArray) -> NDArray:
-    """Where each river leads; the cell itself if it has none, or if that leaves the map."""
+def reached_by(cells: Cells, start: NDArray, side: NDArray, top: NDArray) -> NDArray:
+    """Return the cells that water reaches from `start` through `side`, or NO_CELL where it leaves the map.
+
+    A map is made before it is told to wrap, so a river that meets higher ground across the seam still leaves it.
+    """
+    end = cells.neighbours[side, start]
+    return np.where((cells.flat.neighbours[side, start] == NO_CELL) & (top[end] > top[start]), NO_CELL, end)
+
+
+def next_cells(cells: Cells, rivers: NDArray, top: NDArray) -> NDArray:
+    """Return where each river leads: the cell itself if it has none, or if that leaves the map."""
     downstream, running = np.arange(len(cells)), np.flatnonzero(rivers != NO_RIVER)
-    onward = cells.neighbours[rivers[running], running]
+    onward = reached_by(cells, running, rivers[running], top)
     downstream[running] = np.where(onward == NO_CELL, running, onward)
     return downstream
 
@@ -66,7 +75,7 @@ def next_cells(cells: Cells, rivers: NDArray) -> NDArray:
 def flowing(cells: Cells, rivers: NDArray, height: NDArray, water_level: NDArray) -> NDArray:
     """Without the stretches that lie under water or would run uphill."""
     top = np.maximum(height, water_level)
-    runs = (height > water_level) & (top[next_cells(cells, rivers)] <= top)
+    runs = (height > water_level) & (top[next_cells(cells, rivers, top)] <= top)
     return np.where(runs, rivers, np.int8(NO_RIVER))
 
 
@@ -74,8 +83,8 @@ class RiverNetwork:
     """`widths` is in cell sizes, where a river leaves each cell. `feeds` lists the lake cells that a river leaves from,
     and `fed` the cells that it leaves them for."""
 
-    def __init__(self, cells: Cells, rivers: NDArray, height: NDArray, lakes: NDArray) -> None:
-        self.downstream = downstream = next_cells(cells, rivers)
+    def __init__(self, cells: Cells, rivers: NDArray, height: NDArray, lakes: NDArray, top: NDArray) -> None:
+        self.downstream = downstream = next_cells(cells, rivers, top)
         self.feeds = self.fed = np.zeros(0, np.intp)
         is_lake, has_river = lakes > NO_LAKE, rivers != NO_RIVER
         if is_lake.any():

@@ -53,7 +53,7 @@ def build_mesh(hex_map: HexMap, settings: MeshSettings, *, features: bool = True
     needed = triangles * (_BYTES_TO_THIN if settings.is_thinned else _BYTES_AT_FULL)
     check_memory(needed, f"Some {triangles:,} triangles at Full need", "use fewer cells or less detail")
     if not features:
-        return _ground(replace(hex_map, roads=np.zeros_like(hex_map.roads), settlements=()), settings, 0)[0]
+        return _ground(replace(hex_map, marks={}, markers=()), settings, 0)[0]
     rivers = river_triangles(hex_map, settings, thinned=False)
     built, thinned = _ground(hex_map, settings, rivers)
     data, stats, has_edges, blocks = built.data, built.stats, built.data.has_edges, len(built.data.faces)

@@ -14,7 +14,7 @@ from ..settings.mesh_stages import ScenerySettings
 from .instances import Instances, upright
 
 # In cell sizes: how far from its cell's centre a piece may stand, and the ground that it needs around it.
-_FARTHEST, _FOOT = {"smooth": 0.7, "columns": 0.68, "terraced": 0.54}, 0.13
+_FOOT = 0.13
 _STEEPEST = 0.9  # rise over run under a piece's foot
 _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 _STAND = 5  # cells across a patch of like models
@@ -37,7 +37,7 @@ def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Ins
     outwards = np.sqrt((place + chance(seed, q, r, place, 0)) / counts[cell])
     angle = place * _GOLDEN_ANGLE + 2 * np.pi * chance(seed, q, r, 1) + 0.5 * chance(seed, q, r, place, 2)
     bevel = settings.in_style("bevel") / layout.cell_size
-    spot = max(_FARTHEST[settings.style] * surface.tiles.scale - bevel, 0) * outwards * np.exp(1j * angle)
+    spot = max(settings.mesh_style.scenery_reach * surface.tiles.scale - bevel, 0) * outwards * np.exp(1j * angle)
     z, is_free = _footing(hex_map, surface, cell, spot)
     is_free &= ~_is_in_the_way(hex_map, cell, spot)
     cell, place, q, r, spot, z = (each[is_free] for each in (cell, place, q, r, spot, z))

@@ -32,6 +32,7 @@ class Style:
     vertices: Callable[[Shaping, float], float]  # about how many an engine needs for a cell, at that share of Full
     settings: tuple[str, ...] = ()  # those that it has and other styles may lack
     river_pieces: tuple[int, int] = (4, 1)  # from a cell's middle to its side, at Full and thinned
+    scenery_reach: float = 0.68  # in cell sizes: how far from a centre scenery may stand
     has_relief: bool = False  # it shows the ground between the cells' centres, and is thinned by leaving some out
     takes_kit: bool = False
 
@@ -45,6 +46,7 @@ STYLES = Table(
         vertices=lambda shape, share: 3.5 * shape.detail**2 * share + 12,
         settings=("detail",),
         river_pieces=(4, 2),
+        scenery_reach=0.7,
         has_relief=True,
     ),
     Style(
@@ -66,6 +68,7 @@ STYLES = Table(
         vertices=lambda shape, share: 180 * share,
         settings=("height_step", "joins", "cliff_height", "irregularity"),
         river_pieces=(8, 1),
+        scenery_reach=0.54,
     ),
 )
 

@@ -1,7 +1,7 @@
 """A map's answers to a game's questions, with cells as axial (q, r)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..grid.cells import Cell
 from ..grid.coordinates import DIRECTIONS, axial_to_offset
 from ..grid.regions import label_regions
+from ..map.fields import mark_fields
 from ..map.hex_map import HexMap
 from ..map.rules import BUDGET, SIGHT_RADIUS
 from ..map.territory import UNCLAIMED, claims
@@ -42,6 +43,7 @@ class CellFacts:
     road: bool
     settlement: str | None
     river: Cell | None  # the cell that its river runs on to, which may be off the map
+    fields: dict[str, float] = field(default_factory=dict, hash=False)  # its value of each field that is not blank
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Board:
 
     @cached_property
     def claims(self) -> NDArray:
-        return claims(self.map.settlements, self.map.cells)
+        return claims(self.map.settlements, self.map.grid)
 
     def cell(self, cell: Cell) -> CellFacts:
         hex_map, layout = self.map, self.map.layout
@@ -89,6 +91,11 @@ class Board:
             bool(hex_map.roads[index]),
             None if owner == UNCLAIMED else hex_map.settlements[owner].name,
             None if side == NO_RIVER else (q + int(DIRECTIONS[side, 0]), r + int(DIRECTIONS[side, 1])),
+            {
+                each.name: value
+                for each in mark_fields()
+                if (value := hex_map.values(each.name)[index].item()) != each.blank
+            },
         )
 
     def path(self, start: Cell, goal: Cell) -> Route:

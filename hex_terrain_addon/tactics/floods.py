@@ -49,7 +49,7 @@ def _stretches(hex_map: HexMap, flooded: NDArray) -> list[NDArray]:
     """The flooded cells of each piece of road that hangs together."""
     on_road = np.zeros(len(hex_map.cells), bool)
     on_road[flooded] = hex_map.roads[flooded] > 0
-    ahead = hex_map.joined.neighbours[:3]
+    ahead = hex_map.grid.neighbours[:3]
     leads = (hex_map.roads >> np.arange(3, dtype=np.uint8)[:, None] & 1).astype(bool) & (ahead != NO_CELL)
     cells = np.flatnonzero(on_road)
     stretch = label_regions(ahead, leads & on_road & on_road[ahead])[cells]
@@ -87,7 +87,7 @@ def moved_ashore(layers: LayeredMap, flooded: NDArray) -> LayeredMap:
     ways: list[tuple[int, int]] = []
     for stretch in _stretches(hex_map, flooded):
         leaves = (hex_map.roads[stretch] >> np.arange(6)[:, None] & 1).astype(bool)
-        beside = np.setdiff1d(hex_map.joined.neighbours[:, stretch][leaves], [*stretch, NO_CELL])
+        beside = np.setdiff1d(hex_map.grid.neighbours[:, stretch][leaves], [*stretch, NO_CELL])
         dead_ends = [each for each in stretch[leaves.sum(axis=0) == 1] if each not in landings]
         ends = [*beside.tolist(), *(landings[each] for each in stretch.tolist() if each in landings)]
         ways += pairwise([*ends, *(nearest(is_land, each) for each in cells.listed(np.array(dead_ends, np.intp)))])

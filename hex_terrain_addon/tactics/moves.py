@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL
+from ..grid.coordinates import back
 from ..map.hex_map import HexMap
 from ..map.waters import NO_RIVER
 
@@ -28,7 +29,7 @@ class Moves:
 
     def __init__(self, hex_map: HexMap) -> None:
         rules, entry = hex_map.rules, entry_costs(hex_map)
-        self.links = np.ascontiguousarray(hex_map.joined.neighbours.T)
+        self.links = np.ascontiguousarray(hex_map.grid.neighbours.T)
         self.costs = np.append(entry, np.inf)[self.links]  # the last answers for NO_CELL
         self.standable = np.isfinite(entry)
         self._add_roads(hex_map)
@@ -48,7 +49,7 @@ class Moves:
 
     def _add_rivers(self, hex_map: HexMap) -> None:
         side, rivers, roads = np.arange(6), hex_map.rivers, hex_map.roads
-        follows = (rivers[:, None] == side) | (rivers[self.links] == (side + 3) % 6)
+        follows = (rivers[:, None] == side) | (rivers[self.links] == back(side))
         is_bridged = (roads[:, None] >> side & 1).astype(bool)
         self.costs[(rivers[self.links] != NO_RIVER) & ~follows & ~is_bridged] += hex_map.rules.river_cost
 
@@ -56,7 +57,7 @@ class Moves:
         """A road over an impassable type is a bridge, which is entered and left only along it."""
         cells = np.flatnonzero(hex_map.roads)
         links, side = self.links[cells], np.arange(6)
-        along = (hex_map.roads[cells, None] >> side & hex_map.roads[links] >> (side + 3) % 6 & 1).astype(bool)
+        along = (hex_map.roads[cells, None] >> side & hex_map.roads[links] >> back(side) & 1).astype(bool)
         along &= (links != NO_CELL) & ~hex_map.blocked[links]
         is_bridge = ~self.standable[cells] & ~hex_map.blocked[cells]
         off_road = np.where(is_bridge[:, None], np.inf, self.costs[cells])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid.cells import NO_CELL
+from ..grid.coordinates import back
 from .moves import Moves
 
 # A round of array steps takes as long as this many cells taken one by one.
@@ -89,12 +90,14 @@ class Search:
 
     def straightest_route_to(self, cell: int, off_course: NDArray) -> NDArray:
         """Of the cheapest routes, one that keeps to cells with a low `off_course`, instead of making a dog-leg."""
-        route, back = [cell], (np.arange(6) + 3) % 6
+        route, sides_back = [cell], back(np.arange(6))
         while self.came_from[cell] != NO_CELL:
             before = self._moves.links[cell]
             known = self.cost[before]
             # Steps that cost nothing could lead round in a circle, so there the search's own choice stands.
-            tight = before[(known + self._moves.costs[before, back] == self.cost[cell]) & (known < self.cost[cell])]
+            tight = before[
+                (known + self._moves.costs[before, sides_back] == self.cost[cell]) & (known < self.cost[cell])
+            ]
             cell = tight[off_course[tight].argmin()] if len(tight) else self.came_from[cell]
             route.append(cell)
         return np.array(route[::-1])

@@ -9,7 +9,6 @@ from ..base.errors import TerrainError
 from ..base.limits import MAX_BRUSH_RADIUS, MAX_SIGHT_STEPS
 from ..grid.cells import NO_CELL, Cell
 from ..grid.coordinates import Pair, cells_in_range, distance
-from ..grid.topology import WrappedCells
 from ..map.hex_map import HexMap
 
 
@@ -30,7 +29,7 @@ class Sight:
     def seen_from(self, cell: Cell, radius: int) -> NDArray:
         """The indices of the cells in view, its own among them, in order."""
         dq, dr = self._offsets(cell, radius)
-        targets = self._map.joined.index_of(cell[0] + dq, cell[1] + dr)
+        targets = self._map.grid.index_of(cell[0] + dq, cell[1] + dr)
         dq, dr, targets = (each[targets != NO_CELL] for each in (dq, dr, targets))
         if distance(dq, dr, 0, 0).sum(dtype=np.int64) > MAX_SIGHT_STEPS:
             raise TerrainError(f"Sight over {len(targets):,} cells would take too long; lower the radius.")
@@ -42,11 +41,8 @@ class Sight:
     def _offsets(self, cell: Cell, radius: int) -> Pair:
         if radius <= MAX_BRUSH_RADIUS:
             return cells_in_range(np.int64(0), np.int64(0), radius)
-        dq, dr = self._map.cells.q.astype(np.int64) - cell[0], self._map.cells.r.astype(np.int64) - cell[1]
-        if isinstance(joined := self._map.joined, WrappedCells):
-            dq, dr = (
-                np.add.outer((-turn, 0, turn), d).ravel() for d, turn in zip((dq, dr), joined.period, strict=True)
-            )
+        grid = self._map.grid
+        dq, dr = grid.copies_of(grid.q.astype(np.int64) - cell[0], grid.r.astype(np.int64) - cell[1])
         near = distance(dq, dr, 0, 0) <= radius
         return dq[near], dr[near]
 
@@ -58,7 +54,7 @@ class Sight:
             whole = length[going]
             q = (2 * step * dq[going] + whole - side) // (2 * whole)
             r = (2 * step * dr[going] + whole - 1 + side) // (2 * whole)
-            tops = self._tops[self._map.joined.index_of(cell[0] + q, cell[1] + r)]
+            tops = self._tops[self._map.grid.index_of(cell[0] + q, cell[1] + r)]
             hidden = tops * whole > eye * (whole - step) + far_eyes[going] * step
             clear[going[hidden]] = False
             going = going[~hidden & (whole > step + 1)]

@@ -6,7 +6,7 @@ Changes are kept as JSON in a custom property of the mesh or scene, so undo and 
 from __future__ import annotations
 
 import json
-import math
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -14,25 +14,18 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from ..base.errors import USER_ERRORS, TerrainError, explain
-from ..base.progress import EROSION, NODE_GRAPH
 from ..blender.storage.terrain_mark import is_terrain
-from ..map.terrain_types import TYPE_SPECS
 from ..settings.map_stages import USUAL_HEIGHT
 from ..settings.source_defaults import with_implied
 from ..settings.terrain_settings import SOURCE_SETTINGS, SPECS, Settings
+from . import quickness
 
 if TYPE_CHECKING:
     from ..blender.object.rebuild import Rebuild
     from ..heightmaps.field import HeightField
 
 _CHANGES, _PROBLEM = "hex_terrain_changes", "hex_terrain_problem"
-# Up to these sizes a rebuild takes about a third of a second, which still follows a dragged slider.
-_LIVE_TRIANGLES = 1_500_000
-_LIVE_RECOLORED_TRIANGLES = 10_000_000
-_LIVE_PIXELS = 4100 * 4100
-_LIVE_FILTERED_PIXELS = 1500 * 1500
-_LIVE_GRAPH_STEPS = 5
-_LIVE_SCENERY = 250_000  # pieces, if every cell had the densest type
+WAITING = "hex_terrain_waiting"  # changes to the rules, types and settlements; see `map_properties`
 _DEFAULTS = Settings()
 
 
@@ -48,6 +41,10 @@ def _applied(owner: Any) -> Settings:
 
 def changes(owner: Any) -> dict[str, Any]:
     return json.loads(owner.get(_CHANGES, "{}"))
+
+
+def waits_for_update(mesh: Any) -> bool:
+    return _CHANGES in mesh or WAITING in mesh
 
 
 def value_of(owner: Any, name: str) -> Any:
@@ -100,10 +97,17 @@ def change(owner: Any, name: str, value: Any) -> None:
         given = {other: SPECS[other].default for other in replaced} | given
     if name == "range" and value and current["height"] is None and stored_map.is_readable(owner):
         given["height"] = starting_value(owner, "height")  # a range turns the automatic height off
-    pending = json.loads(json.dumps(changes(owner) | with_implied(current, given)))
+    pending = changes(owner) | with_implied(current, given)
     if name == "resolution":
         pending["face_budget"] = None
-    applied = json.loads(json.dumps(asdict(_applied(owner))))
+    hold(owner, pending)
+
+
+def hold(owner: Any, values: Mapping[str, object]) -> None:
+    """Make these values the ones that wait for Update."""
+    from ..blender.storage import stored_map
+
+    pending, applied = (json.loads(json.dumps(each)) for each in (values, asdict(_applied(owner))))
     _forget(owner)
     # A saved map's cells give way to a source that is chosen for it, even to the one that it was made from.
     is_saved_map = stored_map.is_readable(owner) and stored_map.load_header(owner).from_file
@@ -148,7 +152,7 @@ def starting_value(owner: Any, name: str) -> Any:
     if name in (chosen := stored_sources.load_choices(owner).values):
         return chosen[name]
     if name == "rows":
-        return count_rows(header.settings, _aspect(owner, header.settings))
+        return count_rows(header.settings, quickness.aspect_of(owner, header.settings))
     if name == "sea_level":
         return min(max(header.sea_level / (header.full_height or USUAL_HEIGHT), 0.0), 1.0)
     if name == "land_share":
@@ -183,70 +187,18 @@ def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
     if not stored_map.is_readable(owner) or not (changes(owner) or even_unchanged):
         return
     try:
-        if not _is_quick(owner, settings_of(owner)) or was_edited(owner):
+        if not quickness.is_quick(owner, settings_of(owner)) or was_edited(owner):
             return
         rebuild = rebuild_of(owner)
         for step in rebuild.preparing():
-            if step.stage == EROSION or (step.stage == NODE_GRAPH and 0 < step.share < 1 / _LIVE_GRAPH_STEPS):
+            if quickness.is_slow_step(step, settings_of(owner)):
                 return
         apply(owner, rebuild)
     except USER_ERRORS as error:
         owner[_PROBLEM] = explain(error)
 
 
-def follows_a_drag(mesh: Any, *, shapes_mesh: bool) -> bool:
-    """For values that are no settings. The answer must not change in mid-drag, so it is for the densest scenery."""
-    from ..blender.storage import stored_map
-
-    header = stored_map.load_header(mesh)
-    most_triangles = _LIVE_TRIANGLES if shapes_mesh else _LIVE_RECOLORED_TRIANGLES
-    return _is_small(header.stats.cells, header.settings, TYPE_SPECS["density"].slider_high or 0, most_triangles)
-
-
 def _forget(owner: Any) -> None:
     for key in (_CHANGES, _PROBLEM):
         if key in owner:
             del owner[key]
-
-
-def _aspect(mesh: Any, settings: Settings) -> float | None:
-    from ..blender.storage import stored_sources
-    from ..heightmaps.framing import Framing
-
-    if summary := stored_sources.load_summary(mesh):
-        return Framing(summary.shape, summary.pixel, settings).aspect
-    shape = stored_sources.type_picture_shape(mesh)
-    return Framing(shape, None, settings).aspect if shape else None
-
-
-def _pixels_are_quick(mesh: Any, settings: Settings) -> bool:
-    from ..blender.storage import stored_sources
-
-    summary = stored_sources.load_summary(mesh)
-    is_filtered = settings.blur or settings.smooth_stairs or settings.sea_color or settings.curve
-    most = _LIVE_FILTERED_PIXELS if is_filtered else _LIVE_PIXELS
-    type_pixels = math.prod(stored_sources.type_picture_shape(mesh) or (0,))
-    return (summary is None or math.prod(summary.shape) <= most) and type_pixels <= _LIVE_FILTERED_PIXELS
-
-
-def _is_quick(mesh: Any, settings: Settings) -> bool:
-    from ..blender.object.rebuild import reads_alike
-    from ..blender.storage import stored_map
-    from ..generate.pipeline import count_rows, needs_ground
-    from ..grid.shapes import count_cells
-
-    header = stored_map.load_header(mesh)
-    cells = header.stats.cells
-    if not header.from_file and needs_ground(settings, header.settings):
-        if not _pixels_are_quick(mesh, settings):
-            return False
-        is_same_picture = reads_alike(settings, header.settings)
-        rows = count_rows(settings, _aspect(mesh, settings if is_same_picture else header.settings))
-        cells = count_cells(settings.shape, settings.columns, rows, settings.radius)
-    return _is_small(cells, settings, max(kind.density for kind in header.types), _LIVE_TRIANGLES)
-
-
-def _is_small(cells: int, settings: Settings, densest_type: float, most_triangles: int) -> bool:
-
-    pieces = cells * settings.scenery * settings.scenery_density * densest_type
-    return settings.estimate_triangles(cells) <= most_triangles and pieces <= _LIVE_SCENERY

@@ -22,11 +22,33 @@ def test_the_reference_is_current(path):
     assert path.read_text("utf-8") == write_reference.PAGES[path]()
 
 
-def test_every_limit_is_stated():
-    text = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("limits.md", "settings.md"))
-    for name, value in vars(limits).items():
-        if name.startswith("MAX_") and name != "MAX_COST":
-            assert re.search(rf"(?<![\d,]){value:,.0f}(?!,?\d)" + " MB" * name.endswith("FILE"), text), name
+# By the words that start a row of docs/limits.md, the limits that the row gives, in its order.
+LIMIT_ROWS = {
+    "Cells in a map": (limits.MAX_CELLS, limits.MAX_SIDE),
+    "Triangles at Full": (limits.MAX_TRIANGLES,),
+    "Pixels in a heightmap": (limits.MAX_PIXELS,),
+    "A heightmap or type picture's file": (limits.MAX_HEIGHTMAP_FILE, limits.MAX_POINT_FILE, limits.MAX_COMPANION_FILE),
+    "What a `.zip`": (limits.MAX_UNPACKED,),
+    "Tiles of one ground": (limits.MAX_TILE_FILES,),
+    "Map JSON": (limits.MAX_MAP_FILE,),
+    "A Tiled map": (limits.MAX_TILED_FILE, limits.MAX_TILES),
+    "A batch file": (limits.MAX_BATCH_FILE, limits.MAX_BATCH_JOBS),
+    "Pieces of scenery": (limits.MAX_INSTANCES,),
+    "Chunks": (limits.MAX_CHUNKS,),
+    "Terrain types": (limits.MAX_TYPES,),
+    "Settlements": (limits.MAX_SETTLEMENTS,),
+    "A cell's q or r": (limits.MAX_COORDINATE,),
+    "The radius of a brush": (limits.MAX_BRUSH_RADIUS,),
+    "Steps along all the lines": (limits.MAX_SIGHT_STEPS,),
+}
+
+
+def test_each_row_of_the_limits_gives_the_limits_that_the_code_has():
+    table = (ROOT / "docs/limits.md").read_text("utf-8").partition("|---|---|\n")[2].partition("\n\n")[0]
+    rows = [line.strip("| ").split(" | ") for line in table.splitlines()]
+    for (subject, text), (start, values) in zip(rows, LIMIT_ROWS.items(), strict=True):
+        stated = tuple(int(each.replace(",", "")) for each in re.findall(r"\d[\d,]*\d|\d", text))
+        assert subject.startswith(start) and stated[: len(values)] == values, subject
 
 
 def test_the_examples_run(tmp_path, monkeypatch):

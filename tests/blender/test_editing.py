@@ -80,7 +80,7 @@ def test_a_change_that_would_drop_edits_waits_for_consent(edited):
     assert_has_the_edits(edited)
     bpy.ops.hex_terrain.update(drop_edits=True)
     edits = stored_map.load_layers(edited.data).edits
-    assert (edits.painted.max(), edits.height.max()) == (-1, 9)
+    assert (edits["painted"].max(), edits["height"].max()) == (-1, 9)
 
 
 def test_painting_builds_no_geometry_and_spares_work_on_the_mesh(edited, monkeypatch):

@@ -232,11 +232,15 @@ def test_the_limit_is_checked_before_blender_decodes(tmp_path):
             read_file(tmp_path / name)
 
 
-@pytest.mark.parametrize("found", [0.0, 0.3, 173 / 255])
-def test_a_codec_counts_as_present_only_if_its_sample_decodes(found):
-    samples = sorted(tiff_detours._CODEC_SAMPLES.glob("*.tif"))
-    assert len(samples) == 4
-    for sample in samples:
-        with tifffile.TiffFile(sample) as tiff:
-            assert tiff.pages[0].compression == int(sample.stem)
-        assert tiff_detours._has_codec(int(sample.stem), lambda data: np.full((8, 8, 4), found)) == (found > 0.5)
+def test_a_codec_that_this_blender_may_lack_gives_the_true_heights_or_is_named(tmp_path, monkeypatch):
+    path = save_geotiff(tmp_path / "a.tif", GROUND.astype("f4"), compression="lzma")
+    try:
+        assert np.array_equal(read_file(path).values[::-1], tifffile.imread(path))
+    except TerrainError as error:
+        assert "its LZMA compression" in str(error)
+
+    # A build without the codec decodes its sample to something else, as any build does a sample that is black.
+    tifffile.imwrite(tmp_path / "34925.tif", np.zeros((8, 8), "u1"), compression="lzma")
+    monkeypatch.setattr(tiff_detours, "_CODEC_SAMPLES", tmp_path)
+    with pytest.raises(TerrainError, match="its LZMA compression"):
+        read_file(path)

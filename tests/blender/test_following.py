@@ -100,7 +100,7 @@ def test_every_edit_stays_on_its_part_of_the_picture(marked, values):
     layers, board, top = stored_map.load_layers(marked), marked.hex_terrain.map, summit(marked)
     hex_map, (index,) = layers.edited, layers.generated.cells.find([top])
     assert steps_between(board.settlements[0].centre, top) <= 1 and is_joined_by_road(marked)
-    assert (board.cell(top).type, layers.edits.height[index] > 0) == ("ash", True)
+    assert (board.cell(top).type, layers.edits["height"][index] > 0) == ("ash", True)
     assert steps_between(*layers.fog.observers, top) <= 1 and layers.fog.explored[index]
     ash = hex_map.cells[hex_map.terrain == hex_map.terrain[index]]
     assert steps_between((round(ash.q.mean()), round(ash.r.mean())), top) <= 2
@@ -112,7 +112,7 @@ def test_every_edit_stays_on_its_part_of_the_picture(marked, values):
 
 def test_paint_keeps_its_share_of_the_map(marked):
     def share():
-        return np.mean(stored_map.load_layers(marked).edits.painted >= 0)
+        return np.mean(stored_map.load_layers(marked).edits["painted"] >= 0)
 
     before = share()
     for columns in (100, 25):
@@ -126,7 +126,7 @@ def test_a_slider_that_is_dragged_down_and_back_wears_nothing_away(marked):
         marked.hex_terrain.columns = columns
     after = stored_map.load_layers(marked).edits
     assert after.settlements == before.settlements
-    assert all(np.array_equal(getattr(after, n), getattr(before, n)) for n in ("painted", "height", "roads", "rivers"))
+    assert all(np.array_equal(after[n], before[n]) for n in ("painted", "height", "roads", "rivers"))
 
 
 def test_a_crop_that_cuts_edits_off_asks_first(marked):

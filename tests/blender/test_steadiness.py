@@ -15,14 +15,13 @@ from support.pictures import ROOT
 from support.processes import in_another_blender
 from support.scenes import positions, snapshot
 
-from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.blender.object.rebuild import was_edited
 from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.cli.batch_file import read_batch
 from hex_terrain_addon.cli.jobs import Job, run_job
 from hex_terrain_addon.map.hex_map import CELL_ARRAYS
 from hex_terrain_addon.settings.terrain_settings import Settings
-from hex_terrain_addon.ui import draft
+from hex_terrain_addon.ui import draft, quickness
 from hex_terrain_addon.ui.operators import generate
 
 ENABLE = "from hex_terrain_addon import registration\nregistration.register()\n"
@@ -142,8 +141,13 @@ def test_sliders_at_their_ends_wait_for_the_button(terrain):
     for name, value in (("columns", 10_000), ("columns", 140), ("detail", 64), ("detail", 4)):
         setattr(settings, name, value)
         assert draft.changes(terrain.data) and np.array_equal(positions(terrain), before)
-    with pytest.raises(TerrainError, match="too long to follow a slider"):
-        generate.adjusted(Settings(columns=256, detail=8))
+
+
+def test_a_slow_adjustment_of_the_last_operation_waits_too():
+    bpy.ops.hex_terrain.generate(columns=6)
+    quick, slow = (generate.adjusted(Settings(columns=each)).data for each in (9, 256))
+    assert (len(quick.hex_terrain.map.cells), draft.changes(quick)) == (81, {})
+    assert (len(slow.hex_terrain.map.cells), draft.changes(slow)) == (36, {"columns": 256})
 
 
 def test_a_forest_too_dense_to_follow_a_slider_waits_too(heightmap):
@@ -165,22 +169,26 @@ def test_a_large_terrain_follows_no_drag_of_a_type_or_settlement(settings, recol
     mesh = bpy.context.object.data
     for density in (0, 12):
         mesh.hex_terrain.chosen_type_density = density
-        assert [draft.follows_a_drag(mesh, shapes_mesh=each) for each in (False, True)] == [recolors, reshapes]
+        assert [quickness.follows_a_drag(mesh, shapes_mesh=each) for each in (False, True)] == [recolors, reshapes]
 
 
-def test_the_dialog_for_large_terrains_changes_what_it_is_given(played):
-    mesh = played.data
+def test_on_a_large_terrain_types_settlements_and_rules_wait_for_update(played, monkeypatch):
+    monkeypatch.setattr(quickness, "follows_a_drag", lambda *_, **__: False)
+    mesh, shown = played.data, played.data.hex_terrain
     before, index = stored_map.load_header(mesh), 1
     bpy.context.window_manager.hex_terrain.type_index = index
-    bpy.ops.hex_terrain.change_values(prefix="chosen_type_", chosen_type_density=7.5, chosen_type_color=(1, 0, 0))
-    bpy.ops.hex_terrain.change_values(prefix="settlement_", settlement_radius=4)
-    bpy.ops.hex_terrain.change_values(highest_step=0.1)
-    with pytest.raises(RuntimeError, match="negative cost"):
-        bpy.ops.hex_terrain.change_values(road_cost=-1, climb_cost=9)
+    shown.chosen_type_density, shown.chosen_type_color, shown.settlement_radius = 7.5, (1, 0, 0), 4
+    shown.climb_cost = 2
+    assert (shown.chosen_type_density, shown.settlement_radius, shown.climb_cost) == (7.5, 4, 2)
+    assert stored_map.load_header(mesh) == before and not bpy.ops.hex_terrain.export.poll()
+    bpy.context.window_manager.hex_terrain.type_index = 0
+    assert shown.chosen_type_density == before.types[0].density
+    bpy.ops.hex_terrain.update()
+    assert bpy.ops.hex_terrain.export.poll()
     after = stored_map.load_header(mesh)
     assert after.types[index] == replace(before.types[index], density=7.5, color="#ff0000")
     assert after.settlements[0] == replace(before.settlements[0], radius=4)
-    assert after.rules == replace(before.rules, highest_step=0.1)
+    assert after.rules == replace(before.rules, climb_cost=2)
 
 
 def test_enabling_imports_neither_numpy_nor_the_core(tmp_path):
@@ -234,7 +242,7 @@ if resource.getrlimit(resource.RLIMIT_AS)[0] == size:
     if "Said:" not in done.stdout:
         pytest.skip("an emulator ignores the limit")
     said, faces, meshes = json.loads(done.stdout.partition("Said:")[2].splitlines()[0])
-    assert [" GB of memory, more than is free; " in each for each in said] == [True] * 4, said
+    assert [" GB of memory, which the system refused; " in each for each in said] == [True] * 4, said
     assert (faces, meshes) == (600 * 600, 2) and not (tmp_path / "map.fbx").exists()
 
 

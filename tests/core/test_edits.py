@@ -86,8 +86,8 @@ def test_restoring_everything_gives_the_generated_map():
 def test_erasing_a_cell_of_road_takes_its_neighbours_halves_too():
     layers = flat(5, 1)
     layers = brushes.lay_road(layers, np.arange(5))
-    assert layers.edits.roads.tolist() == [1, 9, 9, 9, 8]
-    assert brushes.erase_roads(layers, np.array([2])).edits.roads.tolist() == [1, 8, 0, 1, 8]
+    assert layers.edits["roads"].tolist() == [1, 9, 9, 9, 8]
+    assert brushes.erase_roads(layers, np.array([2])).edits["roads"].tolist() == [1, 8, 0, 1, 8]
     with pytest.raises(TerrainError, match=r"\(0, 0\) to \(2, 0\), which are not neighbours"):
         brushes.lay_road(layers, np.array([0, 2]))
 
@@ -100,7 +100,7 @@ def test_edits_lie_on_the_same_cells_of_a_larger_map_of_other_ground():
     assert after.settlements == before.settlements
     assert np.array_equal(after.roads[same], before.roads)
     assert np.array_equal(after.blocked[same], before.blocked)
-    assert set(after.terrain[same][layers.edits.painted >= 0]) == {ROCK}
+    assert set(after.terrain[same][layers.edits["painted"] >= 0]) == {ROCK}
     raised = before.height - layers.generated.height
     expected = np.where(before.levelled, before.height, other.height[same] + raised)
     assert after.height[same] == pytest.approx(expected, abs=1e-5)
@@ -113,7 +113,7 @@ def test_a_smaller_map_counts_what_it_leaves_out_and_keeps_no_loose_ends():
     smaller = flat(5, 1).generated
     assert layers.count_lost(smaller) == 4
     edits = layers.over(smaller).edits
-    assert edits.roads.tolist() == [0, 0, 1, 9, 8]
+    assert edits["roads"].tolist() == [0, 0, 1, 9, 8]
     assert [(each.centre, each.buildings) for each in edits.settlements] == [((1, 0), ((2, 0),))]
 
 
@@ -125,7 +125,7 @@ def test_a_road_over_the_seam_stays_while_its_cells_meet(wrap, columns, rows, lo
     layers = replace(layers, generated=flat(10, 8, {"wrap": wrap}).generated)
     other = flat(columns, rows, {"wrap": wrap}).generated
     assert bool(layers.count_lost(other)) == lost
-    assert layers.over(other).edits.roads[9] == (0 if lost else 1)
+    assert layers.over(other).edits["roads"][9] == (0 if lost else 1)
 
 
 class TestSettlements:

@@ -8,7 +8,7 @@ from support.maps import hilly, with_every_edit
 from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.export.formats.map_json.document import SavedMap, read_map, write_map
 from hex_terrain_addon.map import brushes
-from hex_terrain_addon.map.edits import EDIT_ARRAYS
+from hex_terrain_addon.map.fields import FIELDS
 from hex_terrain_addon.map.rules import Rules
 from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.settings.terrain_settings import Settings
@@ -37,8 +37,8 @@ def test_everything_comes_back_the_same_from_an_editor(layers, path):
     original = path.read_bytes()
     path.write_text(json.dumps(json.loads(original), indent=2, sort_keys=True), encoding="utf-8-sig", newline="\r\n")
     saved = read_map(path)
-    for name in EDIT_ARRAYS:
-        assert getattr(saved.layers.edits, name) == pytest.approx(getattr(layers.edits, name), abs=1e-6)
+    for name in FIELDS:
+        assert saved.layers.edits[name] == pytest.approx(layers.edits[name], abs=1e-6)
     for ours, theirs in ((layers.edited, saved.hex_map), (layers.generated, saved.layers.generated)):
         assert (ours.types, ours.rules, ours.settlements) == (theirs.types, theirs.rules, theirs.settlements)
         assert np.array_equal(ours.height, theirs.height)
@@ -54,12 +54,12 @@ def test_cells_changed_by_hand_win_over_the_edits_beneath(layers, path):
 
     saved = read_changed(path, level)
     assert (set(saved.hex_map.height), set(saved.hex_map.terrain), set(saved.hex_map.blocked)) == ({7}, {2}, {True})
-    cell = np.flatnonzero(layers.edits.levelled)[:1]
+    cell = np.flatnonzero(layers.edits["levelled"])[:1]
     assert brushes.restore(saved.layers, cell).edited.height[cell] == layers.generated.height[cell]
 
 
 def test_an_edited_cell_can_be_taken_out_by_hand(layers, path):
-    cell = np.flatnonzero(layers.edits.levelled)[0]
+    cell = np.flatnonzero(layers.edits["levelled"])[0]
     saved = read_changed(path, lambda document: [values.pop(cell) for values in document["cells"].values()])
     assert np.array_equal(saved.hex_map.height, np.delete(layers.edited.height, cell))
 

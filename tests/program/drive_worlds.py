@@ -3,7 +3,6 @@
 import json
 import sys
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import bpy
@@ -88,12 +87,13 @@ def the_terrain_follows_the_node_editor():
 
 def an_adjustment_too_far_goes_back():
     window.run(bpy.ops.hex_terrain.generate, "EXEC_DEFAULT", True, preset="ISLAND", columns=10)
-    for asked, built in ((16, 16), (300, 16), (9000, 16)):
+    for asked, shown, built in ((16, 16, 16), (300, 300, 16), (9000, 16, 16)):
         bpy.context.window_manager.operators[-1].properties.columns = asked
         with suppress(RuntimeError):  # the refusal
             window.run(bpy.ops.ed.undo_redo)
         yield from window.wait(3)
-        assert settings().columns == bpy.context.window_manager.operators[-1].properties.columns == built
+        assert settings().columns == bpy.context.window_manager.operators[-1].properties.columns == shown
+        assert len(settings().map.cells) == built**2
 
 
 def a_file_is_loaded_mid_work():
@@ -107,23 +107,10 @@ def a_file_is_loaded_mid_work():
     assert module("ui.working").progress() is None and len(settings().map.cells) == 256
 
 
-def a_large_terrain_is_changed_in_a_dialog():
-    window.run(bpy.ops.hex_terrain.generate, "EXEC_DEFAULT", True, columns=150, rows=150, style="COLUMNS", scenery=True)
-    mesh, header = settings().id_data, module("blender.storage").load_header
-    module("blender.editing").edit_rules(mesh, {"road_cost": 1 / 3})
-    before = header(mesh)
-    for prefix, values in (("chosen_type_", {}), ("", {"climb_cost": 2})):
-        window.run(bpy.ops.hex_terrain.change_values, "INVOKE_DEFAULT", prefix=prefix, **values)
-        yield from window.press_in_viewport("RET")
-        yield from window.wait(3)
-    assert (header(mesh).types, header(mesh).rules) == (before.types, replace(before.rules, climb_cost=2))
-
-
 def steps():
     checks = (
         *(one_click_makes_a_world_and_undo_takes_it_away, escape_leaves_the_terrain_as_it_was, the_panels_draw),
         *(the_terrain_follows_the_node_editor, an_adjustment_too_far_goes_back, a_file_is_loaded_mid_work),
-        a_large_terrain_is_changed_in_a_dialog,
     )
     yield from window.open_sidebar()
     for check in checks:

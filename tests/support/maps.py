@@ -33,7 +33,7 @@ def all_cells(hex_map):
 def random_walk(hex_map, rng, steps):
     chain = [rng.integers(len(hex_map.cells))]
     for _ in range(steps):
-        if (step := hex_map.joined.neighbours[rng.integers(6), chain[-1]]) >= 0:
+        if (step := hex_map.grid.neighbours[rng.integers(6), chain[-1]]) >= 0:
             chain.append(step)
     return np.array(chain)
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.caches import Recent
 from ...generate.movement import movement
 from ...generate.pipeline import Sources
 from ...grid.cells import NO_CELL
@@ -20,10 +21,9 @@ from ..materials.slots import SlotPlan
 from ..storage import stored_map
 from .floods import load_flooded, store_flooded
 
-_MOST_KEPT = 4
 # By a terrain's revision, its work as it was when it was last edited. Every new layout starts from that, so dragging
 # Columns down and up again wears nothing away.
-_originals: dict[str, "Work"] = {}
+_originals = Recent[str, "Work"]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +40,12 @@ class Work:
         return cls(layers, settings, load_flooded(mesh, layers.edited), stored_map.load_own_fields(mesh))
 
     def original(self, revision: str) -> "Work":
-        return _originals.get(revision, self)
+        return _originals.recall(revision) or self
 
     def keep_as_original(self, revision: str) -> None:
         edits = self.layers.edits
-        if len(edits.touched) or edits.settlements or self.layers.fog or self.own_fields.cells:
-            _originals[revision] = self
-        if len(_originals) > _MOST_KEPT:
-            del _originals[next(iter(_originals))]
+        if len(edits.touched) or edits.markers or self.layers.fog or self.own_fields.cells:
+            _originals.keep(revision, self)
 
     def relayout(self, generated: HexMap, settings: Settings, sources: Sources) -> Relayout:
         matrix = None if self.settings is None else movement(self.settings, settings, sources)

@@ -22,7 +22,7 @@ from ..materials.shading import show_fog
 from ..materials.slot_changes import with_looks
 from ..materials.slots import SlotPlan
 from ..storage import stored_map
-from .upload import Checksums, check_room_for, repaint, upload
+from .upload import Checksums, check_room_for, repaint, upload, write_fields
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Staged:
     @classmethod
     def of(cls, layers: LayeredMap, settings: Settings) -> "Staged":
         board = Board(as_shown(layers.edited, settings))
-        _ = board.map.joined  # refuses a map that should wrap and cannot
+        _ = board.map.grid  # refuses a map that should wrap and cannot
         if layers.fog is None:
             return cls(layers, settings, board, None)
         states = fog_states(layers.fog, board.lines_of_sight)
@@ -84,6 +84,7 @@ def show_colors(
 def _finish(
     mesh: Any, staged: Staged, slots: SlotPlan, stats: MeshStats, checksums: Checksums, from_file: bool
 ) -> None:
+    write_fields(mesh, staged.board.map)
     if staged.fog is None:
         attributes.FOG.remove(mesh)
     elif (cell := attributes.CELL.read(mesh)) is not None:
@@ -100,7 +101,7 @@ def _finish(
         from_file,
         checksums,
         hex_map.full_height,
-        hex_map.settlements,
+        hex_map.markers,
         uuid4().hex,
     )
     stored_map.store_layers(mesh, header, staged.layers, slots)

@@ -6,10 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...base.errors import TerrainError
 from ...generate.type_picture import carried_colors
 from ...map.edits import LayeredMap
+from ...map.fields import mark_fields
 from ...map.hex_map import HexMap
 from ...map.type_list import TypeChange, Types
 from ...tactics.floods import moved_ashore
@@ -99,10 +101,14 @@ def _same_geometry(first: HexMap, second: HexMap) -> bool:
     def unnamed(hex_map: HexMap) -> list[tuple]:
         return [(each.centre, each.radius, each.color, each.buildings) for each in hex_map.settlements]
 
-    arrays = ("height", "roads", "rivers", "lakes", *(("levelled",) if first.relief else ()))
-    return unnamed(first) == unnamed(second) and all(
-        np.array_equal(getattr(first, name), getattr(second, name)) for name in arrays
-    )
+    def shaping(hex_map: HexMap) -> list[NDArray]:
+        arrays = [hex_map.height, hex_map.rivers, hex_map.lakes]
+        arrays += [hex_map.values(each.name) for each in mark_fields() if each.shapes_mesh]
+        return [*arrays, hex_map.levelled] if first.relief else arrays
+
+    if first.rules.wrap != second.rules.wrap and (first.has_rivers or first.settlements):
+        return False
+    return unnamed(first) == unnamed(second) and all(map(np.array_equal, shaping(first), shaping(second)))
 
 
 def move_ashore(mesh: Any) -> None:

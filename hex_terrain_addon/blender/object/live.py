@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.caches import Recent
 from ...grid.cells import NO_CELL, Cell
 from ...map.edits import LayeredMap
 from ...map.hex_map import as_shown
@@ -16,9 +17,8 @@ from .. import attributes
 from ..materials.slots import TOP
 from ..storage import stored_map
 
-_MOST_KEPT = 4
 _SAMPLED_SHARES = (0, 0.01, 0.03, 0.05, 0.08, 0.11, 0.14, 0.17, 0.2, 0.3, 0.45, 0.6, 0.75)
-_kept: dict[int, "LiveMap"] = {}
+_kept = Recent[int, "LiveMap"]()
 
 
 class LiveMap:
@@ -52,7 +52,7 @@ class LiveMap:
 
 
 def live_map(mesh: Any) -> LiveMap:
-    header, known = stored_map.load_header(mesh), _kept.get(mesh.session_uid)
+    header, known = stored_map.load_header(mesh), _kept.recall(mesh.session_uid)
     if known is None or known.header != header:
         layers = stored_map.load_layers(mesh)
         known = keep(mesh, LiveMap(header, layers, Board(as_shown(layers.edited, header.settings)), None))
@@ -60,15 +60,7 @@ def live_map(mesh: Any) -> LiveMap:
 
 
 def keep(mesh: Any, live: LiveMap) -> LiveMap:
-    _kept.pop(mesh.session_uid, None)
-    _kept[mesh.session_uid] = live
-    if len(_kept) > _MOST_KEPT:
-        del _kept[next(iter(_kept))]
-    return live
-
-
-def forget_all() -> None:
-    _kept.clear()
+    return _kept.keep(mesh.session_uid, live)
 
 
 def lies_on_its_cells(mesh: Any) -> bool:

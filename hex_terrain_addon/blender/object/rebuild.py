@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...base import caches
 from ...base.errors import TerrainError
 from ...base.progress import MESH, Progress, Steps
 from ...generate.pipeline import Sources, changed_cell_settings, generating, needs_ground
+from ...heightmaps.erosion import EROSIONS
 from ...map.hex_map import HexMap
 from ...map.relayout import Relayout
 from ...map.type_list import in_place
@@ -86,7 +86,7 @@ class Rebuild:
         else:
             picture = stored_sources.load_type_picture(mesh)
         if erosion := stored_sources.load_erosion(mesh):
-            caches.keep(erosion.key, erosion)
+            EROSIONS.keep(erosion.key, erosion)
         group = graph_of(mesh, settings.preset, settings.node_group) or group_for(settings)
         self._graph = NodeGraph(group, settings, old.settings.node_input) if group else None
         return Sources(field, picture, self._graph)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.memory import check_memory
+from ...map.fields import mark_fields
 from ...map.hex_map import HexMap
 from ...meshing.builder import BuiltMesh
 from ...meshing.mesh_data import MeshData, Part, joined
@@ -75,6 +76,15 @@ def repaint(mesh: Any, hex_map: HexMap, slots: NDArray, slots_before: NDArray) -
     attributes.SLOT.write(mesh, slot)
 
 
+def write_fields(mesh: Any, hex_map: HexMap) -> None:
+    """Give each face its cell's value of every field that has an attribute."""
+    shown = [each for each in mark_fields() if each.attribute]
+    if shown and (cell := attributes.CELL.read(mesh)) is not None:
+        for each in shown:
+            attribute = attributes.Attribute(each.attribute, "FLOAT" if each.is_float else "INT", "FACE")
+            attribute.write(mesh, hex_map.values(each.name).take(cell, mode="clip"))
+
+
 def was_reshaped(mesh: Any, checksums: Checksums) -> bool:
     return checksum(POSITION.read(mesh)) != checksums[POSITION.name]
 
@@ -84,7 +94,7 @@ def holds_other_work(mesh: Any, checksums: Checksums) -> bool:
     # Layers that start with a dot are Blender's bookkeeping, but for seams.
     layers = {layer.name for layer in mesh.attributes if not layer.name.startswith(".") or layer.name == ".uv_seam"}
     return (
-        not layers <= attributes.OURS
+        not layers <= attributes.OURS | {each.attribute for each in mark_fields()}
         or mesh.has_custom_normals
         or any(obj.vertex_groups for obj in bpy.data.objects if obj.data == mesh)
         or any(checksum(each.read(mesh)) != checksums[each.name] for each in (POSITION, CORNER_VERTEX, UV, SHARP))

@@ -10,9 +10,10 @@ import numpy as np
 from ...base.errors import TerrainError
 from ...grid.cells import Cells
 from ...grid.layout import Bounds, Layout
-from ...map.edits import EDIT_ARRAYS, Edits, Fog, LayeredMap
+from ...map.edits import Edits, Fog, LayeredMap
+from ...map.fields import FIELDS
 from ...map.hex_map import Beyond, HexMap, Relief
-from ...map.markers import Settlement
+from ...map.markers import Marker, Settlement, settlements_among, stored_marker
 from ...map.own_fields import OwnFields
 from ...map.rules import Rules
 from ...map.terrain_types import TerrainType, type_from
@@ -41,8 +42,12 @@ class Header:
     from_file: bool  # the cells came from a saved map, so the settings cannot make them again
     checksums: dict[str, int]  # of the mesh as built
     full_height: float | None
-    settlements: tuple[Settlement, ...]
+    markers: tuple[Marker, ...]
     revision: str = ""  # new at every change, so that what was worked out from the map can be kept until then
+
+    @property
+    def settlements(self) -> tuple[Settlement, ...]:
+        return settlements_among(self.markers)
 
 
 def is_readable(mesh: Any) -> bool:
@@ -79,8 +84,8 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
         record["lakes"] = storable(hex_map.lakes, np.float32)
     if len(touched := layers.edits.touched):
         record["edits"] = {"cells": storable(touched, np.intc)} | {
-            name: storable(getattr(layers.edits, name)[touched], np.float64 if name == "height" else np.intc)
-            for name in EDIT_ARRAYS
+            name: storable(values[touched], np.float64 if FIELDS[name].is_float else np.intc)
+            for name, values in layers.edits.arrays.items()
         }
     if fog := layers.fog:
         observers = [(*cell, radius) for cell, radius in fog.observers.items()]
@@ -114,10 +119,8 @@ def _parse_header(text: str) -> Header:
     fields["stats"], fields["layout"] = MeshStats(**fields["stats"]), Layout(**fields["layout"])
     fields["rules"] = Rules.from_stored(fields["rules"])
     fields["types"] = _parse_types(json.dumps(fields["types"]))
-    fields["settlements"] = tuple(
-        Settlement(**each | {"buildings": tuple(map(tuple, each["buildings"]))})
-        for each in fields.get("settlements", ())  # versions 1 and 2 have none
-    )
+    settlements = fields.pop("settlements", ())  # versions 3 to 5 have no other markers, and the earlier ones none
+    fields["markers"] = tuple(map(stored_marker, fields.get("markers", settlements)))
     if "full_height" not in fields:  # version 1
         fields["full_height"] = None if fields["from_file"] else fields["settings"].height
     return Header(**fields)
@@ -140,9 +143,9 @@ def load_map(mesh: Any) -> HexMap:
 
 def load_layers(mesh: Any) -> LayeredMap:
     generated, record, fog = _load_generated(mesh), mesh[MAP], None
-    edits = replace(Edits.blank(len(generated.cells)), settlements=load_header(mesh).settlements)
+    edits = Edits(len(generated.cells), markers=load_header(mesh).markers)
     if stored := record.get("edits"):
-        arrays = {name: np.array(stored[name]) for name in EDIT_ARRAYS if name in stored}  # version 3 has no rivers
+        arrays = {name: np.array(stored[name]) for name in FIELDS if name in stored}
         edits = edits.written(np.array(stored["cells"]), **arrays)
     if stored := record.get("fog"):
         observers = {(q, r): radius for q, r, radius in json.loads(stored["observers"])}
@@ -151,7 +154,7 @@ def load_layers(mesh: Any) -> LayeredMap:
 
 
 def has_blocked_cells(mesh: Any) -> bool:
-    return "edits" in mesh[MAP] and bool(np.array(mesh[MAP]["edits"]["blocked"]).any())
+    return "edits" in mesh[MAP] and bool(np.array(mesh[MAP]["edits"].get("blocked", 0)).any())
 
 
 def has_fog(mesh: Any) -> bool:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from ...grid.cells import NO_CELL
 from ...grid.chance import chance
-from ...grid.coordinates import Pair
+from ...grid.coordinates import Pair, back
 from ...grid.layout import APOTHEM
 from ...map.hex_map import HexMap
-from ...map.waters import NO_RIVER
+from ...map.waters import NO_RIVER, reached_by
 
 FACING = np.exp(1j * np.pi / 3 * np.arange(6))
 CORNERS = FACING * np.exp(-1j * np.pi / 6)
@@ -78,19 +78,19 @@ class Reaches:
 
     @classmethod
     def of(cls, hex_map: HexMap) -> "Reaches":
-        network, neighbours = hex_map.river_network, hex_map.cells.neighbours
-        top, is_wet = np.maximum(hex_map.height, hex_map.water_level), hex_map.height <= hex_map.water_level
+        network, neighbours = hex_map.river_network, hex_map.grid.neighbours
+        top, is_wet = hex_map.top, hex_map.is_wet
         running = np.flatnonzero(hex_map.rivers != NO_RIVER)
         start = np.append(running, network.feeds)
         way = np.append(hex_map.rivers[running], (neighbours[:, network.feeds] == network.fed).argmax(axis=0))
-        end, width = neighbours[way, start], network.widths[np.append(running, network.fed)]
+        end, width = reached_by(hex_map.grid, start, way, top), network.widths[np.append(running, network.fed)]
         arrives = end != NO_CELL
         bed = np.where(arrives, (top[start] + top[end]) / 2, top[start])
         bed = np.where(arrives & is_wet[end], top[end] - _UNDER_THE_SEA * hex_map.layout.cell_size, bed)
 
         # The spokes that leave a cell come first, then those that enter one, the widest last.
         entering = np.flatnonzero(arrives)[np.argsort(width[arrives], kind="stable")]
-        cell, side = np.append(start, end[entering]), np.append(way, (way[entering] + 3) % 6)
+        cell, side = np.append(start, end[entering]), np.append(way, back(way[entering]))
         width, bed, spoke = np.append(width, width[entering]), np.append(bed, bed[entering]), np.arange(len(cell))
         outflow, inflow = np.full((2, len(top)), -1)
         outflow[start] = spoke[: len(start)]

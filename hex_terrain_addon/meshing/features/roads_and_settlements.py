@@ -71,9 +71,9 @@ def _add_roads(drawing: Drawing) -> None:
 
 
 def _add_settlements(drawing: Drawing, hex_map: HexMap) -> None:
-    owner = claims(hex_map.settlements, hex_map.cells)
+    owner = claims(hex_map.settlements, hex_map.grid)
     claimed = np.flatnonzero(owner != UNCLAIMED)
-    around = hex_map.cells.neighbours[:, claimed]
+    around = hex_map.grid.neighbours[:, claimed]
     foreign = (around == NO_CELL) | (owner[around] != owner[claimed])
     side, row = np.nonzero(foreign)
     edges = _border_edges(side, foreign[side - 1, row], foreign[(side + 1) % 6, row], _sections(drawing))

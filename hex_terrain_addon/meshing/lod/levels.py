@@ -76,7 +76,7 @@ class ChunkMesher:
         lowest = float(height.min()) - settings.in_style("bevel")
         if settings.mesh_style.has_relief and (settings.solid or self._larger):
             for block in chunks_of(hex_map, _BLOCK):
-                around = cut_out(hex_map, with_rings(hex_map, block.cells, _RINGS), beyond=None)
+                around = cut_out(hex_map, with_rings(hex_map.cells, block.cells, _RINGS), beyond=None)
                 own = np.searchsorted(around.index, block.cells)
                 lowest = min(lowest, mesher_class(settings).lowest_point(around, own, settings))
         return min(lowest, 0.0)
@@ -92,14 +92,14 @@ class ChunkMesher:
     def level(self, cells: NDArray, settings: MeshSettings, *, features: bool) -> Level:
         """`settings` are the mesher's at one of its presets, with or without water and base."""
         preset = settings.resolution
-        index, larger = with_rings(self._map, cells, _RINGS), self._larger.get(preset)
+        index, larger = with_rings(self._map.grid, cells, _RINGS), self._larger.get(preset)
         if larger is None:
             around = cut_out(self._map, index)
             own_tiles = np.searchsorted(index, cells)
             data, surface, stats, normals = self._ground(around, own_tiles, settings, PRESET_SHARES[preset])
         else:
             tiles = self._overlapping(larger, cells)
-            coarse = cut_out(larger.hex_map, with_rings(larger.hex_map, tiles, _RINGS))
+            coarse = cut_out(larger.hex_map, with_rings(larger.hex_map.cells, tiles, _RINGS))
             own_tiles, stands_for = np.searchsorted(coarse.index, tiles), larger.stands_for[coarse.index]
             data, surface, stats, normals = self._ground(coarse, own_tiles, replace(settings, detail=1), 1.0)
             around = cut_out(self._map, np.union1d(index, stands_for))

@@ -53,7 +53,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
         if not actions.has_terrain(cls, context):
             return False
         cls.poll_message_set(_not_updated())
-        return not draft.changes(context.object.data)
+        return not draft.waits_for_update(context.object.data)
 
     def invoke(self: Any, context: Any, event: Any) -> set[Any]:
         from ...blender.storage import stored_map
@@ -201,7 +201,7 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
                 heightmap = heightmap_of(prepare(source, settings), settings, options)
             elif not is_terrain(context.object):
                 raise TerrainError("Select a hex terrain first.")
-            elif draft.changes(owner):
+            elif draft.waits_for_update(owner):
                 raise TerrainError(_not_updated())
             else:
                 heightmap = terrain_heightmap(context.object, options)

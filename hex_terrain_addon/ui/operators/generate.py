@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from functools import partial
-from time import perf_counter
 from typing import Any
 
 import bpy
 
-from ...base.errors import TerrainError
 from ...base.progress import Steps
 from ...settings.source_defaults import settings_from
 from ...settings.terrain_settings import SPECS, Settings
-from .. import actions, draft, forms, rna
+from .. import actions, draft, forms, quickness, rna
 from ..long_work import Working
 from ..translation import tr
 from .placement import place_terrain
-
-_SECONDS_TO_ADJUST, _TRIANGLES_TO_ADJUST = 3.0, 6_500_000
 
 
 class _Last:
@@ -28,17 +24,18 @@ class _Last:
 
 
 def adjusted(settings: Settings) -> Any:
-    """Adjust Last Operation runs at every move of a slider, and cannot be stopped."""
-    from ...blender.object.terrain import creating
+    """Return a terrain with the settings, or if that would be slow, the last terrain with them waiting for Update."""
+    from ...blender.object.terrain import create_terrain, creating
 
-    until, steps = perf_counter() + _SECONDS_TO_ADJUST, creating(settings)
+    steps = creating(settings)
     try:
-        while True:
-            step = next(steps)
-            if perf_counter() > until or settings.estimate_triangles(step.cells) > _TRIANGLES_TO_ADJUST:
-                raise TerrainError("That takes too long to follow a slider; change it in the sidebar and press Update.")
+        while not quickness.is_slow_step(next(steps), settings):
+            pass
     except StopIteration as stop:
         return stop.value
+    obj = create_terrain(_Last.settings)
+    draft.hold(obj.data, asdict(settings))
+    return obj
 
 
 class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
@@ -83,7 +80,7 @@ class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
     def draw(self, context: Any) -> None:
 
         layout: Any = self.layout
-        if _Last.settings.estimate_triangles(_Last.cells) > _TRIANGLES_TO_ADJUST:
+        if not quickness.is_small(_Last.cells, _Last.settings, densest_type=0):
             layout.label(text="Too large to adjust here; use the sidebar")
             return
         for group in dict.fromkeys(spec.group for spec in SPECS.values()):

@@ -10,6 +10,7 @@ from ...base.progress import Steps, finish
 from ...blender.storage.terrain_mark import is_terrain
 from .. import actions, draft
 from ..long_work import Working
+from ..properties.map_properties import apply_waiting
 from ..translation import tip, tr
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class Updating(Working):
         from ...blender.object.floods import flood_of
 
         draft.apply(mesh, rebuild, drop_edits=getattr(self, "drop_edits", False))
+        apply_waiting(mesh)
         if flood := flood_of(mesh):
             actions.report_notes(self, [flood.describe(tr)])
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ...base import caches
 from ...blender.object import live
 from ...blender.storage import stored_map
 from .. import probe
@@ -82,6 +83,6 @@ def draw_in_pixels() -> None:
 
 def forget_all() -> None:
     _latest.clear()
-    live.forget_all()
+    caches.forget_all()
     probe.ask(None)
     skin.forget_shader()

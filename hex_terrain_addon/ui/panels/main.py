@@ -57,7 +57,7 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
             return
         below.operator("hex_terrain.set_up_render", icon="RENDER_STILL")
         row.operator("hex_terrain.update", text="", icon="FILE_REFRESH").reload = True
-        if draft.changes(owner) or graph_watch.is_behind(owner):
+        if draft.waits_for_update(owner) or graph_watch.is_behind(owner):
             buttons.operator("hex_terrain.update", text="Update", icon="FILE_REFRESH", depress=True)
         else:
             buttons.operator("hex_terrain.export", text="Export", icon="EXPORT")

@@ -1,17 +1,21 @@
 """The rules, the chosen type and the chosen settlement as properties of `Mesh.hex_terrain`."""
 
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...base.errors import USER_ERRORS, explain
 from ...map.markers import SETTLEMENT_SPECS, Settlement
 from ...map.rules import RULE_SPECS, Rules
 from ...map.terrain_types import TYPE_SPECS, TerrainType
-from ...settings.spec import Spec
-from .. import draft, forms, rna
+from ...settings.spec import Checked, Spec
+from .. import draft, forms, quickness, rna
 from .options import chosen, redraw
+
+if TYPE_CHECKING:
+    from ...blender.storage.stored_map import Header
 
 # A property's callback cannot report an error, so its panel does, until the terrain next changes.
 _problems: dict[str, tuple[int, str, str]] = {}
@@ -19,23 +23,15 @@ _problems: dict[str, tuple[int, str, str]] = {}
 
 @dataclass(frozen=True)
 class Record:
-    """Fields of something in the terrain, as properties named with `prefix`."""
+    """The values of the rules, or of the chosen one of several things, as properties named with `prefix`."""
 
     prefix: str
     specs: Mapping[str, Spec]
-    read: Callable[[Any], Any]
-    write: Callable[[Any, dict[str, Any]], None]
-    blank: Any
+    items: Callable[[Any], Sequence[Checked]]  # of a mesh
+    index: str | None  # the option that says which of them is chosen
+    write: Callable[[Any, int, dict[str, Any]], None]
+    blank: Checked
     shapes_mesh: bool = False
-
-    @property
-    def dragged(self) -> dict[str, Spec]:
-        """By property, the fields that change at every move of the mouse."""
-        return {
-            self.prefix + name: spec
-            for name, spec in self.specs.items()
-            if spec.kind in (int, float) or spec.unit == "color"
-        }
 
     def properties(self) -> dict[str, Any]:
         result: dict[str, Any] = {}
@@ -43,90 +39,117 @@ class Record:
             result |= rna.views_of(self.prefix + name, spec, partial(self._get, name), partial(self._put, name))
         return result
 
-    def _get(self, name: str, owner: Any) -> Any:
+    def _chosen(self, mesh: Any) -> tuple[int, Checked] | None:
         from ...blender.storage import stored_map
 
-        return getattr((stored_map.is_readable(owner) and self.read(owner)) or self.blank, name)
+        if not stored_map.is_readable(mesh) or not (items := self.items(mesh)):
+            return None
+        number = chosen(self.index, items) if self.index else 0
+        return number, items[number]
 
-    def _put(self, name: str, owner: Any, value: Any) -> None:
-        from ...blender.storage import stored_map
+    def _key(self, item: Checked) -> str:
+        """Name the item in a way that outlasts a change in the order of its list."""
+        return self.prefix + str(getattr(item, "centre", None) or getattr(item, "name", ""))
 
-        if not stored_map.is_readable(owner) or not self.read(owner) or value == self._get(name, owner):
+    def _get(self, name: str, mesh: Any) -> object:
+        _, item = self._chosen(mesh) or (0, self.blank)
+        return _waiting(mesh).get(self._key(item), {}).get(name, getattr(item, name))
+
+    def _put(self, name: str, mesh: Any, value: object) -> None:
+        if (found := self._chosen(mesh)) is None or value == self._get(name, mesh):
             return
+        (number, item), spec, waiting = found, self.specs[name], _waiting(mesh)
+        values = waiting.pop(self._key(item), {}) | {name: value}
+        is_dragged = spec.kind in (int, float) or spec.unit == "color"
         try:
-            self.write(owner, {name: value})
+            if is_dragged and not quickness.follows_a_drag(mesh, shapes_mesh=self.shapes_mesh):
+                item.changed(values)  # refuses a bad value now, while the user still sees it
+                waiting[self._key(item)] = values
+            else:
+                self.write(mesh, number, values)
+            _store_waiting(mesh, waiting)
         except USER_ERRORS as error:
-            _problems[self.prefix] = owner.session_uid, stored_map.load_header(owner).revision, explain(error)
+            _problems[self.prefix] = mesh.session_uid, _header(mesh).revision, explain(error)
         redraw()
 
-    def draw(self, layout: Any, context: Any, mesh: Any, names: Iterable[str]) -> None:
-        """On a large terrain, a dialog takes the place of dragging."""
-        from ...blender.storage import stored_map
+    def apply_waiting(self, mesh: Any) -> None:
+        waiting = _waiting(mesh)
+        for number, item in enumerate(self.items(mesh)):
+            if values := waiting.get(self._key(item)):
+                self.write(mesh, number, values)
 
-        column, is_quick = layout.column(), draft.follows_a_drag(mesh, shapes_mesh=self.shapes_mesh)
+    def draw(self, layout: Any, context: Any, mesh: Any, names: Iterable[str]) -> None:
+        column = layout.column()
         column.use_property_split, column.use_property_decorate = True, False
         for name in names:
-            row = column.column()
-            row.enabled = is_quick or self.prefix + name not in self.dragged
-            forms.draw_setting(row, mesh.hex_terrain, self.prefix + name, self.specs[name])
-        if not is_quick:
-            layout.operator("hex_terrain.change_values", icon="GREASEPENCIL").prefix = self.prefix
+            forms.draw_setting(column, mesh.hex_terrain, self.prefix + name, self.specs[name])
+        if draft.WAITING in mesh:
+            layout.operator("hex_terrain.update", text="Update", icon="FILE_REFRESH", depress=True)
         *about, text = _problems.get(self.prefix, ("",))
-        if about == [mesh.session_uid, stored_map.load_header(mesh).revision]:
+        if about == [mesh.session_uid, _header(mesh).revision]:
             forms.draw_message(layout, context, text, "ERROR")
 
 
-def _chosen_type(mesh: Any) -> TerrainType:
+def _header(mesh: Any) -> "Header":
+    from ...blender.storage import stored_map
+
+    return stored_map.load_header(mesh)
+
+
+def _waiting(mesh: Any) -> dict[str, dict[str, Any]]:
+    return json.loads(mesh.get(draft.WAITING, "{}"))
+
+
+def _store_waiting(mesh: Any, waiting: Mapping[str, object]) -> None:
+    if waiting:
+        mesh[draft.WAITING] = json.dumps(waiting)
+    elif draft.WAITING in mesh:
+        del mesh[draft.WAITING]
+
+
+def apply_waiting(mesh: Any) -> None:
+    """Apply the values that were set on a terrain too large to follow their sliders."""
+    if draft.WAITING in mesh:
+        for record in (RULES, TYPE, SETTLEMENT):
+            record.apply_waiting(mesh)
+        _store_waiting(mesh, {})
+
+
+def _types(mesh: Any) -> Sequence[TerrainType]:
     from ...blender.object.terrain import types_of
 
-    types = types_of(mesh)
-    return types[chosen("type_index", types)]
+    return types_of(mesh)
 
 
-def _change_type(mesh: Any, values: dict[str, Any]) -> None:
+def _change_type(mesh: Any, number: int, values: dict[str, Any]) -> None:
     from ...blender.object.editor import edit_types
     from ...map import type_list
 
-    edit_types(mesh, lambda types: type_list.changed(types, chosen("type_index", types), values))
+    edit_types(mesh, lambda types: type_list.changed(types, number, values))
 
 
-def _chosen_settlement(mesh: Any) -> Settlement | None:
-    from ...blender.storage import stored_map
-
-    settlements = stored_map.load_header(mesh).settlements
-    return settlements[chosen("settlement_index", settlements)] if settlements else None
-
-
-def _change_settlement(mesh: Any, values: dict[str, Any]) -> None:
+def _change_settlement(mesh: Any, number: int, values: dict[str, Any]) -> None:
     from ...blender.object.editor import edit
-    from ...blender.storage import stored_map
     from ...map import brushes
 
-    number = chosen("settlement_index", stored_map.load_header(mesh).settlements)
     edit(mesh, partial(brushes.change_settlement, number=number, **values))
 
 
-def _rules(mesh: Any) -> Rules:
-    from ...blender.storage import stored_map
-
-    return stored_map.load_header(mesh).rules
-
-
-def _change_rules(mesh: Any, values: dict[str, Any]) -> None:
+def _change_rules(mesh: Any, _: int, values: dict[str, Any]) -> None:
     from ...blender.object.editor import edit_rules
 
     edit_rules(mesh, values)
 
 
-RULES = Record("", RULE_SPECS, _rules, _change_rules, Rules())
-TYPE = Record("chosen_type_", TYPE_SPECS, _chosen_type, _change_type, TerrainType())
+RULES = Record("", RULE_SPECS, lambda mesh: [_header(mesh).rules], None, _change_rules, Rules())
+TYPE = Record("chosen_type_", TYPE_SPECS, _types, "type_index", _change_type, TerrainType())
 SETTLEMENT = Record(
     "settlement_",
     {name: SETTLEMENT_SPECS[name] for name in ("name", "color", "radius")},
-    _chosen_settlement,
+    lambda mesh: _header(mesh).settlements,
+    "settlement_index",
     _change_settlement,
     Settlement(),
     shapes_mesh=True,
 )
-RECORDS = {each.prefix: each for each in (RULES, TYPE, SETTLEMENT)}
 PROPERTIES = RULES.properties() | TYPE.properties() | SETTLEMENT.properties()

@@ -31,17 +31,18 @@ def group_shown(owner: Any) -> Any:
 
 
 def _property(index: int, kind: str) -> Any:
-    import numpy as np
-
-    from ...blender.nodes.graphs import inputs
-    from ...blender.nodes.graphs.inputs import given_inputs, own_inputs
-
     def socket_of(owner: Any) -> Any:
+        from ...blender.nodes.graphs.inputs import own_inputs
+
         sockets = list(own_inputs(group).values()) if (group := group_shown(owner)) else []
         return next((each for each in sockets[index : index + 1] if _kind(each) == kind), None)
 
     def get(self: Any) -> Any:
-        number, count = inputs.KINDS[kind.removesuffix("Factor")]
+        import numpy as np
+
+        from ...blender.nodes.graphs.inputs import KINDS, given_inputs
+
+        number, count = KINDS[kind.removesuffix("Factor")]
         numbers: Any = [0] * count
         if socket := socket_of(self.id_data):
             given = given_inputs(draft.entries_of(self.id_data, "node_input"))
@@ -49,6 +50,10 @@ def _property(index: int, kind: str) -> Any:
         return numbers if count > 1 else number(numbers[0])
 
     def put(self: Any, value: Any) -> None:
+        import numpy as np
+
+        from ...blender.nodes.graphs.inputs import given_inputs
+
         if socket := socket_of(self.id_data):
             within = np.clip(np.ravel(value), getattr(socket, "min_value", 0), getattr(socket, "max_value", 1))
             numbers = [float(f"{each:.7g}") if "Int" not in kind else each for each in within.tolist()]
@@ -63,7 +68,7 @@ def _property(index: int, kind: str) -> Any:
 
 def _kind(socket: Any) -> str:
     is_share = socket.socket_type == "NodeSocketFloat" and (socket.min_value, socket.max_value) == (0, 1)
-    return socket.socket_type + "Factor" * is_share
+    return f"{socket.socket_type}Factor" if is_share else socket.socket_type
 
 
 def _name(index: int, kind: str) -> str:

@@ -1,5 +1,6 @@
 """`WindowManager.hex_terrain`: the tools' and overlays' settings, which undo leaves alone and files do not store."""
 
+from collections.abc import Sized
 from typing import Any
 
 import bpy
@@ -60,7 +61,7 @@ def options() -> Any:
     return context.window_manager.hex_terrain
 
 
-def chosen(index: str, among: tuple) -> int:
+def chosen(index: str, among: Sized) -> int:
     """The row of a list that is selected. Another terrain's list may be shorter."""
     return min(getattr(options(), index), len(among) - 1)
 

@@ -64,7 +64,7 @@ class Dragging:
         if not lies_on_its_cells(mesh):
             raise TerrainError(MOVED_MESH)
         self._uid, self._is_behind, live = mesh.session_uid, False, live_map(mesh)
-        self._drag = Drag(live, Stroke(live.board.map.cells, self.tool.radius), event.ctrl, event.shift)
+        self._drag = Drag(live, Stroke(live.board.map.grid, self.tool.radius), event.ctrl, event.shift)
         self.begin(mesh)
         self._follow(context, self._pixel, catch_up=True)
 

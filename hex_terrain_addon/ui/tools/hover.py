@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ...blender.object.live import LiveMap, lies_on_its_cells, live_map
 from ...grid.cells import NO_CELL, Cell
 from ...grid.coordinates import DIRECTIONS, distance, ring
+from ...map.fields import FIELDS, Domain
 from ...tactics.board import CellFacts
 from ..overlays import pen
 from ..translation import tr
@@ -21,7 +22,13 @@ from .pointer import cell_under, is_workable
 def describe_cell(facts: CellFacts) -> list[str]:
     cost = tr("impassable") if facts.cost is None else tr("cost {:g}").format(facts.cost)
     kinds = [facts.type, tr("blocked") if facts.blocked else cost]
-    kinds += [tr("river")] * bool(facts.river) + [tr("road")] * facts.road
+    if facts.river:
+        kinds.append(tr("river"))
+    for name, value in facts.fields.items():
+        word = tr(FIELDS[name].key)
+        has_number = FIELDS[name].domain is Domain.CELL and not isinstance(value, bool)
+        if word not in kinds[1:]:
+            kinds.append(f"{word} {value:g}" if has_number else word)
     lines = [", ".join(kinds), tr("Height {:,.5g}").format(facts.height)]
     lines += [tr("Cube {}, {}, {}").format(*facts.cube), tr("Column {}, row {}").format(*facts.offset)]
     return lines + ([facts.settlement] if facts.settlement else [])
@@ -30,9 +37,10 @@ def describe_cell(facts: CellFacts) -> list[str]:
 def rim_of(live: LiveMap, centre: Cell, radius: int) -> NDArray:
     """(segments, 2, 3): the border of the cells within `radius`, on the surface."""
     hex_map, (q, r) = live.board.map, ring(*centre, radius)
-    on_map = hex_map.cells.index_of(q, r) != NO_CELL
-    q, r = q[on_map], r[on_map]
-    cell, side = np.nonzero(distance(q[:, None] + DIRECTIONS[:, 0], r[:, None] + DIRECTIONS[:, 1], *centre) > radius)
+    index = hex_map.grid.index_of(q, r)
+    is_outward = distance(q[:, None] + DIRECTIONS[:, 0], r[:, None] + DIRECTIONS[:, 1], *centre) > radius
+    cell, side = np.nonzero(is_outward & (index != NO_CELL)[:, None])
+    q, r = hex_map.cells.q[index], hex_map.cells.r[index]
     corner_u, corner_v = hex_map.layout.corner_lattice
     u, v = hex_map.layout.to_lattice(q[cell], r[cell])
     along = np.array([(0, 0.5), (0.5, 1)])[:, None]

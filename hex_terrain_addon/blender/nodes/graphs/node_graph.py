@@ -39,6 +39,9 @@ def group_for(settings: Settings) -> Any:
     return group
 
 
+_results = caches.Recent[str, dict[str, NDArray]]()
+
+
 class NodeGraph:
     """The group is looked up anew for each batch of points, since Blender handles events between them."""
 
@@ -67,7 +70,7 @@ class NodeGraph:
         positions[:, 0], positions[:, 1] = x.ravel(), y.ravel()
         fields = {name: each.reshape(x.size, -1) for name, each in fields.items() if name in self.fields}
         key = caches.key_of(self.fingerprint, self._values, x.shape, positions, *fields.values())
-        if self.fingerprint.is_whole and (known := caches.recall(key)) is not None:
+        if self.fingerprint.is_whole and (known := _results.recall(key)) is not None:
             return known
         outputs = {name: np.empty(x.size, np.float32) for name in self._outputs}
         # A group that takes the geometry may measure it, so it must get all of it at once.
@@ -79,7 +82,7 @@ class NodeGraph:
             with evaluated(build) as mesh:
                 for name, values in outputs.items():
                     values[batch] = self._read(mesh, name, len(values[batch]))
-        return caches.keep(key, {name: values.reshape(x.shape) for name, values in outputs.items()})
+        return _results.keep(key, {name: values.reshape(x.shape) for name, values in outputs.items()})
 
     def _read(self, mesh: Any, name: str, count: int) -> NDArray:
         values = Attribute(name, "FLOAT", "POINT").read(mesh)

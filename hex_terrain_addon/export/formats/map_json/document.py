@@ -17,6 +17,7 @@ from ....grid.cells import Cells
 from ....grid.coordinates import axial_to_offset
 from ....grid.layout import Bounds, Layout
 from ....map.edits import LayeredMap
+from ....map.fields import mark_fields
 from ....map.hex_map import Beyond, HexMap, Relief, as_shown
 from ....map.own_fields import OwnFields, unknown_in, with_own
 from ....map.rules import RULE_SPECS, Rules
@@ -40,6 +41,7 @@ from ..json_fields import (
     write_json,
 )
 from .edits import FOG, edit_entries, edited_cell_arrays, is_our_fog, parse_layers
+from .markers import plain_markers
 from .recipe import RECIPE, is_recipe, parse_recipe, recipe_of
 from .types import MAP_FORMAT, MAP_VERSION, parse_types, spelled_types
 from .unrounded import UNROUNDED, is_our_unrounded, spelled_unrounded, unrounded
@@ -64,7 +66,7 @@ _TOP_FIELDS = (
 )
 _CELL_FIELDS = (
     *("q", "r", "col", "row", "x", "y", "z", "terrain", "depth", "tile_x", "tile_y"),
-    *("river", "river_width", "water_level", "blocked", "road", "settlement"),
+    *("river", "river_width", "water_level", "settlement"),
 )
 
 
@@ -100,7 +102,8 @@ class SavedMap:
         own, hex_map = self.own_fields, self.hex_map
         texts = [kind.own_fields for kind in hex_map.types] + [each.own_fields for each in hex_map.settlements]
         inner = (*own.within.values(), *(with_own({}, text) for text in texts))
-        return set(own.top).union(own.cells, *inner)
+        has_markers = len(hex_map.markers) > len(hex_map.settlements)
+        return set(own.top).union(own.cells, *inner, ["markers"] if has_markers else [])
 
 
 def write_map(saved: SavedMap, path: Path) -> None:
@@ -212,7 +215,7 @@ def _parse(document: dict[str, Any], folder: Path) -> SavedMap:
     hex_map = with_waters(arrays, hex_map)
     if is_our_unrounded(document.get(UNROUNDED)):
         hex_map = unrounded(hex_map, document[UNROUNDED])
-    own, layers = _own_fields(document, TARGETS[target]), parse_layers(document, hex_map)
+    own, layers = _own_fields(document, TARGETS[target], cells), parse_layers(document, hex_map)
     sea_height = (
         None if "sea_height" in own.top else EXPORT_SPECS["sea_height"].check("sea_height", document.get("sea_height"))
     )
@@ -228,23 +231,26 @@ def _has_our_surface(document: dict[str, Any]) -> bool:
     return isinstance(document.get("surface_of"), str) and isinstance(document["cells"].get("surface"), list)
 
 
-def _own_fields(document: dict[str, Any], target: Target) -> OwnFields:
+def _own_fields(document: dict[str, Any], target: Target, cells: Cells) -> OwnFields:
     """A name that is newer than release 0.6 is ours only where it holds what we would write."""
     newer: dict[str, Callable[[Any], bool]] = {
         RECIPE: is_recipe,
         FOG: is_our_fog,
+        "markers": lambda value: bool(plain_markers(value, cells)),
         "surface_of": lambda value: isinstance(value, str),
         UNROUNDED: is_our_unrounded,
         "sea_height": lambda value: isinstance(value, float) and target.sea_height is not None,
     }
     known = (*_TOP_FIELDS, *(name for name, is_ours in newer.items() if is_ours(document.get(name))))
-    cells = unknown_in(document["cells"], (*_CELL_FIELDS, "surface") if _has_our_surface(document) else _CELL_FIELDS)
+    arrays = [*_CELL_FIELDS, *(each.key for each in mark_fields())]
+    if _has_our_surface(document):
+        arrays.append("surface")
     within = {
         name: own
         for name, ours in _OBJECT_FIELDS.items()
         if name in known and (own := unknown_in(document.get(name), ours))
     }
-    return OwnFields(unknown_in(document, known), cells, within)
+    return OwnFields(unknown_in(document, known), unknown_in(document["cells"], arrays), within)
 
 
 def _parse_coordinates(arrays: dict[str, Any], name: str) -> Cells:

@@ -9,35 +9,39 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ....base.errors import TerrainError, errors_about
+from ....base.errors import TerrainError
 from ....base.limits import MAX_COORDINATE
 from ....grid.cells import NO_CELL, Cells
-from ....map.edits import UNDRAWN, Fog, LayeredMap
+from ....grid.coordinates import back
+from ....map.edits import Fog, LayeredMap
+from ....map.fields import UNDRAWN, Domain, Field, mark_fields
 from ....map.hex_map import HexMap
-from ....map.markers import SETTLEMENT_SPECS, Settlement
-from ....map.own_fields import own_text, with_own
+from ....map.markers import SETTLEMENT_SPECS
 from ....map.rules import SIGHT_RADIUS
 from ....map.terrain_types import UNPAINTED
-from ....map.territory import check_settlements, claims
+from ....map.territory import claims
 from ....map.waters import NO_RIVER
-from ..json_fields import fields_at, numbers_at, object_at, spelled_arrays, spelled_objects, whole_numbers_at
+from ..json_fields import fields_at, numbers_at, object_at, spelled_arrays, whole_numbers_at
+from .markers import marker_entries, parse_markers
 from .waters import with_lakes
 
 FOG = "fog_of_war"
 
 
 def edited_cell_arrays(hex_map: HexMap) -> dict[str, NDArray]:
-    arrays = {"blocked": hex_map.blocked.astype(np.uint8), "road": hex_map.roads}
-    arrays = {name: values for name, values in arrays.items() if values.any()}
-    return arrays | ({"settlement": claims(hex_map.settlements, hex_map.cells)} if hex_map.settlements else {})
+    arrays = {}
+    for each in mark_fields():
+        if ((values := hex_map.values(each.name)) != each.blank).any():
+            arrays[each.key] = values.astype(np.uint8) if each.dtype is np.bool_ else values
+    if hex_map.settlements:
+        arrays["settlement"] = claims(hex_map.settlements, hex_map.grid)
+    return arrays
 
 
 def edit_entries(layers: LayeredMap) -> dict[str, str]:
-    base, edits, entries = layers.generated, layers.edits, {}
-    if edits.settlements:
-        entries["settlements"] = spelled_objects([_settlement_entry(each) for each in edits.settlements])
-    is_painted = edits.painted != UNPAINTED
-    is_listed = is_painted | edits.levelled | (edits.height != 0) | (edits.rivers != UNDRAWN)
+    base, edits, entries = layers.generated, layers.edits, marker_entries(layers.edits.markers)
+    is_painted = edits["painted"] != UNPAINTED
+    is_listed = is_painted | edits["levelled"] | (edits["height"] != 0) | (edits["rivers"] != UNDRAWN)
     # Moving one cell can dry the river above it, or drain a whole lake.
     is_listed |= (layers.edited.rivers != base.rivers) | (layers.edited.lakes != base.lakes)
     if len(cells := np.flatnonzero(is_listed)):
@@ -47,7 +51,7 @@ def edit_entries(layers: LayeredMap) -> dict[str, str]:
             "generated_height": base.height,
             "generated_terrain": base.terrain,
             "painted": is_painted.astype(np.uint8),
-            "levelled": edits.levelled.astype(np.uint8),
+            "levelled": edits["levelled"].astype(np.uint8),
         }
         if base.has_rivers or layers.edited.has_rivers:
             arrays["generated_river"] = base.rivers
@@ -61,20 +65,13 @@ def edit_entries(layers: LayeredMap) -> dict[str, str]:
     return entries
 
 
-def _settlement_entry(settlement: Settlement) -> dict[str, Any]:
-    fields = {name: getattr(settlement, name) for name in SETTLEMENT_SPECS}
-    return with_own(fields | {"buildings": [{"q": q, "r": r} for q, r in settlement.buildings]}, settlement.own_fields)
-
-
 def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
     """`plain` has the document's heights and types."""
     cells, count = plain.cells, len(plain.cells)
-    marks: dict[str, Any] = {"settlements": _parse_settlements(document.get("settlements") or [], cells)}
-    if (blocked := document["cells"].get("blocked")) is not None:
-        marks["blocked"] = _flags(blocked, "cells.blocked", count)
-    if (roads := document["cells"].get("road")) is not None:
-        marks["roads"] = whole_numbers_at(roads, "cells.road", count, 0, 0b111111).astype(np.uint8)
-        _check_roads_meet(marks["roads"], cells)
+    markers, marks = parse_markers(document, cells), {}
+    for each in mark_fields():
+        if (values := document["cells"].get(each.key)) is not None:
+            marks[each.name] = _parse_field(each, values, cells)
     height, terrain, rivers = plain.height.copy(), plain.terrain.copy(), plain.rivers.copy()
     water_level = plain.water_level.copy()
     is_painted, levelled = np.zeros((2, count), bool)
@@ -98,7 +95,7 @@ def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
             stored.append((water_level, numbers_at(levels, "edits.generated_water_level", listed)))
         for target, values in stored:
             target[index[index != NO_CELL]] = values[index != NO_CELL]  # a cell may have been taken out by hand
-    result = replace(plain, levelled=levelled, **marks)
+    result = replace(plain, levelled=levelled, marks=marks, markers=markers)
     generated = with_lakes(replace(plain, height=height, terrain=terrain, rivers=rivers), water_level)
     fog = _parse_fog(document[FOG], cells) if is_our_fog(document.get(FOG)) else None
     return replace(LayeredMap.arriving_at(result, generated, is_painted), fog=fog)
@@ -132,28 +129,24 @@ def _flags(values: Any, name: str, count: int) -> NDArray:
     return whole_numbers_at(values, name, count, 0, 1).astype(bool)
 
 
-def _check_roads_meet(roads: NDArray, cells: Cells) -> None:
+def _parse_field(field: Field, values: object, cells: Cells) -> NDArray:
+    name, spec = f"cells.{field.key}", field.spec
+    if spec.kind is bool:
+        return _flags(values, name, len(cells))
+    if field.is_float:
+        return numbers_at(values, name, len(cells)).astype(field.dtype)
+    numbers = whole_numbers_at(values, name, len(cells), int(spec.low), int(spec.high)).astype(field.dtype)
+    if field.domain is Domain.EDGE:
+        _check_links_meet(numbers, field.key, cells)
+    return numbers
+
+
+def _check_links_meet(links: NDArray, key: str, cells: Cells) -> None:
     for side, beside in enumerate(cells.neighbours):
-        back = (side + 3) % 6
-        for cell in np.flatnonzero((roads >> side & ~roads[beside] >> back & 1 == 1) & (beside != NO_CELL))[:1]:
+        is_one_way = (links >> side & ~links[beside] >> back(side) & 1 == 1) & (beside != NO_CELL)
+        if is_one_way.any():
+            cell = is_one_way.argmax()
             raise TerrainError(
-                f"cells.road[{cell}] leaves by side {side}, but cells.road[{beside[cell]}] has no road back; "
-                f"add {1 << back} to that, or take {1 << side} from this."
+                f"cells.{key}[{cell}] leaves by side {side}, but cells.{key}[{beside[cell]}] has no {key} back; "
+                f"add {1 << back(side)} to that, or take {1 << side} from this."
             )
-
-
-def _parse_settlements(entries: Any, cells: Cells) -> tuple[Settlement, ...]:
-    if not isinstance(entries, list):
-        raise TerrainError("settlements must be a list.")
-    place, settlements = {axis: SETTLEMENT_SPECS[axis] for axis in "qr"}, []
-    for index, entry in enumerate(entries):
-        name = f"settlements[{index}]"
-        fields = fields_at(entry, name, SETTLEMENT_SPECS) | fields_at(entry, name, place, required=True)
-        if not isinstance(buildings := entry.get("buildings", []), list):
-            raise TerrainError(f"{name}.buildings must be a list.")
-        places = (fields_at(each, f"{name}.buildings[{n}]", place, required=True) for n, each in enumerate(buildings))
-        fields["own_fields"] = own_text(entry, (*SETTLEMENT_SPECS, "buildings"))
-        settlements.append(Settlement(**fields, buildings=tuple((each["q"], each["r"]) for each in places)))
-    with errors_about("settlements"):
-        check_settlements(settlements, cells)
-    return tuple(settlements)

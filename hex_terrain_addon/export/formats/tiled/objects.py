@@ -108,9 +108,10 @@ def with_objects(layers: LayeredMap, root: Element, numbering: NorthFirst) -> tu
     layers, left_out = brushes.block(layers, blocked[blocked != NO_CELL]), np.count_nonzero(blocked == NO_CELL)
 
     steps = [step for each in by_class["road"] for step in _steps(each)]
-    start, end = layers.generated.joined.index_of(*pixels.cells_at(np.array(steps).reshape(-1, 2))).reshape(-1, 2).T
-    joins = (start != NO_CELL) & (end != NO_CELL) & (layers.generated.joined.neighbours[:, start] == end).any(axis=0)
-    layers, left_out = brushes.join_by_road(layers, start[joins], end[joins]), left_out + np.count_nonzero(~joins)
+    start, end = layers.generated.grid.index_of(*pixels.cells_at(np.array(steps).reshape(-1, 2))).reshape(-1, 2).T
+    joins = (start != NO_CELL) & (end != NO_CELL) & (layers.generated.grid.neighbours[:, start] == end).any(axis=0)
+    layers = brushes.link(layers, start[joins], end[joins], "roads")
+    left_out += np.count_nonzero(~joins)
 
     if len(by_class["settlement"]) > MAX_SETTLEMENTS:
         raise TerrainError(f"it has over {MAX_SETTLEMENTS:,} settlements.")

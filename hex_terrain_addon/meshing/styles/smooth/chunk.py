@@ -66,7 +66,7 @@ class SmoothChunk(SmoothPoints):
         side, tile = np.nonzero(self._seams)
         if not len(tile):
             return None
-        pattern, near = self.pattern, with_rings(self._around, np.unique(self._own[tile]), 1)
+        pattern, near = self.pattern, with_rings(self._around.cells, np.unique(self._own[tile]), 1)
         point = pattern.triangles[pattern.cut_by == len(pattern.weights)]
         point = point[np.isin(point, pattern.sides).any(axis=1)][..., None]
         x, y = pattern_points(self._all_tiles, pattern, point, near, 1.0)

@@ -1,26 +1,8 @@
-import ast
-
 import pytest
-from support.pictures import ROOT
 
 from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.generate.pipeline import generate_map
 from hex_terrain_addon.settings.terrain_settings import Settings
-
-PACKAGE = ROOT / "hex_terrain_addon"
-BLENDER_SIDE = {"blender", "ui", "cli", "registration"}
-
-
-def test_the_core_imports_nothing_of_blender():
-    core = [
-        path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).with_suffix("").parts[0] not in BLENDER_SIDE
-    ]
-    assert len(core) > 20
-    for path in core:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [node.module] if getattr(node, "module", None) else [alias.name for alias in node.names]
-                assert not {name.split(".")[0] for name in names} & (BLENDER_SIDE | {"bpy", "mathutils", "gpu"}), path
 
 
 @pytest.mark.parametrize(

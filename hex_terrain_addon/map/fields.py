@@ -1,0 +1,80 @@
+"""The values that a person can put on a map's cells and edges, each described once.
+
+Storage, map JSON, Restore, Inspect, cut-outs, mesh attributes and the API loop over `FIELDS`.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.errors import TerrainError
+from ..base.limits import MAX_LENGTH
+from ..base.tables import Table
+from ..settings.spec import Spec
+from .terrain_types import UNPAINTED
+
+UNDRAWN = -2  # the generated river stays, unlike with NO_RIVER
+
+
+class Domain(Enum):
+    CELL = auto()
+    EDGE = auto()  # a cell's value has bit k set where it is linked through side k, and so has the cell across it
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    dtype: type[np.generic]
+    blank: float = 0  # the value of a cell that nobody has touched
+    domain: Domain = Domain.CELL
+    json_key: str = ""  # its array in map JSON's `cells`, and its word in Inspect; left out, it is the name
+    attribute: str = ""  # the name of a face attribute that shows it on the mesh
+    shapes_mesh: bool = False
+    overrides: bool = False  # it changes something that was generated, and the map has only the result
+
+    @property
+    def key(self) -> str:
+        return self.json_key or self.name
+
+    @property
+    def is_float(self) -> bool:
+        return issubclass(self.dtype, np.floating)
+
+    @property
+    def spec(self) -> Spec:
+        """Describes the values that a cell may have."""
+        if self.domain is Domain.EDGE:
+            return Spec(int, 0, "", "", "", low=0, high=0b111111)
+        if issubclass(self.dtype, np.integer):
+            return Spec(int, 0, "", "", "", low=np.iinfo(self.dtype).min, high=np.iinfo(self.dtype).max)
+        return Spec(float if self.is_float else bool, 0, "", "", "", low=-MAX_LENGTH, high=MAX_LENGTH)
+
+    def blanks(self, count: int) -> NDArray:
+        """Return a read-only view of one value, so that a map without the field pays nothing for it."""
+        return np.broadcast_to(np.array(self.blank, self.dtype), count)
+
+
+FIELDS = Table(
+    # Added to the generated height, or in its place where a cell is levelled. The difference of two float32 heights
+    # gives either back exactly in float64.
+    Field("height", np.float64, overrides=True),
+    Field("levelled", np.bool_, overrides=True),
+    Field("painted", np.int32, UNPAINTED, overrides=True),
+    Field("blocked", np.bool_),
+    Field("roads", np.uint8, domain=Domain.EDGE, json_key="road", shapes_mesh=True),
+    Field("rivers", np.int8, UNDRAWN, overrides=True),
+)
+
+
+def mark_fields(domain: Domain | None = None) -> list[Field]:
+    """Return the fields that stand by themselves, with nothing generated beneath them."""
+    return [each for each in FIELDS.values() if not each.overrides and domain in (None, each.domain)]
+
+
+def mark_field_named(name: str, domain: Domain | None = None) -> Field:
+    known = {each.name: each for each in mark_fields(domain)}
+    if name not in known:
+        raise TerrainError(f"The field must be one of {', '.join(known)}, not {name!r}.")
+    return known[name]
