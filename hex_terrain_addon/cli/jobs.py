@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, cast
@@ -10,6 +11,7 @@ from ..base.errors import TerrainError
 from ..base.paths import split_paths
 from ..base.tables import load
 from ..blender.export.outputs import exporting, needs_whole_mesh
+from ..blender.images.sources import resolved
 from ..blender.object.saved_maps import read_saved
 from ..blender.object.terrain import check_kit, create_terrain, terrain_from_saved
 from ..blender.scratch import leaving_nothing
@@ -33,7 +35,11 @@ class Job:
 
     @property
     def inputs(self) -> list[Path]:
-        pictures = (Path(each) for name in PATH_SETTINGS for each in split_paths(self.values.get(name, "")))
+        values = dict(self.values)
+        if self.like:
+            with suppress(TerrainError):  # which the job will report
+                values = asdict(_recorded(self.like)) | values
+        pictures = (resolved(each) for name in PATH_SETTINGS for each in split_paths(values.get(name, "")))
         return [*filter(None, (self.saved_map, self.like)), *pictures]
 
     @property

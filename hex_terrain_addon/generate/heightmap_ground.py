@@ -17,6 +17,7 @@ from .relief import GENTLE, RUGGED, steep_slope, suitable_height
 
 _FLOOR_DEPTH = 0.022  # of a made-up sea floor, as a share of the map's width
 _SHALLOWEST, _LOWEST_LAND = 0.1, 0.03  # as shares of that depth
+_MOSTLY, _LOWEST_DRY_LAND = 0.6, -450.0  # a share of the cells, and metres
 _HIGHEST_GROUND = 9000.0  # metres; higher numbers are in some other unit
 
 
@@ -65,6 +66,12 @@ def _on_the_sea(heightmap: HeightField, ground: Ground) -> tuple[str, ...]:
         return (f"a guessed sea that floods {flooded:.0%} (set --sea-level)",) if is_guess else ()
     if ground.scale.value_at(ground.scale.sea_level) < -0.01 * (ground.scale.high - ground.scale.low):
         return ("water just over the highest of its depths",)
+    if (
+        flooded > _MOSTLY
+        and not ground.has_made_up_floor
+        and ground.scale.low * heightmap.metres_per_unit > _LOWEST_DRY_LAND
+    ):
+        return (f"the {flooded:.0%} that lies below 0 m is sea (set --sea-level 0 if it is dry land)",)
     return ("a sea floor that deepens from the coast",) if ground.has_made_up_floor else ()
 
 

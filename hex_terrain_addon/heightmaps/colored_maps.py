@@ -46,7 +46,11 @@ def is_tinted_grey(colors: NDArray, is_known: NDArray) -> bool:
     hues = shades.hue[(shades.saturation > 0.15) & (shades.value > 0.15)]
     if len(hues) < 0.02 * len(shades.hue):  # grey, but for a label or a marker
         return True
-    return bool(np.ptp(np.quantile(hues, (0.02, 0.98))) < 12 and np.ptp(np.quantile(shades.value, (0.02, 0.98))) > 0.25)
+    dark, light = np.quantile(shades.value, (0.02, 0.98)).tolist()
+    is_between = np.abs(shades.value - (dark + light) / 2) < (light - dark) / 6
+    if 180 < np.median(hues) < 260 and np.mean(is_between) < 0.03:  # ice in a blue sea, with no shades between them
+        return False
+    return bool(np.ptp(np.quantile(hues, (0.02, 0.98))) < 12 and light - dark > 0.25)
 
 
 def _tint_heights(colors: NDArray) -> NDArray:

@@ -14,6 +14,10 @@ from .place import Place
 PICTURE_SEA = 0.2
 
 
+class NoHeightsError(TerrainError):
+    """A file is one great void, as a tile of open sea may be."""
+
+
 @dataclass(frozen=True)
 class Reading:
     """How a file was read."""
@@ -25,6 +29,7 @@ class Reading:
     notes: tuple[str, ...] = ()
     path: str = ""
     latitudes: tuple[float, float] | None = None  # of its south and north edges
+    box: tuple[float, float, float, float] | None = None  # west, south, east and north, in the units of its map
     is_depth: bool = False  # the file says that it is a sea floor
     is_earth: bool = True
     shows_land: bool = False  # its colours are those of a map, and not to be taken by their brightness
@@ -62,7 +67,7 @@ class HeightField:
     def extremes(self) -> tuple[float, float]:
         low, high = float(np.fmin.reduce(self.values, axis=None)), float(np.fmax.reduce(self.values, axis=None))
         if np.isnan(low):
-            raise TerrainError("Every pixel is transparent or marked as no data, so there are no heights.")
+            raise NoHeightsError("Every pixel is transparent or marked as no data, so there are no heights.")
         return low, high
 
     @property

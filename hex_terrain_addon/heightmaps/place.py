@@ -1,7 +1,7 @@
 """Where a raster lies on its planet."""
 
 from dataclasses import dataclass, field, replace
-from math import atan, cos, degrees, isfinite, radians, sinh
+from math import atan, copysign, cos, degrees, hypot, isfinite, radians, sinh
 
 from .pixel_size import EARTH_RADIUS, PixelSize
 
@@ -80,6 +80,10 @@ class Place:
             return degrees(atan(sinh(min(max(northing / radius / projection.scale, -4), 4))))
         if projection.latitude is None or not isfinite(projection.latitude + northing):
             return None
+        if abs(projection.latitude) == 90:  # y does not run north there, so all of it gets the latitude of its middle
+            x, y = (self.west + self.east) / 2, (self.south + self.north) / 2 - projection.false_northing
+            from_pole = max(hypot(x, y), (self.north - self.south) / 4) * projection.metres_per_unit
+            return copysign(max(90 - degrees(from_pole / projection.radius), 0), projection.latitude)
         return min(max(projection.latitude + degrees(northing / projection.radius), -90), 90)
 
     @property

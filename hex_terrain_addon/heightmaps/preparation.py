@@ -1,7 +1,6 @@
 """The Prepare settings, applied to a heightmap that stays as it was read."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +27,7 @@ _LOW_SHORE = PICTURE_SEA + 0.03  # for a coloured map, whose coast is kept by a 
 # Ground is a shore up to this many metres, this slope across a pixel, or this share of the highest.
 _SHORE_METRES, _SHORE_SLOPE, _SHORE_SHARE = 15.0, 0.01, 0.05
 _LEAST_SEA, _SAMPLES = 0.01, 250_000
+_LEAST_NOISY_SEA, _NOISY_CROSSINGS = 0.05, 0.2
 
 
 def prepare(source: HeightField, settings: PreparationSettings) -> HeightField:
@@ -81,8 +81,8 @@ def prepare(source: HeightField, settings: PreparationSettings) -> HeightField:
     return _with_flat_sea(prepared, settings)
 
 
-def _decided(field: HeightField, decision: str, **changes: Any) -> HeightField:
-    return replace(field, decisions=(*field.decisions, decision), **changes)
+def _decided(field: HeightField, decision: str) -> HeightField:
+    return replace(field, decisions=(*field.decisions, decision))
 
 
 def _with_voids_settled(
@@ -94,7 +94,7 @@ def _with_voids_settled(
     if settings.voids != "auto":
         return field, None
     if not is_map and len((wild := wild_pixels(field.values, field.extremes))[0]):
-        field = _decided(field, f"{len(wild[0]):,} wild pixels are smoothed over", values=field.values.copy())
+        field = _decided(replace(field, values=field.values.copy()), f"{len(wild[0]):,} wild pixels are smoothed over")
         field.values[wild] = np.nan
     if not np.isnan(field.values.min()):
         return field, None
@@ -128,12 +128,16 @@ def _with_flat_sea(field: HeightField, settings: PreparationSettings) -> HeightF
     low, high = field.extremes
     if low > 0 or high <= 0:
         return field
-    sample = field.values.ravel()[:: field.values.size // _SAMPLES | 1]
+    flat, every = field.values.ravel(), field.values.size // _SAMPLES | 1
+    sample, beside = flat[:-1:every], flat[1::every]
     noise = min(_SHORE_METRES / field.metres_per_unit, high / 100)
-    near = sample[np.abs(sample) <= noise]
-    if settings.voids == "auto" and len(near) > len(sample) / 2 and np.mean(near < 0) > 0.03:
+    is_near = np.abs(sample) <= noise
+    share = np.mean(is_near)
+    # Real lowland lies on one side of 0 m for a stretch, while noise crosses it from one pixel to the next.
+    is_noisy = share > _LEAST_NOISY_SEA and np.mean((sample[is_near] < 0) != (beside[is_near] < 0)) > _NOISY_CROSSINGS
+    if settings.voids == "auto" and (is_noisy or (share > 0.5 and np.mean(sample[is_near] < 0) > 0.03)):
         values = np.where(field.values <= noise, np.float32(0), field.values)
-        field = _decided(field, f"ground below {noise:.3g} is taken as noise on the sea", values=values)
+        field = _decided(replace(field, values=values), f"ground below {noise:.3g} is taken as noise on the sea")
     elif np.mean(sample == 0) < _LEAST_SEA:
         return field
     return replace(field, flat_sea=field.values <= 0)
@@ -162,7 +166,8 @@ def _as_shown(field: HeightField, sea: NDArray | None, settings: PreparationSett
     shades = _toned(1 - shades if settings.invert else shades, settings)
     values = np.where(sea, np.float32(0), _LOW_SHORE + (1 - _LOW_SHORE) * shades) * np.float32(field.white or 1)
     what = "its tints give the heights" if covers is None else "its colours give the types, on gentle land"
-    return _decided(field, f"{what} (set --grey brightness for a heightmap)", values=values, covers=covers), sea
+    field = replace(field, values=values, covers=covers)
+    return _decided(field, f"{what} (set --grey brightness for a heightmap)"), sea
 
 
 def colors_of(field: HeightField) -> NDArray:

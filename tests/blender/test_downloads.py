@@ -379,3 +379,26 @@ def test_the_world_map_has_desert_and_ice_where_they_belong():
 def test_files_that_gdal_wrote(name):
     field, tiles = read_file(CASES / name), read_files([CASES / "tile_west.tif", CASES / "tile_east.tif"])
     assert field.values == pytest.approx(tiles.values, abs=1) and field.pixel == tiles.pixel
+
+
+@pytest.mark.parametrize(
+    ("code", "corner", "latitude"),
+    [
+        (3031, (0, -1_200_000), -79.0),
+        (3413, (0, -2_000_000), 71.7),
+        (27700, (2e5, 7.7e5), 56.8),
+        (6372, (28e5, 8e5), 19.2),
+    ],
+)
+def test_a_grid_that_is_named_by_its_code_gives_its_latitude(code, corner, latitude):
+    """The latitudes are PROJ's."""
+    field = read_file(Path(tiff(corner=corner, keys={1024: 1, 3072: code})))
+    assert field.reading.latitudes == pytest.approx((latitude, latitude), abs=0.4)
+
+
+def test_a_tile_with_no_data_is_like_a_missing_one():
+    tiles = [Path(tiff("e.tif", np.full_like(GROUND, -9999), corner=(500_480, 4e6))), Path(tiff("w.tif"))]
+    assert_is_the_ground(read_files(tiles))
+    with pytest.raises(TerrainError, match="no heights"):
+        read_file(tiles[0])
+    assert_is_the_ground(read_file(Path(zipped(*tiles))))

@@ -343,3 +343,10 @@ def test_a_blend_names_no_folder_and_holds_its_textures(textured, tmp_path):
     assert stored_map.load_header(bpy.data.objects["Hex Terrain"].data).settings.heightmap == "//hills.png"
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "plain.blend"), compress=False, copy=True)
     assert b"secret" not in (tmp_path / "plain.blend").read_bytes()
+
+
+def test_a_batch_keeps_the_heightmap_of_a_map_that_a_job_is_like(run, tmp_path):
+    run("generate --heightmap hills.png --columns 4 -o a.json")
+    before = (tmp_path / "hills.png").read_bytes()
+    (tmp_path / "jobs.toml").write_text('[[jobs]]\noutput = "hills.png"\n[[jobs]]\nlike = "a.json"\noutput = "b.json"')
+    assert "No job was run" in run("batch jobs.toml")[2] and (tmp_path / "hills.png").read_bytes() == before

@@ -10,6 +10,7 @@ from support.pictures import hills, picture
 from hex_terrain_addon.base.progress import finish
 from hex_terrain_addon.generate.pipeline import Sources, generating
 from hex_terrain_addon.heightmaps.field import HeightField, Reading
+from hex_terrain_addon.heightmaps.preparation import prepare
 from hex_terrain_addon.heightmaps.read.numbers import field_of_numbers
 from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES
 from hex_terrain_addon.meshing.builder import build_mesh
@@ -177,3 +178,51 @@ def test_another_map_gives_gentle_land_of_the_types_that_it_shows():
 def test_a_heightmap_in_sepia_is_still_a_heightmap():
     sepia = made(colored(HILLS[..., None] * (255, 210, 150)))[0]
     assert np.corrcoef(sepia.height, made(picture(HILLS[::-1]))[0].height)[0, 1] > 0.99
+
+
+LAND = 450 + 850 * HILLS
+
+
+def marked(ground, *marks):
+    ground = np.array(ground, np.float32)
+    for place, value in marks:
+        ground[place] = value
+    return ground
+
+
+@pytest.mark.parametrize(
+    "ground",
+    [
+        marked(LAND, (np.s_[40, 40], 9000), (np.s_[41, 40], 4000), (np.s_[40, 41], 1800)),
+        marked(LAND, (np.s_[40:44, 40:44], 9000)),
+        marked(LAND, (np.s_[40:43, 40:43], 9000), (np.s_[42:44, 44:46], 8000)),
+        marked(LAND, (RADIUS > 0.9, 9999)),
+        marked(LAND, (RADIUS > 0.9, 99999)),
+        marked(LAND, (np.s_[:15], 0), (np.s_[70:75, 70:80], -999)),
+        marked(LAND, (np.s_[:15], 0), (np.s_[70, 70], -437)),
+        marked(LAND, (np.s_[:16, :60], -4000), (np.s_[:15], -9999)),
+    ],
+    ids=["blurred speck", "wide speck", "two specks", "9999", "99999", "two marks", "border and speck", "resampled"],
+)
+def test_specks_and_marks_leave_the_true_range(ground):
+    low, high = prepare(metres(ground), Settings()).extremes
+    assert 450 <= low < 560 and 1200 < high <= 1300
+
+
+def test_a_noisy_sea_that_covers_a_third_of_the_file_is_all_sea():
+    noise = np.random.default_rng(1).normal(0, 0.5, RADIUS.shape)
+    assert prepare(metres(np.where(X < -0.33, noise, LAND)), Settings()).flat_sea[X < -0.33].all()
+    lowland = metres(np.where(X < -0.33, 4 * HILLS - 2, LAND))
+    assert np.array_equal(prepare(lowland, Settings()).values, lowland.values)
+
+
+def test_a_shallow_basin_that_may_be_dry_says_how_to_drain_it():
+    assert "set --sea-level 0 if it is dry land" in made(metres(-133 + 140 * HILLS))[1]
+    assert "dry land" not in made(metres(-4000 + 4200 * HILLS))[1]
+
+
+def test_white_land_in_a_blue_sea_is_ice():
+    colors = np.where((RADIUS < 0.7)[..., None], (245, 248, 252, 255), (40, 80, 150, 255)).astype(np.uint8)
+    field = HeightField(colors.mean(axis=2, dtype="f4"), 255.0, colors=colors, reading=Reading(shows_land=True))
+    hex_map, said = made(field)
+    assert "is sea" in said and {hex_map.types[each].name for each in hex_map.terrain[~hex_map.is_wet]} == {"snow"}

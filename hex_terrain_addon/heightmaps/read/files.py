@@ -1,6 +1,7 @@
 """Reading a heightmap from its file, or from the files of its tiles."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -13,7 +14,7 @@ from ...base.paths import joined_paths
 from ...base.tables import load
 from ...settings.readers import BIL, Reader, reader_named
 from ...settings.source_stages import ReadingSettings
-from ..field import HeightField
+from ..field import HeightField, NoHeightsError
 from . import mosaic
 from .archives import unpacked
 from .identity import reader_for
@@ -32,10 +33,17 @@ def read_heightmap(paths: Sequence[Path], settings: ReadingSettings, decode: Pic
         raise TerrainError(f"{len(paths):,} tiles are over the limit of {MAX_TILE_FILES:,}.")
     tiles: dict[str, HeightField] = {}
     for path in dict.fromkeys(paths):
-        with file_errors("read", path), errors_about(f"Cannot read '{path}'"):
+        with file_errors("read", path), errors_about(f"Cannot read '{path}'"), _passing_over_voids(paths):
             _add_tile(tiles, path.name, _read(_data_file(path), settings, decode))
     field = mosaic.joined(tiles)
-    return replace(field, reading=replace(field.reading, path=joined_paths(str(each.absolute()) for each in paths)))
+    place, where = field.place, joined_paths(str(each.absolute()) for each in paths)
+    box = (place.west, place.south, place.east, place.north) if place and not place.is_turned else None
+    return replace(field, reading=replace(field.reading, path=where, box=box))
+
+
+def _passing_over_voids(paths: Sequence[Path]) -> AbstractContextManager[None]:
+    """Among several tiles, one with no heights is like one that is missing."""
+    return suppress(NoHeightsError) if len(paths) > 1 else nullcontext()
 
 
 def _add_tile(tiles: dict[str, HeightField], name: str, tile: HeightField) -> None:
@@ -82,7 +90,7 @@ def _read_archive(
     tiles: dict[str, HeightField] = {}
     with unpacked(file, path, reader) as members:
         for member in members:
-            with errors_about(f"in its '{member.name}'"):
+            with errors_about(f"in its '{member.name}'"), _passing_over_voids(members):
                 _add_tile(tiles, member.name, _read(member, settings, decode, may_be_archive=False))
     with errors_about(f"it holds {len(tiles)} heightmaps, which you can unpack"):
         return mosaic.joined(tiles)

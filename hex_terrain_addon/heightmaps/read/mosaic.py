@@ -17,6 +17,8 @@ _LEAST_COVERED = 0.05  # of the box around the tiles
 
 def joined(tiles: Mapping[str, HeightField]) -> HeightField:
     """The tiles are by name. The ground has the finest tile's pixels; where two overlap, the earlier one's."""
+    if not tiles:
+        raise TerrainError("Every pixel of every tile is marked as no data, so there are no heights.")
     (first_name, first), *others = tiles.items()
     if not others:
         return first

@@ -31,6 +31,21 @@ _PROJECTED, _GEOGRAPHIC, _MERCATOR_METHOD, _USER_DEFINED = 1, 2, 7, 32767
 _METRES = {9001: 1.0, 9002: FOOT, 9003: US_FOOT, 9036: 1000.0, 1033: 0.01, 1025: 0.001}
 _MERCATORS = (3857, 3785, 3395, 3832)
 _UTM_NORTH, _UTM_SOUTH = (*range(32601, 32661), *range(26901, 26924), *range(25828, 25839)), range(32701, 32761)
+# A file names these by their code alone. Each has the latitude of its origin, and its false northing.
+# fmt: off
+_NATIONAL_GRIDS: dict[int, tuple[float, float]] = {
+    27700: (49, -100000), 2157: (53.5, 750000), 29903: (53.5, 250000), 2154: (46.5, 6600000), 2056: (47, 1200000),
+    21781: (47, 200000), 28992: (52.2, 463000), 31370: (90, 5400088), 3812: (50.8, 665262), 3035: (52, 3210000),
+    3034: (52, 2800000), 31287: (47.5, 400000), 31466: (0, 0), 31467: (0, 0), 31468: (0, 0),
+    2180: (0, -5300000), 3006: (0, 0), 3067: (0, 0), 3057: (65, 500000), 3301: (57.5, 6375000),
+    3059: (0, -6000000), 3346: (0, 0), 2100: (0, 0), 3763: (39.7, 0), 23700: (47.1, 200000), 3844: (46, 500000),
+    3794: (0, -5000000), 5070: (23, 0), 6350: (23, 0), 3310: (0, -4000000), 3338: (50, 0), 3005: (45, 0),
+    3978: (49, 0), 3979: (49, 0), 3347: (63.4, 3000000), 6372: (12, 0), 6362: (12, 0), 2193: (0, 10000000),
+    3577: (0, 0), 3112: (0, 0), 5179: (38, 2000000), 5186: (38, 600000), 3826: (0, 0), 5880: (0, 10000000),
+    9377: (4, 2000000),
+}
+# fmt: on
+_POLAR_GRIDS = dict.fromkeys((3413, 3411, 3995, 3996, 6931), 90.0) | dict.fromkeys((3031, 3412, 3976, 6932), -90.0)
 _DEPTHS = (5336, 5612, 5706, 5715, 5831, *range(5861, 5868), 5873, 6357, 6358)
 _UNNAMED_UNIT = "It does not name its map's unit, which is taken as metres; if it is feet, set --pixel-size."
 
@@ -89,10 +104,11 @@ def _projection(keys: dict[int, float], names: bytes, first_band: dict[bytes, by
         scale = mercator_scale(keys.get(_PARALLEL), keys.get(_SCALE))
         projection = Projection(MERCATOR, scale=scale, false_northing=keys.get(_FALSE_NORTHING, 0.0))
     else:
+        latitude, northing = _NATIONAL_GRIDS.get(code, (_POLAR_GRIDS.get(code), 0.0))
         projection = utm_named(map_name) or Projection(
             LOCAL if model == _PROJECTED else None,
-            false_northing=keys.get(_FALSE_NORTHING, 0.0),
-            latitude=next((keys[each] for each in _ORIGIN_LATITUDES if each in keys), None),
+            false_northing=keys.get(_FALSE_NORTHING, northing),
+            latitude=next((keys[each] for each in _ORIGIN_LATITUDES if each in keys), latitude),
             zone=code % _USER_DEFINED,
         )
     linear = _METRES.get(int(keys.get(_LINEAR_UNITS, 0))) or keys.get(_LINEAR_UNIT_SIZE) or unit_named(map_name) or 1.0
