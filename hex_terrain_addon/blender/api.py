@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Mesh
 
+from ..base.arrays import Ints
 from ..base.limits import MAX_LENGTH
 from ..grid.cells import Cell
 from ..map import brushes, type_list
@@ -27,16 +28,16 @@ _HEIGHT = Spec(float, 0.0, "", "", "", low=-MAX_LENGTH, high=MAX_LENGTH)
 
 
 class TerrainMap:
-    """Always answers for the terrain as it is now. Cells are axial (q, r); lengths are in the terrain's own space."""
+    """A live view of a terrain's map. Cells are axial (q, r), and lengths are in the terrain's own space."""
 
-    def __init__(self, mesh: Any) -> None:
+    def __init__(self, mesh: Mesh) -> None:
         self._mesh = mesh
 
     @property
     def _board(self) -> Board:
         return live_map(self._mesh).board
 
-    def _indices(self, cells: Iterable[Cell]) -> NDArray:
+    def _indices(self, cells: Iterable[Cell]) -> Ints:
         return np.unique(self._board.map.cells.require(cells))
 
     @property
@@ -79,16 +80,16 @@ class TerrainMap:
         x, y = self._board.map.layout.to_world(*facts.cube[:2])
         return float(x), float(y), facts.height
 
-    def path(self, start: Cell, goal: Cell, **rules: Any) -> Route:
+    def path(self, start: Cell, goal: Cell, **rules: object) -> Route:
         return self._board.with_rules(**rules).path(start, goal)
 
-    def reach(self, start: Cell, budget: float, **rules: Any) -> dict[Cell, float]:
+    def reach(self, start: Cell, budget: float, **rules: object) -> dict[Cell, float]:
         return self._board.with_rules(**rules).reach(start, budget)
 
-    def sight(self, start: Cell, radius: int, **rules: Any) -> list[Cell]:
+    def sight(self, start: Cell, radius: int, **rules: object) -> list[Cell]:
         return self._board.with_rules(**rules).sight(start, radius)
 
-    def report(self, **rules: Any) -> Report:
+    def report(self, **rules: object) -> Report:
         return self._board.with_rules(**rules).report
 
     @property
@@ -98,13 +99,13 @@ class TerrainMap:
     def move_ashore(self) -> None:
         move_ashore(self._mesh)
 
-    def set_rules(self, **rules: Any) -> None:
+    def set_rules(self, **rules: object) -> None:
         edit_rules(self._mesh, rules)
 
     def add_type(self, name: str, **values: Any) -> None:
         edit_types(self._mesh, partial(type_list.added, name=name, **values))
 
-    def set_type(self, type_name: str, /, **values: Any) -> None:
+    def set_type(self, type_name: str, /, **values: object) -> None:
         edit_types(self._mesh, lambda types: type_list.changed(types, index_of_type(types, type_name), values))
 
     def paint(self, cells: Iterable[Cell], type_name: str) -> None:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from bpy.types import Mesh
 from numpy.typing import NDArray
 
+from ..base.arrays import Ints
 from .records import storable
 
 # Type of attribute: the property that holds its values, their dtype, and how many there are to an element.
@@ -30,17 +32,18 @@ class Attribute:
     data_type: str
     domain: str
 
-    def write(self, mesh: Any, values: NDArray) -> None:
+    def write(self, mesh: Mesh, values: NDArray) -> None:
         key, dtype, _ = _LAYOUTS[self.data_type]
-        layer = mesh.attributes.get(self.name) or mesh.attributes.new(self.name, self.data_type, self.domain)
+        layers: Any = mesh.attributes  # the stubs give a layer no `data`
+        layer = layers.get(self.name) or layers.new(self.name, self.data_type, self.domain)
         layer.data.foreach_set(key, storable(values, dtype))
 
-    def remove(self, mesh: Any) -> None:
+    def remove(self, mesh: Mesh) -> None:
         if self.name in mesh.attributes:
             mesh.attributes.remove(mesh.attributes[self.name])
 
-    def read(self, mesh: Any) -> NDArray | None:
-        layer = mesh.attributes.get(self.name)
+    def read(self, mesh: Mesh) -> NDArray | None:
+        layer: Any = mesh.attributes.get(self.name)
         if layer is None or (layer.data_type, layer.domain) != (self.data_type, self.domain):
             return None
         key, dtype, width = _LAYOUTS[self.data_type]
@@ -70,14 +73,14 @@ SINK = Attribute("hex_sink", "FLOAT", "POINT")
 OURS = {each.name for each in (POSITION, UV, SHARP, SLOT, CELL, Q, R, TYPE, HEIGHT, PART, FOG, GRID, COAST, SINK)}
 
 
-def add_faces(mesh: Any, starts: NDArray) -> None:
-    """`starts` has the first corner of each."""
+def add_faces(mesh: Mesh, starts: Ints) -> None:
+    """Add faces to the mesh. `starts` holds the index of each face's first corner."""
     mesh.polygons.add(len(starts))
     mesh.polygons.foreach_set("loop_start", storable(starts, np.uintc))
 
 
-def triangles_of(mesh: Any) -> tuple[NDArray, NDArray]:
-    """The (T, 3) corners of the triangles that Blender draws, and the face that each is part of."""
+def triangles_of(mesh: Mesh) -> tuple[Ints, Ints]:
+    """Return the (T, 3) corners of the triangles that Blender draws, and the face that each belongs to."""
     sizes = face_sizes(mesh)
     if (sizes == 3).all():
         return np.arange(len(mesh.loops), dtype=np.intc).reshape(-1, 3), np.arange(len(sizes), dtype=np.intc)
@@ -86,16 +89,17 @@ def triangles_of(mesh: Any) -> tuple[NDArray, NDArray]:
     return corners.view(np.intc), np.arange(len(sizes), dtype=np.intc).repeat(sizes - 2)
 
 
-def face_sizes(mesh: Any) -> NDArray:
+def face_sizes(mesh: Mesh) -> Ints:
     starts = np.empty(len(mesh.polygons), np.uintc)
     mesh.polygons.foreach_get("loop_start", starts)
-    return np.diff(starts.astype(np.intp), append=len(mesh.loops))
+    sizes: NDArray = np.diff(starts.astype(np.intp), append=len(mesh.loops))
+    return sizes
 
 
 def checksum(values: NDArray | None) -> int:
-    """Summing in columns is many times faster than a CRC of everything, and still notices a change of order.
+    """Return a checksum from column sums, which is much faster than a full CRC and still notices a new order.
 
-    No values count as all zeros, because Blender drops some attributes that hold nothing else.
+    None counts as all zeros, because Blender drops some attributes that hold nothing else.
     """
     flat = np.zeros(0, np.uint32) if values is None else values.ravel().view(f"u{values.itemsize}")
     whole = len(flat) - len(flat) % _CHECKSUM_WIDTH

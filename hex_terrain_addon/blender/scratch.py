@@ -6,6 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 import bpy
+from bpy.types import ID, Object, Scene
 
 _KINDS = ("scenes", "collections", "objects", "meshes", "materials", "node_groups", "images")
 
@@ -14,7 +15,7 @@ def unused_name() -> str:
     return uuid4().hex
 
 
-def _everything() -> list[Any]:
+def _everything() -> list[ID]:
     return [block for kind in _KINDS for block in getattr(bpy.data, kind)]
 
 
@@ -28,9 +29,9 @@ def leaving_nothing() -> Iterator[None]:
 
 
 @contextmanager
-def scene_of(objects: Iterable[Any], name: str = "") -> Iterator[Any]:
-    """An evaluated scene of these alone, at the present frame, where the user's units and selection have no say."""
-    scene: Any = bpy.data.scenes.new(name or unused_name())
+def scene_of(objects: Iterable[Object], name: str = "") -> Iterator[Scene]:
+    """Yield a scratch scene of only these objects at the current frame, free of the user's units and selection."""
+    scene = bpy.data.scenes.new(name or unused_name())
     try:
         scene.frame_current = getattr(bpy.context.scene, "frame_current", 1)
         for each in objects:
@@ -42,8 +43,8 @@ def scene_of(objects: Iterable[Any], name: str = "") -> Iterator[Any]:
 
 
 @contextmanager
-def named(blocks: Any, names: Iterable[tuple[Any, str]]) -> Iterator[None]:
-    """Exporters write the names that data has in the file, so whatever holds one of these lends it for the while."""
+def named(blocks: Any, names: Iterable[tuple[ID, str]]) -> Iterator[None]:
+    """Give blocks these names for an exporter to write. Any block that has one already is renamed meanwhile."""
     with ExitStack() as stack:
         for block, name in names:
             holder = blocks.get((name, None))

@@ -5,15 +5,17 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TypeGuard
 
 import bpy
+from bpy.types import ID, Image, Mesh, Object, Scene
 
 from ...base.paths import file_name, joined_paths, split_paths
 from ...export.staging import final_place
 from ..images.sources import resolved
 from ..scratch import named, unused_name
 from ..storage.terrain_mark import MAP, is_terrain
+from ..typed import custom, mesh_of, present
 from .meshes.carried_textures import image_bytes
 
 # The texts in a terrain's custom properties that hold paths: the property, the key in it, and the keys in its JSON.
@@ -25,14 +27,14 @@ _PATHS = (
 _UNSAVED = ("hex_terrain_changes", "hex_terrain_problem")
 
 
-def write_blend(scene: Any, path: Path) -> None:
-    """`path` is a stand-in. The open file is as it was afterwards."""
+def write_blend(scene: Scene, path: Path) -> None:
+    """Write the scene to `path`, which is a staging file. The open .blend is left as it was."""
     used, folder = _used_by(scene), final_place(path).parent
     # Blender works out the paths of linked files from where it writes, so that has to be the final folder.
     aside = folder / f"{path.parent.name}.blend"
     with ExitStack() as stack:
         stack.callback(aside.unlink, missing_ok=True)
-        for mesh in {obj.data for obj in used if isinstance(obj, bpy.types.Object) and is_terrain(obj)}:
+        for mesh in {mesh_of(obj) for obj in used if isinstance(obj, Object) and is_terrain(obj)}:
             stack.enter_context(_with_relative_sources(mesh, folder))
         for image in filter(_can_be_packed, used):
             stack.enter_context(_packed(image, path.parent))
@@ -41,22 +43,23 @@ def write_blend(scene: Any, path: Path) -> None:
         aside.replace(path)
 
 
-def _names_a_file(block: Any) -> bool:
+def _names_a_file(block: ID) -> bool:
     return getattr(block, "filepath", "") not in ("", "<builtin>")
 
 
-def _can_be_packed(block: Any) -> bool:
-    if not isinstance(block, bpy.types.Image) or block.library:
+def _can_be_packed(block: ID) -> TypeGuard[Image]:
+    if not isinstance(block, Image) or block.library:
         return False
     return block.source == "FILE" or (block.source == "GENERATED" and block.is_dirty)
 
 
-def _used_by(scene: Any) -> set[Any]:
-    uses: dict[Any, set[Any]] = {}
+def _used_by(scene: Scene) -> set[ID]:
+    uses: dict[ID, set[ID]] = {}
     for block, users in bpy.data.user_map().items():  # type: ignore[call-arg]
         for user in users:
             uses.setdefault(user, set()).add(block)
-    found, pending = set(), {scene}
+    found: set[ID] = set()
+    pending: set[ID] = {scene}
     while pending:
         found |= pending
         pending = set().union(*(uses.get(each, ()) for each in pending)) - found
@@ -64,7 +67,7 @@ def _used_by(scene: Any) -> set[Any]:
 
 
 def _relative(paths: str, folder: Path) -> str:
-    """A file that is not in or below the folder is known by its name alone."""
+    """Make the paths relative to the folder. A file outside the folder keeps only its name."""
 
     def relative(path: str) -> str:
         full = Path(os.path.normpath(resolved(path).absolute()))
@@ -74,12 +77,12 @@ def _relative(paths: str, folder: Path) -> str:
 
 
 @contextmanager
-def _with_relative_sources(mesh: Any, folder: Path) -> Iterator[None]:
+def _with_relative_sources(mesh: Mesh, folder: Path) -> Iterator[None]:
     with ExitStack() as stack:
-        for name in (each for each in _UNSAVED if each in mesh):
-            stack.callback(mesh.__setitem__, name, mesh.pop(name))
+        for name in (each for each in _UNSAVED if each in custom(mesh)):
+            stack.callback(mesh.__setitem__, name, custom(mesh).pop(name))
         for name, key, places in _PATHS:
-            if (text := mesh.get(name, {}).get(key)) is None:
+            if (text := custom(mesh).get(name, {}).get(key)) is None:
                 continue
             stack.callback(mesh[name].__setitem__, key, text)
             document = json.loads(text) if places else {}
@@ -91,16 +94,16 @@ def _with_relative_sources(mesh: Any, folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _packed(image: Any, folder: Path) -> Iterator[None]:
-    """A new image takes its place, because a path that is shortened leaves its tail in Blender's buffer."""
+def _packed(image: Image, folder: Path) -> Iterator[None]:
+    """Swap in a packed copy of the image. Shortening the original's path would leave its tail in Blender's buffer."""
     name, data = image_bytes(image, folder)
-    stand_in: Any = bpy.data.images.new(unused_name(), 1, 1)
+    stand_in = bpy.data.images.new(unused_name(), 1, 1)
     try:
         stand_in.filepath_raw = f"//{name}"
         if data:
-            stand_in.pack(data=data, data_len=len(data))
+            stand_in.pack(data=data, data_len=len(data))  # type: ignore[arg-type]  # the stubs ask for a str
         stand_in.source, stand_in.alpha_mode = "FILE", image.alpha_mode
-        stand_in.colorspace_settings.name = image.colorspace_settings.name
+        present(stand_in.colorspace_settings).name = present(image.colorspace_settings).name
         image.user_remap(stand_in)
         with named(bpy.data.images, [(stand_in, image.name)]):
             yield

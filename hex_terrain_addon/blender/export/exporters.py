@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import bpy
 import numpy as np
+from bpy.types import Collection, Mesh, Object
 from mathutils import Matrix
 
 from ...base.errors import TerrainError
@@ -23,6 +24,7 @@ from ...settings.formats import Format, MeshTraits
 from ...settings.targets import WARBAND_TYPES
 from .. import attributes
 from ..scratch import named, scene_of, unused_name
+from ..typed import mesh_of, present
 from .meshes.bundles import Bundle, corner_vertices, face_values, positions_of, triangle_count, triangle_vertices
 from .meshes.carried_textures import carry_beside, settle_gltf_textures
 from .meshes.plain_materials import name_in_file, swap_for_plain
@@ -52,16 +54,17 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, file_format: Format, op
     if traits.is_game_file:
         writer(path, bundles[0].levels[0].mesh)
         return
-    data: Any = bpy.data
-    collection, objects, meshes = data.collections.new(unused_name()), dict[Any, str](), dict[Any, str]()
+    data = bpy.data
+    collection, objects, meshes = data.collections.new(unused_name()), dict[Object, str](), dict[Mesh, str]()
     for bundle in bundles:
         _add_pieces(collection, bundle, options, objects, meshes)
     pieces = sum(len(each.matrices) for bundle in bundles for each in bundle.copies)
     check_memory(_BYTES_AN_OBJECT * pieces, f"Writing {pieces:,} pieces of scenery needs", "lower --scenery-density")
     _add_copies(collection, bundles, objects, meshes)
-    for mesh in meshes if not options.write_uvs else ():
-        while mesh.uv_layers:
-            mesh.uv_layers.remove(mesh.uv_layers[0])
+    if not options.write_uvs:
+        for mesh in meshes:
+            while mesh.uv_layers:
+                mesh.uv_layers.remove(mesh.uv_layers[0])
     must_triangulate = traits.has_polygons and (options.faces == "triangles" or options.engine.is_one_surface)
     polygonal = [mesh for mesh in meshes if must_triangulate and triangle_count(mesh) > len(mesh.polygons)]
     _check_room(file_format.name, traits, list(collection.objects), polygonal)
@@ -81,15 +84,15 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, file_format: Format, op
 
 
 @contextmanager
-def _in_a_scene_of_its_own(collection: Any) -> Iterator[None]:
-    context: Any = bpy.context
+def _in_a_scene_of_its_own(collection: Collection) -> Iterator[None]:
+    context = bpy.context
     with scene_of(collection.objects) as scene, context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
         yield
 
 
 @contextmanager
-def _in_the_open_scene(collection: Any) -> Iterator[None]:
-    """The glTF exporter needs a window, and switches it to the scene that it writes."""
+def _in_the_open_scene(collection: Collection) -> Iterator[None]:
+    """Link the collection into the open scene. The glTF exporter switches the window to the scene that it writes."""
     context: Any = bpy.context
     with context.temp_override(window=context.window or context.window_manager.windows[0]):
         context.scene.collection.children.link(collection)
@@ -97,8 +100,8 @@ def _in_the_open_scene(collection: Any) -> Iterator[None]:
         yield
 
 
-def _check_room(ending: str, traits: MeshTraits, objects: list[Any], to_triangulate: list[Any]) -> None:
-    uses = Counter(each.data for each in objects if each.data)
+def _check_room(ending: str, traits: MeshTraits, objects: list[Object], to_triangulate: list[Mesh]) -> None:
+    uses = Counter(mesh_of(each) for each in objects if each.data)
     triangles = sum(triangle_count(mesh) * (1 if traits.has_instances else times) for mesh, times in uses.items())
     splitting = _BYTES_TO_SPLIT * max(map(triangle_count, to_triangulate), default=0)
     advice = "set --chunk-size or a lower --resolution"
@@ -106,14 +109,16 @@ def _check_room(ending: str, traits: MeshTraits, objects: list[Any], to_triangul
     check_memory(size, f"Writing {triangles:,} triangles as {ending} needs", advice)
 
 
-def _add_object(collection: Any, name: str, mesh: Any) -> Any:
+def _add_object(collection: Collection, name: str, mesh: Mesh | None) -> Object:
     obj = bpy.data.objects.new(name, mesh)
     collection.objects.link(obj)
     return obj
 
 
-def _add_pieces(collection: Any, bundle: Bundle, options: ExportOptions, objects: dict, meshes: dict) -> None:
-    """Unity and Unreal take the LODs under one parent for one object."""
+def _add_pieces(
+    collection: Collection, bundle: Bundle, options: ExportOptions, objects: dict[Object, str], meshes: dict[Mesh, str]
+) -> None:
+    """Add an object for each piece. LODs share a parent, so that Unity and Unreal treat them as one object."""
     group = _add_object(collection, unused_name(), None) if options.lods else None
     if group is not None:
         objects[group] = bundle.name
@@ -125,9 +130,11 @@ def _add_pieces(collection: Any, bundle: Bundle, options: ExportOptions, objects
         objects[obj] = meshes[piece.mesh] = name
 
 
-def _add_copies(collection: Any, bundles: Sequence[Bundle], objects: dict, meshes: dict) -> None:
-    """Each chunk comes with its own copy of a model, and a file needs only one."""
-    models, numbers = dict[tuple, Any](), count(1)
+def _add_copies(
+    collection: Collection, bundles: Sequence[Bundle], objects: dict[Object, str], meshes: dict[Mesh, str]
+) -> None:
+    """Add an object for each instance. Identical models from different chunks share one mesh."""
+    models, numbers = dict[tuple, Mesh](), count(1)
     for copies in (each for bundle in bundles for each in bundle.copies):
         own = copies.mesh
         key = copies.name, positions_of(own).tobytes(), corner_vertices(own).tobytes(), *own.materials
@@ -141,9 +148,10 @@ def _add_copies(collection: Any, bundles: Sequence[Bundle], objects: dict, meshe
                 objects[obj] = mesh_file_name(copies.object_name)
 
 
-def export_warband_map(path: Path, mesh: Any) -> None:
+def export_warband_map(path: Path, mesh: Mesh) -> None:
     triangles, faces = triangle_vertices(mesh)
-    codes = np.array([WARBAND_TYPES[name_in_file(each)] for each in mesh.materials])[face_values(mesh, attributes.SLOT)]
+    by_slot = np.array([WARBAND_TYPES[name_in_file(present(each))] for each in mesh.materials])
+    codes = by_slot[face_values(mesh, attributes.SLOT)]
     write_warband_map(positions_of(mesh), triangles, codes[faces], path)
 
 
@@ -185,7 +193,7 @@ def _run_gltf_exporter(path: Path, options: ExportOptions, form: str) -> None:
 
 
 def export_fbx(path: Path, options: ExportOptions) -> None:
-    """In centimetres, with the axes baked in, so that no object arrives with a turn or a scale."""
+    """Write an FBX in centimetres with the axes baked in, so that no object arrives rotated or scaled."""
     bpy.ops.export_scene.fbx(
         filepath=str(path),
         bake_space_transform=True,

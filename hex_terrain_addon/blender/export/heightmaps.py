@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Mask
 from ...base.errors import TerrainError
 from ...base.memory import check_memory
 from ...export.formats.heightmap import Heightmap, write_raw
@@ -16,6 +16,7 @@ from ...export.staging import refuse_to_overwrite, staged, writing
 from ...settings.export_options import ExportOptions
 from ...settings.formats import HEIGHTMAP_FORMATS
 from ..scratch import scene_of
+from ..typed import pixels_of
 
 
 @contextmanager
@@ -48,18 +49,21 @@ def write_heightmap(heightmap: Heightmap, path: Path, options: ExportOptions) ->
         write_raw(heightmap, path, options)
 
 
-def _save_picture(values: NDArray, void: NDArray | None, path: Path, file_format: str, depth: str) -> None:
+def _save_picture(
+    values: Floats, void: Mask | None, path: Path, file_format: Literal["PNG", "OPEN_EXR"], depth: Literal["16", "32"]
+) -> None:
     check_memory(48 * values.size, f"A picture of {values.size:,} pixels needs", "lower --write-width, or write a RAW")
     pixels = np.empty((*values.shape, 4), np.float32)
     pixels[..., :3], pixels[..., 3] = values[..., None], 1 if void is None else ~void
     rows, columns = values.shape
-    image: Any = bpy.data.images.new("Heightmap", columns, rows, alpha=True, float_buffer=True, is_data=True)
+    image = bpy.data.images.new("Heightmap", columns, rows, alpha=True, float_buffer=True, is_data=True)
     try:
-        image.pixels.foreach_set(pixels.ravel())
+        pixels_of(image).foreach_set(pixels.ravel())
         del pixels
         with scene_of([]) as scene:  # only a scene can say which depth and channels to save
             scene.render.dither_intensity = 0
-            scene.view_settings.view_transform = "Raw"
+            view: Any = scene.view_settings  # the stubs lack the choices, which come from the colour configuration
+            view.view_transform = "Raw"
             file_settings = scene.render.image_settings
             file_settings.file_format = file_format
             file_settings.color_mode = "RGBA" if void is not None else "BW" if file_format == "PNG" else "RGB"

@@ -5,12 +5,12 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Object
 
+from ...base.arrays import Floats, Ints
 from ...base.errors import TerrainError
 from ...base.names import mesh_file_name
 from ...export.formats.chunk_index import chunk_entry, write_index
@@ -28,6 +28,7 @@ from ..instances.modifiers import SCENERY, TILE_KIT, modifiers_of
 from ..materials.slots import BUILDING
 from ..scratch import leaving_nothing
 from ..storage import stored_map
+from ..typed import mesh_of
 from .exporters import piece_names, write_bundles
 from .meshes.bundles import (
     Bundle,
@@ -57,14 +58,14 @@ def options_for(traits: MeshTraits, options: ExportOptions) -> ExportOptions:
 
 
 def is_rebuilt(traits: MeshTraits, options: ExportOptions, *, solid: bool) -> bool:
-    """Whether a file's meshes are built from the map, instead of taken from the terrain, which is `solid` or not."""
+    """Return whether a file's meshes must be built from the map. `solid` says whether the terrain is a solid."""
     options = options_for(traits, options)
     wants_other = options.is_chunked or options.lods or options.collision != "none" or options.engine.is_one_surface
     return bool(wants_other or (traits.is_printed and not solid))
 
 
 class MeshExport:
-    """A `probe` gets the finest level of every mesh that is written."""
+    """Writes a terrain in one mesh format. If there is a `probe`, it measures the finest level of every mesh."""
 
     def __init__(
         self, subject: Subject, path: Path, file_format: Format, warn: Callable[[str], None], probe: SurfaceProbe | None
@@ -76,13 +77,13 @@ class MeshExport:
         wants_other = is_rebuilt(self._traits, subject.options, solid=subject.settings.solid)
         self.is_rebuilt = wants_other or not subject.is_as_built
         self._stats: list[MeshStats] = []
-        self._entries: list[dict[str, Any]] = []
+        self._entries: list[dict[str, object]] = []
         self._waiting: list[Bundle] = []  # chunks that share a file
         self._models: list[Copies] = []
         self._has_warned = False
 
     def write(self) -> MeshStats:
-        """Returns the figures of the finest level, over all chunks."""
+        """Write the files, and return the statistics of the finest level over all chunks."""
         subject = self._subject
         with leaving_nothing():
             if not self._options.engine.is_one_surface:
@@ -117,15 +118,15 @@ class MeshExport:
         tiles = kit_tiles(obj) if self._probe and not self._is_printed else []
         return Bundle(name, [Piece(mesh, subject.header.stats, subject.settings.resolution)], copies, kit_tiles=tiles)
 
-    def _without_fog(self) -> Any:
-        """Fog of war is for playtesting, but it hides the scenery and the kit's tiles."""
+    def _without_fog(self) -> Object:
+        """Return the terrain, or a copy without fog of war if the fog hides scenery or kit tiles."""
         subject, obj = self._subject, self._subject.obj
-        if not stored_map.has_fog(obj.data) or not modifiers_of(obj, SCENERY, TILE_KIT):
+        if not stored_map.has_fog(mesh_of(obj)) or not modifiers_of(obj, SCENERY, TILE_KIT):
             return obj
         clear, shown, settings = obj.copy(), subject.shown, subject.settings
-        clear.data = obj.data.copy()
+        clear.data = mesh_of(obj).copy()
         surface = partial(surface_of, shown, settings, subject.header.stats)
-        Dressing.of(obj.data, shown, settings, None, surface).show(clear.data)
+        Dressing.of(mesh_of(obj), shown, settings, None, surface).show(mesh_of(clear))
         return clear
 
     def _write_chunks(self) -> None:
@@ -140,7 +141,7 @@ class MeshExport:
         write_index(options.target, self._entries, self._path)
 
     def _add_chunk(self, chunk: Chunk) -> None:
-        """Or its halves, if it has too many vertices."""
+        """Export a chunk. One that has too many vertices is split in half, and each half is tried again."""
         options, limit = self._options, self._options.chunk_vertices
         path = self._path if options.one_file else self._path.with_stem(self._path.stem + chunk.label)
         with nullcontext() if options.one_file else leaving_nothing():
@@ -160,13 +161,13 @@ class MeshExport:
             self._add_chunk(half)
 
     @cached_property
-    def _cells_of_models(self) -> list[NDArray]:
-        """For each copy of each model, the cell that is nearest to its origin."""
+    def _cells_of_models(self) -> list[Ints]:
+        """Return the cell that is nearest to the origin of each copy of each model."""
         hex_map = self._subject.shown
         return [hex_map.nearest_cells(*each.matrices[:, :2, 3].T) for each in self._models]
 
     def _models_on(self, chunk: Chunk) -> list[Copies]:
-        """Each with a mesh of its own, since writing a file changes it."""
+        """Return the models that stand on the chunk. Their meshes are copied, because writing a file changes them."""
         inside = (np.isin(cells, chunk.cells) for cells in self._cells_of_models)
         return [
             replace(each, mesh=each.mesh.copy(), matrices=each.matrices[own])
@@ -174,7 +175,7 @@ class MeshExport:
             if own.any()
         ]
 
-    def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, Any]:
+    def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, object]:
         options = self._options
         matrix = self._matrix(bundle) if self._is_printed else world_of(options.engine) @ self._subject.transform
         entry = chunk_entry(chunk, bundle.name, path.name, bundle.extremes(matrix))
@@ -186,8 +187,8 @@ class MeshExport:
         entry |= {"lods": meshes[: len(bundle.levels)]} | ({"collision": meshes[-1]} if bundle.collision else {})
         return entry | {name: each.name for name, each in texture_paths(path, options).items()}
 
-    def _matrix(self, bundle: Bundle) -> NDArray:
-        """From the terrain's own space to the scene that is exported."""
+    def _matrix(self, bundle: Bundle) -> Floats:
+        """Return the matrix from the terrain's own space to the exported scene."""
         subject = self._subject
         if self._traits.is_game_file:
             return subject.transform
@@ -218,8 +219,9 @@ class MeshExport:
             if problem and not self._has_warned:
                 self._has_warned = True
                 self._warn(problem.advice)
-        for bundle in bundles if self._probe else ():
-            self._measure(bundle)
+        if self._probe:
+            for bundle in bundles:
+                self._measure(bundle)
         if options.has_textures:
             box = subject.shown.extent if chunk is None else self._rebuilder.reach(chunk.cells)
             material = write_textures(subject.shown, subject.settings, box, path, options)

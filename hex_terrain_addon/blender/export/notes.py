@@ -10,6 +10,7 @@ from ...settings.export_options import EXPORT_SPECS, ExportOptions
 from ...settings.formats import MeshTraits
 from ...settings.spec import option_name
 from ..instances.modifiers import SCENERY, TILE_KIT, modifiers_of
+from ..typed import mesh_of
 from .mesh_export import options_for
 from .meshes.evaluated_objects import parented_to
 from .subject import Subject
@@ -39,9 +40,9 @@ def notes_on_mesh(
             "write a .glb instead."
         )
     own = [each for each in obj.modifiers if each.show_viewport and each not in modifiers_of(obj, SCENERY, TILE_KIT)]
-    if was_rebuilt and (own or obj.data.shape_keys):
+    if was_rebuilt and (own or mesh_of(obj).shape_keys):
         notes.append(f"{path.name} was built from the map, without the terrain's modifiers and shape keys.")
-    elif probe and (own or obj.data.shape_keys):
+    elif probe and (own or mesh_of(obj).shape_keys):
         notes.append(f"The modifiers are in {path.name} and in cells.surface, but not in the cells' x, y and z.")
     if probe and (missed := np.count_nonzero(np.isinf(probe.heights))):
         notes.append(

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import bpy
+from bpy.types import Object
 
 from ...base.errors import TerrainError
 from ...base.tables import load
@@ -19,6 +20,7 @@ from ...settings.formats import FORMATS, Format, format_for
 from ...settings.targets import TARGETS
 from ...settings.terrain_settings import Settings
 from ..object.terrain import saved_from_terrain, source_files
+from ..typed import mesh_of
 from .exporters import check_exporter
 from .mesh_export import MeshExport, is_rebuilt
 from .meshes.textures import texture_files
@@ -28,7 +30,7 @@ from .subject import Subject
 
 @dataclass
 class Written:
-    """`stats` are those of the first mesh file, or else of the terrain."""
+    """The result of an export. `stats` describe the first mesh file, or the terrain if there is none."""
 
     stats: MeshStats
     files: list[Path] = field(default_factory=list)
@@ -55,9 +57,9 @@ def exporting(
         raise TerrainError("A texture needs UVs; leave --write-uvs on.")
     with staged(paths) as staging:
 
-        def write(obj: Any, resolution: str | None = None, surface: MeasuredSurface | None = None) -> Written:
+        def write(obj: Object, resolution: str | None = None, surface: MeasuredSurface | None = None) -> Written:
             subject = Subject(obj, options, resolution, surface)
-            protected = [*sources, *source_files(obj.data, subject.settings), *texture_files(obj)]
+            protected = [*sources, *source_files(mesh_of(obj), subject.settings), *texture_files(obj)]
             refuse_to_overwrite(protected, paths)
             written = _write_all(subject, list(zip(paths, staging.stand_ins, strict=True)), warn)
             written.files, written.removed = staging.commit(protected), staging.removed
@@ -66,8 +68,8 @@ def exporting(
         yield write
 
 
-def check_map_is_replaceable(obj: Any, path: Path) -> None:
-    """For map JSON that goes with a mesh, and that the user has not named."""
+def check_map_is_replaceable(obj: Object, path: Path) -> None:
+    """Refuse to let the map JSON that accompanies a mesh replace a file whose data would be lost."""
     if not path.is_file():
         return
     try:
@@ -83,7 +85,7 @@ def check_map_is_replaceable(obj: Any, path: Path) -> None:
 
 
 def _write_all(subject: Subject, outputs: list[tuple[Path, Path]], warn: Callable[[str], None] | None) -> Written:
-    """Each output is a path and its stand-in. Meshes come first, since map JSON has the measurements of one."""
+    """Write each (path, staging file) pair. Meshes come first, because map JSON holds measurements of one."""
     formats = {path: _checked_format(path, subject.options) for path, _ in outputs}
     meshes = {path: each.mesh for path, each in formats.items() if each.mesh}
     written = Written(subject.header.stats, notes=unused_options(list(meshes.values()), subject.options))
@@ -114,7 +116,7 @@ def _write_all(subject: Subject, outputs: list[tuple[Path, Path]], warn: Callabl
 
 
 def needs_whole_mesh(paths: Sequence[Path], options: ExportOptions, settings: Settings) -> bool:
-    """Not if every mesh is built for its file, one of which then gives the figures."""
+    """Return whether the terrain's own mesh is needed. It is not if every output builds its own from the map."""
     formats = [_checked_format(path, options) for path in paths]
     rebuilt = [is_rebuilt(each.mesh, options, solid=settings.solid) for each in formats if each.mesh]
     shows_object = any(each.shows_object for each in formats)

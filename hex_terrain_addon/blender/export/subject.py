@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Object
 
+from ...base.arrays import Floats
 from ...base.errors import TerrainError
 from ...export.fitting import Site, fitted, is_fitted
 from ...export.formats.map_json.document import MeasuredSurface, SavedMap
@@ -16,25 +16,26 @@ from ...map.hex_map import HexMap, as_shown
 from ...settings.export_options import ExportOptions
 from ..object.terrain import saved_from_terrain
 from ..storage import stored_map
+from ..typed import mesh_of
 from .meshes.evaluated_objects import world_corners, world_matrix
 
 
 class Subject:
-    """With a `resolution`, it is exported at that preset instead of its own."""
+    """The terrain that is being exported. A `resolution` overrides the terrain's own."""
 
     def __init__(
-        self, obj: Any, options: ExportOptions, resolution: str | None = None, surface: MeasuredSurface | None = None
+        self, obj: Object, options: ExportOptions, resolution: str | None = None, surface: MeasuredSurface | None = None
     ) -> None:
         self.surface = surface
-        self.obj, self.options, self.header = obj, options, stored_map.load_header(obj.data)
+        self.obj, self.options, self.header = obj, options, stored_map.load_header(mesh_of(obj))
         own = self.header.settings
         self.settings = replace(own, resolution=resolution, face_budget=None) if resolution else own
         self.is_as_built = self.settings == own
 
     @cached_property
     def shown(self) -> HexMap:
-        """Unlike `saved`, it is there for a mesh that was edited too."""
-        return as_shown(stored_map.load_map(self.obj.data), self.settings)
+        """Return the map as it is shown. Unlike `saved`, this also works after the mesh was edited."""
+        return as_shown(stored_map.load_map(mesh_of(self.obj)), self.settings)
 
     @cached_property
     def saved(self) -> SavedMap:
@@ -48,12 +49,12 @@ class Subject:
         )
 
     @cached_property
-    def own_transform(self) -> NDArray:
+    def own_transform(self) -> Floats:
         return world_matrix(self.obj)
 
     @cached_property
-    def transform(self) -> NDArray:
-        """(4, 4), from the terrain's own space to where it lies in Blender's world once it is fitted."""
+    def transform(self) -> Floats:
+        """Return the (4, 4) matrix from the terrain's own space to its fitted place in Blender's world."""
         own = self.own_transform
         return fitted(self.shown, own, self._site(), self.options) if is_fitted(self.options) else own
 

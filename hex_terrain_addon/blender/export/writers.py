@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+
+from bpy.types import Object, Scene
 
 from ...export.formats.heightmap import Heightmap, heightmap_of
 from ...export.formats.map_json.document import write_map
@@ -54,21 +55,21 @@ def write_ground_heights(subject: Subject, path: Path) -> None:
     write_heightmap(terrain_heightmap(subject.obj, subject.options), path, subject.options)
 
 
-def terrain_heightmap(obj: Any, options: ExportOptions) -> Heightmap:
+def terrain_heightmap(obj: Object, options: ExportOptions) -> Heightmap:
     saved = saved_from_terrain(obj)
     field = rasterise(saved.hex_map, saved.settings, options)
     return heightmap_of(field, Settings(voids="omit" if saved.hex_map.frame else "fill"), options)
 
 
 @contextmanager
-def _alone_in_a_scene(obj: Any) -> Iterator[Any]:
+def _alone_in_a_scene(obj: Object) -> Iterator[Scene]:
     """Yield a scene of the terrain, even if it is hidden, and the objects that are parented to it."""
     with _meanwhile_off(obj, "hide_viewport"), scene_of([obj, *obj.children_recursive], NAME) as scene:
         yield scene
 
 
 @contextmanager
-def _meanwhile_off(obj: Any, switch: str) -> Iterator[None]:
+def _meanwhile_off(obj: Object, switch: str) -> Iterator[None]:
     if not getattr(obj, switch):
         yield
         return

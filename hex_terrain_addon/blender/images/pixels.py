@@ -5,12 +5,13 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO, cast
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Image
 
+from ...base.arrays import Floats, Ints
 from ...base.errors import TerrainError, file_errors
 from ...base.limits import check_pixels
 from ...base.memory import check_memory
@@ -20,15 +21,16 @@ from ...heightmaps.read.pictures.headers import PictureHeader, read_header
 from ...heightmaps.read.pictures.orientation import upright
 from ...heightmaps.read.pictures.tiff_detours import decode_tiff
 from ..materials.shading import to_srgb
+from ..typed import pixels_of, present
 
 
-def file_pixels(file: BinaryIO, path: Path, header: PictureHeader) -> NDArray:
-    """float32 (rows, columns, 4), row 0 in the south."""
+def file_pixels(file: BinaryIO, path: Path, header: PictureHeader) -> Floats:
+    """Decode a picture file to float32 (rows, columns, 4), with row 0 in the south."""
     return upright(_decoded(file, header, lambda: bpy.data.images.load(str(path.absolute()))), header.orientation)
 
 
-def image_pixels(image: Any) -> tuple[NDArray, PictureHeader]:
-    """Changing an image's colour space would discard unsaved painting, so the user's own is only ever read."""
+def image_pixels(image: Image) -> tuple[Floats, PictureHeader]:
+    """Return an image's pixels and header. It is only read: a new colour space would discard unsaved painting."""
     pixels, is_canvas = None, _is_grey_canvas(image)
     with _file_of(image) as file:
         found = identify(file)
@@ -39,7 +41,7 @@ def image_pixels(image: Any) -> tuple[NDArray, PictureHeader]:
         is_linear = _was_repacked(image, header)
     elif min(image.size) > 0:
         pixels = _pixels(image)
-        is_linear = is_canvas or (image.is_float and image.colorspace_settings.name == "sRGB")
+        is_linear = is_canvas or (image.is_float and present(image.colorspace_settings).name == "sRGB")
         if header:  # paint adds colours and shades that the file could not hold
             header = replace(header, is_one_band=False, depth=max(header.depth, 8))
     else:
@@ -49,8 +51,8 @@ def image_pixels(image: Any) -> tuple[NDArray, PictureHeader]:
     return pixels, header or _header_from_blender(image)
 
 
-def _decoded(file: BinaryIO, header: PictureHeader, private_image: Callable[[], Any]) -> NDArray:
-    def decode(stand_in: bytearray | None) -> NDArray:
+def _decoded(file: BinaryIO, header: PictureHeader, private_image: Callable[[], Image]) -> Floats:
+    def decode(stand_in: bytearray | None) -> Floats:
         if stand_in is None:
             pixels = _read_and_remove(private_image())
         else:
@@ -71,28 +73,32 @@ def _decoded(file: BinaryIO, header: PictureHeader, private_image: Callable[[], 
     return decode(None)
 
 
-def _is_grey_canvas(image: Any) -> bool:
-    """A new float image holds its fill, and what is painted over it, in linear light rather than as chosen."""
-    return 0 < image.generated_color[0] < 1 and not image.colorspace_settings.is_data and image.is_float
+def _is_grey_canvas(image: Image) -> bool:
+    """Return whether this is a new float image with a grey fill. Blender holds its pixels in linear light."""
+    return 0 < image.generated_color[0] < 1 and not present(image.colorspace_settings).is_data and image.is_float
 
 
-def _was_repacked(image: Any, header: PictureHeader | None) -> bool:
-    """Blender packs a painted 16-bit picture as an EXR in linear light."""
-    if image.colorspace_settings.is_data or Path(image.filepath).suffix.lower() not in (".png", ".tif", ".tiff"):
+def _was_repacked(image: Image, header: PictureHeader | None) -> bool:
+    """Return whether Blender packed a painted 16-bit picture as an EXR, which is in linear light."""
+    if present(image.colorspace_settings).is_data or Path(image.filepath).suffix.lower() not in (
+        ".png",
+        ".tif",
+        ".tiff",
+    ):
         return False
     return image.packed_file is not None and header is not None and header.format == "EXR"
 
 
-def _file_of(image: Any) -> BinaryIO:
-    """Empty if it has none."""
+def _file_of(image: Image) -> BinaryIO:
+    """Open the image's packed data or its file. The stream is empty if the image has neither."""
     path = Path(bpy.path.abspath(image.filepath, library=image.library))
     if image.packed_file or image.source != "FILE" or not path.is_file():
-        return io.BytesIO(image.packed_file.data if image.packed_file else b"")
+        return io.BytesIO(cast(bytes, image.packed_file.data) if image.packed_file else b"")
     with file_errors("read", path):
         return path.open("rb")
 
 
-def _header_from_blender(image: Any) -> PictureHeader:
+def _header_from_blender(image: Image) -> PictureHeader:
     header = PictureHeader("Image", image.size[0], image.size[1])
     if not image.is_float:
         return header
@@ -101,34 +107,34 @@ def _header_from_blender(image: Any) -> PictureHeader:
     return replace(header, depth=16)
 
 
-def _read_and_remove(private: Any) -> NDArray | None:
+def _read_and_remove(private: Image) -> Floats | None:
     try:
-        private.colorspace_settings.is_data = True
+        present(private.colorspace_settings).is_data = True
         private.alpha_mode = "CHANNEL_PACKED"
         return _pixels(private) if min(private.size) > 0 else None
     finally:
         bpy.data.images.remove(private)
 
 
-def _pixels(image: Any) -> NDArray:
+def _pixels(image: Image) -> Floats:
     width, height = image.size
     check_pixels(width, height)
     pixels = np.empty((height, width, image.channels), np.float32)
-    image.pixels.foreach_get(pixels.ravel())
+    pixels_of(image).foreach_get(pixels.ravel())
     if image.channels == 4:
         return pixels
     return np.dstack((np.broadcast_to(pixels, (height, width, 3)), np.ones((height, width), np.float32)))
 
 
-def save_png(pixels: NDArray, path: Path) -> None:
+def save_png(pixels: Ints, path: Path) -> None:
     """Take uint8 (rows, columns, 3 or 4), with row 0 at the bottom, and write exactly those bytes."""
     rows, columns, channels = pixels.shape
     check_memory(32 * rows * columns, f"A picture of {columns:,} by {rows:,} needs", "make it smaller")
     shades = np.ones((rows, columns, 4), np.float32)
     np.divide(pixels, np.float32(255), out=shades[..., :channels])
-    image: Any = bpy.data.images.new(path.name, columns, rows, alpha=channels == 4)
+    image = bpy.data.images.new(path.name, columns, rows, alpha=channels == 4)
     try:
-        image.pixels.foreach_set(shades.ravel())
+        pixels_of(image).foreach_set(shades.ravel())
         image.filepath_raw, image.file_format = str(path), "PNG"
         image.save()
     finally:

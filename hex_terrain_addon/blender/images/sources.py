@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import bpy
-from numpy.typing import NDArray
+from bpy.types import Image
 
+from ...base.arrays import Ints
 from ...base.errors import TerrainError, errors_about, file_errors
 from ...base.limits import MAX_HEIGHTMAP_FILE, check_file_size
 from ...base.paths import split_paths
@@ -23,7 +23,7 @@ _DEFAULTS = ReadingSettings()
 
 
 def resolved(path: str) -> Path:
-    """Blender's // is the folder of the open .blend."""
+    """Return the path with Blender's // replaced by the folder of the open .blend."""
     return Path(bpy.path.abspath(path))
 
 
@@ -47,13 +47,13 @@ def read_files(paths: Sequence[Path], settings: ReadingSettings = _DEFAULTS) -> 
     return read_heightmap(paths, settings, file_pixels)
 
 
-def read_image(image: Any, settings: ReadingSettings = _DEFAULTS) -> HeightField:
+def read_image(image: Image, settings: ReadingSettings = _DEFAULTS) -> HeightField:
     with errors_about(f"Cannot read the image '{image.name}'"):
         return field_of_pixels(*image_pixels(image), settings)
 
 
-def read_type_picture(settings: TypeSettings) -> NDArray | None:
-    """uint8 (rows, columns, 4), row 0 in the south."""
+def read_type_picture(settings: TypeSettings) -> Ints | None:
+    """Read the type picture, if there is one, as uint8 (rows, columns, 4) with row 0 in the south."""
     if not settings.type_picture:
         return None
     path = resolved(settings.type_picture)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
+from bpy.types import Mesh
 from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Ints
 from ...base.errors import TerrainError
 from ...map.hex_map import HexMap
 from ...meshing.surface import Surface
@@ -28,16 +29,19 @@ from .modifiers import SCENERY, TILE_KIT, remove_instances, show_instances
 class Dressing:
     hex_map: HexMap
     settings: Settings
-    fog: NDArray | None
+    fog: Ints | None
     scattered: Instances | None
     tiles: Instances | None
     kit: list[list[Model]]
 
     @classmethod
     def of(
-        cls, mesh: Any, hex_map: HexMap, settings: Settings, fog: NDArray | None, surface: Callable[[], Surface]
+        cls, mesh: Mesh | None, hex_map: HexMap, settings: Settings, fog: Ints | None, surface: Callable[[], Surface]
     ) -> "Dressing":
-        """A kit that this file lacks is left out, as it must be for a map from another file."""
+        """Work out the scenery and the tiles.
+
+        A kit that this .blend lacks is left out, since maps move between files.
+        """
         kit = collection_named(mesh, settings.tile_kit)
         if kit and not settings.mesh_style.takes_kit:
             raise TerrainError(
@@ -48,12 +52,12 @@ class Dressing:
         tiles = tile_instances(hex_map, surface(), settings) if kit else None
         return cls(hex_map, settings, fog, scattered, tiles, models)
 
-    def only(self, cells: NDArray, tiles: NDArray) -> "Dressing":
-        """With the scenery of those cells, and the kit's models for those tiles of the surface."""
+    def only(self, cells: Ints, tiles: NDArray) -> "Dressing":
+        """Return a copy that keeps only the scenery of those cells and the kit's models for those tiles."""
         scattered = self.scattered and self.scattered[np.isin(self.scattered.cell, cells)]
         return replace(self, scattered=scattered, tiles=self.tiles and self.tiles[tiles])
 
-    def show(self, mesh: Any) -> None:
+    def show(self, mesh: Mesh) -> None:
         types = self.hex_map.types
         store_collections(mesh, {self.settings.tile_kit, *(kind.scenery for kind in types)})
         if self.tiles is None:
@@ -67,13 +71,13 @@ class Dressing:
         else:
             self._place(mesh, SCENERY, self.scattered, [self._scenery_of(mesh, n) for n in range(len(types))])
 
-    def _scenery_of(self, mesh: Any, index: int) -> list[Model]:
-        """A kit's tile brings its own trees, so only a collection that was asked for is scattered over it."""
+    def _scenery_of(self, mesh: Mesh, index: int) -> list[Model]:
+        """Return the models to scatter on a type. A kit's tile has its own trees, so it gets no built-in ones."""
         kind, has_tile = self.hex_map.types[index], bool(self.kit and self.kit[index])
         return scenery_models(mesh, kind) if kind.density and (kind.scenery or not has_tile) else []
 
-    def _place(self, mesh: Any, purpose: str, instances: Instances, by_type: list[list[Model]]) -> NDArray:
-        """Returns the thickness of each one's model, or NaN where it has none."""
+    def _place(self, mesh: Mesh, purpose: str, instances: Instances, by_type: list[list[Model]]) -> Floats:
+        """Show the instances, and return the thickness of each one's model, or NaN where it has none."""
         models, counts = [model for each in by_type for model in each], np.array(list(map(len, by_type)))
         kind = self.hex_map.terrain[instances.cell]
         chosen = np.where(
@@ -91,8 +95,8 @@ class Dressing:
         show_instances(mesh, purpose, objects, np.concatenate(index), np.concatenate(matrices))
         return np.array([*(model.thickness for model in models), np.nan])[chosen]
 
-    def _make_room(self, mesh: Any, tiles: Instances, thickness: NDArray) -> None:
-        """The generated column sinks to the tile's underside, and carries it."""
+    def _make_room(self, mesh: Mesh, tiles: Instances, thickness: Floats) -> None:
+        """Lower each generated column to the underside of the tile that stands on it."""
         cell, part, corners, positions = (
             each.read(mesh)
             for each in (attributes.CELL, attributes.PART, attributes.CORNER_VERTEX, attributes.POSITION)

@@ -2,30 +2,31 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Collection, Mesh, NodeSocket, Object
 
+from ...base.arrays import Floats
 from ...base.errors import TerrainError, errors_about
 from ...map.type_list import Types
 from ...scenery.kits import Fit, measure, named_after
 from ..attributes import POSITION
 from ..nodes.evaluation import evaluated
 from ..nodes.node_adder import NodeAdder
+from ..typed import mesh_of
 from .models import Model, members_of, model_of, roots_among
 
 
-def kit_models(kit: Any, types: Types) -> list[list[Model]]:
-    """For each type, fitted to a hexagon of size 1."""
+def kit_models(kit: Collection, types: Types) -> list[list[Model]]:
+    """Return the kit's models for each type, fitted to a hexagon of size 1."""
     members = members_of(kit)
 
-    def named(*things: Any) -> str:
-        """The first of their names that holds a type's."""
+    def named(*things: Object | Collection) -> str:
+        """Return the first of their names that contains a type's name, or an empty string."""
         return next((each.name for each in things if any(named_after([each.name], types))), "")
 
-    def tiles_under(obj: Any) -> Iterator[Any]:
-        """Importers put many models under one nameless empty."""
+    def tiles_under(obj: Object) -> Iterator[Object]:
+        """Yield the tiles at or below an object. Importers often group many models under one empty."""
         children = [each for each in obj.children if each in members]
         is_folder = obj.type == "EMPTY" and not obj.instance_collection and not named(obj)
         if is_folder and (len(children) == 1 or sum(bool(named(c, *c.children_recursive)) for c in children) > 1):
@@ -48,7 +49,7 @@ def kit_models(kit: Any, types: Types) -> list[list[Model]]:
     return [[fitted[index] for index in each] for each in chosen]
 
 
-def _fitted(tile: Any, members: list[Any]) -> Model:
+def _fitted(tile: Object, members: list[Object]) -> Model:
     pieces = model_of(tile, members).pieces
     points = np.vstack([_vertices(obj) @ matrix[:3, :3].T + matrix[:3, 3] for obj, matrix in pieces])
     with errors_about(f"Cannot fit the tile '{tile.name}'"):
@@ -58,18 +59,18 @@ def _fitted(tile: Any, members: list[Any]) -> Model:
 
 @lru_cache(maxsize=128)
 def _measured(points: bytes) -> Fit:
-    """Every step of a brush asks again."""
+    """Measure a tile. The result is cached, because every step of a brush needs it."""
     return measure(np.frombuffer(points).reshape(-1, 3))
 
 
-def _vertices(obj: Any) -> NDArray:
-    """As its instances will have them. A kit is usually hidden, and the scene does not evaluate hidden objects."""
+def _vertices(obj: Object) -> Floats:
+    """Return the vertices after modifiers. They are evaluated separately, because a kit is usually hidden."""
 
-    def realized(mesh: Any, add: NodeAdder, geometry: Any) -> Any:
+    def realized(mesh: Mesh, add: NodeAdder, geometry: NodeSocket) -> NodeSocket:
         return add("GeometryNodeRealizeInstances", add("GeometryNodeObjectInfo", obj).outputs["Geometry"]).outputs[0]
 
     if obj.type == "MESH" and not obj.modifiers:
-        positions = POSITION.read(obj.data)
+        positions = POSITION.read(mesh_of(obj))
     else:
         with evaluated(realized) as mesh:
             positions = POSITION.read(mesh)

@@ -1,17 +1,18 @@
 """The objects that scenery and tile kits are instances of."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Collection, Mesh, Object
 
+from ...base.arrays import Floats
 from ...map.terrain_types import TerrainType
 from ...scenery.models import MODELS, models_for
 from ..materials.type_materials import material_for
 from ..storage.links import collection_named
 from ..storage.terrain_mark import is_terrain
+from ..typed import custom, mesh_of
 from .modifiers import HELPER, new_helper
 
 _SHAPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
@@ -21,27 +22,27 @@ _SHAPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 class Model:
     """An object with its children. Each has the matrix that puts it in its place around the model's origin."""
 
-    pieces: tuple[tuple[Any, NDArray], ...]
+    pieces: tuple[tuple[Object, Floats], ...]
     thickness: float = 0.0  # of a tile, in its own size
 
 
-def scenery_models(mesh: Any, kind: TerrainType) -> list[Model]:
-    """A collection that this file lacks gives the built-in models."""
+def scenery_models(mesh: Mesh, kind: TerrainType) -> list[Model]:
+    """Return the models in the type's scenery collection, or the built-in ones if this .blend lacks it."""
     if (collection := collection_named(mesh, kind.scenery)) is None:
         return [Model(((_built_in(name), np.eye(4)),)) for name in models_for(kind.stands_for)]
     members = members_of(collection)
     return [model for root in roots_among(members) if (model := model_of(root, members)).pieces]
 
 
-def members_of(collection: Any) -> list[Any]:
+def members_of(collection: Collection) -> list[Object]:
     return [each for each in collection.all_objects if not is_terrain(each)]
 
 
-def roots_among(members: list[Any]) -> list[Any]:
+def roots_among(members: list[Object]) -> list[Object]:
     return sorted((each for each in members if each.parent not in members), key=lambda each: each.name)
 
 
-def model_of(root: Any, members: list[Any]) -> Model:
+def model_of(root: Object, members: list[Object]) -> Model:
     to_origin = np.eye(4)
     to_origin[:3, 3] = -_world_matrix(root)[:3, 3]
     family = [each for each in (root, *root.children_recursive) if each in members]
@@ -49,23 +50,23 @@ def model_of(root: Any, members: list[Any]) -> Model:
     return Model(tuple((each, to_origin @ _world_matrix(each)) for each in shapes))
 
 
-def _world_matrix(obj: Any) -> NDArray:
-    """`matrix_world` is out of date for an object that is in no scene, or was only just moved."""
+def _world_matrix(obj: Object) -> Floats:
+    """Compute the world matrix. `matrix_world` is stale for an object that is in no scene or was just moved."""
     own = np.array(obj.matrix_basis)
     return own if obj.parent is None else _world_matrix(obj.parent) @ np.array(obj.matrix_parent_inverse) @ own
 
 
-def _built_in(name: str) -> Any:
-    if found := next((obj for obj in bpy.data.objects if obj.get(HELPER) == name), None):
+def _built_in(name: str) -> Object:
+    if found := next((obj for obj in bpy.data.objects if custom(obj).get(HELPER) == name), None):
         return found
     obj, bodies = new_helper(f"Hex {name.title()}", name), MODELS[name]()
-    looks, points, faces, slots = list(dict.fromkeys(body.look for body in bodies)), list[Any](), [], []
+    looks, points, faces, slots = list(dict.fromkeys(body.look for body in bodies)), list[list[float]](), [], []
     for body in bodies:
         faces += [[len(points) + each for each in face] for face in body.faces]
         slots += [looks.index(body.look)] * len(body.faces)
         points += body.rings.reshape(-1, 3).tolist()
-    obj.data.from_pydata(points, [], faces)
-    obj.data.polygons.foreach_set("material_index", slots)
+    mesh_of(obj).from_pydata(points, [], faces)
+    mesh_of(obj).polygons.foreach_set("material_index", slots)
     for look in looks:
-        obj.data.materials.append(material_for(look))
+        mesh_of(obj).materials.append(material_for(look))
     return obj

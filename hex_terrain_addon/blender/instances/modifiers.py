@@ -1,14 +1,15 @@
 """A Geometry Nodes modifier that puts instances on a terrain, from the points of an object that is in no scene."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import bpy
-from numpy.typing import NDArray
+from bpy.types import Mesh, NodesModifier, NodeTree, Object
 
+from ...base.arrays import Floats, Ints
 from .. import attributes
 from ..attributes import Attribute
-from ..nodes.node_adder import NodeAdder, tidy
+from ..nodes.node_adder import NodeAdder, new_nodes_modifier, new_tree, tidy
+from ..typed import custom, default_of
 
 SCENERY, TILE_KIT = "Hex Scenery", "Hex Tile Kit"
 _TAG, _POINTS = "hex_terrain_instances", "hex_terrain_points"
@@ -16,8 +17,8 @@ HELPER = "hex_terrain_helper"
 _MODEL, _TRANSFORM = Attribute("model", "INT", "POINT"), Attribute("transform", "FLOAT4X4", "POINT")
 
 
-def new_helper(name: str, role: str) -> Any:
-    """An object with an empty mesh, which only nodes read. It never renders, even where Append puts it in the scene."""
+def new_helper(name: str, role: str) -> Object:
+    """Make an object with an empty mesh for nodes to read. It never renders, even if Append puts it in the scene."""
     obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
     obj[HELPER], obj.hide_render = role, True
     return obj
@@ -25,33 +26,32 @@ def new_helper(name: str, role: str) -> Any:
 
 def put_helpers_away() -> None:
     for collection in [*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)]:
-        for obj in [each for each in collection.objects if each.get(HELPER) and each.hide_render]:
+        for obj in [each for each in collection.objects if custom(each).get(HELPER) and each.hide_render]:
             if collection.is_editable:
                 collection.objects.unlink(obj)
 
 
-def modifiers_of(obj: Any, *purposes: str) -> list[Any]:
-    return [each for each in obj.modifiers if (getattr(each, "node_group", None) or {}).get(_TAG) in purposes]
+def modifiers_of(obj: Object, *purposes: str) -> list[NodesModifier]:
+    with_nodes = (each for each in obj.modifiers if isinstance(each, NodesModifier))
+    return [each for each in with_nodes if each.node_group and custom(each.node_group).get(_TAG) in purposes]
 
 
-def _objects_of(mesh: Any) -> list[Any]:
+def _objects_of(mesh: Mesh) -> list[Object]:
     return [obj for obj in bpy.data.objects if obj.data == mesh and obj.is_editable]
 
 
-def show_instances(mesh: Any, purpose: str, models: Sequence[Any], model: NDArray, matrix: NDArray) -> None:
-    """`model` indexes the objects in `models`; `matrix` is (M, 4, 4)."""
+def show_instances(mesh: Mesh, purpose: str, models: Sequence[Object], model: Ints, matrix: Floats) -> None:
+    """Put instances on the terrain. Each has an index into `models` in `model`, and a (4, 4) entry in `matrix`."""
     objects = _objects_of(mesh)
     put_helpers_away()
-    modifiers = [(modifiers_of(obj, purpose) or [obj.modifiers.new(purpose, "NODES")])[0] for obj in objects]
+    modifiers = [(modifiers_of(obj, purpose) or [new_nodes_modifier(obj, purpose)])[0] for obj in objects]
     groups = [each.node_group for each in modifiers]
     # A duplicated terrain shares the group and its points until one of the two changes.
     group = next((each for each in groups if each and each.users == groups.count(each) and each.is_editable), None)
-    if group is None or not group.get(_POINTS) or group[_POINTS].users > 2:
+    if group is None or not custom(group).get(_POINTS) or group[_POINTS].users > 2:
         group = _new_group(purpose)
-    if [node.inputs[0].default_value for node in group.nodes if node.type == "OBJECT_INFO"] != [
-        group[_POINTS],
-        *models,
-    ]:
+    shown = [default_of(node.inputs[0]) for node in group.nodes if node.type == "OBJECT_INFO"]
+    if shown != [group[_POINTS], *models]:
         _add_nodes(group, models, sinks=purpose == TILE_KIT)
     for modifier in modifiers:
         if modifier.node_group != group:
@@ -66,7 +66,7 @@ def show_instances(mesh: Any, purpose: str, models: Sequence[Any], model: NDArra
     points.update()
 
 
-def remove_instances(mesh: Any, *purposes: str) -> None:
+def remove_instances(mesh: Mesh, *purposes: str) -> None:
     groups = []
     for obj in _objects_of(mesh):
         for modifier in modifiers_of(obj, *purposes):
@@ -75,20 +75,22 @@ def remove_instances(mesh: Any, *purposes: str) -> None:
     _remove_unused(groups)
 
 
-def _remove_unused(groups: list[Any]) -> None:
+def _remove_unused(groups: list[NodeTree | None]) -> None:
     for group in {each for each in groups if each and not each.users}:
-        points = group.get(_POINTS)
-        bpy.data.batch_remove([group, *((points, points.data) if points and points.users <= 2 else ())])
+        points = custom(group).get(_POINTS)
+        unused = [group]
+        if points and points.users <= 2:
+            unused += [points, points.data]
+        bpy.data.batch_remove(unused)
 
 
-def _new_group(purpose: str) -> Any:
-    data: Any = bpy.data
-    group = data.node_groups.new(purpose, "GeometryNodeTree")
+def _new_group(purpose: str) -> NodeTree:
+    group = new_tree(purpose)
     group[_TAG], group[_POINTS] = purpose, new_helper(f"{purpose} Points", purpose)
     return group
 
 
-def _add_nodes(group: Any, models: Sequence[Any], *, sinks: bool) -> None:
+def _add_nodes(group: NodeTree, models: Sequence[Object], *, sinks: bool) -> None:
     group.nodes.clear()
     add = NodeAdder(group)
     ground = add.geometry_input()

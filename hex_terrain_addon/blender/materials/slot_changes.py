@@ -1,20 +1,21 @@
 """Adding, refilling and removing material slots as types, roads and settlements come and go."""
 
 from dataclasses import replace
-from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Mesh
 
 from ...map.type_list import TypeChange, Types
 from ...meshing.features.roads_and_settlements import OWNER, owner_look
 from ...meshing.mesh_data import Look
+from ..typed import present
 from .slots import GONE, TOP, WATER, SlotPlan, append_slot, names_of
 from .type_materials import is_ours, look_of, material_for, material_of_type, restyled, stands_for
 
 
-def with_material_names(mesh: Any, types: Types, plan: SlotPlan) -> Types:
-    """A type's material is whatever its slot holds now. A name that this file lacks is kept for other files."""
+def with_material_names(mesh: Mesh, types: Types, plan: SlotPlan) -> Types:
+    """Return the types with the names of the materials now in their slots. A name that this .blend lacks is kept."""
 
     def name_in(slot: int, look: Look, earlier: str) -> str:
         material = mesh.materials[slot] if slot != GONE else None
@@ -29,7 +30,7 @@ def with_material_names(mesh: Any, types: Types, plan: SlotPlan) -> Types:
     )
 
 
-def with_types(mesh: Any, plan: SlotPlan, old: Types, change: TypeChange) -> SlotPlan:
+def with_types(mesh: Mesh, plan: SlotPlan, old: Types, change: TypeChange) -> SlotPlan:
     by_type = plan.by_type[[was or 0 for was in change.was]]
     for row, kind, was in zip(by_type, change.types, change.was, strict=True):
         if was is None:
@@ -40,7 +41,7 @@ def with_types(mesh: Any, plan: SlotPlan, old: Types, change: TypeChange) -> Slo
         if kind.material != old[was].material:
             wanted = material_of_type(kind)
         elif look_of(kind) != look and stands_for(mesh.materials[slot], look):
-            wanted = restyled(mesh.materials[slot], look, look_of(kind), in_place=not is_shared)
+            wanted = restyled(present(mesh.materials[slot]), look, look_of(kind), in_place=not is_shared)
         else:
             continue
         if is_shared:
@@ -50,8 +51,8 @@ def with_types(mesh: Any, plan: SlotPlan, old: Types, change: TypeChange) -> Slo
     return replace(plan, names=names_of(mesh), by_type=by_type)
 
 
-def with_looks(mesh: Any, plan: SlotPlan, runs: tuple[tuple[Look, int], ...]) -> SlotPlan:
-    """Slots for roads and buildings stay once added; an owner's goes with the last settlement of its colour."""
+def with_looks(mesh: Mesh, plan: SlotPlan, runs: tuple[tuple[Look, int], ...]) -> SlotPlan:
+    """Add slots for new looks. Those of roads and buildings stay; an owner's is removed with its last settlement."""
     by_look, wanted = dict(plan.by_look), {look.name: look for look, _ in runs}
     former = [name for name in by_look if name.startswith(OWNER) and name not in wanted]
     for name in [name for name in wanted if name not in by_look]:
@@ -59,7 +60,7 @@ def with_looks(mesh: Any, plan: SlotPlan, runs: tuple[tuple[Look, int], ...]) ->
             old = owner_look("#" + former[-1].removeprefix(OWNER))
             slot = by_look[name] = by_look.pop(former.pop())
             if stands_for(mesh.materials[slot], old):
-                mesh.materials[slot] = restyled(mesh.materials[slot], old, wanted[name], in_place=True)
+                mesh.materials[slot] = restyled(present(mesh.materials[slot]), old, wanted[name], in_place=True)
         else:
             by_look[name] = append_slot(mesh, material_for(wanted[name]))
     by_look = {name: slot for name, slot in by_look.items() if name not in former or not is_ours(mesh.materials[slot])}
@@ -67,7 +68,7 @@ def with_looks(mesh: Any, plan: SlotPlan, runs: tuple[tuple[Look, int], ...]) ->
     return without_spare(mesh, changed, plan) if former else changed
 
 
-def without_spare(mesh: Any, plan: SlotPlan, before: SlotPlan) -> SlotPlan:
+def without_spare(mesh: Mesh, plan: SlotPlan, before: SlotPlan) -> SlotPlan:
     """Remove the slots of our own materials that only the earlier plan used. The materials stay in the file."""
     # Blender would not move an object's own materials along with the slots.
     if any(slot.link == "OBJECT" for obj in bpy.data.objects if obj.data == mesh for slot in obj.material_slots):

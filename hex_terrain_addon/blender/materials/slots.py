@@ -1,11 +1,11 @@
 """Which material slot each face gets, so that a rebuild keeps what the user assigned."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Material, Mesh
 
+from ...base.arrays import Ints
 from ...grid.cells import NO_CELL
 from ...map.hex_map import HexMap
 from ...map.terrain_types import TerrainType
@@ -32,11 +32,11 @@ GONE = -1
 
 @dataclass(frozen=True, eq=False)
 class SlotPlan:
-    """It is stored with the terrain, because a thinned mesh has no faces for some cells and types."""
+    """The material slot of each type, cell and look. It is stored, because a thinned mesh lacks some cells' faces."""
 
     names: list[str]  # of the slots' materials, by which the numbers below follow slots that move
-    by_type: NDArray  # (types, parts)
-    by_cell: NDArray = field(default_factory=lambda: np.zeros((0, 4), np.int32))  # exceptions: q, r, part, slot
+    by_type: Ints  # (types, parts)
+    by_cell: Ints = field(default_factory=lambda: np.zeros((0, 4), np.int32))  # exceptions: q, r, part, slot
     by_look: dict[str, int] = field(default_factory=dict)  # for rivers, roads and settlements
     runs: tuple[tuple[Look, int], ...] = ()  # how many of the mesh's last faces have each look, in order
 
@@ -44,18 +44,18 @@ class SlotPlan:
     def used(self) -> set[int]:
         return {*self.by_type.ravel().tolist(), *self.by_cell[:, 3].tolist(), *self.by_look.values()}
 
-    def renumbered(self, names: list[str], moved: NDArray) -> "SlotPlan":
-        """`moved` has each slot's new number, or GONE."""
+    def renumbered(self, names: list[str], moved: Ints) -> "SlotPlan":
+        """Return the plan after its slots have moved. `moved` holds each slot's new number, or GONE."""
         by_cell = np.column_stack((self.by_cell[:, :3], moved[self.by_cell[:, 3]]))
         by_look = {look: int(moved[slot]) for look, slot in self.by_look.items() if moved[slot] != GONE}
         return SlotPlan(names, moved[self.by_type], by_cell[by_cell[:, 3] != GONE], by_look, self.runs)
 
-    def of_features(self) -> NDArray:
+    def of_features(self) -> Ints:
         slots = np.array([self.by_look[look.name] for look, _ in self.runs], np.int32)
         return slots.repeat([count for _, count in self.runs])
 
-    def of_cells(self, hex_map: HexMap) -> NDArray:
-        """(N, parts)."""
+    def of_cells(self, hex_map: HexMap) -> Ints:
+        """Return the (cells, parts) table of the slot for each part of each cell."""
         of_cell = self.by_type.take(hex_map.terrain, axis=0)
         index = hex_map.cells.index_of(*self.by_cell.T[:2])
         _, _, parts, slots = self.by_cell[index != NO_CELL].T
@@ -63,17 +63,17 @@ class SlotPlan:
         return of_cell
 
 
-def fresh_slots(mesh: Any, types: tuple[TerrainType, ...]) -> SlotPlan:
+def fresh_slots(mesh: Mesh, types: tuple[TerrainType, ...]) -> SlotPlan:
     for material in (*map(material_of_type, types), material_for(WATER_SURFACE)):
         mesh.materials.append(material)
     homes = [(slot, slot, slot, len(types)) for slot in range(len(types))]
     return SlotPlan(names_of(mesh), np.array(homes, np.int32))
 
 
-def append_slot(mesh: Any, material: Any) -> int:
+def append_slot(mesh: Mesh, material: Material) -> int:
     mesh.materials.append(material)
     return len(mesh.materials) - 1
 
 
-def names_of(mesh: Any) -> list[str]:
+def names_of(mesh: Mesh) -> list[str]:
     return [material.name if material else "" for material in mesh.materials]

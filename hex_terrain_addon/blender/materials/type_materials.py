@@ -1,13 +1,14 @@
 """One material for each terrain type, shared by all terrains."""
 
-from typing import Any
-
 import bpy
+from bpy.types import ID, Material, ShaderNodeGroup
 
 from ...base.names import printable
 from ...map.terrain_types import TerrainType
 from ...meshing.features.rivers import RIVER
 from ...meshing.mesh_data import Look
+from ..nodes.node_adder import NodeAdder
+from ..typed import custom, present, set_default
 from .shading import TAG, add_coast, linear, shading_group
 
 WATER_SURFACE = Look("water surface", "#2f8fbd")
@@ -22,34 +23,33 @@ def look_of(kind: TerrainType) -> Look:
     return Look(kind.name, kind.color)
 
 
-def is_ours(material: Any) -> bool:
-    return material is not None and TAG in material
+def is_ours(material: ID | None) -> bool:
+    return material is not None and TAG in custom(material)
 
 
-def stands_for(material: Any, look: Look) -> bool:
-    return material is not None and material.get(TAG) == look.name + look.color
+def stands_for(material: Material | None, look: Look) -> bool:
+    return material is not None and custom(material).get(TAG) == look.name + look.color
 
 
-def material_of_type(kind: TerrainType) -> Any:
+def material_of_type(kind: TerrainType) -> Material:
     return bpy.data.materials.get(kind.material) or material_for(look_of(kind))
 
 
-def material_for(look: Look) -> Any:
+def material_for(look: Look) -> Material:
     if (material := _existing(look)) is not None:
         return material
     # One that was left unused in another colour would otherwise hold on to the name.
-    materials: Any = bpy.data.materials
-    material = materials.get(printable(look.name))
-    if not is_ours(material) or material.users or material.library:
-        material = materials.new(printable(look.name))
+    material = bpy.data.materials.get(printable(look.name))
+    if material is None or not is_ours(material) or material.users or material.library:
+        material = bpy.data.materials.new(printable(look.name))
         _add_nodes(material, look)
     material[TAG] = look.name + look.color
     _set_color(material, look)
     return material
 
 
-def restyled(material: Any, old: Look, new: Look, *, in_place: bool) -> Any:
-    """With the user's other changes to it kept, and its other users left alone."""
+def restyled(material: Material, old: Look, new: Look, *, in_place: bool) -> Material:
+    """Return the material in a new look, keeping the user's other changes. A shared material is left unchanged."""
     is_shared = not in_place or material.users - material.use_fake_user > 1 or material.library
     if (is_shared or new.name != old.name) and (existing := _existing(new)) is not None:
         return existing
@@ -63,45 +63,44 @@ def restyled(material: Any, old: Look, new: Look, *, in_place: bool) -> Any:
     return material
 
 
-def _existing(look: Look) -> Any:
+def _existing(look: Look) -> Material | None:
     return next((each for each in bpy.data.materials if stands_for(each, look) and each.library is None), None)
 
 
-def _set_color(material: Any, look: Look) -> None:
+def _set_color(material: Material, look: Look) -> None:
     color = linear(look.color)[:3]
     material.diffuse_color[:3] = [min(each * _SOLID_VIEW_GAIN, 1) for each in color]
-    for node in material.node_tree.nodes:
+    for node in present(material.node_tree).nodes:
         if node.type == "BSDF_PRINCIPLED":  # exports take their colour from this socket
-            node.inputs["Base Color"].default_value = (*color, 1)
-        elif node.type == "GROUP" and is_ours(node.node_tree):
-            node.inputs["Color"].default_value = (*color, 1)
+            set_default(node.inputs["Base Color"], (*color, 1))
+        elif isinstance(node, ShaderNodeGroup) and is_ours(node.node_tree):
+            set_default(node.inputs["Color"], (*color, 1))
         elif node.type == "RGB" and look is WATER_SURFACE:
-            node.outputs[0].default_value = (*(each * _DEEP_SHADE ** (1.4 - each) for each in color), 1)
+            set_default(node.outputs[0], (*(each * _DEEP_SHADE ** (1.4 - each) for each in color), 1))
 
 
-def _add_nodes(material: Any, look: Look) -> None:
+def _add_nodes(material: Material, look: Look) -> None:
     alpha, roughness = {WATER_SURFACE: (_WATER_ALPHA, 0.25), RIVER: (1.0, 0.3)}.get(look, (1.0, 0.9))
     material.diffuse_color[3], material.roughness = alpha, roughness
     if material.node_tree is None:
         material.use_nodes = True
-    tree = material.node_tree
+    tree = present(material.node_tree)
     surface = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
-    surface.inputs["Roughness"].default_value = roughness
-    surface.inputs["Alpha"].default_value = alpha
+    set_default(surface.inputs["Roughness"], roughness)
+    set_default(surface.inputs["Alpha"], alpha)
     if look is WATER_SURFACE:
         material.surface_render_method = "BLENDED"
     else:
-        surface.inputs["Specular IOR Level"].default_value = 0.1
-    shading = tree.nodes.new("ShaderNodeGroup")
-    shading.node_tree = shading_group()
+        set_default(surface.inputs["Specular IOR Level"], 0.1)
+    shading = NodeAdder(tree)("ShaderNodeGroup", node_tree=shading_group())
     shading.location = surface.location.x - 240, surface.location.y
-    values: dict[str, Any] = {"Cliff Color": linear(_CLIFFS[look.name])} if look.name in _CLIFFS else {}
+    values: dict[str, object] = {"Cliff Color": linear(_CLIFFS[look.name])} if look.name in _CLIFFS else {}
     if look is WATER_SURFACE or not look.outlined:
         values |= {"Variation": 0, "Cliffs": 0}
     if not look.outlined:
         values["Outline Strength"] = 0
     for name in values.keys() & shading.inputs.keys():  # the group in an older file has no cliffs
-        shading.inputs[name].default_value = values[name]
+        set_default(shading.inputs[name], values[name])
     tree.links.new(shading.outputs["Color"], surface.inputs["Base Color"])
     if look is WATER_SURFACE:
         add_coast(tree, shading, surface)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Material, Mesh
 
+from ...base.arrays import Ints, Mask
 from ...grid.cells import NO_CELL, Cells
 from ...map.type_list import Types
 from ...meshing.mesh_data import Look
@@ -16,8 +16,8 @@ from .slots import GONE, PARTS, TOP, WATER, SlotPlan, append_slot, names_of
 from .type_materials import WATER_SURFACE, look_of, material_for, material_of_type, stands_for
 
 
-def followed_slots(mesh: Any, plan: SlotPlan) -> SlotPlan:
-    """After slots were moved, refilled or removed. A type whose slot was removed has GONE."""
+def followed_slots(mesh: Mesh, plan: SlotPlan) -> SlotPlan:
+    """Update the plan after slots were moved, refilled or removed. A type whose slot was removed gets GONE."""
     if (names := names_of(mesh)) == plan.names:
         return plan
 
@@ -30,8 +30,8 @@ def followed_slots(mesh: Any, plan: SlotPlan) -> SlotPlan:
     return plan.renumbered(names, np.array([now(slot, name) for slot, name in enumerate(plan.names)], np.int32))
 
 
-def present_slots(mesh: Any, types: Types, earlier: SlotPlan) -> SlotPlan:
-    """The earlier plan, overruled wherever faces show what the user wants now. Slots that it lacks are added."""
+def present_slots(mesh: Mesh, types: Types, earlier: SlotPlan) -> SlotPlan:
+    """Update the earlier plan from the materials that the faces have now, and add any missing slots."""
     plan = followed_slots(mesh, earlier)
     if len(mesh.materials):
         runs = zip(plan.runs, _slots_of_runs(mesh, plan), strict=False)
@@ -48,13 +48,13 @@ def present_slots(mesh: Any, types: Types, earlier: SlotPlan) -> SlotPlan:
     return replace(plan, names=names_of(mesh))
 
 
-def has_mixed_features(mesh: Any, plan: SlotPlan) -> bool:
-    """Whether only some of the roads, say, were given a material, which a rebuild could not bring back."""
+def has_mixed_features(mesh: Mesh, plan: SlotPlan) -> bool:
+    """Return whether the faces of one look, such as roads, differ in material. A rebuild would lose that."""
     return any(np.ptp(slots) for slots in _slots_of_runs(mesh, plan))
 
 
-def _slots_of_runs(mesh: Any, plan: SlotPlan) -> list[NDArray]:
-    """For each look, the slots that its faces have."""
+def _slots_of_runs(mesh: Mesh, plan: SlotPlan) -> list[Ints]:
+    """Return the slots of the faces of each look."""
     if not plan.runs or (part := attributes.PART.read(mesh)) is None:
         return []
     slot, ends = attributes.SLOT.read(mesh), np.cumsum([count for _, count in plan.runs])
@@ -62,8 +62,8 @@ def _slots_of_runs(mesh: Any, plan: SlotPlan) -> list[NDArray]:
     return np.split(slot, ends[:-1]) if len(slot) == ends[-1] else []
 
 
-def _filled(mesh: Any, types: Types, plan: SlotPlan) -> SlotPlan:
-    def home(look: Look, make: Callable[[], Any]) -> int:
+def _filled(mesh: Mesh, types: Types, plan: SlotPlan) -> SlotPlan:
+    def home(look: Look, make: Callable[[], Material]) -> int:
         found = next((slot for slot, material in enumerate(mesh.materials) if stands_for(material, look)), None)
         return append_slot(mesh, make()) if found is None else found
 
@@ -79,7 +79,7 @@ def _filled(mesh: Any, types: Types, plan: SlotPlan) -> SlotPlan:
     return replace(plan, names=names_of(mesh), by_type=by_type)
 
 
-def _overruled_by_faces(mesh: Any, plan: SlotPlan) -> SlotPlan:
+def _overruled_by_faces(mesh: Mesh, plan: SlotPlan) -> SlotPlan:
     terrain, part, slot = (each.read(mesh) for each in (attributes.TYPE, attributes.PART, attributes.SLOT))
     if terrain is None or part is None or not len(terrain):
         return plan
@@ -106,21 +106,21 @@ def _overruled_by_faces(mesh: Any, plan: SlotPlan) -> SlotPlan:
     return replace(plan, by_type=by_type, by_cell=np.vstack((plan.by_cell[unseen], np.unique(exceptions, axis=0))))
 
 
-def _follows(by_kind: NDArray, terrain: NDArray, part: NDArray, slot: NDArray) -> bool:
-    """Faces come in long runs of one type, part and slot, so only the first of each is looked up."""
+def _follows(by_kind: Ints, terrain: Ints, part: Ints, slot: Ints) -> bool:
+    """Return whether every face has its planned slot. Only the first face of each run of equal ones is checked."""
     starts = np.flatnonzero((terrain[1:] != terrain[:-1]) | (part[1:] != part[:-1]) | (slot[1:] != slot[:-1])) + 1
     first = np.append(0, starts)[: len(slot)]
     return np.array_equal(by_kind.take(terrain[first] * PARTS + part[first], mode="clip"), slot[first])
 
 
-def _has_several_cells(kind: NDArray, q: NDArray, r: NDArray, kinds: int) -> NDArray:
+def _has_several_cells(kind: Ints, q: Ints, r: Ints, kinds: int) -> Mask:
     any_face = np.zeros(kinds, np.intp)
     any_face[kind] = np.arange(len(kind))
     return np.bincount(kind[(q != q[any_face][kind]) | (r != r[any_face][kind])], minlength=kinds) > 0
 
 
-def _follow_whole_types(by_kind: NDArray, faces: NDArray, has_several_cells: NDArray) -> NDArray:
-    """`faces` counts them by type and part, then slot. What all of a type, or all of a part, has moved to is a rule."""
+def _follow_whole_types(by_kind: Ints, faces: Ints, has_several_cells: Mask) -> Ints:
+    """Move a type or a part to the slot that all its faces now have. `faces` counts them by (type and part, slot)."""
     moved = (np.count_nonzero(faces, axis=1) == 1) & (faces.argmax(axis=1) != by_kind) & has_several_cells
     by_type = np.where(moved, faces.argmax(axis=1), by_kind).astype(np.int32).reshape(-1, PARTS)
     by_part = faces.reshape(len(by_type), PARTS, -1)
@@ -132,8 +132,8 @@ def _follow_whole_types(by_kind: NDArray, faces: NDArray, has_several_cells: NDA
     return by_type
 
 
-def _exceptions_at(by_cell: NDArray, q: NDArray, r: NDArray, part: NDArray) -> NDArray:
-    """For each face, its row of `by_cell`, or NO_CELL."""
+def _exceptions_at(by_cell: Ints, q: Ints, r: Ints, part: Ints) -> Ints:
+    """Return each face's row of `by_cell`, or NO_CELL."""
     if not len(by_cell):
         return np.full(len(q), NO_CELL)
     return Cells(by_cell[:, 0] * PARTS + by_cell[:, 2], by_cell[:, 1]).index_of(q * PARTS + part, r)

@@ -2,27 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import bpy
+from bpy.types import Mesh, NodeSocket
 
 from ..scratch import scene_of
-from .node_adder import NodeAdder
+from ..typed import mesh_of, present
+from .node_adder import NodeAdder, new_nodes_modifier, new_tree
 
 _NAME = "Hex Terrain Trial"
 
 
 @contextmanager
-def evaluated(build: Callable[[Any, NodeAdder, Any], Any]) -> Iterator[Any]:
-    """`build` gets an empty mesh, an adder of nodes and the mesh's socket. Yields the mesh at the socket it returns."""
-    data: Any = bpy.data
-    mesh, tree = data.meshes.new(_NAME), data.node_groups.new(_NAME, "GeometryNodeTree")
+def evaluated(build: Callable[[Mesh, NodeAdder, NodeSocket], NodeSocket]) -> Iterator[Mesh]:
+    """Yield the mesh at the socket that `build` returns. `build` gets an empty mesh, a node adder and its socket."""
+    data = bpy.data
+    mesh, tree = data.meshes.new(_NAME), new_tree(_NAME)
     obj = data.objects.new(_NAME, mesh)
     try:
         add = NodeAdder(tree)
         add("NodeGroupOutput", build(mesh, add, add.geometry_input()))
-        obj.modifiers.new(_NAME, "NODES").node_group = tree
+        new_nodes_modifier(obj, _NAME).node_group = tree
         with scene_of([obj]) as scene:
-            yield obj.evaluated_get(scene.view_layers[0].depsgraph).data
+            yield mesh_of(obj.evaluated_get(present(scene.view_layers[0].depsgraph)))
     finally:
         data.batch_remove([obj, mesh, tree])

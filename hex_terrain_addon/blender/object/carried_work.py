@@ -1,11 +1,11 @@
 """All that a terrain holds on its cells, taken along to a new map."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Mesh
 
+from ...base.arrays import Ints
 from ...base.caches import Recent
 from ...generate.movement import movement
 from ...generate.pipeline import Sources
@@ -28,15 +28,15 @@ _originals = Recent[str, "Work"]()
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    """`settings` are those that laid the cells out, or None if they came from a file that does not say."""
+    """The user's work on a map. `settings` laid the cells out, and is None if a saved map does not say how."""
 
     layers: LayeredMap
     settings: Settings | None
-    flooded: NDArray
+    flooded: Ints
     own_fields: OwnFields
 
     @classmethod
-    def on(cls, mesh: Any, layers: LayeredMap, settings: Settings | None) -> "Work":
+    def on(cls, mesh: Mesh, layers: LayeredMap, settings: Settings | None) -> "Work":
         return cls(layers, settings, load_flooded(mesh, layers.edited), stored_map.load_own_fields(mesh))
 
     def original(self, revision: str) -> "Work":
@@ -52,7 +52,7 @@ class Work:
         return Relayout(self.layers.generated, generated, matrix)
 
     def moved(self, relayout: Relayout, settings: Settings, rise: float) -> tuple["Work", int]:
-        """The work on the new map, and the number of cells whose share of it did not fit."""
+        """Return the work on the new map, and the number of cells whose work did not fit."""
         layers, lost = carried(self.layers, relayout.new, relayout.matrix, rise)
         flooded, own_fields = np.zeros(0, np.intp), self.own_fields
         if layers.edits.settlements or layers.edits.holds("roads"):
@@ -64,14 +64,14 @@ class Work:
             own_fields = own_fields.of_cells(relayout.under, len(relayout.old.cells))
         return Work(layers, settings, flooded, own_fields), lost
 
-    def store(self, mesh: Any) -> None:
-        """What `stored_map.store_layers` leaves out."""
+    def store(self, mesh: Mesh) -> None:
+        """Store the flooded cells and the user's own fields, which `stored_map.store_layers` leaves out."""
         store_flooded(mesh, self.layers.generated, self.flooded)
         stored_map.store_own_fields(mesh, self.own_fields)
 
 
 def moved_slots(slots: SlotPlan, relayout: Relayout) -> SlotPlan:
-    """The materials that were given to single cells go with their ground."""
+    """Move the materials that were given to single cells along with their ground."""
     if relayout.matrix is None or not len(slots.by_cell):
         return slots
     old, new, rows = relayout.old.cells, relayout.new.cells, []

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 from uuid import uuid4
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Mesh
 
+from ...base.arrays import Ints
 from ...map.edits import LayeredMap
 from ...map.hex_map import HexMap, as_shown
 from ...meshing.builder import BuiltMesh, MeshStats, build_mesh
@@ -27,12 +27,12 @@ from .upload import Checksums, check_room_for, repaint, upload, write_fields
 
 @dataclass(frozen=True, eq=False)
 class Staged:
-    """All that can be refused, worked out before Blender's data changes."""
+    """A map that is ready to show. It is checked before any of Blender's data changes."""
 
     layers: LayeredMap
     settings: Settings
     board: Board
-    fog: NDArray | None
+    fog: Ints | None
 
     @classmethod
     def of(cls, layers: LayeredMap, settings: Settings) -> "Staged":
@@ -49,12 +49,12 @@ class Staged:
         check_room_for(built.data)
         return built
 
-    def dressing(self, mesh: Any, surface: Callable[[], Surface]) -> Dressing:
+    def dressing(self, mesh: Mesh | None, surface: Callable[[], Surface]) -> Dressing:
         return Dressing.of(mesh, self.board.map, self.settings, self.fog, surface)
 
 
 def show_built(
-    mesh: Any, staged: Staged, built: BuiltMesh, dressing: Dressing, slots: SlotPlan, *, from_file: bool
+    mesh: Mesh, staged: Staged, built: BuiltMesh, dressing: Dressing, slots: SlotPlan, *, from_file: bool
 ) -> SlotPlan:
     mesh.clear_geometry()
     slots = with_looks(mesh, slots, built.data.look_runs)
@@ -64,16 +64,16 @@ def show_built(
     return slots
 
 
-def show_nothing(mesh: Any, staged: Staged, slots: SlotPlan, *, from_file: bool) -> None:
+def show_nothing(mesh: Mesh, staged: Staged, slots: SlotPlan, *, from_file: bool) -> None:
     """Store the map on an empty mesh."""
     checksums = {attributes.POSITION.name: attributes.checksum(None)}
     _finish(mesh, staged, slots, MeshStats(len(staged.board.map.cells), 0, 0), checksums, from_file)
 
 
 def show_colors(
-    mesh: Any, staged: Staged, dressing: Dressing, slots: SlotPlan, before: HexMap, slots_before: SlotPlan
+    mesh: Mesh, staged: Staged, dressing: Dressing, slots: SlotPlan, before: HexMap, slots_before: SlotPlan
 ) -> None:
-    """For a map with the same geometry as the one before."""
+    """Show a map whose geometry is the same as before, without rebuilding the mesh."""
     header = stored_map.load_header(mesh)
     repaint(mesh, staged.board.map, slots.of_cells(staged.board.map), slots_before.of_cells(before))
     _finish(mesh, staged, slots, header.stats, header.checksums, header.from_file)
@@ -82,7 +82,7 @@ def show_colors(
 
 
 def _finish(
-    mesh: Any, staged: Staged, slots: SlotPlan, stats: MeshStats, checksums: Checksums, from_file: bool
+    mesh: Mesh, staged: Staged, slots: SlotPlan, stats: MeshStats, checksums: Checksums, from_file: bool
 ) -> None:
     write_fields(mesh, staged.board.map)
     if staged.fog is None:

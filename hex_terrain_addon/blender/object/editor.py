@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+from bpy.types import Mesh
 from numpy.typing import NDArray
 
 from ...base.errors import TerrainError
@@ -25,16 +25,16 @@ from .rebuild import check_editable, check_rebuildable, was_edited
 
 
 class Editor:
-    """For a run of commits between which nothing else changes the mesh. It keeps no reference to the mesh."""
+    """Commits a series of edits, between which nothing else may change the mesh. It keeps no reference to the mesh."""
 
-    def __init__(self, mesh: Any) -> None:
+    def __init__(self, mesh: Mesh) -> None:
         check_editable(mesh)
         self.live = live_map(mesh)
         self._slots = present_slots(mesh, self.live.header.types, stored_map.load_slots(mesh))
         self._may_rebuild = False
 
-    def commit(self, mesh: Any, layers: LayeredMap) -> None:
-        """Geometry is rebuilt only if it differs."""
+    def commit(self, mesh: Mesh, layers: LayeredMap) -> None:
+        """Show and store the layers. The geometry is rebuilt only if it differs."""
         staged, before = Staged.of(layers, self.live.header.settings), self.live.board.map
         if not _same_geometry(staged.board.map, before):
             self._rebuild(mesh, staged)
@@ -44,14 +44,14 @@ class Editor:
             mesh, LiveMap(stored_map.load_header(mesh), staged.layers, staged.board, self.live.known_surface)
         )
 
-    def _rebuild(self, mesh: Any, staged: Staged) -> None:
+    def _rebuild(self, mesh: Mesh, staged: Staged) -> None:
         self._check_rebuildable(mesh)
         built = staged.build()
         dressing = staged.dressing(mesh, lambda: built.surface)
         self._slots = show_built(mesh, staged, built, dressing, self._slots, from_file=self.live.header.from_file)
         self.live = keep(mesh, LiveMap(stored_map.load_header(mesh), staged.layers, staged.board, built.surface))
 
-    def change_types(self, mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:
+    def change_types(self, mesh: Mesh, make_change: Callable[[Types], TypeChange]) -> None:
         settings, slots = self.live.header.settings, self._slots
         types = with_material_names(mesh, self.live.header.types, slots)
         change = make_change(types)
@@ -71,7 +71,7 @@ class Editor:
         if moves_water:
             self._rebuild(mesh, staged)
 
-    def _check_rebuildable(self, mesh: Any) -> None:
+    def _check_rebuildable(self, mesh: Mesh) -> None:
         if not self._may_rebuild:
             check_rebuildable(mesh)
             if was_edited(mesh):
@@ -81,16 +81,16 @@ class Editor:
             self._may_rebuild = True
 
 
-def edit(mesh: Any, change: Callable[[LayeredMap], LayeredMap]) -> None:
+def edit(mesh: Mesh, change: Callable[[LayeredMap], LayeredMap]) -> None:
     editor = Editor(mesh)
     editor.commit(mesh, change(editor.live.layers))
 
 
-def edit_types(mesh: Any, make_change: Callable[[Types], TypeChange]) -> None:
+def edit_types(mesh: Mesh, make_change: Callable[[Types], TypeChange]) -> None:
     Editor(mesh).change_types(mesh, make_change)
 
 
-def edit_rules(mesh: Any, values: dict[str, Any]) -> None:
+def edit_rules(mesh: Mesh, values: dict[str, object]) -> None:
     def change(layers: LayeredMap) -> LayeredMap:
         return replace(layers, generated=replace(layers.generated, rules=layers.generated.rules.changed(values)))
 
@@ -111,6 +111,6 @@ def _same_geometry(first: HexMap, second: HexMap) -> bool:
     return unnamed(first) == unnamed(second) and all(map(np.array_equal, shaping(first), shaping(second)))
 
 
-def move_ashore(mesh: Any) -> None:
+def move_ashore(mesh: Mesh) -> None:
     edit(mesh, lambda layers: moved_ashore(layers, load_flooded(mesh, layers.edited)))
     store_flooded(mesh, live_map(mesh).layers.generated, np.zeros(0, np.intp))

@@ -1,10 +1,12 @@
 """Terrains' maps kept ready between events, so that hovering and drawing do not read them again."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import IntAttribute, Mesh
+from mathutils import Matrix, Vector
 
+from ...base.arrays import Floats
 from ...base.caches import Recent
 from ...grid.cells import NO_CELL, Cell
 from ...map.edits import LayeredMap
@@ -33,12 +35,12 @@ class LiveMap:
             self.known_surface = surface_of(self.board.map, self.header.settings, self.header.stats)
         return self.known_surface
 
-    def hit(self, matrix_world: Any, origin: Any, direction: Any) -> NDArray | None:
-        """Where a ray in the world first meets the terrain, in the terrain's own space."""
+    def hit(self, matrix_world: Matrix, origin: Vector | Floats, direction: Vector | Floats) -> Floats | None:
+        """Return where a ray in world space first meets the terrain, in the terrain's own space."""
         inverse = np.array(matrix_world.inverted_safe())
-        return first_hit(self.surface, inverse[:3] @ (*origin, 1), inverse[:3, :3] @ direction[:])
+        return first_hit(self.surface, inverse[:3] @ np.array([*origin[:], 1]), inverse[:3, :3] @ direction[:])
 
-    def pick(self, matrix_world: Any, origin: Any, direction: Any) -> Cell | None:
+    def pick(self, matrix_world: Matrix, origin: Vector | Floats, direction: Vector | Floats) -> Cell | None:
         hit, hex_map = self.hit(matrix_world, origin, direction), self.board.map
         if hit is None:
             return None
@@ -51,7 +53,7 @@ class LiveMap:
         return hex_map.cells.listed(index)[np.hypot(x - hit[0], y - hit[1]).argmin()] if len(index) else None
 
 
-def live_map(mesh: Any) -> LiveMap:
+def live_map(mesh: Mesh) -> LiveMap:
     header, known = stored_map.load_header(mesh), _kept.recall(mesh.session_uid)
     if known is None or known.header != header:
         layers = stored_map.load_layers(mesh)
@@ -59,19 +61,19 @@ def live_map(mesh: Any) -> LiveMap:
     return known
 
 
-def keep(mesh: Any, live: LiveMap) -> LiveMap:
+def keep(mesh: Mesh, live: LiveMap) -> LiveMap:
     return _kept.keep(mesh.session_uid, live)
 
 
-def lies_on_its_cells(mesh: Any) -> bool:
-    """False once most of the mesh has moved in its own space, as it does when a transform is applied.
+def lies_on_its_cells(mesh: Mesh) -> bool:
+    """Return False once most of the mesh has moved in its own space, as it does when a transform is applied.
 
     It looks at only a few faces, so that it can be asked at every event.
     """
     layers = [mesh.attributes.get(each.name) for each in (attributes.Q, attributes.R, attributes.PART)]
     if not mesh.polygons or not all(layers):
         return False
-    live, (q, r, part) = live_map(mesh), (layer.data for layer in layers)
+    live, (q, r, part) = live_map(mesh), (cast(IntAttribute, layer).data for layer in layers)
     header, layout = live.header, live.header.layout
     # Tops come first in a mesh, so these are mostly tops however much else there is.
     faces = sorted({int((len(mesh.polygons) - 1) * share) for share in _SAMPLED_SHARES})

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+
+from bpy.types import Mesh, NodeTree
 
 from ...base.errors import TerrainError
 from ...base.progress import MESH, Progress, Steps
@@ -27,14 +28,14 @@ from .terrain import check_kit, located, store_stages
 from .upload import holds_other_work
 
 
-def check_editable(mesh: Any) -> None:
+def check_editable(mesh: Mesh) -> None:
     if not mesh.is_editable:
         raise TerrainError("This terrain is linked from another file; make it local to change it.")
     if mesh.is_editmode:
         raise TerrainError("Leave Edit Mode to change the terrain.")
 
 
-def check_rebuildable(mesh: Any) -> None:
+def check_rebuildable(mesh: Mesh) -> None:
     check_editable(mesh)
     if mesh.shape_keys:
         raise TerrainError("Rebuilding would lose this terrain's shape keys; remove them first.")
@@ -46,8 +47,8 @@ class Rebuild:
     `preparing` changes nothing and holds on to none of Blender's data, so it can be given up at any step.
     """
 
-    def __init__(self, mesh: Any, settings: Settings, *, reload: bool = False, remake: bool = False) -> None:
-        """With `remake`, a terrain from a saved map gets new cells from the settings."""
+    def __init__(self, mesh: Mesh, settings: Settings, *, reload: bool = False, remake: bool = False) -> None:
+        """Check the settings. With `remake`, a terrain from a saved map gets new cells from them."""
         check_rebuildable(mesh)
         self._settings, self._old, self._layers = settings, stored_map.load_header(mesh), stored_map.load_layers(mesh)
         old, changed = self._old, changed_cell_settings(settings, self._old.settings)
@@ -60,7 +61,7 @@ class Rebuild:
             raise TerrainError(
                 f"The cells come from a saved map, so {option_name(changed[0])} cannot change them; {remedy} first."
             )
-        self._stores: list[Callable[[Any], None]] = []
+        self._stores: list[Callable[[Mesh], None]] = []
         self._has_new_cells = not self._from_file and bool(
             old.from_file or reload or changed or _has_changed_graph(mesh)
         )
@@ -73,7 +74,7 @@ class Rebuild:
         self._relayout: Relayout | None = None
         self.edits_lost = 0
 
-    def _read(self, mesh: Any, reload: bool) -> Sources:
+    def _read(self, mesh: Mesh, reload: bool) -> Sources:
         settings, old, found = self._settings, self._old, located(mesh, self._settings)
         if reload or not reads_alike(settings, old.settings):
             field = sources.read_source(found)
@@ -111,7 +112,7 @@ class Rebuild:
         self._relayout = relayout if original is work else work.relayout(generated, settings, sources)
         self._stores.append(moved.store)
 
-    def apply(self, mesh: Any, *, drop_edits: bool = False) -> None:
+    def apply(self, mesh: Mesh, *, drop_edits: bool = False) -> None:
         if self.edits_lost and not drop_edits:
             raise TerrainError(
                 f"The hand edits on {self.edits_lost:,} {'cell' if self.edits_lost == 1 else 'cells'} do not fit the "
@@ -137,19 +138,19 @@ class Rebuild:
             self._original.keep_as_original(stored_map.load_header(mesh).revision)
 
 
-def graph_of(mesh: Any, preset: str, node_group: str) -> Any:
-    """The terrain's own node group, if these settings still name it."""
+def graph_of(mesh: Mesh, preset: str, node_group: str) -> NodeTree | None:
+    """Return the terrain's own node group, or None if these settings no longer name it."""
     applied = stored_map.load_header(mesh).settings
     return links.load_graph(mesh)[0] if (preset, node_group) == (applied.preset, applied.node_group) else None
 
 
-def _has_changed_graph(mesh: Any) -> bool:
+def _has_changed_graph(mesh: Mesh) -> bool:
     group, digest = links.load_graph(mesh)
     return group is not None and fingerprint(group).digest != digest
 
 
 def _rise(work: Work, settings: Settings, generated: HexMap) -> float:
-    """Edited heights grow and shrink with the ground that they were made on."""
+    """Return the factor for edited heights, which grow and shrink with the ground that they were made on."""
     old, full_height = work.settings, work.layers.generated.full_height
     is_same_ground = old is not None and reads_alike(settings, old) and settings.range == old.range
     if is_same_ground and generated.full_height and full_height:
@@ -161,7 +162,7 @@ def reads_alike(first: Settings, second: Settings) -> bool:
     return first.only(ReadingSettings) == second.only(ReadingSettings)
 
 
-def was_edited(mesh: Any) -> bool:
-    """Whether a rebuild would discard someone's work on the mesh."""
+def was_edited(mesh: Mesh) -> bool:
+    """Return whether a rebuild would discard someone's work on the mesh."""
     checksums, slots = stored_map.load_header(mesh).checksums, stored_map.load_slots(mesh)
     return holds_other_work(mesh, checksums) or has_mixed_features(mesh, slots)

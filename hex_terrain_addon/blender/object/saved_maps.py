@@ -3,8 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from numpy.typing import NDArray
-
+from ...base.arrays import Ints
 from ...base.errors import TerrainError
 from ...export.formats.map_json.document import SavedMap, read_map
 from ...export.formats.tiled.reader import read_tmx
@@ -14,7 +13,7 @@ from ..images.sources import read_type_picture
 
 
 def read_saved(path: Path, layer: str = "") -> tuple[SavedMap, list[str]]:
-    """And notes on it."""
+    """Read a saved map, and return it with notes for the user on how it was read."""
     if path.suffix.lower() in TILED_ENDINGS:
         return read_tmx(path, LAYER.check("layer", layer), _picture)
     if layer:
@@ -22,7 +21,7 @@ def read_saved(path: Path, layer: str = "") -> tuple[SavedMap, list[str]]:
     return read_map(path), []
 
 
-def _picture(path: Path) -> NDArray | None:
+def _picture(path: Path) -> Ints | None:
     with suppress(TerrainError):  # it would only have given the types their colours
         return read_type_picture(Settings(type_picture=str(path.absolute())))
     return None

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from math import prod, radians
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
+from bpy.types import ID, Camera, Object, RenderSettings, Scene, SunLight, World
 from mathutils import Euler, Vector
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats
 from ...base.memory import check_memory
 from ...settings.export_options import ExportOptions
 from ..attributes import POSITION
 from ..nodes.node_adder import NodeAdder, tidy
 from ..storage import stored_map
+from ..typed import custom, mesh_of, present
 
 _TAG = "hex_terrain_studio"
 _VIEW, _SUN = (radians(50), 0, radians(18)), (radians(54), 0, radians(-62))
@@ -25,54 +27,57 @@ _BYTES_A_TRIANGLE, _BYTES_A_PIXEL = 500, 110  # in Cycles
 _TREES = 1.2  # in cell sizes: room above the ground
 
 
-def set_up(scene: Any, terrains: Sequence[Any]) -> list[Any]:
-    """Returns what the scene now has of ours. Doing it again frames the terrains anew, and keeps other changes."""
+def set_up(scene: Scene, terrains: Sequence[Object]) -> list[ID]:
+    """Add a camera, a sun and a sky, and return them. A second call only frames the terrains again."""
     camera, sun = (_ours(scene, kind) for kind in ("CAMERA", "LIGHT"))
-    if scene.world is None or _TAG not in scene.world:
+    if scene.world is None or _TAG not in custom(scene.world):
         if scene.world is not None and scene.world.users == 1:
             scene.world.use_fake_user = True  # or the user's own would be lost when the file is saved
         scene.world = _sky()
-        scene.view_settings.view_transform, scene.view_settings.look = "Standard", "None"
+        view: Any = scene.view_settings  # the stubs lack the choices, which come from the colour configuration
+        view.view_transform, view.look = "Standard", "None"
     scene.camera = camera
     _frame(camera, np.vstack([_outline(each) for each in terrains]), scene.render)
-    return [camera, camera.data, sun, sun.data, scene.world]
+    return [camera, present(camera.data), sun, present(sun.data), scene.world]
 
 
-def _ours(scene: Any, kind: str) -> Any:
-    if found := next((obj for obj in scene.objects if obj.get(_TAG) == kind), None):
+def _ours(scene: Scene, kind: str) -> Object:
+    if found := next((obj for obj in scene.objects if custom(obj).get(_TAG) == kind), None):
         return found
-    data: Any = bpy.data
     if kind == "CAMERA":
-        obj = data.objects.new("Hex Camera", data.cameras.new("Hex Camera"))
-        obj.rotation_euler, obj.data.lens = Euler(_VIEW), _LENS
+        camera = bpy.data.cameras.new("Hex Camera")
+        obj = bpy.data.objects.new("Hex Camera", camera)
+        obj.rotation_euler, camera.lens = Euler(_VIEW), _LENS
     else:
-        obj = data.objects.new("Hex Sun", data.lights.new("Hex Sun", "SUN"))
+        sun = cast(SunLight, bpy.data.lights.new("Hex Sun", "SUN"))
+        obj = bpy.data.objects.new("Hex Sun", sun)
         obj.rotation_euler = Euler(_SUN)
-        obj.data.energy, obj.data.angle, obj.data.color = 3.1, radians(5), (1.0, 0.93, 0.8)
+        sun.energy, sun.angle, sun.color = 3.1, radians(5), (1.0, 0.93, 0.8)
     obj[_TAG] = kind
     scene.collection.objects.link(obj)
     return obj
 
 
-def _sky() -> Any:
-    """Blue light from all around, and behind the terrain a backdrop that fades towards the top of the picture."""
-    world: Any = bpy.data.worlds.new("Hex Sky")
+def _sky() -> World:
+    """Make a world with blue light from all around, and a backdrop that fades towards the top of the picture."""
+    world = bpy.data.worlds.new("Hex Sky")
     world[_TAG], world.color = "WORLD", _BACKDROP[0][:3]
     if world.node_tree is None:
         world.use_nodes = True
-    add = NodeAdder(world.node_tree)
-    background = next(node for node in world.node_tree.nodes if node.type == "BACKGROUND")
+    tree = present(world.node_tree)
+    add = NodeAdder(tree)
+    background = next(node for node in tree.nodes if node.type == "BACKGROUND")
     upness = add("ShaderNodeSeparateXYZ", add("ShaderNodeTexCoord").outputs["Window"]).outputs["Y"]
     backdrop = add.mix(upness, *_BACKDROP)
     color = add.mix(add("ShaderNodeLightPath").outputs["Is Camera Ray"], _SKYLIGHT, backdrop)
-    world.node_tree.links.new(color, background.inputs["Color"])
-    tidy(world.node_tree)
+    tree.links.new(color, background.inputs["Color"])
+    tidy(tree)
     return world
 
 
-def _outline(terrain: Any) -> NDArray:
-    """Points in the world that the picture must hold."""
-    positions, header = POSITION.read(terrain.data), stored_map.load_header(terrain.data)
+def _outline(terrain: Object) -> Floats:
+    """Return the points in world space that the picture must contain."""
+    positions, header = POSITION.read(mesh_of(terrain)), stored_map.load_header(mesh_of(terrain))
     points = np.zeros((1, 3)) if positions is None or not len(positions) else positions
     points = points[:: len(points) // _MOST_POINTS + 1]
     if header.settings.scenery or header.settings.tile_kit:
@@ -81,31 +86,33 @@ def _outline(terrain: Any) -> NDArray:
     return points @ matrix[:3, :3].T + matrix[:3, 3]
 
 
-def _frame(camera: Any, points: NDArray, render: Any) -> None:
+def _frame(camera: Object, points: Floats, render: RenderSettings) -> None:
     """Move the camera, without turning it, as near as it can be with every point in view."""
+    optics = cast(Camera, camera.data)
     turn = np.array(camera.matrix_basis.to_quaternion().to_matrix())
     seen, size = points @ turn, np.array([render.resolution_x, render.resolution_y], float)
-    slopes = camera.data.sensor_width / 2 / camera.data.lens * size / size.max() / _BORDER
+    slopes = optics.sensor_width / 2 / optics.lens * size / size.max() / _BORDER
     # A point is in view while the camera lies between two planes through it, for each of the picture's axes.
     low, high = ((way * seen[:, :2] + slopes * seen[:, 2:]).max(axis=0) for way in (1, -1))
     distance = ((low + high) / 2 / slopes).max()
     camera.location = Vector(turn @ (*((low - high) / 2), distance))
-    camera.data.clip_start, camera.data.clip_end = (
+    optics.clip_start, optics.clip_end = (
         (distance - seen[:, 2].max()) / 20,
         (distance - seen[:, 2].min()) * 20,
     )
 
 
-def render(scene: Any, terrain: Any, path: Path, options: ExportOptions) -> None:
-    """`scene` is one to throw away. Cycles needs no graphics card."""
-    size = _BYTES_A_TRIANGLE * stored_map.load_header(terrain.data).stats.triangles
+def render(scene: Scene, terrain: Object, path: Path, options: ExportOptions) -> None:
+    """Render the terrain with Cycles, which needs no graphics card. This changes `scene`, so pass a scratch one."""
+    size = _BYTES_A_TRIANGLE * stored_map.load_header(mesh_of(terrain)).stats.triangles
     size += _BYTES_A_PIXEL * prod(options.render_size)
     check_memory(size, "Rendering needs", "lower --resolution or --render-size")
-    settings = scene.render
-    settings.engine, (settings.resolution_x, settings.resolution_y) = "CYCLES", options.render_size
-    scene.cycles.samples, scene.cycles.filter_width = options.samples, 1.3
-    scene.cycles.use_denoising = False  # not every build has the denoiser, and this light leaves little noise
-    scene.cycles.max_bounces, scene.cycles.caustics_reflective, scene.cycles.caustics_refractive = 3, False, False
+    settings, cycles = scene.render, present(scene.cycles)
+    settings.engine = "CYCLES"  # type: ignore[assignment]  # the stubs list only the built-in engine
+    settings.resolution_x, settings.resolution_y = options.render_size
+    cycles.samples, cycles.filter_width = options.samples, 1.3
+    cycles.use_denoising = False  # not every build has the denoiser, and this light leaves little noise
+    cycles.max_bounces, cycles.caustics_reflective, cycles.caustics_refractive = 3, False, False
     settings.image_settings.color_mode = "RGB"
     settings.use_stamp_filename = False  # the picture's metadata would have the full path of the open file
     scene.view_layers[0].update()

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import ID, Mesh, Object
 from mathutils import Matrix
 
 from ...base.errors import TerrainError
@@ -23,18 +23,19 @@ from ..materials.slots import fresh_slots
 from ..materials.user_slots import followed_slots
 from ..nodes.graphs.node_graph import NodeGraph, group_for
 from ..storage import links, stored_map, stored_sources
+from ..typed import mesh_of
 from .display import Staged, show_built, show_nothing
 from .upload import was_reshaped
 
 NAME = "Hex Terrain"
 
 
-def create_terrain(settings: Settings, *, meshed: bool = True) -> Any:
-    """A new object, not yet in any scene. Unless `meshed`, it has a map and no faces: an export builds its own."""
+def create_terrain(settings: Settings, *, meshed: bool = True) -> Object:
+    """Make a terrain object that is in no scene. Unless `meshed`, it has no faces, and an export builds its own."""
     return finish(creating(settings, meshed=meshed))
 
 
-def creating(settings: Settings, *, meshed: bool = True) -> Steps[Any]:
+def creating(settings: Settings, *, meshed: bool = True) -> Steps[Object]:
     check_kit(settings)
     group, path = group_for(settings), sources.resolved(settings.type_picture)
     graph = NodeGraph(group, settings) if group else None
@@ -43,14 +44,17 @@ def creating(settings: Settings, *, meshed: bool = True) -> Steps[Any]:
     hex_map = generated.hex_map
     yield Progress(MESH, cells=len(hex_map.cells))
     obj = _new_object(LayeredMap.unedited(hex_map), settings, from_file=False, meshed=meshed)
-    stored_sources.store_heightmap(obj.data, read.heightmap)
-    stored_sources.store_type_picture(obj.data, read.type_picture, path)
-    store_stages(obj.data, graph, generated)
+    stored_sources.store_heightmap(mesh_of(obj), read.heightmap)
+    stored_sources.store_type_picture(mesh_of(obj), read.type_picture, path)
+    store_stages(mesh_of(obj), graph, generated)
     return obj
 
 
-def store_stages(mesh: Any, graph: NodeGraph | None, generated: Generated) -> None:
-    links.store_graph(mesh, *((graph.group, graph.fingerprint.digest) if graph else (None, "")))
+def store_stages(mesh: Mesh, graph: NodeGraph | None, generated: Generated) -> None:
+    if graph:
+        links.store_graph(mesh, graph.group, graph.fingerprint.digest)
+    else:
+        links.store_graph(mesh, None, "")
     stored_sources.store_erosion(mesh, generated.erosion)
     stored_sources.store_choices(mesh, generated.choices)
 
@@ -60,36 +64,36 @@ def check_kit(settings: Settings) -> None:
         raise TerrainError(f"There is no collection named '{settings.tile_kit}' in this .blend to use as a tile kit.")
 
 
-def terrain_from_saved(saved: SavedMap, *, meshed: bool = True) -> Any:
+def terrain_from_saved(saved: SavedMap, *, meshed: bool = True) -> Object:
     obj = _new_object(saved.layers, saved.settings, from_file=True, meshed=meshed)
-    stored_map.store_own_fields(obj.data, saved.own_fields)
-    stored_map.store_has_recipe(obj.data, saved.has_recipe)
+    stored_map.store_own_fields(mesh_of(obj), saved.own_fields)
+    stored_map.store_has_recipe(mesh_of(obj), saved.has_recipe)
     obj.matrix_world = Matrix(saved.transform.tolist())
     return obj
 
 
-def saved_from_terrain(obj: Any) -> SavedMap:
-    header = stored_map.load_header(obj.data)
-    if was_reshaped(obj.data, header.checksums):
+def saved_from_terrain(obj: Object) -> SavedMap:
+    header = stored_map.load_header(mesh_of(obj))
+    if was_reshaped(mesh_of(obj), header.checksums):
         raise TerrainError(
             "The mesh was edited or had a transform applied, so the cells' positions no longer match it; "
             "undo that or rebuild it with the refresh button."
         )
-    layers = stored_map.load_layers(obj.data)
-    layers = replace(layers, generated=replace(layers.generated, types=types_of(obj.data)))
-    transform, own_fields = np.array(obj.matrix_world, np.float64), stored_map.load_own_fields(obj.data)
+    layers = stored_map.load_layers(mesh_of(obj))
+    layers = replace(layers, generated=replace(layers.generated, types=types_of(mesh_of(obj))))
+    transform, own_fields = np.array(obj.matrix_world, np.float64), stored_map.load_own_fields(mesh_of(obj))
     return SavedMap(
-        layers, header.settings, transform, has_recipe=stored_map.has_recipe(obj.data), own_fields=own_fields
+        layers, header.settings, transform, has_recipe=stored_map.has_recipe(mesh_of(obj)), own_fields=own_fields
     )
 
 
-def types_of(mesh: Any) -> Types:
+def types_of(mesh: Mesh) -> Types:
     types = stored_map.load_header(mesh).types
     return with_material_names(mesh, types, followed_slots(mesh, stored_map.load_slots(mesh)))
 
 
-def located(owner: Any, settings: Settings) -> Settings:
-    """Save As and Append do not remap our // paths, so one that leads nowhere means where it last led."""
+def located(owner: ID, settings: Settings) -> Settings:
+    """Replace each broken // path with the full path that was last read. Save As and Append do not remap ours."""
     if not stored_map.is_readable(owner):
         return settings
     applied = stored_map.load_header(owner).settings
@@ -105,21 +109,21 @@ def located(owner: Any, settings: Settings) -> Settings:
     return settings
 
 
-def source_files(owner: Any, settings: Settings) -> list[Path]:
-    """The files that a terrain, or a scene's next terrain, is made from."""
+def source_files(owner: ID, settings: Settings) -> list[Path]:
+    """Return the files that a terrain, or a scene's next terrain, is made from."""
     settings, image = located(owner, settings), bpy.data.images.get(settings.image)
     paths = (settings.heightmap, settings.type_picture, image.filepath_from_user() if image else "")
     return [each for path in paths for each in sources.resolved_each(path)]
 
 
-def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool, meshed: bool) -> Any:
+def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool, meshed: bool) -> Object:
     staged = Staged.of(layers, settings)
     if not meshed:
         mesh = bpy.data.meshes.new(NAME)
         show_nothing(mesh, staged, fresh_slots(mesh, layers.generated.types), from_file=from_file)
         return bpy.data.objects.new(NAME, mesh)
     built = staged.build()
-    dressing, mesh = staged.dressing({}, lambda: built.surface), bpy.data.meshes.new(NAME)
+    dressing, mesh = staged.dressing(None, lambda: built.surface), bpy.data.meshes.new(NAME)
     obj = bpy.data.objects.new(NAME, mesh)
     show_built(mesh, staged, built, dressing, fresh_slots(mesh, layers.generated.types), from_file=from_file)
     return obj

@@ -1,11 +1,10 @@
 """Mesh arrays into a Blender mesh, and noticing when someone has changed it since."""
 
-from typing import Any
-
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Mesh
 
+from ...base.arrays import Ints
 from ...base.memory import check_memory
 from ...map.fields import mark_fields
 from ...map.hex_map import HexMap
@@ -22,13 +21,13 @@ Checksums = dict[str, int]
 
 
 def check_room_for(data: MeshData) -> None:
-    """Before the old mesh is cleared for it."""
+    """Refuse a mesh that would not fit in memory. Call this before clearing the old mesh."""
     corners, faces = sum(each.vertices.size for each in data.faces), sum(len(each.vertices) for each in data.faces)
     size = 36 * data.vertex_count + (32 if data.has_edges else 48) * corners + 56 * faces
     check_memory(size, f"A mesh of {data.triangles:,} triangles needs", "use fewer cells or less detail")
 
 
-def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan) -> Checksums:
+def upload(mesh: Mesh, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan) -> Checksums:
     """Fill an empty mesh. Each array is freed before the next is made, which keeps the peak low."""
     data, has_edges = built.data, built.data.has_edges
     corner_vertices = data.corner_vertices()
@@ -63,7 +62,7 @@ def upload(mesh: Any, built: BuiltMesh, hex_map: HexMap, settings: Settings, slo
     return checksums
 
 
-def repaint(mesh: Any, hex_map: HexMap, slots: NDArray, slots_before: NDArray) -> None:
+def repaint(mesh: Mesh, hex_map: HexMap, slots: Ints, slots_before: Ints) -> None:
     """Give the faces their cells' types. Only those whose slot has changed in the (N, parts) tables get a new one."""
     cell, part, slot = (each.read(mesh) for each in (attributes.CELL, attributes.PART, attributes.SLOT))
     if cell is None or part is None:
@@ -76,7 +75,7 @@ def repaint(mesh: Any, hex_map: HexMap, slots: NDArray, slots_before: NDArray) -
     attributes.SLOT.write(mesh, slot)
 
 
-def write_fields(mesh: Any, hex_map: HexMap) -> None:
+def write_fields(mesh: Mesh, hex_map: HexMap) -> None:
     """Give each face its cell's value of every field that has an attribute."""
     shown = [each for each in mark_fields() if each.attribute]
     if shown and (cell := attributes.CELL.read(mesh)) is not None:
@@ -85,12 +84,12 @@ def write_fields(mesh: Any, hex_map: HexMap) -> None:
             attribute.write(mesh, hex_map.values(each.name).take(cell, mode="clip"))
 
 
-def was_reshaped(mesh: Any, checksums: Checksums) -> bool:
+def was_reshaped(mesh: Mesh, checksums: Checksums) -> bool:
     return checksum(POSITION.read(mesh)) != checksums[POSITION.name]
 
 
-def holds_other_work(mesh: Any, checksums: Checksums) -> bool:
-    """Whether there is anything on the mesh that another upload would not bring back."""
+def holds_other_work(mesh: Mesh, checksums: Checksums) -> bool:
+    """Return whether the mesh holds anything that another upload would not bring back."""
     # Layers that start with a dot are Blender's bookkeeping, but for seams.
     layers = {layer.name for layer in mesh.attributes if not layer.name.startswith(".") or layer.name == ".uv_seam"}
     return (
@@ -101,7 +100,7 @@ def holds_other_work(mesh: Any, checksums: Checksums) -> bool:
     )
 
 
-def _write_topology(mesh: Any, data: MeshData, corner_vertices: NDArray) -> None:
+def _write_topology(mesh: Mesh, data: MeshData, corner_vertices: Ints) -> None:
     mesh.vertices.add(data.vertex_count)
     POSITION.write(mesh, data.positions)
     mesh.loops.add(len(corner_vertices))
@@ -113,14 +112,14 @@ def _write_topology(mesh: Any, data: MeshData, corner_vertices: NDArray) -> None
     attributes.add_faces(mesh, joined(starts))
 
 
-def _write_edges(mesh: Any, data: MeshData) -> None:
+def _write_edges(mesh: Mesh, data: MeshData) -> None:
     mesh.edges.add(data.edge_count)
     ends, by_corner = data.take_edges()
     attributes.EDGE_VERTICES.write(mesh, ends)
     attributes.CORNER_EDGE.write(mesh, by_corner)
 
 
-def _write_cell_attributes(mesh: Any, built: BuiltMesh, hex_map: HexMap, slots: SlotPlan) -> None:
+def _write_cell_attributes(mesh: Mesh, built: BuiltMesh, hex_map: HexMap, slots: SlotPlan) -> None:
     blocks = built.data.faces
     cell = np.concatenate([block.tiles for block in blocks], dtype=np.intp)
     ground = slice(sum(len(block.tiles) for block in blocks if not block.look))  # roads and settlements come last

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from bpy.types import ID, Mesh
 
 from ...base.errors import TerrainError
 from ...grid.cells import Cells
@@ -22,6 +23,7 @@ from ...meshing.mesh_data import Look
 from ...settings.terrain_settings import Settings
 from ..materials.slots import SlotPlan
 from ..records import assign, grid_of, grid_record, storable
+from ..typed import custom
 from . import links
 from .terrain_mark import MAP
 
@@ -31,7 +33,7 @@ _OWN_FIELDS, _HAS_RECIPE = "hex_terrain_own_fields", "hex_terrain_has_recipe"
 
 @dataclass(frozen=True)
 class Header:
-    """The small part, cheap enough to read whenever a panel draws."""
+    """The small part of a stored terrain, which is cheap enough to read whenever a panel draws."""
 
     settings: Settings
     stats: MeshStats
@@ -50,13 +52,13 @@ class Header:
         return settlements_among(self.markers)
 
 
-def is_readable(mesh: Any) -> bool:
-    return MAP in mesh and mesh[MAP]["version"] <= VERSION
+def is_readable(mesh: ID) -> bool:
+    return MAP in custom(mesh) and mesh[MAP]["version"] <= VERSION
 
 
-def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan) -> None:
+def store_layers(mesh: Mesh, header: Header, layers: LayeredMap, slots: SlotPlan) -> None:
     hex_map, cells = layers.generated, layers.generated.cells
-    record: dict[str, Any] = {
+    record: dict[str, object] = {
         "version": VERSION,
         "header": json.dumps(header, default=vars),
         "q": storable(cells.q, np.intc),
@@ -93,13 +95,13 @@ def store_layers(mesh: Any, header: Header, layers: LayeredMap, slots: SlotPlan)
     assign(mesh, MAP, record)
 
 
-def load_header(mesh: Any) -> Header:
+def load_header(mesh: ID) -> Header:
     if not is_readable(mesh):
         raise TerrainError("This terrain was saved by a newer Hex Terrain; update the extension to change it.")
     return _with_present_names(mesh, _parse_header(mesh[MAP]["header"]))
 
 
-def _with_present_names(mesh: Any, header: Header) -> Header:
+def _with_present_names(mesh: ID, header: Header) -> Header:
     settings, group = header.settings, links.load_graph(mesh)[0]
     now = {name: each.name for name, each in links.known_collections(mesh).items() if each.name != name}
     node_group = group.name if group and settings.node_group else settings.node_group
@@ -128,7 +130,7 @@ def _parse_header(text: str) -> Header:
 
 @lru_cache(maxsize=16)
 def _parse_settings(text: str) -> Settings:
-    """Every step of a brush makes a new header, with the same settings and types."""
+    """Parse stored settings. They are cached, because every step of a brush stores the same ones again."""
     return Settings.from_stored(json.loads(text))
 
 
@@ -137,11 +139,11 @@ def _parse_types(text: str) -> tuple[TerrainType, ...]:
     return tuple(map(type_from, json.loads(text)))
 
 
-def load_map(mesh: Any) -> HexMap:
+def load_map(mesh: Mesh) -> HexMap:
     return load_layers(mesh).edited
 
 
-def load_layers(mesh: Any) -> LayeredMap:
+def load_layers(mesh: Mesh) -> LayeredMap:
     generated, record, fog = _load_generated(mesh), mesh[MAP], None
     edits = Edits(len(generated.cells), markers=load_header(mesh).markers)
     if stored := record.get("edits"):
@@ -153,15 +155,15 @@ def load_layers(mesh: Any) -> LayeredMap:
     return LayeredMap(generated, edits, fog)
 
 
-def has_blocked_cells(mesh: Any) -> bool:
+def has_blocked_cells(mesh: Mesh) -> bool:
     return "edits" in mesh[MAP] and bool(np.array(mesh[MAP]["edits"].get("blocked", 0)).any())
 
 
-def has_fog(mesh: Any) -> bool:
+def has_fog(mesh: Mesh) -> bool:
     return is_readable(mesh) and "fog" in mesh[MAP]
 
 
-def _load_generated(mesh: Any) -> HexMap:
+def _load_generated(mesh: Mesh) -> HexMap:
     header, record = load_header(mesh), mesh[MAP]
     # np.array copies; a view would dangle once the property is replaced.
     q, r, terrain, height = (np.array(record[name]) for name in ("q", "r", "terrain", "height"))
@@ -188,24 +190,24 @@ def _load_generated(mesh: Any) -> HexMap:
     )
 
 
-def store_own_fields(mesh: Any, own: OwnFields) -> None:
+def store_own_fields(mesh: Mesh, own: OwnFields) -> None:
     assign(mesh, _OWN_FIELDS, {"json": json.dumps(vars(own))} if any(vars(own).values()) else None)
 
 
-def load_own_fields(mesh: Any) -> OwnFields:
-    return OwnFields(**json.loads(mesh[_OWN_FIELDS]["json"])) if _OWN_FIELDS in mesh else OwnFields()
+def load_own_fields(mesh: Mesh) -> OwnFields:
+    return OwnFields(**json.loads(mesh[_OWN_FIELDS]["json"])) if _OWN_FIELDS in custom(mesh) else OwnFields()
 
 
-def store_has_recipe(mesh: Any, has_recipe: bool) -> None:
+def store_has_recipe(mesh: Mesh, has_recipe: bool) -> None:
     mesh[_HAS_RECIPE] = has_recipe
 
 
-def has_recipe(mesh: Any) -> bool:
-    """Whether the terrain's settings say how its cells were made, which some saved maps do not."""
-    return not load_header(mesh).from_file or bool(mesh.get(_HAS_RECIPE))
+def has_recipe(mesh: Mesh) -> bool:
+    """Return whether the terrain's settings say how its cells were made. Those of some saved maps do not."""
+    return not load_header(mesh).from_file or bool(custom(mesh).get(_HAS_RECIPE))
 
 
-def load_slots(mesh: Any) -> SlotPlan:
+def load_slots(mesh: Mesh) -> SlotPlan:
     record = mesh[MAP]["slots"]
     by_type, by_cell = (np.array(record[name], np.int32).reshape(-1, 4) for name in ("by_type", "by_cell"))
     runs = tuple((Look(*look), count) for look, count in json.loads(record.get("runs", "[]")))

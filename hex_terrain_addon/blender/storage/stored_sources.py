@@ -1,19 +1,22 @@
 """A terrain's own copies of its pictures and its erosion, so that its settings go on working."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import ID, Mesh
 
+from ...base.arrays import Ints
 from ...generate.choices import Choices
 from ...heightmaps.erosion import Erosion
 from ...heightmaps.field import HeightField, Reading
 from ...heightmaps.pixel_size import PixelSize
 from ..attributes import checksum
 from ..records import assign, grid_of, grid_record
+from ..typed import custom
 
 _HEIGHTMAP, _TYPE_PICTURE = "hex_terrain_source", "hex_terrain_type_picture"
 _EROSION, _CHOICES = "hex_terrain_erosion", "hex_terrain_choices"
@@ -21,7 +24,7 @@ _EROSION, _CHOICES = "hex_terrain_erosion", "hex_terrain_choices"
 
 @dataclass(frozen=True)
 class Summary:
-    """All but the pixels, cheap enough to read whenever a panel draws."""
+    """A stored heightmap without its pixels, which is cheap enough to read whenever a panel draws."""
 
     shape: tuple[int, int]
     pixel: PixelSize | None
@@ -31,7 +34,7 @@ class Summary:
     checksum: int
 
 
-def store_heightmap(mesh: Any, field: HeightField | None) -> None:
+def store_heightmap(mesh: Mesh, field: HeightField | None) -> None:
     if field is None:
         assign(mesh, _HEIGHTMAP, None)
         return
@@ -45,8 +48,8 @@ def store_heightmap(mesh: Any, field: HeightField | None) -> None:
     assign(mesh, _HEIGHTMAP, record if field.colors is None else record | {"colors": _color_record(field.colors)})
 
 
-def load_summary(mesh: Any) -> Summary | None:
-    if not (record := mesh.get(_HEIGHTMAP)):
+def load_summary(mesh: ID) -> Summary | None:
+    if not (record := custom(mesh).get(_HEIGHTMAP)):
         return None
     about = json.loads(record.get("about", "{}"))  # version 1 has none
     reading: dict[str, Any] = {
@@ -62,7 +65,7 @@ def load_summary(mesh: Any) -> Summary | None:
     )
 
 
-def load_heightmap(mesh: Any) -> HeightField | None:
+def load_heightmap(mesh: ID) -> HeightField | None:
     if not (summary := load_summary(mesh)):
         return None
     record = mesh[_HEIGHTMAP]
@@ -72,53 +75,53 @@ def load_heightmap(mesh: Any) -> HeightField | None:
     )
 
 
-def notes_of(mesh: Any) -> tuple[str, ...]:
-    """On how its heightmap was read."""
+def notes_of(mesh: ID) -> tuple[str, ...]:
+    """Return the notes on how the terrain's heightmap was read."""
     return summary.reading.notes if (summary := load_summary(mesh)) else ()
 
 
-def store_choices(mesh: Any, choices: Choices) -> None:
+def store_choices(mesh: Mesh, choices: Choices) -> None:
     assign(mesh, _CHOICES, {"json": json.dumps(asdict(choices))})
 
 
-def load_choices(mesh: Any) -> Choices:
-    return Choices(**json.loads(mesh[_CHOICES]["json"])) if _CHOICES in mesh else Choices()
+def load_choices(mesh: ID) -> Choices:
+    return Choices(**json.loads(mesh[_CHOICES]["json"])) if _CHOICES in custom(mesh) else Choices()
 
 
-def last_read_from(mesh: Any) -> dict[str, str]:
-    """By setting, the full path that its stored copy came from, or an empty one."""
+def last_read_from(mesh: ID) -> dict[str, str]:
+    """Return the full path that each stored picture came from, or an empty string, by the name of its setting."""
     summary = load_summary(mesh)
     return {
         "heightmap": summary.reading.path if summary else "",
-        "type_picture": mesh.get(_TYPE_PICTURE, {}).get("path", ""),
+        "type_picture": custom(mesh).get(_TYPE_PICTURE, {}).get("path", ""),
     }
 
 
-def store_type_picture(mesh: Any, colors: NDArray | None, path: Path) -> None:
+def store_type_picture(mesh: Mesh, colors: Ints | None, path: Path) -> None:
     assign(mesh, _TYPE_PICTURE, None if colors is None else _color_record(colors) | {"path": str(path.absolute())})
 
 
-def load_type_picture(mesh: Any) -> NDArray | None:
-    return _colors(mesh[_TYPE_PICTURE]) if _TYPE_PICTURE in mesh else None
+def load_type_picture(mesh: Mesh) -> Ints | None:
+    return _colors(mesh[_TYPE_PICTURE]) if _TYPE_PICTURE in custom(mesh) else None
 
 
-def type_picture_shape(mesh: Any) -> tuple[int, int] | None:
-    record = mesh.get(_TYPE_PICTURE)
+def type_picture_shape(mesh: Mesh) -> tuple[int, int] | None:
+    record = custom(mesh).get(_TYPE_PICTURE)
     return (record["rows"], record["columns"]) if record else None
 
 
-def store_erosion(mesh: Any, erosion: Erosion | None) -> None:
+def store_erosion(mesh: Mesh, erosion: Erosion | None) -> None:
     assign(mesh, _EROSION, {**grid_record(erosion.change), "key": erosion.key} if erosion else None)
 
 
-def load_erosion(mesh: Any) -> Erosion | None:
-    return Erosion(record["key"], grid_of(record)) if (record := mesh.get(_EROSION)) else None
+def load_erosion(mesh: Mesh) -> Erosion | None:
+    return Erosion(record["key"], grid_of(record)) if (record := custom(mesh).get(_EROSION)) else None
 
 
-def _color_record(colors: NDArray) -> dict[str, Any]:
-    """Custom properties hold no arrays of bytes, so a pixel's four are one integer."""
+def _color_record(colors: Ints) -> dict[str, object]:
+    """Pack each pixel's four bytes into one integer, because custom properties cannot hold arrays of bytes."""
     return grid_record(np.ascontiguousarray(colors).view("<i4")[..., 0], np.intc)
 
 
-def _colors(record: Any) -> NDArray:
+def _colors(record: Mapping[str, Any]) -> Ints:
     return grid_of(record)[..., None].view(np.uint8)

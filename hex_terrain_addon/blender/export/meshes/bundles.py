@@ -1,13 +1,13 @@
 """What a mesh file holds of one terrain or one chunk, and moving that into the file's space."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
+from bpy.types import Mesh
 from mathutils import Matrix
 from numpy.typing import NDArray
 
-from ....base.arrays import cache_sized
+from ....base.arrays import Floats, Ints, cache_sized
 from ....meshing.builder import MeshStats
 from ....meshing.seams import SeamNormals, unit_vectors
 from ... import attributes
@@ -20,14 +20,14 @@ class Copies:
     """Instances of one mesh; `matrices` is (M, 4, 4)."""
 
     name: str
-    mesh: Any
-    matrices: NDArray
+    mesh: Mesh
+    matrices: Floats
     object_name: str = ""  # of a user's model, which is a single copy
 
 
 @dataclass(eq=False)
 class Piece:
-    mesh: Any
+    mesh: Mesh
     stats: MeshStats
     preset: str
     seam_normals: SeamNormals | None = None
@@ -35,7 +35,7 @@ class Piece:
 
 @dataclass(eq=False)
 class Bundle:
-    """Its meshes are scratch copies. `levels` runs from the finest down."""
+    """The scratch meshes of one terrain or one chunk. `levels` starts with the finest."""
 
     name: str
     levels: list[Piece]
@@ -45,10 +45,10 @@ class Bundle:
 
     @property
     def pieces(self) -> list[Piece]:
-        return [*self.levels, *filter(None, [self.collision])]
+        return [*self.levels, self.collision] if self.collision else list(self.levels)
 
-    def extremes(self, matrix: NDArray) -> NDArray:
-        """(2, 3): the lowest and the highest of its coordinates, if it were moved by `matrix`."""
+    def extremes(self, matrix: Floats) -> Floats:
+        """Return the (2, 3) lowest and highest coordinates that the bundle would have if moved by `matrix`."""
         placed = [(positions_of(each.mesh), matrix[None]) for each in self.pieces]
         placed += [(positions_of(each.mesh), matrix @ each.matrices) for each in self.copies]
         ends = []
@@ -58,47 +58,47 @@ class Bundle:
                 ends += [moved.min(axis=(0, 2)), moved.max(axis=(0, 2))]
         return np.array((np.min(ends, axis=0), np.max(ends, axis=0)))
 
-    def move(self, matrix: NDArray) -> None:
+    def move(self, matrix: Floats) -> None:
         for piece in self.pieces:
             _move_piece(piece, matrix)
         self.copies = [part for each in self.copies for part in _moved_copies(each, matrix)]
 
 
-def positions_of(mesh: Any) -> NDArray:
+def positions_of(mesh: Mesh) -> Floats:
     return _or_zeros(attributes.POSITION.read(mesh), (len(mesh.vertices), 3), np.float32)
 
 
-def face_values(mesh: Any, attribute: attributes.Attribute) -> NDArray:
+def face_values(mesh: Mesh, attribute: attributes.Attribute) -> NDArray:
     return _or_zeros(attribute.read(mesh), (len(mesh.polygons),), np.int32)
 
 
-def corner_vertices(mesh: Any) -> NDArray:
+def corner_vertices(mesh: Mesh) -> Ints:
     return _or_zeros(attributes.CORNER_VERTEX.read(mesh), (len(mesh.loops),), np.int32)
 
 
-def corner_normals(mesh: Any) -> NDArray:
+def corner_normals(mesh: Mesh) -> Floats:
     normals = np.empty((len(mesh.loops), 3), np.float32)
     mesh.corner_normals.foreach_get("vector", normals.ravel())
     return normals
 
 
-def triangle_vertices(mesh: Any) -> tuple[NDArray, NDArray]:
-    """The (T, 3) vertices of its triangles, and the face that each is part of."""
+def triangle_vertices(mesh: Mesh) -> tuple[Ints, Ints]:
+    """Return the (T, 3) vertices of the mesh's triangles, and the face that each belongs to."""
     corners, face = attributes.triangles_of(mesh)
     return corner_vertices(mesh)[corners], face
 
 
 def _or_zeros(values: NDArray | None, shape: tuple[int, ...], dtype: type) -> NDArray:
-    """Blender drops some attributes that hold nothing else."""
+    """Return zeros for missing values, because Blender drops some attributes that hold only zeros."""
     return np.zeros(shape, dtype) if values is None else values
 
 
-def triangle_count(mesh: Any) -> int:
+def triangle_count(mesh: Mesh) -> int:
     return len(mesh.loops) - 2 * len(mesh.polygons)
 
 
-def engine_vertices(mesh: Any) -> int:
-    """At most. An engine needs a vertex for each normal, UV and material that meet at one of Blender's."""
+def engine_vertices(mesh: Mesh) -> int:
+    """Return an upper bound on the vertices in a game engine, which splits them by normal, UV and material."""
     sizes, is_flat = attributes.face_sizes(mesh), face_values(mesh, attributes.SHARP).astype(bool)
     uvs = _or_zeros(attributes.UV.read(mesh), (len(mesh.loops), 2), np.float32).view(np.int64)[:, 0]
     points = corner_vertices(mesh).astype(np.int64) << 20 | face_values(mesh, attributes.SLOT).repeat(sizes)
@@ -108,7 +108,7 @@ def engine_vertices(mesh: Any) -> int:
     return int(smooth + 3 * (sizes[is_flat] - 2).sum())
 
 
-def _transform(mesh: Any, matrix: NDArray) -> None:
+def _transform(mesh: Mesh, matrix: Floats) -> None:
     if np.array_equal(matrix, np.eye(4)):
         return
     linear, normals = matrix[:3, :3], None
@@ -123,14 +123,14 @@ def _transform(mesh: Any, matrix: NDArray) -> None:
         mesh.normals_split_custom_set(unit_vectors(normals).tolist())
 
 
-def _flipped_corners(mesh: Any) -> NDArray:
-    """A flipped face keeps its first corner, and has the others in reverse."""
+def _flipped_corners(mesh: Mesh) -> Ints:
+    """Return the order of the corners after a flip: each face keeps its first corner and reverses the others."""
     sizes = attributes.face_sizes(mesh)
     first = np.repeat(np.cumsum(sizes) - sizes, sizes)
     return first + (first - np.arange(len(first))) % sizes.repeat(sizes)
 
 
-def _move_piece(piece: Piece, matrix: NDArray) -> None:
+def _move_piece(piece: Piece, matrix: Floats) -> None:
     mesh, seams = piece.mesh, piece.seam_normals
     normals = seams.at(positions_of(mesh), matrix[:3, :3]) if seams else None
     _transform(mesh, matrix)
@@ -140,12 +140,14 @@ def _move_piece(piece: Piece, matrix: NDArray) -> None:
         mesh.normals_split_custom_set((normals[corner_vertices(mesh)] * is_smooth[:, None]).tolist())
 
 
-def _moved_copies(copies: Copies, matrix: NDArray) -> list[Copies]:
-    """A node in a file cannot be skewed, so an instance that is gets a mesh of its own."""
+def _moved_copies(copies: Copies, matrix: Floats) -> list[Copies]:
+    """Move the copies by `matrix`. A file cannot hold a skewed instance, so each of those gets its own mesh."""
     matrices = matrix @ copies.matrices
     axes = unit_vectors(matrices[:, :3, :3])
     is_skewed = np.abs(np.triu(axes.transpose(0, 2, 1) @ axes, 1)).max(axis=(1, 2)) > _SKEW
-    result = [replace(copies, matrices=matrices[~is_skewed])] * (not is_skewed.all())
+    result = []
+    if not is_skewed.all():
+        result.append(replace(copies, matrices=matrices[~is_skewed]))
     for each in matrices[is_skewed]:
         place, skew = np.array(Matrix.Translation(each[:3, 3])), each.copy()
         skew[:3, 3] = 0

@@ -4,38 +4,40 @@ import json
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import cast
 from urllib.parse import quote, unquote
 
 import bpy
 import numpy as np
+from bpy.types import Image, Material, ShaderNodeTexImage
 
 from ....base.names import mesh_file_name
 from ....base.paths import file_name
 from ....export.ownership import MARK
 from ....export.staging import final_place, is_same
 from ...scratch import unused_name
+from ...typed import pixels_of, present
 
 
-def image_bytes(image: Any, folder: Path) -> tuple[str, bytes | None]:
-    """A file name for it, and its contents unless they are missing. `folder` is for scratch files."""
+def image_bytes(image: Image, folder: Path) -> tuple[str, bytes | None]:
+    """Return a file name for the image, and its contents or None if they are missing. `folder` is for scratch files."""
     name = file_name(image.filepath) or bpy.path.clean_name(image.name) + ".png"
     if image.is_dirty or image.source == "GENERATED":
         return Path(name).stem + ".png", _as_png(image, folder / f"{unused_name()}.png")
     if image.packed_file:
-        return name, image.packed_file.data
+        return name, cast(bytes, image.packed_file.data)
     path = Path(bpy.path.abspath(image.filepath, library=image.library))
     return name, path.read_bytes() if path.is_file() else None
 
 
-def _as_png(image: Any, path: Path) -> bytes:
-    """Through a new image, since saving the user's own would mark its painting as saved."""
-    pixels = np.empty(len(image.pixels), np.float32)
-    image.pixels.foreach_get(pixels)
-    is_data, (width, height) = image.colorspace_settings.is_data, image.size
-    copy: Any = bpy.data.images.new(path.name, width, height, alpha=True, float_buffer=image.is_float, is_data=is_data)
+def _as_png(image: Image, path: Path) -> bytes:
+    """Encode a copy of the image as PNG. Saving the original would mark the user's painting as saved."""
+    pixels = np.empty(len(pixels_of(image)), np.float32)
+    pixels_of(image).foreach_get(pixels)
+    is_data, (width, height) = present(image.colorspace_settings).is_data, image.size
+    copy = bpy.data.images.new(path.name, width, height, alpha=True, float_buffer=image.is_float, is_data=is_data)
     try:
-        copy.pixels.foreach_set(pixels)
+        pixels_of(copy).foreach_set(pixels)
         copy.filepath_raw, copy.file_format = str(path), "PNG"
         copy.save()
         return path.read_bytes()
@@ -45,28 +47,28 @@ def _as_png(image: Any, path: Path) -> bytes:
 
 
 def _free_place(folder: Path, name: str, data: bytes) -> Path:
-    """In the staging folder. Where another file has the name, the copy's has a checksum added."""
+    """Return a path in the staging folder. If a different file has the name, a checksum is added to it."""
     place = folder / name
     if any(each.exists() and (each.is_dir() or each.read_bytes() != data) for each in (place, final_place(place))):
         return place.with_stem(f"{place.stem}_{zlib.crc32(data):08x}")
     return place
 
 
-def texture_nodes(materials: Iterable[Any]) -> Iterator[Any]:
+def texture_nodes(materials: Iterable[Material | None]) -> Iterator[ShaderNodeTexImage]:
     for tree in (material.node_tree for material in materials if material and material.node_tree):
-        yield from (node for node in tree.nodes if node.type == "TEX_IMAGE" and node.image)
+        yield from (node for node in tree.nodes if isinstance(node, ShaderNodeTexImage) and node.image)
 
 
-def carry_beside(materials: Iterable[Any], folder: Path) -> None:
+def carry_beside(materials: Iterable[Material | None], folder: Path) -> None:
     """Point scratch materials at copies of their textures in the staging folder."""
-    copies: dict[Any, Any] = {}
+    copies: dict[Image, Image] = {}
     for node in texture_nodes(materials):
-        if node.image not in copies:
-            copies[node.image] = _copied(node.image, folder)
-        node.image = copies[node.image]
+        if (image := present(node.image)) not in copies:
+            copies[image] = _copied(image, folder)
+        node.image = copies[image]
 
 
-def _copied(image: Any, folder: Path) -> Any:
+def _copied(image: Image, folder: Path) -> Image:
     if Path(image.filepath).parent == folder:
         return image
     name, data = image_bytes(image, folder)
@@ -78,7 +80,7 @@ def _copied(image: Any, folder: Path) -> Any:
 
 
 def settle_gltf_textures(path: Path, ours: Iterable[Path]) -> None:
-    """The exporter has copied them already, under names that it chose without a look at the final folder."""
+    """Rename the textures that the glTF exporter copied where they would overwrite other files, and sign the file."""
     document, names = json.loads(path.read_bytes()), {each.name for each in ours}
     for entry in document.get("images", ()):
         written = path.with_name(unquote(entry.get("uri", path.name)))

@@ -1,65 +1,69 @@
 """Objects as they would be if they showed. Blender does not keep a disabled or excluded one up to date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import cast
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Depsgraph, FloatColorAttribute, Mesh, Object
+from mathutils import Matrix
 
+from ....base.arrays import Floats
 from ... import attributes
 from ...instances.modifiers import SCENERY, TILE_KIT, modifiers_of
-from ...nodes.node_adder import NodeAdder
+from ...nodes.node_adder import NodeAdder, new_nodes_modifier, new_tree
 from ...scratch import scene_of, unused_name
+from ...typed import mesh_of, present
 from .bundles import Copies
 
 _WITH_BOUNDS = ("MESH", "CURVE", "SURFACE", "FONT", "META", "LATTICE")
 
 
 @contextmanager
-def _showing(doubles: Sequence[Any]) -> Iterator[Any]:
+def _showing(doubles: Sequence[Object]) -> Iterator[Depsgraph]:
     """Yield a dependency graph of these copies, and then remove them."""
     try:
         for each in doubles:
             each.hide_viewport = False
         with scene_of(doubles) as scene:
-            yield scene.view_layers[0].depsgraph
+            yield present(scene.view_layers[0].depsgraph)
     finally:
         bpy.data.batch_remove(doubles)
 
 
-def world_matrix(obj: Any) -> NDArray:
+def world_matrix(obj: Object) -> Floats:
     double = obj.copy()
     double.modifiers.clear()
     with _showing([double]) as graph:
         return np.array(double.evaluated_get(graph).matrix_world, np.float64)
 
 
-def world_corners(objects: Sequence[Any]) -> NDArray:
-    """(n, 3): of the boxes around their shapes and their instances."""
+def world_corners(objects: Sequence[Object]) -> Floats:
+    """Return the (n, 3) world corners of the bounding boxes of the objects and their instances."""
     with _showing([each.copy() for each in objects]) as graph:
         boxes = [
-            np.insert(np.array(each.object.bound_box), 3, 1, axis=1) @ np.array(each.matrix_world)[:3].T
+            np.insert(np.array(present(each.object).bound_box), 3, 1, axis=1) @ np.array(each.matrix_world)[:3].T
             for each in graph.object_instances
-            if each.object.type in _WITH_BOUNDS
+            if present(each.object).type in _WITH_BOUNDS
         ]
     return np.reshape(boxes, (-1, 3))
 
 
-def evaluated_copy(obj: Any, *, without: tuple[str, ...], joined: bool = False) -> tuple[Any, list[Copies]]:
-    """Its mesh after the modifiers, but for those of ours for these purposes, and its instances, in its own space."""
-    data: Any = bpy.data
+def evaluated_copy(obj: Object, *, without: tuple[str, ...], joined: bool = False) -> tuple[Mesh, list[Copies]]:
+    """Return the object's evaluated mesh and instances in its own space, skipping our modifiers named in `without`."""
     double = obj.copy()
     for modifier in modifiers_of(double, *without):
         double.modifiers.remove(modifier)
     if joined:
-        add = NodeAdder(data.node_groups.new(unused_name(), "GeometryNodeTree"))
+        add = NodeAdder(new_tree(unused_name()))
         add("NodeGroupOutput", add("GeometryNodeRealizeInstances", add.geometry_input()).outputs[0])
-        double.modifiers.new(unused_name(), "NODES").node_group = add.tree
+        new_nodes_modifier(double, unused_name()).node_group = add.tree
     with _showing([double]) as graph:
         result = double.evaluated_get(graph)
-        mesh = data.meshes.new_from_object(result, preserve_all_data_layers=bool(obj.data.shape_keys), depsgraph=graph)
+        mesh = bpy.data.meshes.new_from_object(
+            result, preserve_all_data_layers=bool(mesh_of(obj).shape_keys), depsgraph=graph
+        )
         copies = _instances(graph, np.linalg.pinv(np.array(result.matrix_world, np.float64)))
     _take_object_materials(obj, mesh)
     if joined:
@@ -67,54 +71,57 @@ def evaluated_copy(obj: Any, *, without: tuple[str, ...], joined: bool = False) 
     return mesh, copies
 
 
-def _take_object_materials(obj: Any, mesh: Any) -> None:
+def _take_object_materials(obj: Object, mesh: Mesh) -> None:
     for index, slot in enumerate(obj.material_slots[: len(mesh.materials)]):
         if slot.link == "OBJECT":
             mesh.materials[index] = slot.material
 
 
-def kit_tiles(obj: Any) -> list[Copies]:
-    """The instances of its tile kit, without its scenery."""
+def kit_tiles(obj: Object) -> list[Copies]:
+    """Return the instances of the terrain's tile kit, without its scenery."""
     return evaluated_copy(obj, without=(SCENERY,))[1] if modifiers_of(obj, TILE_KIT) else []
 
 
-def parented_to(obj: Any) -> list[Any]:
-    """The objects under it that would show in a render."""
+def parented_to(obj: Object) -> list[Object]:
+    """Return the object's descendants that would show in a render."""
     return [each for each in obj.children_recursive if not each.hide_render]
 
 
-def parented_models(obj: Any, own_transform: NDArray) -> list[Copies]:
-    """Their meshes after their modifiers, and their instances, in its own space."""
+def parented_models(obj: Object, own_transform: Floats) -> list[Copies]:
+    """Return the evaluated meshes and instances of the terrain's descendants, in the terrain's own space."""
     if not (children := parented_to(obj)):
         return []
     doubles, to_own_space, models = [each.copy() for each in children], np.linalg.pinv(own_transform), []
     with _showing(doubles) as graph:
         for child, double in zip(children, doubles, strict=True):
             result = double.evaluated_get(graph)
-            if child.type == "MESH" and len(result.data.polygons):
+            if child.type == "MESH" and len(mesh_of(result).polygons):
                 _take_object_materials(child, mesh := bpy.data.meshes.new_from_object(result))
-                models.append(Copies(child.data.name, mesh, to_own_space @ np.array([result.matrix_world]), child.name))
+                models.append(
+                    Copies(mesh_of(child).name, mesh, to_own_space @ np.array([result.matrix_world]), child.name)
+                )
         return models + _instances(graph, to_own_space)
 
 
-def _instances(graph: Any, to_own_space: NDArray) -> list[Copies]:
-    found: dict[int, tuple[str, Any, list[Any]]] = {}
+def _instances(graph: Depsgraph, to_own_space: Floats) -> list[Copies]:
+    found: dict[int, tuple[str, Mesh, list[Matrix]]] = {}
     for each in graph.object_instances:
-        if each.is_instance and each.object.type == "MESH" and len(each.object.data.polygons):
-            if (key := each.object.data.as_pointer()) not in found:
-                found[key] = each.object.data.name, bpy.data.meshes.new_from_object(each.object), []
+        obj = present(each.object)
+        if each.is_instance and obj.type == "MESH" and len(mesh_of(obj).polygons):
+            if (key := mesh_of(obj).as_pointer()) not in found:
+                found[key] = mesh_of(obj).name, bpy.data.meshes.new_from_object(obj), []
             found[key][2].append(each.matrix_world.copy())
     return [Copies(name, mesh, to_own_space @ np.array(matrices)) for name, mesh, matrices in found.values()]
 
 
-def _fill_layers(mesh: Any) -> None:
-    """Joining matches layers by name, and leaves zeros where a part had none: no texture, or black."""
+def _fill_layers(mesh: Mesh) -> None:
+    """Fill the UVs and colours that joining left at zero, where a part had no layer of that name."""
     uvs = attributes.UV.read(mesh)
     for name in [each.name for each in mesh.uv_layers if each.name != attributes.UV.name]:
         own = attributes.Attribute(name, "FLOAT2", "CORNER").read(mesh)
         if uvs is not None and own is not None:
             attributes.UV.write(mesh, uvs := np.where(uvs.any(axis=1, keepdims=True), uvs, own))
-    for layer in mesh.color_attributes:
+    for layer in cast(Iterable[FloatColorAttribute], mesh.color_attributes):
         colors = np.empty((len(layer.data), 4), np.float32)
         layer.data.foreach_get("color", colors.ravel())
         colors[~colors.any(axis=1)] = 1

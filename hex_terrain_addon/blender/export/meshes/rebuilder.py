@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Material, Mesh, Object
 
+from ....base.arrays import Ints
 from ....base.errors import TerrainError
 from ....export.targets.warband import warband_codes
 from ....grid.layout import Bounds
@@ -25,14 +25,15 @@ from ...materials.user_slots import present_slots
 from ...object.upload import check_room_for, upload
 from ...scratch import unused_name
 from ...storage import links, stored_map
+from ...typed import mesh_of
 from .bundles import Bundle, Piece, face_values
 from .evaluated_objects import evaluated_copy, kit_tiles
 from .plain_materials import scratch_material
 
 
-def _slots_of(obj: Any, hex_map: HexMap) -> tuple[SlotPlan, list[Any]]:
-    """As the user left them, with their materials."""
-    mesh = obj.data.copy()
+def _slots_of(obj: Object, hex_map: HexMap) -> tuple[SlotPlan, list[Material | None]]:
+    """Return the terrain's slot plan and its materials, as the user left them."""
+    mesh = mesh_of(obj).copy()
     plan = present_slots(mesh, hex_map.types, stored_map.load_slots(mesh))
     own = [slot.material for slot in obj.material_slots]
     materials = [*own, *mesh.materials[len(own) :]]
@@ -41,9 +42,11 @@ def _slots_of(obj: Any, hex_map: HexMap) -> tuple[SlotPlan, list[Any]]:
 
 
 class Rebuilder:
-    """It must be made, and used, inside `leaving_nothing`."""
+    """Builds meshes for an export from the terrain's map. Make it and use it inside `leaving_nothing`."""
 
-    def __init__(self, obj: Any, hex_map: HexMap, settings: Settings, options: ExportOptions, *, solid: bool) -> None:
+    def __init__(
+        self, obj: Object, hex_map: HexMap, settings: Settings, options: ExportOptions, *, solid: bool
+    ) -> None:
         self._obj, self._options = obj, options
         self._is_one_surface = options.engine.is_one_surface and not solid
         if solid:
@@ -55,7 +58,7 @@ class Rebuilder:
             raise TerrainError("A face budget is for one mesh; give chunks a preset by --lods or --resolution.")
         self.map, self._settings = replace(hex_map, frame=hex_map.extent), settings
         self._presets = options.lods or (settings.resolution,)
-        self._collisions = (options.collision,) * (options.collision != "none")
+        self._collisions = () if options.collision == "none" else (options.collision,)
         self._warband_codes = warband_codes(self.map, options.warband_type)
         self._slots = _slots_of(obj, self.map)
 
@@ -63,11 +66,11 @@ class Rebuilder:
     def _mesher(self) -> ChunkMesher:
         return ChunkMesher(self.map, self._settings, self._presets + self._collisions)
 
-    def reach(self, cells: NDArray) -> Bounds:
+    def reach(self, cells: Ints) -> Bounds:
         return self._mesher.reach(cells)
 
-    def bundle(self, name: str, cells: NDArray | None, *, scenery: bool) -> Bundle:
-        """Of those cells, or of the whole map."""
+    def bundle(self, name: str, cells: Ints | None, *, scenery: bool) -> Bundle:
+        """Build the meshes of those cells, or of the whole map if `cells` is None."""
         bundle = Bundle(name, [])
         for preset in self._presets:
             settings = self._at(preset) if self._options.lods else self._settings
@@ -85,7 +88,7 @@ class Rebuilder:
     def _at(self, preset: str) -> Settings:
         return replace(self._settings, resolution=preset, face_budget=None)
 
-    def _level(self, cells: NDArray | None, settings: Settings, *, features: bool) -> Level:
+    def _level(self, cells: Ints | None, settings: Settings, *, features: bool) -> Level:
         if cells is None:
             return whole_level(self.map, settings, features=features)
         return self._mesher.level(cells, settings, features=features)
@@ -105,7 +108,7 @@ class Rebuilder:
             self._paint_for_warband(mesh, level.index[face_values(mesh, attributes.CELL)])
         return Piece(mesh, level.built.stats, settings.resolution, level.seam_normals)
 
-    def _paint_for_warband(self, mesh: Any, cell: NDArray) -> None:
+    def _paint_for_warband(self, mesh: Mesh, cell: Ints) -> None:
         codes, first, slot = np.unique(self._warband_codes[cell], return_index=True, return_inverse=True)
         names = {code: name for name, code in WARBAND_TYPES.items()}
         mesh.materials.clear()
@@ -119,7 +122,7 @@ class Rebuilder:
         if not settings.scenery and not settings.tile_kit:
             return
         bare, obj = piece.mesh, bpy.data.objects.new(unused_name(), piece.mesh)
-        links.share_collections(self._obj.data, bare)
+        links.share_collections(mesh_of(self._obj), bare)
         dressing = Dressing.of(bare, level.hex_map, settings, None, lambda: level.built.surface)
         dressing.only(level.own_cells, level.own_tiles).show(bare)
         if self._options.lods:  # engines switch between meshes, so a kit's tiles must be part of them

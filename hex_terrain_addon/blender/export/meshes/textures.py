@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Material, Mesh, Object
 
 from ....export.ownership import sign
 from ....export.textures import cell_texture, color_texture, texture_shape
@@ -17,6 +17,7 @@ from ....settings.terrain_settings import Settings
 from ... import attributes
 from ...images.pixels import save_png
 from ...materials.slots import TOP, append_slot
+from ...typed import present
 from .bundles import corner_vertices, face_values, positions_of
 from .carried_textures import texture_nodes
 from .plain_materials import is_plain_color, scratch_material
@@ -31,8 +32,10 @@ def texture_list(path: Path, options: ExportOptions) -> list[Path]:
     return list(texture_paths(path, options).values())
 
 
-def write_textures(hex_map: HexMap, settings: Settings, box: Bounds, path: Path, options: ExportOptions) -> Any:
-    """Beside the mesh file at `path`. Returns the material that shows the colour texture, or None."""
+def write_textures(
+    hex_map: HexMap, settings: Settings, box: Bounds, path: Path, options: ExportOptions
+) -> Material | None:
+    """Write the textures beside the mesh file at `path`. Return the material for the colour texture, or None."""
     paths = texture_paths(path, options)
     for name, draw in (("cell_texture", cell_texture), ("color_texture", color_texture)):
         if name in paths:
@@ -43,8 +46,8 @@ def write_textures(hex_map: HexMap, settings: Settings, box: Bounds, path: Path,
     return scratch_material(f"{path.stem}_ground", "#ffffff", bpy.data.images.load(str(paths["color_texture"])))
 
 
-def lay_textures(meshes: Sequence[Any], box: Bounds, material: Any) -> None:
-    """Faces with a material that the user made or changed keep it, and their UVs. The meshes are not yet moved."""
+def lay_textures(meshes: Sequence[Mesh], box: Bounds, material: Material | None) -> None:
+    """Map the textures onto meshes that are not yet moved. Faces with a user's material keep it, and their UVs."""
     for mesh in meshes:
         slot, is_plain = (
             face_values(mesh, attributes.SLOT),
@@ -62,7 +65,7 @@ def lay_textures(meshes: Sequence[Any], box: Bounds, material: Any) -> None:
             attributes.SLOT.write(mesh, slot)
 
 
-def texture_files(obj: Any) -> list[Path]:
-    """Those that its materials read."""
-    images = [node.image for node in texture_nodes(slot.material for slot in obj.material_slots)]
+def texture_files(obj: Object) -> list[Path]:
+    """Return the image files that the object's materials read."""
+    images = [present(node.image) for node in texture_nodes(slot.material for slot in obj.material_slots)]
     return [Path(bpy.path.abspath(each.filepath, library=each.library)) for each in images if each.filepath]

@@ -1,16 +1,15 @@
 """Splitting a mesh's polygons into triangles. The exporters would do it through BMesh, in many times the memory."""
 
-from typing import Any
-
 import numpy as np
+from bpy.types import Mesh
 
 from ... import attributes
 from ...attributes import Attribute
 from .bundles import corner_normals, corner_vertices, face_values, positions_of
 
 
-def triangulate(mesh: Any) -> None:
-    """It keeps what a mesh file can hold: materials, shading, UVs and colours."""
+def triangulate(mesh: Mesh) -> None:
+    """Split the polygons into triangles, keeping materials, shading, UVs and colours."""
     corners, face = attributes.triangles_of(mesh)
     corners = corners.ravel()
     layers = [Attribute(each.name, "FLOAT2", "CORNER") for each in mesh.uv_layers]

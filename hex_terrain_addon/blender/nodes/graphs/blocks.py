@@ -8,7 +8,7 @@ _SIZES = 0.001, 10_000.0
 
 
 def _scattered(draft: Draft) -> tuple[Socket, Socket]:
-    """The position, and the same in units of a feature, on a part of the plane that the seed picks."""
+    """Return the position, and the position in units of a feature, shifted by the seed."""
     position = draft.takes("Position", "Map Position, or the Position node for a world without edges", (0.0, 0.0, 0.0))
     seed = draft.takes("Seed", "Link the group's own Seed input here", 0)
     layer = draft.takes("Layer", "Tells apart the blocks that share a seed", 0)
@@ -65,9 +65,7 @@ def cells(draft: Draft) -> None:
     """Voronoi cells. Blender's own Voronoi node changed in 5.0; this one stays the same."""
     place, found = _scattered(draft)[1] * (1, 1, 0), dict[str, Socket]()
     for east, north in product((-1, 0, 1), repeat=2):
-        node = draft.block(
-            nearer_cell, f"Try {east}, {north}", position=place, step=(east, north, 0), **found
-        ).output.node
+        node = draft.block(nearer_cell, f"Try {east}, {north}", position=place, step=(east, north, 0), **found).node
         found = {name: draft.of(node, name.title()) for name in ("nearest", "second", "value")}
     draft.gives("Distance", found["nearest"])
     draft.gives("To Edge", (found["second"] - found["nearest"]).named("To Edge"))

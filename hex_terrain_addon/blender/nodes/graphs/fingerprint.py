@@ -1,11 +1,14 @@
 """Telling whether a node group would still give what it gave before."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, cast
 
 import bpy
+from bpy.types import NodeTree
 
 from ....base.caches import key_of
+from ...typed import present
+from ..node_adder import GroupSocket
 
 _READS_THE_SCENE = ("GeometryNodeInputSceneTime", "GeometryNodeInputActiveCamera", "GeometryNodeImport")
 _OF_ANY_NODE = frozenset(bpy.types.Node.bl_rna.properties.keys()) - {"mute", "name", "bl_idname"}
@@ -16,15 +19,15 @@ class Fingerprint(NamedTuple):
     is_whole: bool  # False if the group also reads images, objects or the scene
 
 
-def fingerprint(group: Any) -> Fingerprint:
+def fingerprint(group: NodeTree) -> Fingerprint:
     facts = list(_facts(group, []))
     outside = [each for each in facts if isinstance(each, bpy.types.ID) or str(each).startswith(_READS_THE_SCENE)]
     return Fingerprint(key_of([each.name if isinstance(each, bpy.types.ID) else each for each in facts]), not outside)
 
 
-def _facts(group: Any, seen: list[Any]) -> Iterator[Any]:
+def _facts(group: NodeTree, seen: list[NodeTree]) -> Iterator[object]:
     seen.append(group)
-    for socket in group.interface.items_tree:
+    for socket in cast(Iterable[GroupSocket], present(group.interface).items_tree):
         yield socket.name
         yield _plain(getattr(socket, "default_value", None))
     for node in group.nodes:
@@ -38,11 +41,12 @@ def _facts(group: Any, seen: list[Any]) -> Iterator[Any]:
             else:
                 yield from _facts(value, seen)
     for link in group.links:
-        yield link.from_node.name, link.from_socket.identifier, link.to_node.name, link.to_socket.identifier
+        source = present(link.from_node).name, present(link.from_socket).identifier
+        yield *source, present(link.to_node).name, present(link.to_socket).identifier
         yield link.is_muted
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any) -> object:
     if isinstance(value, bpy.types.CurveMapping):
         return value.extend, [[(each.location[:], each.handle_type) for each in curve.points] for curve in value.curves]
     if isinstance(value, bpy.types.ColorRamp):

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import cast
 
 import bpy
+from bpy.types import Node, NodeSocket, NodeTree
 
-from ..node_adder import NodeAdder, tidy
+from ...typed import custom, present
+from ..node_adder import GroupSocket, NodeAdder, new_tree, tidy
 from .fingerprint import fingerprint
 
 _TAG, _AS_MADE = "hex_terrain_block", "hex_terrain_as_made"
@@ -17,59 +19,69 @@ class Socket:
     """A node's output. Arithmetic on it adds Math nodes."""
 
     draft: "Draft"
-    output: Any
+    output: NodeSocket
 
-    def math(self, operation: str, *others: Any) -> "Socket":
+    @property
+    def node(self) -> Node:
+        return present(self.output.node)
+
+    def math(self, operation: str, *others: "Operand") -> "Socket":
         kind = "ShaderNodeVectorMath" if self.output.type == "VECTOR" else "ShaderNodeMath"
         if self.output.type == "VECTOR":
             others = tuple((each,) * 3 if isinstance(each, int | float) else each for each in others)
         node = self.draft.node(kind, self, *others, operation=operation)
         return Socket(self.draft, next(each for each in node.outputs if each.enabled))
 
-    def __add__(self, other: Any) -> "Socket":
+    def __add__(self, other: "Operand") -> "Socket":
         return self.math("ADD", other)
 
-    def __sub__(self, other: Any) -> "Socket":
+    def __sub__(self, other: "Operand") -> "Socket":
         return self.math("SUBTRACT", other)
 
-    def __mul__(self, other: Any) -> "Socket":
+    def __mul__(self, other: "Operand") -> "Socket":
         return self.math("MULTIPLY", other)
 
-    def __truediv__(self, other: Any) -> "Socket":
+    def __truediv__(self, other: "Operand") -> "Socket":
         return self.math("DIVIDE", other)
 
-    def mapped(self, start: tuple[Any, Any], end: tuple[Any, Any] = (0, 1), way: str = "LINEAR") -> "Socket":
+    def mapped(self, start: "Span", end: "Span" = (0, 1), way: str = "LINEAR") -> "Socket":
         node = self.draft.node("ShaderNodeMapRange", self, *start, *end, interpolation_type=way, clamp=True)
         return Socket(self.draft, node.outputs[0])
 
-    def eased(self, start: tuple[Any, Any], end: tuple[Any, Any] = (0, 1)) -> "Socket":
+    def eased(self, start: "Span", end: "Span" = (0, 1)) -> "Socket":
         return self.mapped(start, end, "SMOOTHSTEP")
 
     def named(self, label: str) -> "Socket":
-        self.output.node.label = label
+        self.node.label = label
         return self
 
 
-class Draft:
-    def __init__(self, tree: Any) -> None:
-        self.tree, self._add = tree, NodeAdder(tree)
+Operand = Socket | float | tuple[float, ...]
+Span = tuple[Operand, Operand]
 
-    def node(self, node_type: str, *inputs: Any, **properties: Any) -> Any:
+
+class Draft:
+    def __init__(self, tree: NodeTree) -> None:
+        self.tree, self._interface, self._add = tree, present(tree.interface), NodeAdder(tree)
+
+    def node(self, node_type: str, *inputs: object, **properties: object) -> Node:
         return self._add(node_type, *(getattr(each, "output", each) for each in inputs), **properties)
 
-    def set(self, node: Any, **values: Any) -> Any:
-        """Inputs by name, in lower case with underscores."""
+    def set(self, node: Node, **values: object) -> Node:
+        """Set or link the node's inputs, which are named in lower case with underscores."""
         for name, value in values.items():
             self._add.feed(node.inputs[name.replace("_", " ").title()], getattr(value, "output", value))
         return node
 
-    def of(self, node: Any, output: int | str = 0) -> Socket:
+    def of(self, node: Node, output: int | str = 0) -> Socket:
         return Socket(self, node.outputs[output])
 
-    def takes(self, name: str, text: str, default: Any = 0.0, span: tuple[float, float] | None = None) -> Socket:
-        """The type of the new input follows its default. A span of (0, 1) makes it a slider."""
+    def takes(
+        self, name: str, text: str, default: float | tuple[float, ...] = 0.0, span: tuple[float, float] | None = None
+    ) -> Socket:
+        """Add an input to the group, with the type of its default. A span of (0, 1) makes it a slider."""
         kind = {float: "Float", int: "Int", tuple: "Vector"}[type(default)]
-        socket = self.tree.interface.new_socket(name, description=text, socket_type=f"NodeSocket{kind}")
+        socket = cast(GroupSocket, self._interface.new_socket(name, description=text, socket_type=f"NodeSocket{kind}"))
         socket.default_value = default
         if span:
             socket.min_value, socket.max_value = span
@@ -79,32 +91,31 @@ class Draft:
 
     def gives(self, name: str, value: Socket) -> None:
         kind = "Vector" if value.output.type == "VECTOR" else "Float"
-        self.tree.interface.new_socket(name, in_out="OUTPUT", socket_type=f"NodeSocket{kind}")
+        self._interface.new_socket(name, in_out="OUTPUT", socket_type=f"NodeSocket{kind}")
         self.tree.links.new(value.output, self._only("NodeGroupOutput").inputs[name])
 
-    def block(self, recipe: "Recipe", label: str, **values: Any) -> Socket:
-        """The first output of another group."""
+    def block(self, recipe: "Recipe", label: str, **values: object) -> Socket:
+        """Add a node for another recipe's group, and return its first output."""
         return self.of(self.set(self.node("GeometryNodeGroup", node_tree=group_of(recipe), label=label), **values))
 
-    def _only(self, node_type: str) -> Any:
+    def _only(self, node_type: str) -> Node:
         return next((each for each in self.tree.nodes if each.bl_idname == node_type), None) or self.node(node_type)
 
 
 Recipe = Callable[[Draft], None]
 
 
-def is_as_made(group: Any) -> bool:
-    return group.get(_AS_MADE) == fingerprint(group).digest
+def is_as_made(group: NodeTree) -> bool:
+    return custom(group).get(_AS_MADE) == fingerprint(group).digest
 
 
-def group_of(recipe: Recipe) -> Any:
-    """As the recipe makes it: one that the user has changed is left to the terrains that use it."""
+def group_of(recipe: Recipe) -> NodeTree:
+    """Find or make the recipe's node group. A group that the user has changed is not reused."""
     name = "Hex " + recipe.__name__.replace("_", " ").title()
-    groups: Any = bpy.data.node_groups
-    for group in groups:
-        if group.get(_TAG) == name and group.library is None and is_as_made(group):
+    for group in bpy.data.node_groups:
+        if custom(group).get(_TAG) == name and group.library is None and is_as_made(group):
             return group
-    group = groups.new(name, "GeometryNodeTree")
+    group = new_tree(name)
     group.description = (recipe.__doc__ or "").removesuffix(".")
     recipe(Draft(group))
     tidy(group)

@@ -1,15 +1,17 @@
 """A node group's sockets: those that we fill and read, and those that the user sets for each terrain."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from typing import Any
+from typing import cast
 
 import numpy as np
+from bpy.types import NodeTree
 
 from ....base.errors import TerrainError
 from ....generate.height_graph import FIELDS, MAP_EDGE, MAP_POSITION
 from ....map.terrain_types import plain_name
 from ....settings.spec import parse_input
+from ...typed import present
+from ..node_adder import GroupSocket
 
 _SEED, _NUMBERS = "Seed", ("NodeSocketFloat", "NodeSocketInt")
 # By type of socket: what each number is, and how many there are.
@@ -21,45 +23,46 @@ KINDS: dict[str, tuple[type, int]] = {
 }
 
 
-def _sockets(group: Any, side: str) -> list[Any]:
-    return [each for each in group.interface.items_tree if each.item_type == "SOCKET" and each.in_out == side]
+def _sockets(group: NodeTree, side: str) -> list[GroupSocket]:
+    items = cast(Iterable[GroupSocket], present(group.interface).items_tree)
+    return [each for each in items if each.item_type == "SOCKET" and each.in_out == side]
 
 
-def sockets_named(group: Any, side: str, names: Iterable[str]) -> dict[str, Any]:
-    """Those of them that the group has and that carry numbers, however their names are capitalised."""
+def sockets_named(group: NodeTree, side: str, names: Iterable[str]) -> dict[str, GroupSocket]:
+    """Return the group's numeric sockets that have these names, ignoring case."""
     found = {plain_name(each.name): each for each in reversed(_sockets(group, side)) if each.socket_type in KINDS}
     return {name: found[plain_name(name)] for name in names if plain_name(name) in found}
 
 
-def seed_inputs(group: Any) -> list[Any]:
+def seed_inputs(group: NodeTree) -> list[GroupSocket]:
     return [each for each in sockets_named(group, "INPUT", [_SEED]).values() if each.socket_type in _NUMBERS]
 
 
-def used_geometry(group: Any, side: str) -> Any:
-    """The first geometry socket that is linked inside the group, or None."""
+def used_geometry(group: NodeTree, side: str) -> GroupSocket | None:
+    """Return the first geometry socket that is linked inside the group, or None."""
     is_input = side == "INPUT"
     linked = {
-        (link.from_socket if is_input else link.to_socket).identifier
+        present(link.from_socket if is_input else link.to_socket).identifier
         for link in group.links
-        if (link.from_node if is_input else link.to_node).type == f"GROUP_{side}"
+        if present(link.from_node if is_input else link.to_node).type == f"GROUP_{side}"
     }
     sockets = (each for each in _sockets(group, side) if each.socket_type == "NodeSocketGeometry")
     return next((each for each in sockets if each.identifier in linked), None)
 
 
-def fits_one_map(group: Any) -> bool:
-    """Whether what it gives at a point can depend on where the map ends."""
+def fits_one_map(group: NodeTree) -> bool:
+    """Return whether the group's output at a point can depend on where the map ends."""
     return bool(sockets_named(group, "INPUT", (MAP_POSITION, MAP_EDGE)) or used_geometry(group, "INPUT"))
 
 
-def open_inputs(group: Any) -> list[Any]:
-    """All that we do not fill."""
+def open_inputs(group: NodeTree) -> list[GroupSocket]:
+    """Return the inputs that the add-on does not fill in."""
     filled = [*seed_inputs(group), *sockets_named(group, "INPUT", FIELDS).values()]
     return [each for each in _sockets(group, "INPUT") if each not in filled and hasattr(each, "default_value")]
 
 
-def own_inputs(group: Any) -> dict[str, Any]:
-    """By plain name, the open ones that each terrain has its own value for. The others keep the group's default."""
+def own_inputs(group: NodeTree) -> dict[str, GroupSocket]:
+    """Return the inputs that each terrain can set, by plain name. The others keep the group's default."""
     settable = [each for each in open_inputs(group) if each.socket_type in KINDS and plain_name(each.name)]
     return {plain_name(each.name): each for each in reversed(settable)}
 
@@ -68,16 +71,19 @@ def given_inputs(entries: Iterable[str]) -> dict[str, tuple[float, ...]]:
     return {plain_name(name): numbers for name, numbers in (parse_input("node_input", each) for each in entries)}
 
 
-def input_values(group: Any, entries: Iterable[str], earlier: Iterable[str]) -> dict[str, Any]:
-    """By the sockets' identifiers. An `earlier` entry that the group has since been edited out of is passed over."""
-    values: dict[str, Any] = {}
+def input_values(group: NodeTree, entries: Iterable[str], earlier: Iterable[str]) -> dict[str, object]:
+    """Return the entries' values by socket identifier. An `earlier` entry that no longer fits the group is skipped."""
+    values: dict[str, object] = {}
     for entry in entries:
-        with suppress(*[TerrainError] * (entry in earlier)):
+        try:
             values |= (_checked(group, *each) for each in given_inputs([entry]).items())
+        except TerrainError:
+            if entry not in earlier:
+                raise
     return values
 
 
-def _checked(group: Any, name: str, numbers: tuple[float, ...]) -> tuple[str, Any]:
+def _checked(group: NodeTree, name: str, numbers: tuple[float, ...]) -> tuple[str, object]:
     sockets = own_inputs(group)
     if (socket := sockets.get(name)) is None:
         known = ", ".join(each.name for each in reversed(sockets.values())) or "none"

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Mesh, NodeSocket, NodeTree
 from numpy.typing import NDArray
 
 from ....base import caches
+from ....base.arrays import Floats
 from ....base.errors import TerrainError
 from ....base.limits import MAX_LENGTH
 from ....base.progress import NODE_GRAPH, Progress, Steps
@@ -28,7 +29,7 @@ _POINTS_AT_A_TIME = 140_000
 _WHOLE_IN_A_FLOAT = 2**24
 
 
-def group_for(settings: Settings) -> Any:
+def group_for(settings: Settings) -> NodeTree | None:
     if settings.preset != "none" and settings.node_group:
         raise TerrainError("Give either a preset or a node group, not both.")
     if not settings.node_group:
@@ -39,13 +40,13 @@ def group_for(settings: Settings) -> Any:
     return group
 
 
-_results = caches.Recent[str, dict[str, NDArray]]()
+_results = caches.Recent[str, dict[str, Floats]]()
 
 
 class NodeGraph:
-    """The group is looked up anew for each batch of points, since Blender handles events between them."""
+    """Evaluates a node group at points. It looks the group up for each batch, since Blender runs in between."""
 
-    def __init__(self, group: Any, settings: Settings, earlier_inputs: tuple[str, ...] = ()) -> None:
+    def __init__(self, group: NodeTree, settings: Settings, earlier_inputs: tuple[str, ...] = ()) -> None:
         self.name, self._uid, self.fingerprint = group.name, group.session_uid, fingerprint(group)
         self.fields = frozenset(sockets_named(group, "INPUT", FIELDS))
         self.fits_one_map, self._takes_geometry = fits_one_map(group), used_geometry(group, "INPUT") is not None
@@ -59,13 +60,13 @@ class NodeGraph:
         self._values |= {each.identifier: seed for each in seed_inputs(group)}
 
     @property
-    def group(self) -> Any:
+    def group(self) -> NodeTree:
         for group in bpy.data.node_groups:
             if group.session_uid == self._uid:
                 return group
         raise TerrainError(f"The node group '{self.name}' was removed.")
 
-    def evaluating(self, x: NDArray, y: NDArray, fields: dict[str, NDArray]) -> Steps[dict[str, NDArray]]:
+    def evaluating(self, x: Floats, y: Floats, fields: dict[str, NDArray]) -> Steps[dict[str, Floats]]:
         positions = np.zeros((x.size, 3), np.float32)
         positions[:, 0], positions[:, 1] = x.ravel(), y.ravel()
         fields = {name: each.reshape(x.size, -1) for name, each in fields.items() if name in self.fields}
@@ -84,7 +85,7 @@ class NodeGraph:
                     values[batch] = self._read(mesh, name, len(values[batch]))
         return _results.keep(key, {name: values.reshape(x.shape) for name, values in outputs.items()})
 
-    def _read(self, mesh: Any, name: str, count: int) -> NDArray:
+    def _read(self, mesh: Mesh, name: str, count: int) -> Floats:
         values = Attribute(name, "FLOAT", "POINT").read(mesh)
         if values is None or len(values) != count:
             raise TerrainError(f"'{self.name}' must give back the points that it gets, with none added or removed.")
@@ -92,8 +93,10 @@ class NodeGraph:
             raise TerrainError(f"The {name} of '{self.name}' is far out of range or not a number; it should be 0 to 1.")
         return values
 
-    def _build(self, positions: NDArray, fields: Mapping[str, NDArray], mesh: Any, add: NodeAdder, points: Any) -> Any:
-        """Loose points, and nodes that store each of the group's outputs on them."""
+    def _build(
+        self, positions: Floats, fields: Mapping[str, NDArray], mesh: Mesh, add: NodeAdder, points: NodeSocket
+    ) -> NodeSocket:
+        """Add loose points to the mesh, and nodes that store each of the group's outputs on them."""
         group = self.group
         mesh.vertices.add(len(positions))
         POSITION.write(mesh, positions)
@@ -105,10 +108,10 @@ class NodeGraph:
             layer = Attribute(name, "FLOAT_VECTOR" if fields[name].shape[1] > 1 else "FLOAT", "POINT")
             layer.write(mesh, fields[name])
             add.feed(inputs[socket.identifier], add.attribute(layer))
-        if socket := used_geometry(group, "INPUT"):
-            add.feed(inputs[socket.identifier], points)
-            if socket := used_geometry(group, "OUTPUT"):
-                points = outputs[socket.identifier]
+        if taken := used_geometry(group, "INPUT"):
+            add.feed(inputs[taken.identifier], points)
+            if given := used_geometry(group, "OUTPUT"):
+                points = outputs[given.identifier]
         for name, socket in sockets_named(group, "OUTPUT", OUTPUTS).items():
             points = add("GeometryNodeStoreNamedAttribute", points, True, name, outputs[socket.identifier]).outputs[0]
         return points

@@ -1,7 +1,6 @@
 """The preset worlds, made of the building blocks. Heights run from 0 to 1, with the coast near 0.2."""
 
 from functools import partial
-from typing import Any
 
 from ....generate import height_graph
 from .blocks import blend_by_mask, cells, curve, fractal_noise, island_falloff, ridged_noise, terrace, warp
@@ -35,7 +34,7 @@ class _World:
         position = draft.takes("Position", "One unit holds a few hills", (0.0, 0.0, 0.0))
         return cls(draft, position, draft.takes("Seed", "Picks the ground", 0), first_layer)
 
-    def sample(self, block: Recipe, label: str, **values: Any) -> Socket:
+    def sample(self, block: Recipe, label: str, **values: object) -> Socket:
         self._layer += 1
         return self.draft.block(block, label, position=self.position, seed=self.seed, layer=self._layer, **values)
 
@@ -44,7 +43,7 @@ class _World:
         return self.draft.block(island_falloff, "Sea All Around", height=land, edge=edge, start=start, end=end)
 
     def with_ranges(self, land: Socket, mask: Socket, size: float) -> Socket:
-        """`land` is 0.5 at the coast. Mountains rise inland, where the mask is high."""
+        """Add hills, and mountains inland where the mask is high. `land` is 0.5 at the coast."""
         draft = self.draft
         amount = draft.takes("Mountains", "Height of the mountains", 0.7, (0, 1))
         hills = draft.takes("Hills", "Height of the hills", 0.4, (0, 1)) * 0.22
@@ -67,7 +66,7 @@ def archipelago(draft: Draft) -> None:
     """Many islands in shallow seas."""
     world = _World.of_preset(draft)
     isles = world.sample(cells, "Isles", size=0.56)
-    channels = draft.of(isles.output.node, "To Edge").mapped((0, 0.55), (0.12, 0.62)).named("Channels Between")
+    channels = draft.of(isles.node, "To Edge").mapped((0, 0.55), (0.12, 0.62)).named("Channels Between")
     land = world.sample(fractal_noise, "Shores", size=0.24).math("MULTIPLY_ADD", 0.36, channels)
     land = world.sunk_at_the_edge(land, 0.8, 1.25)
     mask = world.sample(fractal_noise, "Volcanoes", size=0.8, detail=1).eased((0.3, 0.7), (0.2, 0.9))
@@ -77,7 +76,7 @@ def archipelago(draft: Draft) -> None:
 def continents(draft: Draft) -> None:
     """Large lands from pole to pole."""
     world = _World.of_preset(draft)
-    plates = draft.of(world.sample(cells, "Plates", size=1.15).output.node, "To Edge").eased((0, 0.4), (0, 0.36))
+    plates = draft.of(world.sample(cells, "Plates", size=1.15).node, "To Edge").eased((0, 0.4), (0, 0.36))
     land = world.sample(fractal_noise, "Land", size=0.5, detail=6).math("MULTIPLY_ADD", 0.62, plates)
     land = world.sunk_at_the_edge(land, 0.78, 1.22)
     mask = world.sample(ridged_noise, "Ranges", size=0.8, detail=0).eased((0.25, 0.52), (0, 1.2))
@@ -98,7 +97,7 @@ def mesa_biome(draft: Draft) -> None:
     """Shelves of rock, cut by gorges."""
     world = _World.of_biome(draft, 30)
     width = draft.takes("Gorges", "Width of the gorges", 0.5, (0, 1)).mapped((0, 1), (0.05, 0.6))
-    to_gorge = draft.of(world.sample(cells, "Gorges", size=0.95).output.node, "To Edge") / width
+    to_gorge = draft.of(world.sample(cells, "Gorges", size=0.95).node, "To Edge") / width
     ragged = world.sample(fractal_noise, "Ragged Rims", size=0.22, detail=3).math("MULTIPLY_ADD", 0.36, to_gorge) - 0.18
     rise = draft.block(curve, "Gorge Profile", value=ragged, at_25=0.03, at_50=0.55, at_75=0.8)
     table = world.sample(fractal_noise, "Plateau", size=0.8, detail=2)
