@@ -47,7 +47,7 @@ class BuiltMesh:
 
 
 def build_mesh(hex_map: HexMap, settings: MeshSettings, *, features: bool = True) -> BuiltMesh:
-    """`hex_map` comes from `as_shown`. Roads and settlements are never thinned, but a face budget includes them."""
+    """Build the mesh of a map from `as_shown`. Roads and settlements are never thinned, but count in a face budget."""
     settings.check_triangles(len(hex_map.cells))
     triangles = settings.estimate_triangles(len(hex_map.cells))
     needed = triangles * (_BYTES_TO_THIN if settings.is_thinned else _BYTES_AT_FULL)
@@ -69,7 +69,7 @@ def build_mesh(hex_map: HexMap, settings: MeshSettings, *, features: bool = True
 
 
 def surface_of(hex_map: HexMap, settings: MeshSettings, stats: MeshStats) -> Surface:
-    """That of a mesh that was built before."""
+    """Return the surface of a mesh that was built before, rebuilding the mesh only if necessary."""
     is_thinned_in_place = settings.mesh_style.has_relief and settings.is_thinned
     if stats.hex_scale == 1 and not is_thinned_in_place:
         return mesher_for(hex_map, settings).surface()
@@ -85,7 +85,7 @@ def _feature_triangles(hex_map: HexMap, settings: MeshSettings) -> int:
 
 
 def _ground(hex_map: HexMap, settings: MeshSettings, rivers: int) -> tuple[BuiltMesh, bool]:
-    """And whether it is thinned. `rivers` is their triangles at Full, which count towards a preset."""
+    """Build the ground and say whether it is thinned. `rivers` is their triangles at Full, which count in a preset."""
     mesher = mesher_for(hex_map, settings)
     full, budget = mesher.full_triangles, settings.face_budget
     reserved = _feature_triangles(hex_map, settings) if budget else 0

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Ints
 from ..base.limits import MAX_COORDINATE
 from ..grid import coordinates
 from ..grid.cells import NO_CELL, Cells
@@ -16,12 +16,12 @@ from .mesher import mesher_class
 @dataclass(frozen=True, eq=False)
 class LargerHexes:
     hex_map: HexMap
-    stands_for: NDArray  # for each large hexagon, the cell whose height and type it shows
-    covered_by: NDArray  # for each cell, the large hexagon over its centre, or NO_CELL at the map's edge
+    stands_for: Ints  # for each large hexagon, the cell whose height and type it shows
+    covered_by: Ints  # for each cell, the large hexagon over its centre, or NO_CELL at the map's edge
 
 
 def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float], *, covering: bool = False) -> LargerHexes:
-    """Hexagons `scale` times the size, one of them `shift` (in its own axial steps) from the map's centre.
+    """Cover the map with hexagons `scale` times the size, one of them `shift` axial steps from the map's centre.
 
     With `covering`, every cell's centre lies in one.
     """
@@ -61,7 +61,7 @@ def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float], *, coveri
 
 
 def height_error(hex_map: HexMap, larger: LargerHexes, settings: MeshSettings) -> float:
-    """The worst difference in ground height at the centres of the map's cells."""
+    """Return the worst difference in ground height at the centres of the map's cells."""
     covered = np.flatnonzero(larger.covered_by != NO_CELL)
     cover, coarse = larger.covered_by[covered], larger.hex_map
     shown = coarse.height[cover]
@@ -72,12 +72,12 @@ def height_error(hex_map: HexMap, larger: LargerHexes, settings: MeshSettings) -
 
 
 def _pieces_less_holes(cells: Cells) -> int:
-    """Euler's formula: cells, less pairs that touch, plus triples that meet at a corner."""
+    """Count pieces less holes by Euler's formula: cells, less pairs that touch, plus triples that meet at a corner."""
     linked = cells.neighbours[:3] != NO_CELL
     return len(cells) - int(linked.sum()) + int((linked[:2] & linked[1:]).sum())
 
 
-def _distinct(q: NDArray, r: NDArray) -> Cells:
+def _distinct(q: Ints, r: Ints) -> Cells:
     span = 8 * MAX_COORDINATE
     r, q = np.divmod(np.unique(r.astype(np.int64) * span + (q + span // 2)), span)
     return Cells((q - span // 2).astype(np.int32), r.astype(np.int32))

@@ -3,10 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from ..base.arrays import Floats, Ints
 
 
 class Part(Enum):
@@ -38,17 +40,17 @@ class Faces:
     """
 
     part: Part
-    vertices: NDArray
-    tiles: NDArray
-    edges: NDArray | None
+    vertices: Ints
+    tiles: Ints
+    edges: Ints | None
     look: Look | None = None
 
 
-def joined(blocks: list[Any]) -> NDArray:
+def joined(blocks: list[NDArray]) -> NDArray:
     return blocks[0].ravel() if len(blocks) == 1 else np.concatenate([block.ravel() for block in blocks])
 
 
-def _by_block(blocks: list[Faces], of_corners: NDArray) -> list[tuple[Faces, NDArray]]:
+def _by_block(blocks: list[Faces], of_corners: Ints) -> list[tuple[Faces, Ints]]:
     parts = np.split(of_corners, np.cumsum([block.vertices.size for block in blocks])[:-1])
     return [(block, own.reshape(block.vertices.shape)) for block, own in zip(blocks, parts, strict=True)]
 
@@ -58,43 +60,44 @@ class MeshData:
 
     def __init__(self) -> None:
         self.faces: list[Faces] = []
-        self.edge_blocks: list[NDArray] = []
+        self.edge_blocks: list[Ints] = []
         self.vertex_count = 0
         self.edge_count = 0
-        self.coasts: list[tuple[NDArray, NDArray]] = []  # vertices of the water's surface, and their shares of coast
-        self._vertex_blocks: list[NDArray] = []
+        self.coasts: list[tuple[Ints, Floats]] = []  # vertices of the water's surface, and their shares of coast
+        self._vertex_blocks: list[Floats] = []
 
-    def add_positions(self, positions: NDArray) -> NDArray:
+    def add_positions(self, positions: Floats) -> Ints:
         """Take float32 (..., 3) and return the new vertices' indices, shaped (...)."""
         start, count = self.vertex_count, positions.size // 3
         self._vertex_blocks.append(positions.reshape(count, 3))
         self.vertex_count += count
         return np.arange(start, start + count, dtype=np.int32).reshape(positions.shape[:-1])
 
-    def add_vertices(self, x: NDArray, y: NDArray, z: ArrayLike) -> NDArray:
+    def add_vertices(self, x: Floats, y: Floats, z: ArrayLike) -> Ints:
         positions = np.empty((*x.shape, 3), np.float32)
         positions[..., 0], positions[..., 1], positions[..., 2] = x, y, z
         return self.add_positions(positions)
 
-    def add_below(self, vertices: NDArray, z: float) -> NDArray:
-        """New vertices straight under these."""
+    def add_below(self, vertices: Ints, z: float) -> Ints:
+        """Add vertices at height `z` straight under these, and return their indices."""
         positions = self.positions_of(vertices)
         positions[..., 2] = z
         return self.add_positions(positions)
 
-    def add_edges(self, pairs: NDArray) -> NDArray:
+    def add_edges(self, pairs: Ints) -> Ints:
         """Take int32 (..., 2) and return the new edges' indices, shaped (...)."""
         start, count = self.edge_count, pairs.size // 2
-        self.edge_blocks += [pairs.reshape(count, 2)] if count else []
+        if count:
+            self.edge_blocks.append(pairs.reshape(count, 2))
         self.edge_count += count
         return np.arange(start, start + count, dtype=np.int32).reshape(pairs.shape[:-1])
 
-    def add_faces(self, part: Part, vertices: NDArray, tiles: NDArray, edges: NDArray | None = None) -> None:
-        """`vertices` run counter-clockwise seen from outside; edge i leads from vertex i to the next."""
+    def add_faces(self, part: Part, vertices: Ints, tiles: Ints, edges: Ints | None = None) -> None:
+        """Add faces whose `vertices` run counter-clockwise from outside. Edge i leads from vertex i to the next."""
         if len(vertices):
             self.faces.append(Faces(part, vertices.astype(np.int32, copy=False), tiles, edges))
 
-    def add_feature(self, part: Part, look: Look, vertices: NDArray, cells: NDArray) -> None:
+    def add_feature(self, part: Part, look: Look, vertices: Ints, cells: Ints) -> None:
         if len(vertices):
             self.faces.append(Faces(part, vertices, cells, None, look))
 
@@ -105,26 +108,28 @@ class MeshData:
             return
         start = np.concatenate([block.vertices.ravel() for block in blocks]).astype(np.int64)
         end = np.concatenate([np.roll(block.vertices, -1, axis=1).ravel() for block in blocks])
-        keys, edge = np.unique(np.minimum(start, end) << 32 | np.maximum(start, end), return_inverse=True)
-        edge = self.add_edges(np.column_stack(np.divmod(keys, 1 << 32)).astype(np.int32))[edge]
+        keys, key_index = np.unique(np.minimum(start, end) << 32 | np.maximum(start, end), return_inverse=True)
+        edge = self.add_edges(np.column_stack(np.divmod(keys, 1 << 32)).astype(np.int32))[key_index]
         self.faces[first_block:] = [replace(block, edges=own) for block, own in _by_block(blocks, edge)]
 
-    def corner_vertices(self) -> NDArray:
-        """Flat, face by face. The blocks become views of it, so that it takes no more memory than they did."""
+    def corner_vertices(self) -> Ints:
+        """Return each corner's vertex in one flat array. The blocks become views of it, to save memory."""
         flat = joined([block.vertices for block in self.faces])
         self.faces = [replace(block, vertices=own) for block, own in _by_block(self.faces, flat)]
         return flat
 
-    def take_edges(self) -> tuple[NDArray, NDArray]:
-        """The edges' ends and each corner's edge, flat. They are not kept, which spares a third of the memory."""
-        ends, by_corner = joined(self.edge_blocks), joined([block.edges for block in self.faces])
+    def take_edges(self) -> tuple[Ints, Ints]:
+        """Return the edges' ends and each corner's edge, flat. Forgetting them here spares a third of the memory."""
+        assert self.has_edges
+        ends = joined(self.edge_blocks)
+        by_corner = joined([block.edges for block in self.faces if block.edges is not None])
         self._forget_edges()
         return ends, by_corner
 
     def _forget_edges(self) -> None:
         self.faces, self.edge_blocks, self.edge_count = [replace(block, edges=None) for block in self.faces], [], 0
 
-    def positions_of(self, vertices: NDArray) -> NDArray:
+    def positions_of(self, vertices: Ints) -> Floats:
         result = np.empty((*vertices.shape, 3), np.float32)
         start = 0
         for block in self._vertex_blocks:
@@ -134,7 +139,7 @@ class MeshData:
         return result
 
     @property
-    def positions(self) -> NDArray:
+    def positions(self) -> Floats:
         if len(self._vertex_blocks) > 1:
             self._vertex_blocks = [np.concatenate(self._vertex_blocks)]
         return self._vertex_blocks[0]

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints
 from ..base.tables import load
 from ..map.cutout import Cutout
 from ..map.hex_map import HexMap
@@ -17,7 +17,7 @@ from .seams import SeamNormals
 from .surface import Surface
 from .tiles import Tiles
 
-GroundHeights = Callable[[NDArray, NDArray, NDArray], NDArray]  # takes cells, and an x and a y in each
+GroundHeights = Callable[[Ints, Floats, Floats], Floats]  # takes cells, and an x and a y in each
 WALL_FOOT = 0.2  # in cell sizes: how far a wall reaches below the lowest ground
 
 
@@ -59,7 +59,7 @@ class Mesher(ABC):
         return ChunkGround(data, cls(around, settings).surface(), data.triangles)
 
     @classmethod
-    def lowest_point(cls, around: Cutout, own: NDArray, settings: MeshSettings) -> float:
+    def lowest_point(cls, around: Cutout, own: Ints, settings: MeshSettings) -> float:
         """Return how low the relief of the `own` cells dips. Only a style that has relief is asked."""
         return 0.0
 
@@ -85,12 +85,12 @@ def tiles_of(hex_map: HexMap, settings: MeshSettings) -> Tiles:
 
 
 def level_tops(hex_map: HexMap, settings: MeshSettings) -> Surface:
-    """A solid is filled up to the water."""
+    """Return a surface with a level top on each cell. A solid is filled up to the water."""
     height = np.maximum(hex_map.height, hex_map.water_level) if settings.water and settings.solid else hex_map.height
     return Surface(tiles_of(hex_map, settings), height[None], *water_and_base(hex_map, settings))
 
 
-def water_and_base(hex_map: HexMap, settings: MeshSettings) -> tuple[float, NDArray | None, float]:
+def water_and_base(hex_map: HexMap, settings: MeshSettings) -> tuple[float, Floats | None, float]:
     """Return a surface's sea level, lakes and base."""
     base = settings.base if settings.solid else 0.0
     if not settings.water:

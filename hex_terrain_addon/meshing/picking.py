@@ -1,8 +1,9 @@
 """Where a ray meets the terrain. It walks the grid, so it needs no search tree and no time for the rest of the map."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from ..base.arrays import Floats
 from .surface import Surface
 
 _TILES_AT_A_TIME = 24
@@ -11,8 +12,8 @@ _SAMPLES = np.array([1e-4, 0.25, 0.5, 0.75, 1 - 1e-4])
 _SAMPLES_ON_STEPS = np.linspace(1e-4, 1 - 1e-4, 17)
 
 
-def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> NDArray | None:
-    """All in the terrain's own space. On a wall, the point lies just inside its tile."""
+def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> Floats | None:
+    """Return where a ray first hits, in the terrain's own space. On a wall, the point lies just inside its tile."""
     origin, direction = np.asarray(origin, np.float64), np.asarray(direction, np.float64)
     near, far = _within_box(surface, origin, direction)
     if not near <= far:
@@ -32,26 +33,29 @@ def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> NDAr
     return None
 
 
-def _within_box(surface: Surface, origin: NDArray, direction: NDArray) -> tuple[float, float]:
+def _within_box(surface: Surface, origin: Floats, direction: Floats) -> tuple[float, float]:
     box, (bottom, top), margin = surface.bounds, surface.height_range, surface.tiles.layout.cell_size / 10
     corners = np.array([(box.west, box.south, bottom - margin), (box.east, box.north, top + margin)])
     times = (corners - origin) / np.where(np.abs(direction) < 1e-30, 1e-30, direction)
     return max(float(times.min(axis=0).max()), 0.0), float(times.max(axis=0).min())
 
 
-def _across_lines(surface: Surface, point: NDArray) -> NDArray:
-    """Three coordinates, one of which is a whole number on every cell border and every line to a cell's corner."""
+def _across_lines(surface: Surface, point: Floats) -> Floats:
+    """Return three coordinates, one of which is whole on every cell border and every line to a cell's corner."""
     q, r = surface.tiles.layout.to_fractional(point[0], point[1])
     return np.array([2 * q + r, q + 2 * r, q - r])
 
 
-def _crossings(start: float, rate: float, near: float, far: float) -> NDArray:
+def _crossings(start: float, rate: float, near: float, far: float) -> Floats:
     low, high = sorted((start + rate * near, start + rate * far))
     return (np.arange(np.floor(low) + 1, high) - start) / (rate or 1)
 
 
-def _entry(surface: Surface, points: NDArray, *, look_closer: bool) -> NDArray | None:
-    """A cliff straddles a border, and it takes a closer look to tell on whose half a ray lands."""
+def _entry(surface: Surface, points: Floats, *, look_closer: bool) -> Floats | None:
+    """Return where the line through these points first enters the terrain, or None.
+
+    `look_closer` samples that stretch again: a cliff straddles a border, and the ray may land on either half.
+    """
     depth = surface.heights_at(points[:, 0], points[:, 1]) - points[:, 2]  # NaN off the mesh
     entering = np.zeros(len(points), bool)
     if surface.has_walls:
@@ -60,11 +64,13 @@ def _entry(surface: Surface, points: NDArray, *, look_closer: bool) -> NDArray |
         # A flat grid has no thickness for a sample to lie in.
         entering[1:] |= (above_foot[:-1] * above_foot[1:] <= 0) & ~np.isnan(depth[1:])
     crossing = np.append(False, depth[:-1] * depth[1:] <= 0)
-    for index in np.flatnonzero(entering | crossing)[:1]:
-        if look_closer and index:
-            return _entry(surface, np.linspace(points[index - 1], points[index], 64), look_closer=False)
-        if not crossing[index] or np.ptp(surface.tile_at(*points[index - 1 : index + 1, :2].T)):  # a wall
-            return points[index]
-        share = depth[index - 1] / (depth[index - 1] - depth[index] or 1)
-        return points[index - 1] + share * (points[index] - points[index - 1])
-    return None
+    hits = np.flatnonzero(entering | crossing)
+    if not len(hits):
+        return None
+    index = hits[0]
+    if look_closer and index:
+        return _entry(surface, np.linspace(points[index - 1], points[index], 64), look_closer=False)
+    if not crossing[index] or np.ptp(surface.tile_at(*points[index - 1 : index + 1, :2].T)):  # a wall
+        return points[index]
+    share = depth[index - 1] / (depth[index - 1] - depth[index] or 1)
+    return points[index - 1] + share * (points[index] - points[index - 1])

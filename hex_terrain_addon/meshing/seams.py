@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+
+from ..base.arrays import Floats, Ints, Mask
 
 
-def place_keys(x: NDArray, y: NDArray) -> NDArray:
-    """One number for each position. Every tile works out a point that it shares to the same bit."""
+def place_keys(x: Floats, y: Floats) -> Ints:
+    """Pack each position into one number. Tiles that share a point work it out to the same bit, so keys match."""
     return np.stack((x + 0, y + 0), axis=-1).astype(np.float32).view(np.int64)[..., 0]
 
 
@@ -15,12 +16,15 @@ def place_keys(x: NDArray, y: NDArray) -> NDArray:
 class SeamNormals:
     """The corners that the unsplit, unthinned surface has along the seams, from which come its normals there."""
 
-    places: NDArray  # ascending
-    place: NDArray  # (C,): of each corner
-    edges: NDArray  # (2, C, 3): ahead of it and behind it
+    places: Ints  # ascending
+    place: Ints  # (C,): of each corner
+    edges: Floats  # (2, C, 3): ahead of it and behind it
 
-    def at(self, positions: NDArray, matrix: NDArray) -> NDArray:
-        """(V, 3) once (3, 3) `matrix` has moved them, or zeros away from the seams. As in Blender, angles weigh."""
+    def at(self, positions: Floats, matrix: Floats) -> Floats:
+        """Return (V, 3) normals of the mesh as moved by the (3, 3) `matrix`, with zeros away from the seams.
+
+        As in Blender, each face counts in proportion to its angle at the vertex.
+        """
         ahead, behind = self.edges @ matrix.T
         normal, sums = np.cross(ahead, behind) * np.sign(np.linalg.det(matrix)), np.zeros((len(self.places), 3))
         angle = np.arctan2(np.linalg.norm(normal, axis=1), (ahead * behind).sum(axis=1))
@@ -29,11 +33,11 @@ class SeamNormals:
         return unit_vectors(sums)[found] * on_seam[:, None]
 
 
-def unit_vectors(vectors: NDArray) -> NDArray:
-    """Along the second axis. Zeros stay."""
+def unit_vectors(vectors: Floats) -> Floats:
+    """Scale the vectors along the second axis to length one. Zero vectors stay zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-300)
 
 
-def find_places(ascending: NDArray, places: NDArray) -> tuple[NDArray, NDArray]:
+def find_places(ascending: Ints, places: Ints) -> tuple[Ints, Mask]:
     index = np.searchsorted(ascending, places).clip(max=len(ascending) - 1)
     return index, ascending[index] == places

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..base.arrays import true_places
+from ..base.arrays import Ints, Mask, true_places
 from ..grid.cells import NO_CELL
 from .mesh_data import MeshData, Part
 from .tiles import Tiles
@@ -15,15 +14,15 @@ from .tiles import Tiles
 class Rim:
     """The open edges of a surface, counter-clockwise from above. `last` marks those that end at a corner."""
 
-    start: NDArray
-    end: NDArray
-    tile: NDArray
-    side: NDArray
-    last: NDArray
+    start: Ints
+    end: Ints
+    tile: Ints
+    side: Ints
+    last: Mask
 
     @classmethod
-    def of_hexagons(cls, corners: NDArray, links: NDArray) -> "Rim":
-        """`corners` is (N, 6) vertices; a side is open where `links` (6, N) has no tile."""
+    def of_hexagons(cls, corners: Ints, links: Ints) -> "Rim":
+        """Return the rim of hexagons with (N, 6) `corners`. A side is open where `links` (6, N) has no tile."""
         side, tile = true_places(links == NO_CELL)
         return cls(corners[tile, side], corners[tile, (side + 1) % 6], tile, side, np.ones(len(tile), bool))
 
@@ -44,8 +43,8 @@ def close_solid(mesh: MeshData, tiles: Tiles, rim: Rim, ground: float, base: flo
     add_sheet(mesh, tiles, add_walls(mesh, rim, ground - base), ground - base, Part.BASE, upwards=False)
 
 
-def add_welded_corners(mesh: MeshData, tiles: Tiles, z: float) -> NDArray:
-    """(N, 6) vertices of the whole cells, shared between neighbours. Leaves unused vertices behind."""
+def add_welded_corners(mesh: MeshData, tiles: Tiles, z: float) -> Ints:
+    """Add the whole cells' corners, shared by neighbours, and return them as (N, 6). Some vertices are left unused."""
     return mesh.add_positions(tiles.corners(1.0, z)).ravel()[tiles.cells.corner_owners().T]
 
 
@@ -73,7 +72,7 @@ def add_sheet(mesh: MeshData, tiles: Tiles, outline: Rim, z: float, part: Part, 
     centre = np.empty(len(cells), np.int32)
     centre[order] = centres[np.cumsum(on_border[order]) - 1]
 
-    def add(tile: NDArray, second: NDArray, third: NDArray) -> None:
+    def add(tile: Ints, second: Ints, third: Ints) -> None:
         first = centre[tile]
         has_area = (first != second) & (second != third) & (third != first)
         corners = (first, second, third) if upwards else (first, third, second)

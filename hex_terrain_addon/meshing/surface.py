@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints
 from ..grid.cells import NO_CELL
 from ..grid.coordinates import sector_shares
 from ..grid.layout import Bounds
@@ -18,11 +18,11 @@ class Surface:
     """Level tops, with `z` as (1, N). A style whose ground has another shape overrides `_ground_at`."""
 
     tiles: Tiles
-    z: NDArray
+    z: Floats
     water_level: float  # of the sea; minus infinity without water
-    lakes: NDArray | None
+    lakes: Floats | None
     base: float  # how far walls reach below the ground
-    cell_of_tile: NDArray | None = None  # None when tiles are the map's own cells
+    cell_of_tile: Ints | None = None  # None when tiles are the map's own cells
 
     is_curved: ClassVar[bool] = False  # it has no level tops, and no walls unless it is a solid
     has_steps: ClassVar[bool] = False  # its height changes abruptly within a tile
@@ -37,24 +37,24 @@ class Surface:
 
     @cached_property
     def height_range(self) -> tuple[float, float]:
-        """From the foot of the walls to the highest point."""
+        """The heights of the foot of the walls and of the highest point."""
         z = self._all_heights
         return min(float(z.min()), 0.0) - self.base, max(float(z.max()), self.water_level)
 
     @property
-    def _all_heights(self) -> NDArray:
+    def _all_heights(self) -> Floats:
         return self.z
 
-    def tile_at(self, x: NDArray, y: NDArray) -> NDArray:
+    def tile_at(self, x: Floats, y: Floats) -> Ints:
         return self.tiles.cells.index_of(*self.tiles.layout.to_cell(*self.tiles.straightened(x, y)))
 
-    def water_on(self, tile: NDArray) -> NDArray | float:
+    def water_on(self, tile: Ints) -> Floats | float:
         return self.water_level if self.lakes is None else np.maximum(self.lakes[tile], self.water_level)
 
     def heights_at(
-        self, x: NDArray, y: NDArray, off_mesh: NDArray | float = np.nan, *, under_water: bool = False
-    ) -> NDArray:
-        """Of the ground or the water over it. A gap has the height of the tile's edge.
+        self, x: Floats, y: Floats, off_mesh: Floats | float = np.nan, *, under_water: bool = False
+    ) -> Floats:
+        """Return the height of the ground, or of the water over it. A gap has the height of the tile's edge.
 
         Larger hexes do not cover every cell at the map's edge; `off_mesh` is the ground there.
         """
@@ -63,10 +63,10 @@ class Surface:
         z = np.where(tile == NO_CELL, off_mesh, self._ground_at(x, y, tile))
         return z if under_water else np.maximum(z, np.where(tile == NO_CELL, self.water_level, self.water_on(tile)))
 
-    def _ground_at(self, x: NDArray, y: NDArray, tile: NDArray) -> NDArray:
+    def _ground_at(self, x: Floats, y: Floats, tile: Ints) -> Floats:
         return self.z[0, tile]
 
-    def _shares(self, x: NDArray, y: NDArray, tile: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+    def _shares(self, x: Floats, y: Floats, tile: Ints) -> tuple[Ints, Floats, Floats]:
         q, r = self.tiles.layout.to_fractional(x, y)
         side, left, right = sector_shares(q - self.tiles.cells.q[tile], r - self.tiles.cells.r[tile])
         shrunk = np.maximum(left + right, self.tiles.scale)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..base.arrays import cache_sized
+from ..base.arrays import Floats, Ints, cache_sized
 from ..base.errors import TerrainError
 from ..grid.cells import NO_CELL, Cells
 from ..grid.chance import chance
@@ -30,7 +30,7 @@ class Tiles:
     def __len__(self) -> int:
         return len(self.cells)
 
-    def __getitem__(self, which: NDArray) -> "Tiles":
+    def __getitem__(self, which: Ints) -> "Tiles":
         return Tiles(self.layout, self.cells[which], self.gap, self.irregularity)
 
     @property
@@ -38,7 +38,7 @@ class Tiles:
         return self.shrunk(1.0, self.gap / 2, "gap")
 
     def shrunk(self, scale: float, inset: float, cause: str) -> float:
-        """The scale of a hexagon whose edges lie `inset` inside those of one at `scale`."""
+        """Return the scale of a hexagon whose edges lie `inset` inside those of one at `scale`."""
         if not inset:
             return scale
         smaller = scale - max(inset / (APOTHEM * self.layout.cell_size), _THINNEST)
@@ -47,12 +47,12 @@ class Tiles:
         return smaller
 
     @cached_property
-    def links(self) -> NDArray:
+    def links(self) -> Ints:
         """(6, N): the tile joined to each side, or NO_CELL."""
         return np.full((6, len(self)), NO_CELL, np.int32) if self.gap else self.cells.neighbours
 
-    def corners(self, scale: float, z: ArrayLike) -> NDArray:
-        """float32 (N, 6, 3); `z` is one height or one for each tile."""
+    def corners(self, scale: float, z: ArrayLike) -> Floats:
+        """Return the corners' positions as float32 (N, 6, 3). `z` is one height, or one for each tile."""
         u, v = (axis.astype(np.float32) for axis in self.layout.to_lattice(self.cells.q, self.cells.r))
         corner_u, corner_v = (np.float32(scale) * axis.astype(np.float32) for axis in self.layout.corner_lattice)
         positions = np.empty((len(self), 6, 3), np.float32)
@@ -66,15 +66,18 @@ class Tiles:
             planes[0], planes[1], planes[2] = x, y, heights[batch]
         return positions
 
-    def _strayed_corners(self, u: NDArray, v: NDArray) -> Pair:
-        """(6, cells) lattice offsets from these centres. A corner strays alike for every cell that meets there."""
+    def _strayed_corners(self, u: Floats, v: Floats) -> Pair:
+        """Return the corners' (6, cells) lattice offsets from these centres. A shared corner strays alike for all."""
         corners = np.array(self.layout.corner_lattice)[..., None]
         most = _FARTHEST_STRAY * self.irregularity / np.array(Layout(self.layout.orientation).lattice_step)
         du, dv = (corners[n] + most[n] * (2 * chance(corners[0] + u, corners[1] + v, n) - 1) for n in (0, 1))
         return du, dv
 
-    def straightened(self, x: NDArray, y: NDArray) -> Pair:
-        """Where points would be if no corner strayed. Each moves with the triangle from its cell's centre to a side."""
+    def straightened(self, x: Floats, y: Floats) -> Pair:
+        """Return where points would be if no corner strayed.
+
+        Each point moves with the triangle between its cell's centre and a side.
+        """
         if not self.irregularity:
             return x, y
         layout = self.layout

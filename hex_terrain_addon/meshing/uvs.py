@@ -1,16 +1,15 @@
 """Texture coordinates, and the coordinates that outlines are drawn from."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..base.arrays import cache_sized, gather
+from ..base.arrays import Floats, Ints, Points, cache_sized, gather
 from ..grid.layout import Bounds, Layout
 from .mesh_data import Faces, MeshData, Part
 from .tiles import Tiles
 
 
-def _pairs(positions: NDArray, origin: tuple[float, float], size: tuple[float, float]) -> NDArray:
-    """float32 (V, 2): x and y measured from `origin` in units of `size`."""
+def _pairs(positions: Floats, origin: tuple[float, float], size: tuple[float, float]) -> Floats:
+    """Return x and y as float32 (V, 2), measured from `origin` in units of `size`."""
     # Viewed as one 64-bit value, a pair is copied in a single step. Long rows of numbers are quicker than pairs.
     source, result = positions[:, :2].view(np.int64)[:, 0], np.empty(len(positions), np.int64)
     batches = cache_sized(len(positions), values_each=2)
@@ -29,8 +28,8 @@ def _cell_extent(layout: Layout) -> tuple[float, float]:
     return layout.cell_size * layout.stretch_x, layout.cell_size * layout.stretch_y
 
 
-def map_uvs(mesh: MeshData, bounds: Bounds) -> NDArray:
-    """float32 (corners, 2), from 0 to 1 across the map."""
+def map_uvs(mesh: MeshData, bounds: Bounds) -> Floats:
+    """Return float32 (corners, 2) UVs that run from 0 to 1 across the map."""
     by_vertex = _pairs(mesh.positions, (bounds.west, bounds.south), (bounds.width, bounds.depth)).view(np.int64).ravel()
     result, start = np.empty(sum(block.vertices.size for block in mesh.faces), np.int64), 0
     for block in mesh.faces:
@@ -43,12 +42,12 @@ def map_uvs(mesh: MeshData, bounds: Bounds) -> NDArray:
     return result.view(np.float32).reshape(-1, 2)
 
 
-def tile_uvs(mesh: MeshData, tiles: Tiles, cells: Tiles) -> NDArray:
-    """float32 (corners, 2). A top lies corner to corner in the unit square; walls repeat at the same scale."""
+def tile_uvs(mesh: MeshData, tiles: Tiles, cells: Tiles) -> Floats:
+    """Return float32 (corners, 2) UVs that fit each top into the unit square. Walls repeat at the same scale."""
     return np.concatenate([_block_uvs(mesh, cells if each.look else tiles, each).reshape(-1, 2) for each in mesh.faces])
 
 
-def _block_uvs(mesh: MeshData, tiles: Tiles, block: Faces) -> NDArray:
+def _block_uvs(mesh: MeshData, tiles: Tiles, block: Faces) -> Floats:
     layout, positions = tiles.layout, mesh.positions[block.vertices]
     centres = np.column_stack(layout.to_world(tiles.cells.q, tiles.cells.r)).astype(np.float32)[block.tiles]
     local = (positions[..., :2] - centres[:, None]) / np.array(_cell_extent(layout), np.float32)
@@ -61,8 +60,8 @@ def _block_uvs(mesh: MeshData, tiles: Tiles, block: Faces) -> NDArray:
     return local * np.float32(0.5 / tiles.scale) + np.float32(0.5)
 
 
-def grid_coordinates(mesh: MeshData, tiles: Tiles) -> NDArray:
-    """float32 (V, 2): where each vertex would lie on a regular, pointy, unstretched grid of size one."""
+def grid_coordinates(mesh: MeshData, tiles: Tiles) -> Floats:
+    """Return float32 (V, 2): where each vertex would lie on a regular, pointy, unstretched grid of size one."""
     layout, positions = tiles.layout, mesh.positions
     if tiles.irregularity:
         positions = np.column_stack(tiles.straightened(positions[:, 0], positions[:, 1])).astype(np.float32)
@@ -70,8 +69,8 @@ def grid_coordinates(mesh: MeshData, tiles: Tiles) -> NDArray:
     return result if layout.pointy else np.ascontiguousarray(result[:, ::-1])
 
 
-def border_edges(grid: NDArray, edges: NDArray) -> NDArray:
-    """Those of the (E, 2) edges that run along a cell border, given the vertices' grid coordinates."""
+def border_edges(grid: Floats, edges: Ints) -> Ints:
+    """Return those of the (E, 2) edges that run along a cell border, given the vertices' grid coordinates."""
     points = np.ascontiguousarray(grid, np.float32).view(np.complex64).ravel()
     is_along = np.empty(len(edges), bool)
     for batch in cache_sized(len(edges), values_each=2):
@@ -81,8 +80,8 @@ def border_edges(grid: NDArray, edges: NDArray) -> NDArray:
     return edges.compress(is_along, axis=0)
 
 
-def _distance_from_centre(points: NDArray) -> NDArray:
-    """0 at a cell's centre and 1 on its border. The centres form two rectangular grids; the nearer one counts."""
+def _distance_from_centre(points: Points) -> Floats:
+    """Return 0 at a cell's centre and 1 on its border. The centres form two rectangular grids; the nearer counts."""
     x, y = points.real * np.float32(3**-0.5), points.imag * np.float32(1 / 3)
     x, y = np.abs(x - np.rint(x)), 3 * np.abs(y - np.rint(y))
     return np.minimum(np.maximum(2 * x, x + y), np.maximum(1 - 2 * x, 2 - x - y))

@@ -3,23 +3,25 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from ..base.arrays import Floats, Ints, Mask, Points
 
 
 @dataclass(frozen=True, eq=False)
 class Instances:
     """(M,) but for `matrix`, which is (M, 4, 4). `variant` runs from 0 to 1 over the models of the cell's type."""
 
-    cell: NDArray
-    variant: NDArray
-    matrix: NDArray
+    cell: Ints
+    variant: Floats
+    matrix: Floats
 
-    def __getitem__(self, which: NDArray) -> "Instances":
+    def __getitem__(self, which: Ints | Mask) -> "Instances":
         return Instances(self.cell[which], self.variant[which], self.matrix[which])
 
 
-def upright(x: ArrayLike, y: ArrayLike, z: ArrayLike, heading: NDArray) -> NDArray:
-    """(M, 4, 4). A heading is a complex number whose angle turns a model and whose length scales it."""
+def upright(x: ArrayLike, y: ArrayLike, z: ArrayLike, heading: Points) -> Floats:
+    """Return (M, 4, 4) matrices that stand models upright. A heading's angle turns a model; its length scales it."""
     matrix = np.zeros((len(heading), 4, 4))
     matrix[:, 0, 0] = matrix[:, 1, 1] = heading.real
     matrix[:, 1, 0], matrix[:, 0, 1], matrix[:, 2, 2] = heading.imag, -heading.imag, np.abs(heading)
@@ -27,5 +29,5 @@ def upright(x: ArrayLike, y: ArrayLike, z: ArrayLike, heading: NDArray) -> NDArr
     return matrix
 
 
-def nth_of(variant: NDArray, count: ArrayLike) -> NDArray:
-    return np.minimum(variant * count, np.subtract(count, 1)).astype(np.intp)
+def nth_of(variant: Floats, count: ArrayLike) -> Ints:
+    return np.minimum(np.multiply(variant, count), np.subtract(count, 1)).astype(np.intp)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Points
 from ..base.errors import TerrainError
 from ..grid.chance import chance
 from ..grid.layout import APOTHEM
@@ -27,12 +27,12 @@ _CORNER_SLACK, _WIDTH_SLACK = 0.16, 0.08
 class Fit:
     """`matrix` makes the model a pointy hexagon of size 1, with the middle of its top on the origin."""
 
-    matrix: NDArray
+    matrix: Floats
     thickness: float
 
 
-def measure(points: NDArray) -> Fit:
-    """From its (V, 3) vertices. What stands on the tile, or hangs over its edge, does not count."""
+def measure(points: Floats) -> Fit:
+    """Measure a tile model from its (V, 3) vertices. What stands on it, or hangs over its edge, does not count."""
     flat, z = points[:, 0] + 1j * points[:, 1], points[:, 2]
     tried = [_body_up_to(flat, z, z.min() + share * np.ptp(z)) for share in _TRIED_HEIGHTS] if len(z) else []
     if not (bodies := [each for each in tried if each]):
@@ -46,8 +46,11 @@ def measure(points: NDArray) -> Fit:
     return Fit(matrix, max((top - z.min()) / size, _THINNEST))
 
 
-def _body_up_to(flat: NDArray, z: NDArray, top: float) -> tuple[complex, complex, float] | None:
-    """The hexagon around the points up to that height, followed up to where its corners end."""
+def _body_up_to(flat: Points, z: Floats, top: float) -> tuple[complex, complex, float] | None:
+    """Return the centre, corner and top of the hexagon around the points up to `top`, or None if it is irregular.
+
+    The hexagon is followed upwards to where its corners end.
+    """
     for _ in range(2):
         centre, corner, is_regular = _hexagon(flat[z <= top])
         corners = centre + corner * np.exp(1j * np.pi / 3 * np.arange(6))
@@ -58,8 +61,8 @@ def _body_up_to(flat: NDArray, z: NDArray, top: float) -> tuple[complex, complex
     return centre, corner, top
 
 
-def _hexagon(flat: NDArray) -> tuple[complex, complex, bool]:
-    """The smallest around the points: its centre, the way from there to a corner, and whether it is regular."""
+def _hexagon(flat: Points) -> tuple[complex, complex, bool]:
+    """Return the smallest hexagon around the points: its centre, the way to a corner, and whether it is regular."""
     # Only the points that lie furthest out in some direction matter, and a detailed model has few of those.
     around = np.exp(2j * np.pi * np.arange(72) / 72)
     flat = flat[[(flat * way).real.argmax() for way in around]]
@@ -78,7 +81,7 @@ def _words(name: str) -> list[str]:
 
 
 def named_after(names: Sequence[str], types: Sequence[TerrainType]) -> list[list[int]]:
-    """For each type, the indices of the names that hold its own, or else that of a type that it stands for.
+    """Return for each type the indices of the names that contain its name, or else that of a type it stands for.
 
     A name goes to the longest type name in it, or else the last: "grass_forest" is a forest.
     """
@@ -103,11 +106,15 @@ def named_after(names: Sequence[str], types: Sequence[TerrainType]) -> list[list
 
 
 def tile_instances(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Instances:
-    """One for each tile of the mesh, for a model that has been fitted."""
+    """Return an instance for each tile of the mesh, for a model that has been fitted."""
     tiles, layout = surface.tiles, surface.tiles.layout
     cell = np.arange(len(tiles)) if surface.cell_of_tile is None else surface.cell_of_tile
     q, r = tiles.cells.q, tiles.cells.r
-    sixths = np.floor(6 * chance(settings.scenery_seed, q, r, 6)) * settings.turn_tiles + 0.5 * (not layout.pointy)
+    sixths = np.floor(6 * chance(settings.scenery_seed, q, r, 6))
+    if not settings.turn_tiles:
+        sixths[:] = 0
+    if not layout.pointy:
+        sixths += 0.5
     z = hex_map.footing[cell] if settings.water else hex_map.height[cell]
     matrix = upright(*layout.to_world(q, r), z, layout.cell_size * tiles.scale * np.exp(1j * np.pi / 3 * sixths))
     matrix[:, :2, :2] *= np.array([[layout.stretch_x], [layout.stretch_y]])

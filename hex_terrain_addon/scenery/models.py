@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats
 from ..grid.chance import chance
 from ..meshing.mesh_data import Look
 
@@ -30,7 +30,7 @@ class Body:
     """Rings of points, (rings, around, 3), each counter-clockwise seen from the last."""
 
     look: Look
-    rings: NDArray
+    rings: Floats
 
     @property
     def faces(self) -> list[list[int]]:

@@ -1,8 +1,8 @@
 """Where scenery stands. A cell's pieces depend on that cell alone, so windows agree and an edit moves no others."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask, Points
 from ..base.errors import TerrainError
 from ..base.limits import MAX_INSTANCES
 from ..grid.chance import chance, patches
@@ -37,10 +37,12 @@ def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Ins
     outwards = np.sqrt((place + chance(seed, q, r, place, 0)) / counts[cell])
     angle = place * _GOLDEN_ANGLE + 2 * np.pi * chance(seed, q, r, 1) + 0.5 * chance(seed, q, r, place, 2)
     bevel = settings.in_style("bevel") / layout.cell_size
-    spot = max(settings.mesh_style.scenery_reach * surface.tiles.scale - bevel, 0) * outwards * np.exp(1j * angle)
+    reach = max(settings.mesh_style.scenery_reach * surface.tiles.scale - bevel, 0)
+    spot: Points = reach * outwards * np.exp(1j * angle)
     z, is_free = _footing(hex_map, surface, cell, spot)
     is_free &= ~_is_in_the_way(hex_map, cell, spot)
-    cell, place, q, r, spot, z = (each[is_free] for each in (cell, place, q, r, spot, z))
+    cell, place, q, r = (each[is_free] for each in (cell, place, q, r))
+    spot, z = spot[is_free], z[is_free]
 
     by_type = np.array([(kind.size, kind.random_size, kind.random_turn) for kind in types])
     size, random_size, random_turn = by_type[hex_map.terrain[cell]].T
@@ -52,8 +54,8 @@ def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Ins
     return Instances(cell, variant, upright(*to_world(hex_map, cell, spot), z, heading))
 
 
-def _footing(hex_map: HexMap, surface: Surface, cell: NDArray, spot: NDArray) -> tuple[NDArray, NDArray]:
-    """The height at each spot, and whether the ground around it is dry and gentle."""
+def _footing(hex_map: HexMap, surface: Surface, cell: Ints, spot: Points) -> tuple[Floats, Mask]:
+    """Return the height at each spot, and whether the ground around it is dry and gentle."""
     x, y = to_world(hex_map, cell, spot[:, None] + _FOOT * np.array([0, *np.exp(2j * np.pi * np.arange(3) / 3)]))
     z, tile, layout = surface.heights_at(x, y, under_water=True), surface.tile_at(x, y), hex_map.layout
     most = _STEEPEST * 3**0.5 * _FOOT * layout.cell_size * min(layout.stretch_x, layout.stretch_y)
@@ -62,7 +64,7 @@ def _footing(hex_map: HexMap, surface: Surface, cell: NDArray, spot: NDArray) ->
     return z[:, 0], is_firm & is_dry & ~hex_map.is_water[cell]
 
 
-def _is_in_the_way(hex_map: HexMap, cell: NDArray, spot: NDArray) -> NDArray:
+def _is_in_the_way(hex_map: HexMap, cell: Ints, spot: Points) -> Mask:
     roads, hubs = road_spokes(hex_map.roads, ROAD_WIDTH)
     is_in_the_way = np.isin(cell, hubs) & (np.abs(spot) < ROAD_WIDTH + _FOOT)
     is_in_the_way |= _is_near(roads, np.full(len(roads.cell), ROAD_WIDTH / 2 + _FOOT), cell, spot)
@@ -72,8 +74,8 @@ def _is_in_the_way(hex_map: HexMap, cell: NDArray, spot: NDArray) -> NDArray:
     return is_in_the_way
 
 
-def _is_near(spokes: Spokes, distance: NDArray, cell: NDArray, spot: NDArray) -> NDArray:
-    """`cell` is in ascending order."""
+def _is_near(spokes: Spokes, distance: Floats, cell: Ints, spot: Points) -> Mask:
+    """Return whether each spot is within `distance` of a spoke in its cell. `cell` must be in ascending order."""
     first, stop = (np.searchsorted(cell, spokes.cell, side) for side in ("left", "right"))
     spoke = np.repeat(np.arange(len(first)), stop - first)
     piece = np.arange(len(spoke)) + np.repeat(stop - np.cumsum(stop - first), stop - first)

@@ -6,8 +6,8 @@ Shapes are complex numbers on a pointy cell of size one, whose side k faces `FAC
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Ints, Mask, Points
 from ...grid.cells import NO_CELL
 from ...grid.chance import chance
 from ...grid.coordinates import Pair, back
@@ -23,8 +23,8 @@ _MOUTH = 0.5  # how far from a water cell's centre a river ends, as a share of t
 _UNDER_THE_SEA = 0.05  # in cell sizes, at a river's mouth
 
 
-def to_world(hex_map: HexMap, cells: NDArray, shape: NDArray) -> Pair:
-    """`shape` has the cells along its first axis."""
+def to_world(hex_map: HexMap, cells: Ints, shape: Points) -> Pair:
+    """Return the world x and y of a shape drawn in each cell. `shape` has the cells along its first axis."""
     layout = hex_map.layout
     x, y = layout.to_world(hex_map.cells.q[cells], hex_map.cells.r[cells])
     shape = shape * layout.cell_size * (1 if layout.pointy else np.exp(1j * np.pi / 6))
@@ -35,28 +35,28 @@ def to_world(hex_map: HexMap, cells: NDArray, shape: NDArray) -> Pair:
 class Spokes:
     """(M,) curves, each from a hub in its cell to the middle of a side. Two that share a hub can make one bend."""
 
-    cell: NDArray
-    side: NDArray
-    hub: NDArray
-    bend: NDArray
-    sway: NDArray  # moves the hub, but neither end's heading
+    cell: Ints
+    side: Ints
+    hub: Points
+    bend: Points
+    sway: Points  # moves the hub, but neither end's heading
 
-    def at(self, along: NDArray) -> NDArray:
-        """(M, len(along)), for shares of the way out."""
+    def at(self, along: Floats) -> Points:
+        """Return the (M, len(along)) points at these shares of the way from the hub to the side."""
         hub, bend, edge = self.hub[:, None], self.bend[:, None], APOTHEM * FACING[self.side, None]
         sway = self.sway[:, None] * (1 + 2 * along)
         return (1 - along) ** 2 * (hub + sway) + 2 * along * (1 - along) * bend + along**2 * edge
 
-    def banks(self, along: NDArray, width: NDArray | float) -> NDArray:
-        """(M, len(along), 2): the left and the right edge."""
+    def banks(self, along: Floats, width: Floats | float) -> Points:
+        """Return the left and right edges of a ribbon along each spoke, as (M, len(along), 2)."""
         hub, bend, edge = self.hub[:, None], self.bend[:, None], APOTHEM * FACING[self.side, None]
         heading = (1 - along) * (bend - hub) + along * (edge - bend) - 3 * along * (1 - along) * self.sway[:, None]
         left = 0.5j * width * heading / np.abs(heading)
         return self.at(along)[..., None] + left[..., None] * np.array([1, -1])
 
 
-def road_spokes(roads: NDArray, width: float) -> tuple[Spokes, NDArray]:
-    """And the cells where roads end or branch, whose spokes stop `width` short of the centre."""
+def road_spokes(roads: Ints, width: float) -> tuple[Spokes, Ints]:
+    """Return the roads' spokes and the cells where roads end or branch. There spokes stop `width` from the centre."""
     cells = np.flatnonzero(roads)
     leaves = (roads[cells, None] >> np.arange(6) & 1).astype(bool)
     passes = leaves.sum(axis=1) == 2
@@ -72,9 +72,9 @@ class Reaches:
     """`width` and `bed` are (M, 2): at the hub and at the side. A river's branches are not `main`."""
 
     spokes: Spokes
-    width: NDArray
-    bed: NDArray
-    is_main: NDArray
+    width: Floats
+    bed: Floats
+    is_main: Mask
 
     @classmethod
     def of(cls, hex_map: HexMap) -> "Reaches":
@@ -110,6 +110,6 @@ class Reaches:
         return cls(spokes, np.column_stack((at_hub, width)), np.column_stack((hex_map.height[cell], bed)), is_main)
 
 
-def between(ends: NDArray, along: NDArray) -> NDArray:
-    """(M, len(along)), from (M, 2)."""
+def between(ends: Floats, along: Floats) -> Floats:
+    """Interpolate between (M, 2) `ends` at these shares of the way, giving (M, len(along))."""
     return ends[:, :1] * (1 - along) + ends[:, 1:] * along

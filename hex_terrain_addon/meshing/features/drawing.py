@@ -1,8 +1,8 @@
 """Laying shapes on the surface as it is built. They are drawn as in `courses.py`."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Ints, Points
 from ...map.hex_map import HexMap
 from ..mesh_data import Look, MeshData, Part
 from ..surface import Surface
@@ -19,20 +19,20 @@ class Drawing:
         layout = hex_map.layout
         self.size = layout.cell_size * min(layout.stretch_x, layout.stretch_y)
 
-    def ground(self, cells: NDArray, shape: NDArray, *, under_water: bool = False) -> NDArray:
+    def ground(self, cells: Ints, shape: Points, *, under_water: bool = False) -> Floats:
         x, y = to_world(self.map, cells, shape)
         return self.surface.heights_at(x, y, self.map.height[cells, None, None], under_water=under_water)
 
-    def ahead(self, cells: NDArray, edges: NDArray, distance: float, *, under_water: bool = False) -> NDArray:
-        """The ground that far along from the middle of each of a ribbon's sections."""
+    def ahead(self, cells: Ints, edges: Points, distance: float, *, under_water: bool = False) -> Floats:
+        """Return the ground's height `distance` ahead of the middle of each of a ribbon's sections."""
         middle = edges.mean(axis=2, keepdims=True)
         stride = np.gradient(middle, axis=1)
         return self.ground(cells, middle * 0.99 + stride * (distance / np.abs(stride)), under_water=under_water)
 
-    def drape(self, part: Part, look: Look, cells: NDArray, edges: NDArray, lift: float) -> None:
-        """`edges` is (ribbons, along, 2): the left and right one."""
+    def drape(self, part: Part, look: Look, cells: Ints, edges: Points, lift: float) -> None:
+        """Lay ribbons over the ground. `edges` is (ribbons, along, 2), with the left edge first."""
 
-        def ahead(strides: int) -> NDArray:
+        def ahead(strides: int) -> Floats:
             return self.ahead(cells, edges, strides * _HALF_SECTION)
 
         if self.surface.has_steps:
@@ -47,7 +47,7 @@ class Drawing:
             z += np.maximum(*(ahead(way) - (here + ahead(2 * way)) / 2 for way in (-1, 1))).clip(0)
         self.add_ribbons(part, look, cells, edges, z, lift)
 
-    def add_ribbons(self, part: Part, look: Look, cells: NDArray, edges: NDArray, z: NDArray, lift: float) -> None:
+    def add_ribbons(self, part: Part, look: Look, cells: Ints, edges: Points, z: Floats, lift: float) -> None:
         sections = np.stack(np.broadcast_arrays(*to_world(self.map, cells, edges), z + lift * self.size), axis=-1)
         if self.solid:
             sections = np.concatenate((sections, sections[:, :, ::-1] - (0, 0, (lift + SINK) * self.size)), axis=2)

@@ -20,10 +20,10 @@ def river_pieces(settings: MeshSettings, *, thinned: bool) -> int:
 
 
 def river_triangles(hex_map: HexMap, settings: MeshSettings, *, thinned: bool) -> int:
+    if not hex_map.has_rivers:
+        return 0
     pieces = river_pieces(settings, thinned=thinned)
-    return (
-        len(Reaches.of(hex_map).bed) * (8 * pieces + 4 if settings.solid else 2 * pieces) if hex_map.has_rivers else 0
-    )
+    return len(Reaches.of(hex_map).bed) * (8 * pieces + 4 if settings.solid else 2 * pieces)
 
 
 def add_rivers(drawing: Drawing, pieces: int) -> None:

@@ -1,8 +1,8 @@
 """Roads, buildings and borders. Shapes are drawn as in `courses.py`."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Ints, Mask, Points
 from ...grid.cells import NO_CELL
 from ...map.hex_map import HexMap
 from ...map.territory import UNCLAIMED, claims
@@ -37,21 +37,21 @@ def add_roads_and_settlements(drawing: Drawing) -> None:
         _add_settlements(drawing, drawing.map)
 
 
-def _sections(drawing: Drawing) -> NDArray:
-    """Terraces have steps to climb within a cell."""
+def _sections(drawing: Drawing) -> Floats:
+    """Return where a ribbon has its sections, from 0 to 1. Terraces get more, as they have steps within a cell."""
     return np.linspace(0, 1, 9 if drawing.surface.has_steps else 5)
 
 
-def _add_houses(drawing: Drawing, roof: Look, cells: NDArray, plan: tuple) -> None:
+def _add_houses(drawing: Drawing, roof: Look, cells: Ints, plan: tuple) -> None:
     (place, heading, length, width, height), hex_map, size = plan, drawing.map, drawing.size
     # A whole number of turns, mixed from the coordinates, keeps neighbours from looking alike.
     turn = FACING[(hex_map.cells.q[cells] * 2 + hex_map.cells.r[cells] * 5) % 6][:, None, None]
 
-    def outline(across: list[float], overhang: float) -> NDArray:
+    def outline(across: list[float], overhang: float) -> Points:
         ends = np.array([[-0.5], [0.5]]) * (length + 2 * overhang)
         return turn * (place + heading * (ends + 1j * np.array(across) * (width / 2 + overhang)))
 
-    def add(look: Look, shape: NDArray, z: list[NDArray]) -> None:
+    def add(look: Look, shape: Points, z: list[Floats]) -> None:
         sections = np.stack(np.broadcast_arrays(*to_world(hex_map, cells, shape), np.stack(z, -1)[:, None]), axis=-1)
         add_tubes(drawing.mesh, Part.BUILDING, look, sections, cells, closed=True)
 
@@ -86,15 +86,17 @@ def _add_settlements(drawing: Drawing, hex_map: HexMap) -> None:
         for cells, plans in ((centres, _KEEP), (buildings, _HOUSES)):
             index = hex_map.cells.find(cells)
             index = index[index != NO_CELL]  # a chunk holds only part of a settlement
-            for plan in plans if len(index) else ():
+            if not len(index):
+                continue
+            for plan in plans:
                 _add_houses(drawing, look, index, plan)
 
 
-def _border_edges(side: NDArray, turns_behind: NDArray, turns_ahead: NDArray, along: NDArray) -> NDArray:
-    """A band inside each side. It is mitred where it turns in its own cell, and else meets the next cell's."""
+def _border_edges(side: Ints, turns_behind: Mask, turns_ahead: Mask, along: Floats) -> Points:
+    """Return the edges of a band inside each side. It is mitred where it turns in its cell, or else meets the next."""
     insets = np.array(_BORDER_INSETS)
 
-    def end(corner: NDArray, beyond: NDArray, turns: NDArray) -> NDArray:
+    def end(corner: Ints, beyond: Ints, turns: Mask) -> Points:
         corner, beyond = CORNERS[corner % 6, None], CORNERS[beyond % 6, None]
         return np.where(turns[:, None], corner * insets, corner + (beyond - corner) * (1 - insets))[:, None]
 

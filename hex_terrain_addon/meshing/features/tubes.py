@@ -1,14 +1,15 @@
 """Ribbons and prisms: a cross-section carried along a line."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Ints
 from ..mesh_data import Look, MeshData, Part
 
 
-def add_tubes(mesh: MeshData, part: Part, look: Look, sections: NDArray, cells: NDArray, *, closed: bool) -> None:
-    """`sections` is (tubes, along, around, 3). Seen from behind, each runs clockwise: over the top, left to right.
+def add_tubes(mesh: MeshData, part: Part, look: Look, sections: Floats, cells: Ints, *, closed: bool) -> None:
+    """Add a tube through each row of `sections`, which is (tubes, along, around, 3).
 
+    Seen from behind, each section runs clockwise: over the top, left to right.
     A closed tube joins its last point to its first, and is capped.
     """
     points = mesh.add_positions(sections.astype(np.float32))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import isqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Ints
 from ...base.errors import TerrainError
 from ...base.limits import MAX_CHUNKS
 from ...grid.coordinates import axial_to_offset
@@ -19,9 +19,9 @@ class Chunk:
     """The cells in a box of columns and rows, as ascending indices. `label` is the end of its name."""
 
     label: str
-    cells: NDArray
-    col: NDArray
-    row: NDArray
+    cells: Ints
+    col: Ints
+    row: Ints
 
     def halves(self) -> list["Chunk"]:
         along = self.col if np.ptp(self.col) >= np.ptp(self.row) else self.row
@@ -38,7 +38,7 @@ def size_for_vertices(settings: MeshSettings, limit: int, resolution: str) -> in
 
 
 def chunks_of(hex_map: HexMap, size: int) -> Iterator[Chunk]:
-    """Counted from the south-west."""
+    """Yield chunks of `size` columns and rows, numbered from the south-west."""
     layout, cells = hex_map.layout, hex_map.cells
     col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
     across = int(np.ptp(col)) // size + 1

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Ints
 from ...grid.cells import NO_CELL, Cells
 from ...grid.chance import chance
 from ...grid.coordinates import cells_in_range, from_centre
@@ -37,9 +37,9 @@ class Level:
 
     built: BuiltMesh
     hex_map: HexMap
-    index: NDArray  # of those cells in the whole map
-    own_cells: NDArray
-    own_tiles: NDArray
+    index: Ints  # of those cells in the whole map
+    own_cells: Ints
+    own_tiles: Ints
     seam_normals: SeamNormals | None = None
 
 
@@ -49,7 +49,7 @@ def whole_level(hex_map: HexMap, settings: MeshSettings, *, features: bool) -> L
 
 
 def hex_scale_for(settings: MeshSettings, preset: str) -> float:
-    """One size for all chunks, so that neighbours at the same preset overlap in the same hexagons."""
+    """Return the scale of a preset's hexagons. All chunks share it, so that neighbours overlap in the same hexagons."""
     share = PRESET_SHARES[preset]
     if not settings.mesh_style.has_relief:
         return share**-0.5
@@ -81,16 +81,16 @@ class ChunkMesher:
                 lowest = min(lowest, mesher_class(settings).lowest_point(around, own, settings))
         return min(lowest, 0.0)
 
-    def reach(self, cells: NDArray) -> Bounds:
-        """The box that holds these cells' meshes at every preset."""
+    def reach(self, cells: Ints) -> Bounds:
+        """Return the box that holds these cells' meshes at every preset."""
         boxes = [self._map.layout.bounds(self._map.cells.q[cells], self._map.cells.r[cells])]
         for larger in self._larger.values():
             tiles = larger.hex_map.cells[self._overlapping(larger, cells)]
             boxes.append(larger.hex_map.layout.bounds(tiles.q, tiles.r))
         return Bounds(*np.min(boxes, axis=0)[:2].tolist(), *np.max(boxes, axis=0)[2:].tolist())
 
-    def level(self, cells: NDArray, settings: MeshSettings, *, features: bool) -> Level:
-        """`settings` are the mesher's at one of its presets, with or without water and base."""
+    def level(self, cells: Ints, settings: MeshSettings, *, features: bool) -> Level:
+        """Build the mesh of these cells. `settings` are the mesher's at one preset, with or without water and base."""
         preset = settings.resolution
         index, larger = with_rings(self._map.grid, cells, _RINGS), self._larger.get(preset)
         if larger is None:
@@ -117,17 +117,20 @@ class ChunkMesher:
         return Level(BuiltMesh(data, surface, stats), around, around.index, own_cells, own_tiles, normals)
 
     def _ground(
-        self, around: Cutout, own: NDArray, settings: MeshSettings, share: float
+        self, around: Cutout, own: Ints, settings: MeshSettings, share: float
     ) -> tuple[MeshData, Surface, MeshStats, SeamNormals | None]:
-        """The mesh of the `own` cells, and the surface of all."""
+        """Build the mesh of the `own` cells, and the surface of all the cells in `around`."""
         inner = cut_out(around, own, beyond=_all_beyond(around), floor=self._floor)
         ground = mesher_class(settings).chunk(inner, around, settings, share, has_skirt=bool(self._larger))
         data, surface, full, error, normals = ground
         data.faces = [replace(block, tiles=own[block.tiles]) for block in data.faces]
         return data, surface, MeshStats(len(own), data.triangles, full, error), normals
 
-    def _overlapping(self, larger: LargerHexes, cells: NDArray) -> NDArray:
-        """Two hexagons that lie the same way overlap when one's centre is in a hexagon of both sizes together."""
+    def _overlapping(self, larger: LargerHexes, cells: Ints) -> Ints:
+        """Return the larger hexagons that overlap these cells.
+
+        Two hexagons that lie the same way overlap when one's centre is in a hexagon of both sizes together.
+        """
         fine, coarse = self._map, larger.hex_map
         x, y = fine.layout.to_world(fine.cells.q[cells], fine.cells.r[cells])
         exact_q, exact_r = coarse.layout.to_fractional(x[:, None], y[:, None])
@@ -138,7 +141,7 @@ class ChunkMesher:
 
 
 def _all_beyond(around: HexMap) -> Beyond:
-    """What a chunk in this cutout can touch: the cutout's cells, and those around a window."""
+    """Return all that a chunk in this cutout can touch: the cutout's cells, and those around a window."""
     if (outside := around.beyond) is None:
         return Beyond(around.cells, around.height, around.water_level)
     cells = Cells(np.append(around.cells.q, outside.cells.q), np.append(around.cells.r, outside.cells.r))
@@ -147,7 +150,7 @@ def _all_beyond(around: HexMap) -> Beyond:
 
 
 def _add_features(
-    data: MeshData, around: HexMap, own: NDArray, surface: Surface, settings: MeshSettings, *, thinned: bool
+    data: MeshData, around: HexMap, own: Ints, surface: Surface, settings: MeshSettings, *, thinned: bool
 ) -> None:
     blocks, drawing = len(data.faces), Drawing(data, around, surface, settings.solid)
     add_roads_and_settlements(drawing)

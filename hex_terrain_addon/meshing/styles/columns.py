@@ -1,9 +1,8 @@
 """The Columns style: a flat top for each tile, and walls only where they can be seen."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...base.arrays import cache_sized, gather, true_places
+from ...base.arrays import Floats, Ints, cache_sized, gather, true_places
 from ...grid.cells import NO_CELL, cells_at_corner
 from ...map.hex_map import HexMap
 from ...settings.mesh_stages import MeshSettings
@@ -50,8 +49,8 @@ def build_columns(tiles: Tiles, hex_map: HexMap, settings: MeshSettings) -> Mesh
     return mesh
 
 
-def _add_ring_edges(mesh: MeshData, corners: NDArray) -> NDArray:
-    """For hexagons whose corners are numbered in a row, so that each batch is the first one, moved on."""
+def _add_ring_edges(mesh: MeshData, corners: Ints) -> Ints:
+    """Add each hexagon's six edges. Corners must be numbered consecutively, as every batch copies the first."""
     pairs, batches = np.empty((len(corners), 12), np.int32), cache_sized(len(corners), values_each=12)
     first = corners[batches[0] if batches else slice(0), :1] + _RING
     for batch in batches:
@@ -59,15 +58,18 @@ def _add_ring_edges(mesh: MeshData, corners: NDArray) -> NDArray:
     return mesh.add_edges(pairs.reshape(-1, 6, 2))
 
 
-def _add_bevelled_tops(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, bevel: float) -> None:
+def _add_bevelled_tops(mesh: MeshData, tiles: Tiles, corners: Ints, height: Floats, bevel: float) -> None:
     tops = mesh.add_positions(tiles.corners(tiles.shrunk(tiles.scale, bevel, "bevel"), height))
     mesh.add_faces(Part.FLAT, tops, np.arange(len(tiles)))
     chamfers = np.stack((tops, corners, corners[:, _NEXT], tops[:, _NEXT]), axis=-1)
     mesh.add_faces(Part.FLAT, chamfers.reshape(-1, 4), np.repeat(np.arange(len(tiles)), 6))
 
 
-def _add_open_walls(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, ground: float) -> None:
-    """Relies on the tops coming first in the mesh: corner k of tile t is vertex 6t + k, and so is side k's edge."""
+def _add_open_walls(mesh: MeshData, tiles: Tiles, corners: Ints, height: Floats, ground: float) -> None:
+    """Add the walls between tops of different heights, and those at the map's edge.
+
+    The tops must come first in the mesh: corner k of tile t is vertex 6t + k, and so is side k's edge.
+    """
     for side in range(3):
         other = tiles.links[side]
         other_height = gather(height, other)
@@ -84,9 +86,9 @@ def _add_open_walls(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDAr
 
 
 def _add_outer_walls(
-    mesh: MeshData, part: Part, corners: NDArray, edges: NDArray, row: NDArray, side: NDArray, tile: NDArray, z: NDArray
+    mesh: MeshData, part: Part, corners: Ints, edges: Ints, row: Ints, side: Ints, tile: Ints, z: Floats
 ) -> None:
-    """A wall down to `z` from each listed side of the hexagons `corners[row]`."""
+    """Add a wall down to `z` from each listed side of the hexagons `corners[row]`."""
     tops = np.column_stack((corners[row, side], corners[row, _NEXT[side]]))
     positions = mesh.positions_of(tops)
     positions[..., 2] = z[:, None]
@@ -95,14 +97,14 @@ def _add_outer_walls(
     _add_quads(mesh, part, quads, tile, edges[row, side], mesh.add_edges(feet))
 
 
-def _add_quads(mesh: MeshData, part: Part, quads: NDArray, tile: NDArray, near: NDArray, far: NDArray) -> None:
-    """Walls whose level edges exist already; each gets two upright edges of its own."""
+def _add_quads(mesh: MeshData, part: Part, quads: Ints, tile: Ints, near: Ints, far: Ints) -> None:
+    """Add walls whose level edges exist already. Each gets two upright edges of its own."""
     uprights = mesh.add_edges(quads.reshape(-1, 2, 2))
     mesh.add_faces(part, quads, tile, np.column_stack((uprights[:, 0], far, uprights[:, 1], near)))
 
 
-def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: NDArray, height: NDArray, bottom: float) -> None:
-    """Walls and base with no T-junction: a wall is split where a third column's top meets its upright edge."""
+def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: Ints, height: Floats, bottom: float) -> None:
+    """Add walls and a base with no T-junction: a wall is split where a third column's top meets its upright edge."""
     feet = add_welded_corners(mesh, tiles, bottom)
     height = np.append(height, np.float32(bottom))  # the last answers for NO_CELL
     for side in range(6):
@@ -124,7 +126,7 @@ def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: NDArray, height
     add_sheet(mesh, tiles, Rim.of_hexagons(feet, tiles.links), bottom, Part.BASE, upwards=False)
 
 
-def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: NDArray) -> None:
+def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: Floats) -> None:
     wet = np.flatnonzero(is_wet := hex_map.height < hex_map.water_level)
     corners = add_water_corners(mesh, tiles, hex_map, wet, hex_map.water_level[wet])
     edges = _add_ring_edges(mesh, corners)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ....base.arrays import Floats, Ints
 from ....map.hex_map import HexMap
 from ....map.waters import NO_LAKE
 from ...features.courses import CORNERS, Reaches, between
@@ -15,7 +15,7 @@ _BANK_TOP = 0.5  # from a river's middle; no further, so that a bed leaves its c
 _FREEBOARD = 0.02  # in cell sizes
 
 
-def carve_rivers(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
+def carve_rivers(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
     """Bring the ground beside each river to the height of its bed, which only falls."""
     reaches, points = Reaches.of(hex_map), pattern.weights[:, :6] @ CORNERS
     spokes = reaches.spokes
@@ -36,11 +36,11 @@ def carve_rivers(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
     z[on_side, cell] += share * (reaches.bed[:, 1:] - z[on_side, cell])
 
 
-def _share(distance: NDArray, width: NDArray) -> NDArray:
+def _share(distance: Floats, width: Floats) -> Floats:
     return np.clip((_BANK_TOP - distance) / (_BANK_TOP - np.maximum(width / 2, 0.26)), 0, 1)
 
 
-def raise_shores(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
+def raise_shores(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
     """Keep the ground above the water all along the border of a lake's cells, so that none hangs in the air."""
     freeboard = np.float32(_FREEBOARD * hex_map.layout.cell_size)
     shores = []
@@ -57,7 +57,7 @@ def raise_shores(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
         z[where] = np.maximum(z[where], level)
 
 
-def level_water(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
+def level_water(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
     """Make the cells of the sea and of each lake level from border to border, with no land under the sea."""
     wet = hex_map.height <= hex_map.water_level
     np.maximum(z, np.float32(hex_map.sea_level), out=z)
@@ -67,8 +67,8 @@ def level_water(z: NDArray, pattern: Bisection, hex_map: HexMap) -> None:
         z[np.ix_(points, shore)] = levels[:, shore].max(axis=0)
 
 
-def _along_borders(pattern: Bisection, hex_map: HexMap, own: NDArray) -> Iterator[tuple[NDArray, NDArray]]:
-    """The points of each side, and then each corner, with the levels (2 or 3, N) of the cells that meet there."""
+def _along_borders(pattern: Bisection, hex_map: HexMap, own: Floats) -> Iterator[tuple[Ints, Floats]]:
+    """Yield the points of each side, then each corner, with the levels (2 or 3, N) of the cells that meet there."""
     beside = np.append(own, np.float32(NO_LAKE))[hex_map.cells.neighbours]
     for side in range(6):
         yield pattern.sides[side], np.array([own, beside[side]])

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
+
+from ....base.arrays import Floats, Ints
 
 CENTRE = 6  # points 0 to 5 are the corners
 FIXED_POINTS = 7
@@ -18,20 +19,20 @@ FIXED_POINTS = 7
 class Bisection:
     """P points, numbered level by level, and the T triangles of all levels."""
 
-    weights: NDArray  # (P, 7): each point as a mix of the corners and the centre
+    weights: Floats  # (P, 7): each point as a mix of the corners and the centre
     levels: tuple[slice, ...]  # the points that each round of cuts adds
-    ends: NDArray  # (P, 2): the edge that a point halves
-    children: NDArray  # (P, 4): the points that need this one, with repeats; unset on the last level
+    ends: Ints  # (P, 2): the edge that a point halves
+    children: Ints  # (P, 4): the points that need this one, with repeats; unset on the last level
     # For each level, (points, K): all that lie in the triangles a point halves, with repeats.
-    reach: tuple[NDArray, ...]
-    sides: NDArray  # (6, S): the points along each side, from its first corner to its last
-    triangles: NDArray  # (T, 3): newest point first, counter-clockwise
-    cut_by: NDArray  # (T,): the point that halves a triangle, or P if none does
+    reach: tuple[Ints, ...]
+    sides: Ints  # (6, S): the points along each side, from its first corner to its last
+    triangles: Ints  # (T, 3): newest point first, counter-clockwise
+    cut_by: Ints  # (T,): the point that halves a triangle, or P if none does
 
 
 @cache
 def bisect_hexagon(detail: int) -> Bisection:
-    """With at least 6 * detail**2 triangles on the last level."""
+    """Halve a hexagon's triangles until the last level has at least 6 * detail**2 of them."""
     weights = list(np.eye(FIXED_POINTS))
     ends = [(point, point) for point in range(FIXED_POINTS)]
     children: dict[int, list[int]] = {}
@@ -70,8 +71,8 @@ def bisect_hexagon(detail: int) -> Bisection:
     )
 
 
-def _reach(levels: list[slice], cut_by: list[int]) -> tuple[NDArray, ...]:
-    """Triangles are listed level by level after the first six, so the halves of t are 2t + 6 and 2t + 7."""
+def _reach(levels: list[slice], cut_by: list[int]) -> tuple[Ints, ...]:
+    """Work out `Bisection.reach`. Triangles are listed level by level, so the halves of t are 2t + 6 and 2t + 7."""
     in_triangle: dict[int, set[int]] = {}
     by_point: dict[int, set[int]] = {}
     for triangle, point in reversed(list(enumerate(cut_by))):

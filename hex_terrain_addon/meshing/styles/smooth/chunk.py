@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ....base.arrays import Floats, Ints, Mask
 from ....grid.cells import NO_CELL
 from ....map.cutout import Cutout, with_rings
 from ....settings.mesh_stages import MeshSettings
@@ -42,16 +42,16 @@ class SmoothChunk(SmoothPoints):
 
     @cached_property
     def _lift(self) -> float:
-        """Whether the sea floor is level here or not, so that the water meets the next chunk's."""
+        """The water's lift. A chunk always has one, level sea floor or not, so that its water meets the next's."""
         return ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size
 
-    def _surface(self, z: NDArray) -> Surface:
-        """With the cells around, which roads and rivers look into."""
+    def _surface(self, z: Floats) -> Surface:
+        """Return a surface that includes the cells around the chunk, which roads and rivers look into."""
         all_z = self._all_z.copy()
         all_z[:, self._own] = z
         return SmoothSurface(self._all_tiles, all_z, *water_and_base(self._around, self.settings), pattern=self.pattern)
 
-    def _close(self, mesh: MeshData, kept: NDArray, vertex: NDArray) -> None:
+    def _close(self, mesh: MeshData, kept: Mask, vertex: Ints) -> None:
         super()._close(mesh, kept, vertex)
         if self._has_skirt:
             rim = self._rim(kept, vertex)

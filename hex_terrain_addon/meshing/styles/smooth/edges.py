@@ -4,24 +4,23 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ....base.arrays import cache_sized, true_places
+from ....base.arrays import Ints, Mask, cache_sized, true_places
 from ....grid.cells import NO_CELL
 from ...mesh_data import MeshData
 from .bisection import CENTRE, bisect_hexagon
 from .thinning import CENTRELESS
 
 
-def edges_of(triangles: NDArray) -> tuple[NDArray, NDArray]:
-    """Of a few (T, 3) triangles: each edge's ends, the lower first, and the (T, 3) edge that leaves each corner."""
+def edges_of(triangles: Ints) -> tuple[Ints, Ints]:
+    """Return the edges of a few (T, 3) triangles: their ends, the lower first, and the one that leaves each corner."""
     pairs = np.sort(np.stack((triangles, np.roll(triangles, -1, axis=1)), axis=-1).reshape(-1, 2))
     ends, by_corner = np.unique(pairs, axis=0, return_inverse=True)
     return ends.astype(np.int32), by_corner.reshape(-1, 3).astype(np.int32)
 
 
-def of_tiles(values: NDArray, tile: NDArray, table: NDArray, row: NDArray) -> NDArray:
-    """`values[tile[:, None], table[row]]`, for contiguous values."""
+def of_tiles(values: Ints, tile: Ints, table: Ints, row: Ints) -> Ints:
+    """Return `values[tile[:, None], table[row]]` quickly. `values` must be contiguous."""
     result, flat = np.empty((len(tile), table.shape[1]), values.dtype), values.ravel()
     columns = table.T.astype(np.intp, order="C")
     for batch in cache_sized(len(tile), values_each=4):
@@ -35,12 +34,12 @@ def of_tiles(values: NDArray, tile: NDArray, table: NDArray, row: NDArray) -> ND
 class PatternEdges:
     """The E edges of a hexagon's triangles on all levels, and of its centreless ones."""
 
-    ends: NDArray  # (E, 2): the newer point last
-    by_corner: NDArray  # (T + 4, 3)
-    cut_by: NDArray  # (E,): the point that does away with the edge, or P if none does
-    sides: NDArray  # (6, K): those along each side; the tile across side k has the same ones at k + 3
+    ends: Ints  # (E, 2): the newer point last
+    by_corner: Ints  # (T + 4, 3)
+    cut_by: Ints  # (E,): the point that does away with the edge, or P if none does
+    sides: Ints  # (6, K): those along each side; the tile across side k has the same ones at k + 3
 
-    def add_to(self, mesh: MeshData, kept: NDArray, uncut: NDArray, vertex: NDArray, links: NDArray) -> NDArray:
+    def add_to(self, mesh: MeshData, kept: Mask, uncut: Mask, vertex: Ints, links: Ints) -> Ints:
         """Add each edge once, and return the (N, E) index of each. One shows when its ends are kept and it is uncut."""
         shown = kept[self.ends[:, 1]] & uncut[self.cut_by]
         for side in range(3, 6):

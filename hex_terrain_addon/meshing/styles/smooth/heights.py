@@ -3,9 +3,8 @@
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ....base.arrays import cache_sized
+from ....base.arrays import Floats, Ints, cache_sized
 from ....grid.cells import NO_CELL, Cells
 from ....grid.coordinates import Pair, sector_shares
 from ....map.hex_map import HexMap
@@ -16,15 +15,15 @@ from .beds import carve_rivers, level_water, raise_shores
 from .bisection import CENTRE, Bisection
 
 
-def spread_to_corners(cells: Cells, values: NDArray) -> NDArray:
-    """(7, N): at each corner the mean of the cells that meet there, then the cell's own value."""
+def spread_to_corners(cells: Cells, values: Floats) -> Floats:
+    """Return (7, N) values: at each corner the mean of the cells that meet there, then the cell's own."""
     present = cells.neighbours != NO_CELL
     beside = np.where(present, values[cells.neighbours], 0).astype(np.float64)
     count = 1 + present.astype(np.int8) + np.roll(present, 1, axis=0)
     return np.vstack(((values + beside + np.roll(beside, 1, axis=0)) / count, values)).astype(np.float32)
 
 
-def between_corners(hex_map: HexMap, spread: NDArray, cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
+def between_corners(hex_map: HexMap, spread: Floats, cell: Ints, x: Floats, y: Floats) -> Floats:
     """Interpolate values from `spread_to_corners` at points that lie in the cells given."""
     q, r = hex_map.layout.to_fractional(x, y)
     side, first, second = sector_shares(q - hex_map.cells.q[cell], r - hex_map.cells.r[cell])
@@ -32,14 +31,14 @@ def between_corners(hex_map: HexMap, spread: NDArray, cell: NDArray, x: NDArray,
     return centre + first * (spread[side, cell] - centre) + second * (spread[(side + 1) % 6, cell] - centre)
 
 
-def pattern_points(tiles: Tiles, pattern: Bisection, point: NDArray, tile: NDArray, scale: float) -> Pair:
+def pattern_points(tiles: Tiles, pattern: Bisection, point: Ints, tile: Ints, scale: float) -> Pair:
     layout = tiles.layout
     u, v = (axis.astype(np.float32) for axis in layout.to_lattice(tiles.cells.q, tiles.cells.r))
     du, dv = ((pattern.weights[:, :6] @ axis * scale).astype(np.float32) for axis in layout.corner_lattice)
     return layout.lattice_to_world(u[tile] + du[point], v[tile] + dv[point])
 
 
-def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection) -> NDArray:
+def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection) -> Floats:
     z = _ground_heights(hex_map, pattern)
     if hex_map.has_rivers:
         carve_rivers(z, pattern, hex_map)
@@ -55,7 +54,7 @@ def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection)
     return z
 
 
-def _ground_heights(hex_map: HexMap, pattern: Bisection) -> NDArray:
+def _ground_heights(hex_map: HexMap, pattern: Bisection) -> Floats:
     relief, cells = hex_map.relief, hex_map.cells
     z = np.zeros((len(pattern.weights), len(cells)), np.float32)
     lift = hex_map.height
@@ -78,15 +77,15 @@ def _ground_heights(hex_map: HexMap, pattern: Bisection) -> NDArray:
     return z
 
 
-def _straighten_rim(z: NDArray, pattern: Bisection, cells: Cells) -> None:
-    """The next window will keep other points of the shared edge; on a straight one that opens no crack."""
+def _straighten_rim(z: Floats, pattern: Bisection, cells: Cells) -> None:
+    """Make the sides at the map's edge straight, so that no crack opens when the next window keeps other points."""
     for points, beside in zip(pattern.sides, cells.neighbours, strict=True):
         rim = np.flatnonzero(beside == NO_CELL)
         z[np.ix_(points, rim)] = np.linspace(z[points[0], rim], z[points[-1], rim], len(points))
 
 
 def smooth_ground(hex_map: HexMap) -> GroundHeights:
-    """The Smooth surface's height at (cell, x, y)."""
+    """Return a function that gives the Smooth surface's height at (cell, x, y)."""
     cells, relief = hex_map.cells, hex_map.relief
     plain = spread_to_corners(cells, hex_map.height)
     if relief is None:
@@ -94,7 +93,7 @@ def smooth_ground(hex_map: HexMap) -> GroundHeights:
     lift = spread_to_corners(cells, hex_map.height - relief.at(*hex_map.layout.to_world(cells.q, cells.r)))
     levelled = spread_to_corners(cells, hex_map.levelled.astype(np.float32)) if hex_map.levelled.any() else None
 
-    def ground(cell: NDArray, x: NDArray, y: NDArray) -> NDArray:
+    def ground(cell: Ints, x: Floats, y: Floats) -> Floats:
         z = between_corners(hex_map, lift, cell, x, y) + relief.at(x, y)
         if levelled is not None:
             z += between_corners(hex_map, levelled, cell, x, y) * (between_corners(hex_map, plain, cell, x, y) - z)

@@ -2,8 +2,7 @@
 
 from functools import cached_property
 
-from numpy.typing import NDArray
-
+from ....base.arrays import Ints
 from ....map.cutout import Cutout
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
@@ -50,5 +49,5 @@ class SmoothMesher(Mesher):
         return ChunkGround(data, surface, full, error, normals)
 
     @classmethod
-    def lowest_point(cls, around: Cutout, own: NDArray, settings: MeshSettings) -> float:
+    def lowest_point(cls, around: Cutout, own: Ints, settings: MeshSettings) -> float:
         return float(surface_heights(around, settings, bisect_hexagon(settings.detail))[:, own].min())

@@ -3,9 +3,8 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ....base.arrays import true_places
+from ....base.arrays import Floats, Ints, Mask, true_places
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
 from ...coasts import add_water_corners
@@ -27,7 +26,7 @@ class SmoothPoints:
     """The heights at every point of every tile, from which meshes of any triangle count are cut."""
 
     def __init__(
-        self, hex_map: HexMap, settings: MeshSettings, z: NDArray | None = None, seams: NDArray | None = None
+        self, hex_map: HexMap, settings: MeshSettings, z: Floats | None = None, seams: Mask | None = None
     ) -> None:
         self.settings, self.map = settings, hex_map
         self.tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
@@ -40,8 +39,8 @@ class SmoothPoints:
         self.rim_cost = 4 if settings.solid else 1
 
     @cached_property
-    def _full(self) -> NDArray:
-        """Halving gives only some details exactly; the others keep the most telling points of the next one up."""
+    def _full(self) -> Mask:
+        """The points kept at Full. A detail that halving cannot give keeps the most telling points of the next up."""
         refining = 6 * len(self.tiles) * (self.settings.detail**2 - 1)
         kept = self.thinning.keep(refining, rim_cost=1)
         kept[CENTRE] = True  # even where a chunk's seams take all the rest
@@ -49,7 +48,7 @@ class SmoothPoints:
 
     @cached_property
     def _unrefined_triangles(self) -> int:
-        """With six triangles a tile, everything that closes a solid, and no water surface."""
+        """The triangle count with six to a tile, everything that closes a solid, and no water surface."""
         mesh = MeshData()
         if self.settings.solid:
             corners = add_welded_corners(mesh, self.tiles, 0.0)
@@ -68,7 +67,7 @@ class SmoothPoints:
         return self._surface(self._full_z)
 
     def thinned(self, triangles: int) -> tuple[MeshData, Surface, float]:
-        """The mesh of at most that many triangles, or else the smallest there is, and its worst height error."""
+        """Return the mesh of at most that many triangles or else the smallest, its top, and its worst height error."""
         spare, water = triangles - self._unrefined_triangles, 4 * len(self.wet)
         # When water tiles would crowd out the ground, one sheet under the whole map does their work.
         one_sheet = False
@@ -81,13 +80,13 @@ class SmoothPoints:
         return self._mesh(kept, one_water_sheet=one_sheet), self._surface(z), float(np.abs(z - self._full_z).max())
 
     @cached_property
-    def _full_z(self) -> NDArray:
+    def _full_z(self) -> Floats:
         return self.thinning.z if self._full.all() else self.thinning.surface(self._full)
 
-    def _surface(self, z: NDArray) -> Surface:
+    def _surface(self, z: Floats) -> Surface:
         return SmoothSurface(self.tiles, z, *water_and_base(self.map, self.settings), pattern=self.pattern)
 
-    def _mesh(self, kept: NDArray, *, one_water_sheet: bool) -> MeshData:
+    def _mesh(self, kept: Mask, *, one_water_sheet: bool) -> MeshData:
         mesh, pattern = MeshData(), self.pattern
         vertex = self._add_points(mesh, kept)
         # A triangle shows when its newest point is kept and the point that would halve it is not.
@@ -110,12 +109,12 @@ class SmoothPoints:
             mesh.drop_unused_vertices()
         return mesh
 
-    def _close(self, mesh: MeshData, kept: NDArray, vertex: NDArray) -> None:
+    def _close(self, mesh: MeshData, kept: Mask, vertex: Ints) -> None:
         if self.settings.solid:
             ground = min(self.map.floor, float(self.thinning.z.min()))
             close_solid(mesh, self.tiles, self._rim(kept, vertex), ground, self.settings.base)
 
-    def _add_points(self, mesh: MeshData, kept: NDArray) -> NDArray:
+    def _add_points(self, mesh: MeshData, kept: Mask) -> Ints:
         """Add each kept point once, and return the (N, P) vertex of each."""
         owner_tile, owner_corner = np.divmod(self.tiles.cells.corner_owners(self.tiles.links), 6)
         own = kept & self.thinning.owned
@@ -129,7 +128,7 @@ class SmoothPoints:
         vertex[:, :6] = vertex[owner_tile, owner_corner].T
         return vertex
 
-    def _rim(self, kept: NDArray, vertex: NDArray) -> Rim:
+    def _rim(self, kept: Mask, vertex: Ints) -> Rim:
         side, tile = np.nonzero(self.thinning.is_open)
         points = self.pattern.sides[side]
         row, place = np.nonzero(kept[points, tile[:, None]])
@@ -140,11 +139,11 @@ class SmoothPoints:
 
     @cached_property
     def _lift(self) -> float:
-        """Elevation files have their sea at exactly 0 m, and faces that lie in one plane render black."""
+        """How far the water is lifted off a level sea floor, as in elevation files: faces in one plane render black."""
         at_sea_level = np.count_nonzero(self.thinning.z[:, self.wet] == np.float32(self.map.sea_level), axis=0)
-        return ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size * bool((at_sea_level > 2).any())
+        return ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size if (at_sea_level > 2).any() else 0.0
 
-    def _add_water_tiles(self, mesh: MeshData, wet: NDArray) -> None:
+    def _add_water_tiles(self, mesh: MeshData, wet: Ints) -> None:
         corners = add_water_corners(mesh, self.tiles, self.map, wet, self.map.water_level[wet] + self._lift)
         ends, by_corner = edges_of(CENTRELESS)
         edges = mesh.add_edges(corners[:, ends])[:, by_corner]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ....base.arrays import Floats, Ints
 from ...surface import Surface
 from .bisection import Bisection
 
@@ -17,7 +17,7 @@ class SmoothSurface(Surface):
 
     is_curved = True
 
-    def _ground_at(self, x: NDArray, y: NDArray, tile: NDArray) -> NDArray:
+    def _ground_at(self, x: Floats, y: Floats, tile: Ints) -> Floats:
         pattern, (triangle, left, right) = self.pattern, self._shares(x, y, tile)
         apex = 1 - left - right
         for _ in pattern.levels:

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ....base.arrays import Floats, Ints, Mask
 from ....grid.cells import NO_CELL
 from .bisection import CENTRE, FIXED_POINTS, Bisection
 
@@ -19,17 +20,17 @@ class Thinning:
     The points on the sides that `seams` (6, N) marks are always kept, with those that they need.
     """
 
-    def __init__(self, pattern: Bisection, links: NDArray, z: NDArray, seams: NDArray | None = None) -> None:
+    def __init__(self, pattern: Bisection, links: Ints, z: Floats, seams: Mask | None = None) -> None:
         self.pattern, self.z, self._seams = pattern, z, seams
         self.is_open = links == NO_CELL
-        self._costs: dict[int, NDArray] = {}
+        self._costs: dict[int, Ints] = {}
         self._joins = []
         for side in range(3):
             tile = np.flatnonzero(~self.is_open[side])
             self._joins.append((side, tile, links[side, tile]))
 
     def _twins(self, points: slice) -> list[tuple[tuple, tuple]]:
-        """Indices of these points in their owners, and of the same points in the tiles across the side."""
+        """Return the indices of these points in their owners, and of the same points in the tiles across the side."""
         sides = self.pattern.sides
         along = np.flatnonzero((sides[0] >= points.start) & (sides[0] < points.stop))
         return [
@@ -46,15 +47,15 @@ class Thinning:
             values[twin] = values[owned]
 
     @cached_property
-    def owned(self) -> NDArray:
-        """Corners, which three tiles share, are left to the caller."""
+    def owned(self) -> Mask:
+        """Whether each tile owns each of its points. Corners, which three tiles share, are left to the caller."""
         owned = np.ones(self.z.shape, bool)
         for _, twin in self._twins(self._refining):
             owned[twin] = False
         return owned
 
     @cached_property
-    def _rank(self) -> NDArray:
+    def _rank(self) -> Ints:
         """The worst height error in the triangles that a point halves, raised above that of every point that needs it.
 
         The bits of a positive float sort as an integer, so adding one puts a parent strictly first.
@@ -67,20 +68,21 @@ class Thinning:
                 unsplit[finer] = self._halfway(unsplit, finer)
             error = np.abs(unsplit[level.start :] - z[level.start :])
             rank[level] = error[pattern.reach[depth].T - level.start].max(axis=0).view(np.int32)
-            for points, is_seam in zip(pattern.sides, self._seams, strict=True) if self._seams is not None else ():
-                rank[np.ix_(points[(points >= level.start) & (points < level.stop)], is_seam)] = _ALWAYS
+            if self._seams is not None:
+                for points, is_seam in zip(pattern.sides, self._seams, strict=True):
+                    rank[np.ix_(points[(points >= level.start) & (points < level.stop)], is_seam)] = _ALWAYS
             if level != pattern.levels[-1]:
                 np.maximum(rank[level], rank[pattern.children[level].T].max(axis=0) + 1, out=rank[level])
             for owned, twin in self._twins(level):
                 rank[owned] = rank[twin] = np.maximum(rank[owned], rank[twin])
         return rank
 
-    def _halfway(self, z: NDArray, level: slice) -> NDArray:
+    def _halfway(self, z: Floats, level: slice) -> Floats:
         left, right = self.pattern.ends[level].T
         return (z[left] + z[right]) * np.float32(0.5)
 
-    def costs(self, rim_cost: int) -> NDArray:
-        """The triangles that each point adds, counted at its owner: two, or `rim_cost` on an open side."""
+    def costs(self, rim_cost: int) -> Ints:
+        """Return the triangles that each point adds, counted at its owner: two, or `rim_cost` on an open side."""
         if rim_cost not in self._costs:
             costs = self._costs[rim_cost] = self.owned * np.int8(2)
             costs[:FIXED_POINTS] = 0
@@ -88,8 +90,8 @@ class Thinning:
                 costs[np.ix_(self.pattern.sides[side, 1:-1], np.flatnonzero(self.is_open[side]))] = rim_cost
         return self._costs[rim_cost]
 
-    def keep(self, triangles: int, rim_cost: int) -> NDArray:
-        """The points that best spend `triangles` beyond six a tile. A negative number gives up centres."""
+    def keep(self, triangles: int, rim_cost: int) -> Mask:
+        """Choose the points that best spend `triangles` beyond six a tile. A negative number gives up centres."""
         kept = np.zeros(self.z.shape, bool)
         kept[:FIXED_POINTS] = True
         owed = 0
@@ -99,7 +101,8 @@ class Thinning:
         if triangles <= owed:
             harm = np.abs(self._centreless_surface(self.z[:6]) - self.z).max(axis=0)
             order = np.argsort(harm, kind="stable")
-            order = order[~kept[FIXED_POINTS:, order].any(axis=0)] if owed else order
+            if owed:
+                order = order[~kept[FIXED_POINTS:, order].any(axis=0)]
             kept[CENTRE, order[: (1 + owed - triangles) // 2]] = False
             return kept
         costs = self.costs(rim_cost)
@@ -116,8 +119,8 @@ class Thinning:
         self.copy_from_owners(kept)
         return kept
 
-    def surface(self, kept: NDArray) -> NDArray:
-        """The height at every point of the mesh that has only the kept ones."""
+    def surface(self, kept: Mask) -> Floats:
+        """Return the height at every point of the mesh that has only the kept ones."""
         z = self.z.copy()
         for level in self.pattern.levels:
             z[level] = np.where(kept[level], z[level], self._halfway(z, level))
@@ -125,7 +128,7 @@ class Thinning:
         z[:, bare] = self._centreless_surface(z[:6, bare])
         return z
 
-    def _centreless_surface(self, corner_z: NDArray) -> NDArray:
+    def _centreless_surface(self, corner_z: Floats) -> Floats:
         angles = np.arange(6) * np.pi / 3
         corners = np.column_stack((np.cos(angles), np.sin(angles), np.ones(6)))
         points = self.pattern.weights @ np.vstack((corners, (0, 0, 1)))

@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ....base.arrays import Floats, Ints, Mask
 from ....grid.cells import NO_CELL
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
@@ -29,10 +29,10 @@ class TerracedSurface(Surface):
     has_steps = True
 
     @property
-    def _all_heights(self) -> NDArray:
+    def _all_heights(self) -> Floats:
         return np.vstack((self.z, self.terraces.corner, self.terraces.border))
 
-    def _ground_at(self, x: NDArray, y: NDArray, tile: NDArray) -> NDArray:
+    def _ground_at(self, x: Floats, y: Floats, tile: Ints) -> Floats:
         return self.terraces.heights_at(tile, *self._shares(x, y, tile))
 
 
@@ -69,24 +69,24 @@ def _build(tiles: Tiles, terraces: Terraces, hex_map: HexMap, settings: MeshSett
     return mesh
 
 
-def _chains(first: NDArray, last: NDArray) -> NDArray:
-    """Vertices along lines, with room between their ends for those of any profile."""
+def _chains(first: Ints, last: Ints) -> Ints:
+    """Return chains of vertices from `first` to `last`, with empty places between for the points of any profile."""
     return np.array([first, *[np.full_like(first, _NONE)] * (len(PROFILES[STEPS][0]) - 2), last])
 
 
 def _places(kind: int) -> list[int]:
-    """Those in a chain that a profile uses."""
+    """Return the places in a chain that a profile uses."""
     return [*range(len(PROFILES[kind][0]) - 1), -1]
 
 
-def _stops(kind: int, start: NDArray, end: NDArray) -> list[tuple[int, float, NDArray]]:
-    """A profile's points between its ends: the place in a chain, the share of the way, and the height."""
+def _stops(kind: int, start: Floats, end: Floats) -> list[tuple[int, float, Floats]]:
+    """Return a profile's inner points, each as its place in a chain, its share of the way, and its height."""
     inner = list(enumerate(zip(*PROFILES[kind], strict=True)))[1:-1]
     return [(place, depth, start + share * (end - start)) for place, (depth, share) in inner]
 
 
 def _parts(kind: int) -> list[Part]:
-    """Of each of a profile's strips."""
+    """Return the part of the mesh that each of a profile's strips belongs to."""
     return [Part.FLAT] * (len(PROFILES[kind][0]) - 2) + [Part.WALL if kind == CLIFF else Part.FLAT]
 
 
@@ -96,15 +96,15 @@ class _Builder:
         self._outline = tiles.corners(tiles.scale, 0)[..., :2]
         self._centres = np.column_stack(tiles.layout.to_world(tiles.cells.q, tiles.cells.r)).astype(np.float32)
 
-    def _add_points(self, tile: NDArray, side: NDArray, left: float, right: float, z: NDArray) -> NDArray:
-        """At these shares of the side's two corners."""
+    def _add_points(self, tile: Ints, side: Ints, left: float, right: float, z: Floats) -> Ints:
+        """Add a vertex in each tile, `left` of the way to the side's first corner plus `right` to its second."""
         centre = self._centres[tile]
         first, second = (self._outline[tile, corner] - centre for corner in (side, (side + 1) % 6))
         point = centre + left * first + right * second
         return self.mesh.add_vertices(point[..., 0], point[..., 1], z)
 
-    def _add_in_band(self, tile: NDArray, side: NDArray, end: int, depth: float, along: float, z: NDArray) -> NDArray:
-        """At that share of the band's width, and that share of the way from the bridge's end to the corner."""
+    def _add_in_band(self, tile: Ints, side: Ints, end: int, depth: float, along: float, z: Floats) -> Ints:
+        """Add vertices at `depth` of the band's width, and `along` of the way from the bridge's end to the corner."""
         far = (depth - along) * (1 - TOP) / 2
         near = TOP + depth * (1 - TOP) - far
         return self._add_points(tile, side, far if end else near, near if end else far, z)
@@ -126,8 +126,8 @@ class _Builder:
             self._add_bridges(kind, diagonals, borders)
         return self._rim(borders)
 
-    def _add_diagonals(self, tops: NDArray, corners: NDArray) -> NDArray:
-        """A chain for each corner, from the top to it."""
+    def _add_diagonals(self, tops: Ints, corners: Ints) -> Ints:
+        """Add and return a chain of vertices from the tile's top to each of its corners."""
         terraces, chains = self._terraces, _chains(tops, corners)
         for kind in PROFILES:
             corner, tile = np.nonzero(terraces.wrap == kind)
@@ -135,8 +135,8 @@ class _Builder:
                 chains[place, corner, tile] = self._add_in_band(tile, corner, 0, depth, depth, z)
         return chains
 
-    def _add_borders(self, corners: NDArray) -> NDArray:
-        """For both ends of each side, a chain from the bridge to the corner, shared with the tile across."""
+    def _add_borders(self, corners: Ints) -> Ints:
+        """Add and return a chain from each end of each bridge to the corner, shared with the tile across."""
         terraces, links = self._terraces, self._tiles.links
         is_owner, both = (links == NO_CELL) | (np.arange(6) < 3)[:, None], []
         for end in (0, 1):
@@ -155,8 +155,8 @@ class _Builder:
         borders[:, :, side, tile] = borders[::-1, :, side - 3, links[side, tile]]
         return borders
 
-    def _add_bridges(self, kind: int, diagonals: NDArray, borders: NDArray) -> None:
-        """And the wedges at their ends."""
+    def _add_bridges(self, kind: int, diagonals: Ints, borders: Ints) -> None:
+        """Add the bridges that have this profile, and the wedges at their ends."""
         terraces, (side, tile), edges = self._terraces, np.nonzero(self._terraces.profile == kind), []
         stops = _stops(kind, terraces.height[tile], terraces.border[side, tile])
         for end in (0, 1):
@@ -167,7 +167,9 @@ class _Builder:
             fan = np.broadcast_to(diagonal[-1], edge.shape)
             self._add_strips(kind, edge, fan, tile, wrap == LEVEL, is_mirrored=bool(end))
             self._add_strips(kind, edge, diagonal[_places(kind)], tile, wrap == kind, is_mirrored=bool(end))
-            for other in PROFILES.keys() - {SLOPE} if kind == SLOPE else ():
+            if kind != SLOPE:
+                continue
+            for other in PROFILES.keys() - {SLOPE}:
                 chains = border[_places(other)], diagonal[_places(other)]
                 self._add_strips(other, *chains, tile, wrap == other, is_mirrored=bool(end), is_inwards=True)
         for part, (near, far) in zip(_parts(kind), pairwise(np.array(edges).swapaxes(0, 1)), strict=True):
@@ -176,15 +178,15 @@ class _Builder:
     def _add_strips(
         self,
         kind: int,
-        first: NDArray,
-        second: NDArray,
-        tile: NDArray,
-        which: NDArray,
+        first: Ints,
+        second: Ints,
+        tile: Ints,
+        which: Mask,
         *,
         is_mirrored: bool,
         is_inwards: bool = False,
     ) -> None:
-        """Triangles between two chains, cut as `Terraces.heights_at` expects. Where the chains meet, one is enough."""
+        """Add triangles between two chains, cut as `Terraces.heights_at` expects. Those with no area are left out."""
         for part, (near, far) in zip(
             _parts(kind), pairwise(np.stack((first, second), axis=1)[..., which]), strict=True
         ):
@@ -196,7 +198,7 @@ class _Builder:
                 has_area = (a != b) & (b != c) & (c != a)
                 self.mesh.add_faces(part, triangles[has_area], tile[which][has_area])
 
-    def _rim(self, borders: NDArray) -> Rim:
+    def _rim(self, borders: Ints) -> Rim:
         side, tile = np.nonzero(self._tiles.links == NO_CELL)
         points = np.vstack((borders[0][::-1, side, tile], borders[1][:, side, tile])).T
         row, place = np.nonzero(points != _NONE)
@@ -205,7 +207,7 @@ class _Builder:
         return Rim(along[start], along[start + 1], tile[row[start]], side[row[start]], is_last[start + 1])
 
     def add_water(self, hex_map: HexMap, rim: Rim) -> None:
-        """Over each wet tile, and over the band of a dry one where it faces a wet one."""
+        """Add water over each wet tile, and over the band of a dry one where it faces a wet one."""
         mesh, tiles, terraces = self.mesh, self._tiles, self._terraces
         level, beside = (
             z - np.float32(_BELOW_BRIM * tiles.layout.cell_size) * (z > np.float32(hex_map.sea_level))
@@ -226,15 +228,15 @@ class _Builder:
         ends = np.isnan(hex_map.heights_beside(rim.tile)[rim.side, np.arange(len(rim.tile))]) | bool(tiles.gap)
         self._add_water_walls(rim, np.where(is_wet[rim.tile] & ends, level[rim.tile], -np.inf))
 
-    def _add_shallows(self, level: NDArray, where: NDArray, outline: tuple[tuple[float, float], ...]) -> None:
+    def _add_shallows(self, level: Floats, where: Mask, outline: tuple[tuple[float, float], ...]) -> None:
         side, tile = np.nonzero(where)
         z = np.minimum(level[side, tile], self._terraces.height[tile] - _BELOW_BRIM * self._tiles.layout.cell_size)
         points = np.column_stack([self._add_points(tile, side, left, right, z) for left, right in outline])
         self.mesh.add_faces(Part.WATER, points, tile)
         self.mesh.coasts.append((points, np.ones(2, np.float32)))
 
-    def _add_water_walls(self, rim: Rim, level: NDArray) -> None:
-        """Between the rim and the water over it; a triangle where the rim comes up out of the water."""
+    def _add_water_walls(self, rim: Rim, level: Floats) -> None:
+        """Add walls between the rim and the water over it. Where the rim leaves the water, the wall is a triangle."""
         ends = self.mesh.positions_of(np.column_stack((rim.start, rim.end)))
         depth = level[:, None] - ends[..., 2]
         is_under = depth > _BELOW_BRIM * self._tiles.layout.cell_size

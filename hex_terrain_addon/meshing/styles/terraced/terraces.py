@@ -11,8 +11,9 @@ corner, so neighbours agree on every point of their border.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from ....base.arrays import Floats, Ints, Mask
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
 
@@ -34,12 +35,12 @@ _UNDER_WATER = 0.04  # in cell sizes
 class Terraces:
     """`height` is (N,); the others are (6, N), by side or by corner."""
 
-    height: NDArray
-    beside: NDArray  # the neighbour's height, or without one the tile's own
-    border: NDArray
-    corner: NDArray
-    profile: NDArray
-    wrap: NDArray  # the profile that wraps round a corner, or LEVEL
+    height: Floats
+    beside: Floats  # the neighbour's height, or without one the tile's own
+    border: Floats
+    corner: Floats
+    profile: Ints
+    wrap: Ints  # the profile that wraps round a corner, or LEVEL
 
     @classmethod
     def of(cls, hex_map: HexMap, settings: MeshSettings) -> "Terraces":
@@ -50,7 +51,7 @@ class Terraces:
             height, beside = np.maximum(height, hex_map.water_level), np.maximum(beside, level)
         before, is_dry_before = np.roll(beside, 1, axis=0), np.roll(is_dry_beside, 1, axis=0)
 
-        def joining(first: NDArray, second: NDArray, is_ashore: NDArray) -> NDArray:
+        def joining(first: Floats, second: Floats, is_ashore: Mask) -> Ints:
             # The margin keeps rounding from telling apart differences that are all one height step.
             apart = np.nan_to_num(np.abs(first - second)) / np.float32(hex_map.layout.cell_size * (1 + 1e-4))
             steps = np.digitize(apart, _STEPS_FROM) * (is_ashore & (settings.joins == "steps"))
@@ -76,8 +77,8 @@ class Terraces:
         profile[(beside == height) & (corner == height) & (np.roll(corner, -1, axis=0) == height)] = LEVEL
         return cls(height, beside, border, corner, profile, wrap)
 
-    def heights_at(self, tile: NDArray, side: NDArray, left: NDArray, right: NDArray) -> NDArray:
-        """`left` and `right` are a point's shares of the side's two corners."""
+    def heights_at(self, tile: Ints, side: Ints, left: Floats, right: Floats) -> Floats:
+        """Return the ground's height at points given by their `left` and `right` shares of a side's two corners."""
         shape, corner = np.shape(tile), np.ravel((side + (right > left)) % 6)
         depth, along = (np.clip((np.ravel(each) - TOP) / (1 - TOP), 0, 1) for each in (left + right, abs(right - left)))
         tile, side = np.ravel(tile), np.ravel(side)
@@ -95,8 +96,11 @@ class Terraces:
         return z.reshape(shape)
 
 
-def _corners(heights: NDArray, facing: NDArray) -> tuple[NDArray, NDArray]:
-    """Their heights and wraps. Both arguments are (3, 6, N): a corner's tiles, and the profile across from each."""
+def _corners(heights: Floats, facing: Ints) -> tuple[Floats, Ints]:
+    """Return the corners' heights and wraps.
+
+    Both arguments are (3, 6, N): the heights of a corner's tiles, and the profile across from each.
+    """
     (low, middle, high), (gentlest, second, steepest) = np.sort(heights, axis=0), np.sort(facing, axis=0)
     wraps = (gentlest == SLOPE) & (second == steepest) & (steepest > SLOPE) & ~np.isnan(high)
     odd_one, spread = np.take_along_axis(heights, facing.argmin(axis=0)[None], 0)[0], (low - middle) + (high - middle)
@@ -106,9 +110,12 @@ def _corners(heights: NDArray, facing: NDArray) -> tuple[NDArray, NDArray]:
 
 
 def _in_strips(
-    depths: ArrayLike, shares: ArrayLike, out: NDArray, across: NDArray, apex: NDArray, first: NDArray, second: NDArray
-) -> NDArray:
-    """In a triangle whose two edges from the apex follow a profile. `across` runs from 0 on the first to `out`."""
+    depths: ArrayLike, shares: ArrayLike, out: Floats, across: Floats, apex: Floats, first: Floats, second: Floats
+) -> Floats:
+    """Return the heights in a triangle whose two edges from the apex follow a profile.
+
+    `across` runs from 0 on the first edge to `out` on the second.
+    """
     depths, shares = np.asarray(depths), np.asarray(shares)
     strip = np.clip(np.searchsorted(depths, out), 1, len(depths) - 1)
     near, far, near_share, far_share = depths[strip - 1], depths[strip], shares[strip - 1], shares[strip]
