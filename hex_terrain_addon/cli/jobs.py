@@ -16,6 +16,7 @@ from ..blender.object.saved_maps import read_saved
 from ..blender.object.terrain import check_kit, create_terrain, terrain_from_saved
 from ..blender.scratch import leaving_nothing
 from ..blender.storage.stored_sources import load_choices, notes_of
+from ..blender.typed import mesh_of
 from ..export.formats.map_json.document import MeasuredSurface, SavedMap
 from ..export.staging import is_among
 from ..meshing.builder import MeshStats
@@ -91,7 +92,7 @@ def run_job(job: Job, protected: Sequence[Path] = ()) -> Done:
         meshed = needs_whole_mesh(job.outputs, options, settings)
         obj = create_terrain(settings, meshed=meshed) if saved is None else terrain_from_saved(saved, meshed=meshed)
         written = write(obj, surface=_lasting_surface(job, saved))
-        notes += [*notes_of(obj.data), *load_choices(obj.data).lines, *written.notes]
+        notes += [*notes_of(mesh_of(obj)), *load_choices(mesh_of(obj)).lines, *written.notes]
     outputs = [str(path) for path in written.files]
     notes += [f"{len(written.removed):,} files of an earlier export's chunks were removed."] if written.removed else []
     return Done(written.stats, outputs, notes, written.warnings)

@@ -1,32 +1,66 @@
 """How the ground moves under the cells when it is laid out again."""
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
+import numpy as np
+
+from ..base.arrays import Floats
 from ..base.errors import TerrainError
 from ..grid.layout import APOTHEM
+from ..heightmaps.field import Reading
+from ..heightmaps.framing import Framing
+from ..heightmaps.pixel_size import PixelSize
 from ..settings.terrain_settings import Settings
 from .height_graph import MAP_EDGE, MAP_POSITION, middle_and_half_side
 from .pipeline import Sources, framing_of, site_of
 
 
-def movement(old: Settings, new: Settings, sources: Sources) -> NDArray | None:
-    """The (3, 3) matrix that takes the ground from one layout to the other, or None if the cells keep their places.
+class Coverage(NamedTuple):
+    """The part of the world that a georeferenced heightmap shows."""
 
-    Positions are in cell sizes from cell (0, 0).
+    shape: tuple[int, int]
+    pixel: PixelSize | None
+    box: tuple[float, float, float, float]  # west, south, east and north
+
+    @classmethod
+    def of(cls, shape: tuple[int, ...], pixel: PixelSize | None, reading: Reading) -> "Coverage | None":
+        return None if reading.box is None else cls((shape[0], shape[1]), pixel, reading.box)
+
+    @classmethod
+    def of_source(cls, sources: Sources) -> "Coverage | None":
+        field = sources.heightmap
+        return None if field is None else cls.of(field.values.shape, field.pixel, field.reading)
+
+    def overlaps(self, other: "Coverage") -> bool:
+        return all(self.box[n] < other.box[n + 2] and other.box[n] < self.box[n + 2] for n in (0, 1))
+
+    def to_world(self, settings: Settings, sources: Sources) -> Floats:
+        west, south, east, north = self.box
+        from_pixels = ((east - west) / self.shape[1], 0, west), (0, (north - south) / self.shape[0], south), (0, 0, 1)
+        return np.array(from_pixels) @ _to_ground(settings, sources, Framing(self.shape, self.pixel, settings))
+
+
+def movement(old: Settings, new: Settings, sources: Sources, covered: Coverage | None) -> Floats | None:
+    """Return the (3, 3) matrix that takes the ground from one layout to the other, or None if cells keep their places.
+
+    Positions are in cell sizes from cell (0, 0). `covered` is what the old heightmap showed.
     """
     has_ground = sources.heightmap is not None or sources.graph is not None or sources.type_picture is not None
     if not has_ground and {old.shape, new.shape} != {"rectangle"}:  # these are the same cells in either orientation
         return None
     try:
-        matrix = np.linalg.solve(_to_ground(new, sources), _to_ground(old, sources))
+        if covered and (covers := Coverage.of_source(sources)) and covers.overlaps(covered):
+            after, before = covers.to_world(new, sources), covered.to_world(old, sources)
+        else:
+            after, before = (_to_ground(each, sources, framing_of(each, sources)) for each in (new, old))
+        matrix = np.linalg.solve(after, before)
     except TerrainError:  # the old settings do not suit the new picture, so it is other ground
         return None
-    return None if old.orientation == new.orientation and np.allclose(matrix, np.eye(3)) else matrix
+    return None if old.orientation == new.orientation and np.allclose(matrix, np.eye(3), atol=1e-6) else matrix
 
 
-def _to_ground(settings: Settings, sources: Sources) -> NDArray:
-    framing, graph = framing_of(settings, sources), sources.graph
+def _to_ground(settings: Settings, sources: Sources, framing: Framing | None) -> Floats:
+    graph = sources.graph
     site = site_of(settings, framing.aspect if framing else None)
     placement = site.placement
     if framing and (graph is None or sources.heightmap is not None):
@@ -39,5 +73,5 @@ def _to_ground(settings: Settings, sources: Sources) -> NDArray:
     return np.eye(3)
 
 
-def _measured_from(x: float, y: float, width: float, depth: float) -> NDArray:
+def _measured_from(x: float, y: float, width: float, depth: float) -> Floats:
     return np.array(((1 / width, 0, -x / width), (0, 1 / depth, -y / depth), (0, 0, 1)))

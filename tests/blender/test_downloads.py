@@ -402,3 +402,15 @@ def test_a_tile_with_no_data_is_like_a_missing_one():
     with pytest.raises(TerrainError, match="no heights"):
         read_file(tiles[0])
     assert_is_the_ground(read_file(Path(zipped(*tiles))))
+
+
+def test_edits_stay_on_their_ground_when_a_tile_is_added():
+    west, east = tiff("w.tif"), tiff("e.tif", GROUND[::-1], corner=(500_480, 4e6))
+    bpy.ops.hex_terrain.generate(heightmap=str(Path(west).absolute()), columns=16)
+    shown = bpy.context.object.data.hex_terrain
+    shown.map.add_settlement((8, 8))
+    before = shown.map.position((8, 8))[0] / (16.5 * 3**0.5) + 0.5
+    shown.heightmap = f"{Path(west).absolute()} | {Path(east).absolute()}"
+    bpy.ops.hex_terrain.update()
+    after = shown.map.position(shown.map.settlements[0].centre)[0] / (16.5 * 3**0.5) + 0.5
+    assert before > 0.7 and after == pytest.approx(before / 2, abs=0.04)

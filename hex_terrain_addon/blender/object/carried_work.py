@@ -7,7 +7,7 @@ from bpy.types import Mesh
 
 from ...base.arrays import Ints
 from ...base.caches import Recent
-from ...generate.movement import movement
+from ...generate.movement import Coverage, movement
 from ...generate.pipeline import Sources
 from ...grid.cells import NO_CELL
 from ...map.edits import LayeredMap
@@ -18,7 +18,7 @@ from ...map.transfer import carried
 from ...settings.terrain_settings import Settings
 from ...tactics.floods import still_flooded
 from ..materials.slots import SlotPlan
-from ..storage import stored_map
+from ..storage import stored_map, stored_sources
 from .floods import load_flooded, store_flooded
 
 # By a terrain's revision, its work as it was when it was last edited. Every new layout starts from that, so dragging
@@ -34,10 +34,13 @@ class Work:
     settings: Settings | None
     flooded: Ints
     own_fields: OwnFields
+    covered: Coverage | None
 
     @classmethod
     def on(cls, mesh: Mesh, layers: LayeredMap, settings: Settings | None) -> "Work":
-        return cls(layers, settings, load_flooded(mesh, layers.edited), stored_map.load_own_fields(mesh))
+        summary = stored_sources.load_summary(mesh)
+        covered = None if summary is None else Coverage.of(summary.shape, summary.pixel, summary.reading)
+        return cls(layers, settings, load_flooded(mesh, layers.edited), stored_map.load_own_fields(mesh), covered)
 
     def original(self, revision: str) -> "Work":
         return _originals.recall(revision) or self
@@ -48,7 +51,7 @@ class Work:
             _originals.keep(revision, self)
 
     def relayout(self, generated: HexMap, settings: Settings, sources: Sources) -> Relayout:
-        matrix = None if self.settings is None else movement(self.settings, settings, sources)
+        matrix = None if self.settings is None else movement(self.settings, settings, sources, self.covered)
         return Relayout(self.layers.generated, generated, matrix)
 
     def moved(self, relayout: Relayout, settings: Settings, rise: float) -> tuple["Work", int]:
@@ -62,7 +65,7 @@ class Work:
         if own_fields.cells:
             lost = max(lost, own_fields.count_values(np.flatnonzero(relayout.over == NO_CELL)))
             own_fields = own_fields.of_cells(relayout.under, len(relayout.old.cells))
-        return Work(layers, settings, flooded, own_fields), lost
+        return replace(self, layers=layers, settings=settings, flooded=flooded, own_fields=own_fields), lost
 
     def store(self, mesh: Mesh) -> None:
         """Store the flooded cells and the user's own fields, which `stored_map.store_layers` leaves out."""

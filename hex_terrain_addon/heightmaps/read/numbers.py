@@ -16,7 +16,7 @@ _NINES = (9999.0, 99999.0, 999999.0)
 _LEAST_GAP, _LEAST_GAP_SHARE = 50.0, 0.05  # between a mark and the ground: in the file's units, and of its relief
 _SAMPLES, _BLENDED_SHARE = 1_000_000, 0.01  # resampling leaves a few pixels between a border and the ground
 _NARROWEST_BORDER, _STRAY_SHARE = 0.02, 0.001  # of the pixels
-_RIM_PIXELS = 2
+_RIM_PIXELS, _FEWEST_TO_JUDGE_BY = 2, 100
 # Float pictures overshoot black and white a little; past this the values are elevations.
 _PICTURE_OVERSHOOT = 0.5
 
@@ -82,7 +82,7 @@ def _mark_blended_rim(values: NDArray) -> None:
         for lines in (near, near.T):
             lines[1:] |= lines[:-1]
             lines[:-1] |= lines[1:]
-    if 2 * np.count_nonzero(~near) <= np.count_nonzero(~np.isnan(values)):  # too little is left to judge the rim by
+    if np.count_nonzero(~near) <= max(np.count_nonzero(~np.isnan(values)) / 2, _FEWEST_TO_JUDGE_BY):
         return
     low, high = float(values.min(where=~near, initial=np.inf)), float(values.max(where=~near, initial=-np.inf))
     room = max(_LEAST_GAP, 2 * _LEAST_GAP_SHARE * (high - low))
