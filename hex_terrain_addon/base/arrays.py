@@ -12,13 +12,13 @@ _VALUES_IN_CACHE = 32_768
 
 
 def cache_sized(count: int, values_each: int = 1) -> list[slice]:
-    """Slices whose temporaries stay in the processor's cache, where a chain of array steps runs much faster."""
+    """Return slices whose temporaries stay in the processor's cache, where array steps run much faster."""
     step = max(_VALUES_IN_CACHE // values_each, 1)
     return [slice(start, start + step) for start in range(0, count, step)]
 
 
-def gather(values: NDArray, index: NDArray, out: NDArray | None = None) -> NDArray:
-    """`values[index]` for flat values, twice as fast as numpy is with a long int32 index."""
+def gather(values: NDArray, index: Ints, out: NDArray | None = None) -> NDArray:
+    """Return `values[index]` for flat values, twice as fast as numpy does with a long int32 index."""
     out = np.empty(index.shape, values.dtype) if out is None else out
     source, target = index.reshape(-1), out.reshape(-1)
     for batch in cache_sized(index.size):
@@ -26,8 +26,8 @@ def gather(values: NDArray, index: NDArray, out: NDArray | None = None) -> NDArr
     return out
 
 
-def true_places(mask: NDArray) -> tuple[NDArray, NDArray]:
-    """`np.nonzero` of a (rows, columns) mask, many times faster."""
+def true_places(mask: Mask) -> tuple[Ints, Ints]:
+    """Return `np.nonzero` of a (rows, columns) mask, many times faster."""
     rows, columns = mask.shape
     column = np.flatnonzero(mask)
     row = np.arange(rows).repeat(np.diff(np.searchsorted(column, np.arange(rows + 1) * columns)))

@@ -31,7 +31,7 @@ class Recent(Generic[Key, Value]):
 
 
 def key_of(*parts: object) -> str:
-    """Arrays count by their contents, and all else by its repr."""
+    """Return a digest of the parts. Arrays count by their contents, and all else by its repr."""
     digest = hashlib.sha256()
     for part in parts:
         if isinstance(part, np.ndarray):

@@ -8,7 +8,7 @@ def from_hex(color: str) -> tuple[int, ...]:
 
 
 def shades_of(color: str) -> list[float]:
-    """The channels from 0 to 1, still in sRGB."""
+    """Return the channels from 0 to 1, still in sRGB."""
     return [byte / 255 for byte in from_hex(color)]
 
 

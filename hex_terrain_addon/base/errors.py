@@ -14,7 +14,7 @@ _LONGEST = 800
 
 
 def explain(error: BaseException) -> str:
-    """A message may quote any amount of a damaged file, so the middle of a long one is left out."""
+    """Return the message for the user. It may quote much of a damaged file, so a long one loses its middle."""
     if isinstance(error, MemoryError):
         return "There is not enough memory; use fewer cells or less detail."
     text = str(error).encode(errors="backslashreplace").decode()

@@ -38,7 +38,7 @@ def check_pixels(width: int, height: int) -> None:
 
 
 def check_file_size(path: Path, megabytes: int) -> int:
-    """Returns its bytes."""
+    """Return the file's size in bytes, or refuse the file if it is over the limit."""
     if (size := path.stat().st_size) > megabytes * 1e6:
         raise TerrainError(
             f"the file has {size / 1e6:,.0f} MB, over the limit of {megabytes:,} MB for its kind; save a smaller part."

@@ -9,7 +9,7 @@ _FOR_BLENDER = 300_000_000  # its threads, and the copies that it evaluates
 
 
 def check_memory(size: float, what: str, advice: str) -> None:
-    """`size` is an estimate in bytes. Nothing is written to the trial block, so it costs no time."""
+    """Refuse work if `size` bytes cannot be allocated. The trial block is never written, so it costs no time."""
     if size > _NEVER_SHORT:
         size += _FOR_BLENDER
         try:

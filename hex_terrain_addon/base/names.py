@@ -8,18 +8,18 @@ _LONGEST = 63  # in bytes, for a name in Blender 4
 
 
 def printable(text: str) -> str:
-    """A line break would start a new statement in an OBJ, and XML cannot hold control characters at all."""
+    """Replace unprintable characters with spaces. A line break ends an OBJ statement, and XML forbids others."""
     return "".join(each if each.isprintable() else " " for each in text)
 
 
 def mesh_file_name(name: str, suffix: str = "") -> str:
-    """For an object or a material. In an OBJ, # starts a comment and a backslash joins the next line on."""
+    """Return a safe name for an object or a material. In an OBJ, # starts a comment and a backslash joins lines."""
     plain = re.sub(r"[#\\]", "_", printable(name)).strip() or "unnamed"
     return plain.encode()[: _LONGEST - len(suffix.encode())].decode(errors="ignore") + suffix
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
-    """Still distinct where spaces become underscores, as in an OBJ, or where case is ignored."""
+    """Number the names so that they differ even where case is ignored or spaces become underscores, as in OBJ."""
     result, taken = [], set()
     for name in names:
         numbered = (mesh_file_name(name, f"_{number}" if number > 1 else "") for number in count(1))

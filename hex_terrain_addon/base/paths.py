@@ -7,7 +7,7 @@ _BETWEEN_PATHS = " | "
 
 
 def split_paths(text: str) -> list[str]:
-    """The heightmap setting holds one file's path, or those of several tiles."""
+    """Return the paths in a setting, which holds that of one file or those of several tiles."""
     return text.split(_BETWEEN_PATHS) if text else []
 
 
@@ -16,5 +16,5 @@ def joined_paths(paths: Iterable[str]) -> str:
 
 
 def file_name(path: str) -> str:
-    """Without its folders, whichever system's path it is."""
+    """Return the name without its folders, whichever system's path it is."""
     return PureWindowsPath(path.removeprefix("//")).name

@@ -18,7 +18,7 @@ from .parser import build_parser
 
 
 def run_process(arguments: Sequence[str]) -> int:
-    """For a process that ends with the command. Blender's own chatter is dropped, since scripts parse the output."""
+    """Run a command in a process that ends with it. Blender's chatter is dropped, since scripts parse the output."""
     sys.stdout, sys.stderr = (
         os.fdopen(os.dup(stream), "w", buffering=1, encoding=sys.stdout.encoding, errors="backslashreplace")
         for stream in (1, 2)
@@ -46,6 +46,6 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _with_a_window() -> AbstractContextManager[object]:
-    """After a .blend that was named on the command line, the context has none, and exporters refuse to run."""
+    """Give the context a window, which exporters need. It has none after a .blend named on the command line."""
     context: Any = bpy.context
     return nullcontext() if context.window else context.temp_override(window=context.window_manager.windows[0])

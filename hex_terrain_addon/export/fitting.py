@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats
 from ..base.errors import TerrainError
 from ..grid.layout import Bounds
 from ..map.hex_map import HexMap
@@ -20,8 +20,8 @@ class Site(NamedTuple):
     heading: float = 0.0
 
     @classmethod
-    def around(cls, corners: NDArray, matrix: NDArray) -> "Site":
-        """Of an object with this matrix, and these (n, 3) corners in the world."""
+    def around(cls, corners: Floats, matrix: Floats) -> "Site":
+        """Return the site of an object with this matrix and these (n, 3) corners in the world."""
         heading = _heading(matrix)
         return cls(_box(corners, _turn(-heading)), heading)
 
@@ -34,14 +34,14 @@ def _sea_height(options: ExportOptions) -> float | None:
     return options.engine.sea_height if options.sea_height is None else options.sea_height
 
 
-def fitted(hex_map: HexMap, transform: NDArray, site: Site | None, options: ExportOptions) -> NDArray:
-    """The terrain's matrix in the export. Without a site it is only turned, about its centre, and lifted."""
+def fitted(hex_map: HexMap, transform: Floats, site: Site | None, options: ExportOptions) -> Floats:
+    """Return the terrain's matrix in the export. Without a site it is only turned, about its centre, and lifted."""
     turn, level = _turn(-np.radians(options.fit_turn)), hex_map.sea_level
     if options.sea_height is None:  # a sea that lies under all the ground would leave it in the air
         level = max(level, min(float(hex_map.height.min()), 0))
     centre = np.array((*hex_map.bounds.center, level, 1))
     if site is None:
-        matrix = turn @ transform
+        matrix: Floats = turn @ transform
         matrix[:3, 3] += (transform @ centre - matrix @ centre)[:3]
     else:
         matrix = _onto(site, hex_map, turn @ _turn(-_heading(transform)) @ transform, options)
@@ -50,7 +50,7 @@ def fitted(hex_map: HexMap, transform: NDArray, site: Site | None, options: Expo
     return matrix
 
 
-def _onto(site: Site, hex_map: HexMap, matrix: NDArray, options: ExportOptions) -> NDArray:
+def _onto(site: Site, hex_map: HexMap, matrix: Floats, options: ExportOptions) -> Floats:
     if min(site.bounds.width, site.bounds.depth) <= 0:
         raise TerrainError("The bounds to fit onto cover no area; west must be less than east, and south than north.")
     if options.fit_stretch and options.fit_turn % 90:
@@ -70,20 +70,20 @@ def _onto(site: Site, hex_map: HexMap, matrix: NDArray, options: ExportOptions) 
     return _turn(site.heading) @ onto @ matrix
 
 
-def _heading(matrix: NDArray) -> float:
-    """Within an eighth of a circle: importers turn objects by whole quarters, and north must stay north."""
+def _heading(matrix: Floats) -> float:
+    """Return the turn about Z, less whole quarters: importers turn objects by those, and north must stay north."""
     axis = matrix[:2, 0] if np.hypot(*matrix[:2, 0]) > abs(matrix[2, 0]) else matrix[:2, 1]
     angle = float(np.arctan2(axis[1], axis[0]))
     return round(angle - _QUARTER * round(angle / _QUARTER), 6)
 
 
-def _turn(angle: float) -> NDArray:
+def _turn(angle: float) -> Floats:
     matrix = np.eye(4)
     cosine, sine = round(float(np.cos(angle)), 15), round(float(np.sin(angle)), 15)
     matrix[:2, :2] = (cosine, -sine), (sine, cosine)
     return matrix
 
 
-def _box(points: NDArray, matrix: NDArray) -> Bounds:
+def _box(points: Floats, matrix: Floats) -> Bounds:
     placed = points @ matrix[:2, :3].T + matrix[:2, 3]
     return Bounds(*placed.min(axis=0).tolist(), *placed.max(axis=0).tolist())

@@ -11,7 +11,6 @@ import struct
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote
 
 from ..base.limits import MAX_MAP_FILE
@@ -29,7 +28,7 @@ def index_path(path: Path) -> Path:
 
 
 def checksum_of(path: Path) -> int:
-    """It is the same after Git has changed the line endings."""
+    """Return a checksum of the file that stays the same after Git has changed its line endings."""
     checksum = 0
     with path.open("rb") as file:
         while block := file.read(1 << 20):
@@ -51,7 +50,7 @@ def _contents(path: Path) -> bytes:
 
 
 def sign(path: Path) -> None:
-    """For a .png or an .mtl."""
+    """Add to a .png or an .mtl a checksum of itself."""
     path.write_bytes(_signed(_contents(path), path.suffix))
 
 
@@ -62,7 +61,7 @@ def _is_as_signed(data: bytes, signature: re.Match[bytes], suffix: str) -> bool:
 
 
 def is_replaceable(companion: Path, output: Path) -> bool:
-    """Whether this file, which goes with `output`, is as an earlier export left it."""
+    """Return whether this file, which goes with `output`, is as an earlier export left it."""
     if companion.suffix in (".png", ".mtl"):
         data = _contents(companion)
         if signature := _SIGNATURE.search(data):
@@ -79,7 +78,7 @@ def is_replaceable(companion: Path, output: Path) -> bool:
 
 
 def left_over(output: Path) -> list[Path]:
-    """The index and the chunks of an earlier export to `output`, without any that were changed or are shared."""
+    """Return the index and the chunks of an earlier export to `output`, without any that were changed or are shared."""
     if not (entries := _chunks(output)):
         return []
     others = [
@@ -96,7 +95,7 @@ def left_over(output: Path) -> list[Path]:
     }
     files = [index_path(output)]
     for entry in {entry["file"]: entry for entry in entries}.values():
-        chunk = output.with_name(entry["file"])
+        chunk = output.with_name(str(entry["file"]))
         if chunk.is_file() and not _is_as_listed(chunk, entry):
             continue
         names = [f"{chunk.stem}_{end}.png" for end in ("color", "cells")]
@@ -105,32 +104,34 @@ def left_over(output: Path) -> list[Path]:
             chunk.stem + ending for own, ending in ((".obj", ".mtl"), (".gltf", ".bin")) if chunk.suffix.lower() == own
         ]
         files += [each for each in map(chunk.with_name, names) if each.is_file() and is_replaceable(each, output)]
-        files += [chunk] if chunk.is_file() else []
+        if chunk.is_file():
+            files.append(chunk)
     return files
 
 
-def _chunks(output: Path) -> list[dict[str, Any]]:
-    """The entries of the earlier index. One that names any file but a chunk of this output is passed over."""
+def _chunks(output: Path) -> list[dict[str, object]]:
+    """Return the entries of the earlier index. One that names any file but a chunk of this output is passed over."""
     document = _document(index_path(output))
     own_name = re.compile(rf"{re.escape(output.stem)}(_\d+_\d+[ab]*)?{re.escape(output.suffix)}")
     entries = _objects(document, "chunks") if document.get("format") == "hex-terrain-chunks" else []
     return [entry for entry in entries if own_name.fullmatch(str(entry.get("file")))]
 
 
-def _is_as_listed(chunk: Path, entry: dict[str, Any]) -> bool:
+def _is_as_listed(chunk: Path, entry: dict[str, object]) -> bool:
     return "crc32" not in entry or entry["crc32"] == checksum_of(chunk)
 
 
-def _document(path: Path) -> dict[str, Any]:
-    """Empty unless the file holds a JSON object."""
+def _document(path: Path) -> dict[str, object]:
+    """Return the JSON object in the file, or an empty one if it holds none."""
     with suppress(OSError, ValueError, RecursionError):
         if path.stat().st_size <= MAX_MAP_FILE * 1e6 and isinstance(document := json.loads(path.read_bytes()), dict):
             return document
     return {}
 
 
-def _objects(document: dict[str, Any], key: str) -> list[dict[str, Any]]:
-    return [each for each in document[key] if isinstance(each, dict)] if isinstance(document.get(key), list) else []
+def _objects(document: dict[str, object], key: str) -> list[dict[str, object]]:
+    entries = document.get(key)
+    return [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []
 
 
 def _holds(path: Path, text: bytes) -> bool:
@@ -149,7 +150,7 @@ def _is_unsigned_library(path: Path, data: bytes) -> bool:
 
 
 def _is_unsigned_picture(path: Path, data: bytes) -> bool:
-    """It was saved by Blender, and an unsigned export beside it names it or has it embedded."""
+    """Return whether Blender saved the picture, and an unsigned export beside it names or embeds it."""
     stem, _, role = path.stem.rpartition("_")
     if b"oFFs" not in data.partition(b"IDAT")[0] or role not in ("color", "cells", "tiles"):
         return False

@@ -17,7 +17,7 @@ _PIXELS_PER_CELL_SIZE = 4
 
 
 def rasterise(hex_map: HexMap, settings: MeshSettings, options: ExportOptions) -> HeightField:
-    """The ground over the map's frame, void outside its cells. White is the terrain's full height."""
+    """Return the ground over the map's frame, void outside its cells. White is the terrain's full height."""
     box, cells, layout = hex_map.extent, hex_map.cells, hex_map.layout
     longer = max(box.width, box.depth)
     wanted = max(longer / layout.cell_size * _PIXELS_PER_CELL_SIZE, _FEWEST_PIXELS)

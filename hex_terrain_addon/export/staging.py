@@ -47,7 +47,7 @@ class Staging:
         return files
 
     def _swap(self, moves: dict[Path, Path]) -> None:
-        """Each place gets its written file, or is left empty if there is none."""
+        """Give each place its written file, or leave it empty if there is none."""
         begun: list[tuple[Path, Path | None]] = []
         try:
             for final, written in moves.items():
@@ -72,7 +72,8 @@ class Staging:
                 if earlier:
                     shutil.move(earlier, place)
             except OSError:
-                stranded += [earlier] if earlier else []
+                if earlier:
+                    stranded.append(earlier)
         if stranded:
             self.holds_earlier_files = True
             raise TerrainError(f"The export failed, and an earlier file could not be put back; it is '{stranded[0]}'.")
@@ -93,12 +94,13 @@ def staged(paths: Sequence[Path]) -> Iterator[Staging]:
             staging.stand_ins.append(folder / path.name)
         yield staging
     finally:
-        for stand_in in () if staging.holds_earlier_files else staging.stand_ins:
-            shutil.rmtree(stand_in.parent, ignore_errors=True)
+        if not staging.holds_earlier_files:
+            for stand_in in staging.stand_ins:
+                shutil.rmtree(stand_in.parent, ignore_errors=True)
 
 
 def final_place(stand_in: Path) -> Path:
-    """Where a stand-in, or a file beside it, will go."""
+    """Return where a stand-in, or a file beside it, will go."""
     return stand_in.parent.with_name(stand_in.name)
 
 
@@ -127,7 +129,7 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _held_open(path: Path) -> Iterator[None]:
-    """Windows refuses to move a file that another program has open."""
+    """Explain a denied move: Windows refuses to move a file that another program has open."""
     try:
         yield
     except PermissionError as error:
@@ -154,7 +156,7 @@ def _check_writable(path: Path) -> None:
 
 
 def _check_complete(written: Path) -> None:
-    """Blender's OBJ exporter reports success on a full disk. A file that was cut short cannot grow either."""
+    """Check that the file can still grow, since Blender's OBJ exporter reports success on a full disk."""
     size = written.stat().st_size
     with written.open("ab") as file:
         file.write(_PROBE)

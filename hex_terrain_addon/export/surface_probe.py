@@ -1,9 +1,8 @@
 """Measuring a written mesh: the height at which a ray from above first meets it at each cell's centre."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..base.arrays import cache_sized
+from ..base.arrays import Floats, Ints, cache_sized
 from ..map.hex_map import HexMap
 
 _ON_THE_EDGE = 1e-6  # of a triangle: a centre is usually one of its corners
@@ -18,7 +17,7 @@ class SurfaceProbe:
     tried only against the few under its box. On a level terrain there is one to each.
     """
 
-    def __init__(self, hex_map: HexMap, transform: NDArray) -> None:
+    def __init__(self, hex_map: HexMap, transform: Floats) -> None:
         layout, cells = hex_map.layout, hex_map.cells
         self._transform = transform
         centres = np.column_stack((*layout.to_world(cells.q, cells.r), hex_map.height))
@@ -36,17 +35,17 @@ class SurfaceProbe:
         self._keys = keys[self._order]
         self.heights = np.full(len(cells), -np.inf)
 
-    def _placed(self, points: NDArray, matrix: NDArray) -> NDArray:
-        """(..., 3): axial coordinates, and the height in the world."""
+    def _placed(self, points: Floats, matrix: Floats) -> Floats:
+        """Return (..., 3): each point's axial coordinates, and its height in the world."""
         world = points @ matrix[..., :3, :3].swapaxes(-1, -2) + matrix[..., None, :3, 3]
         world[..., :2] = (world[..., :2] - self._origin) @ self._to_axial.T
         return world
 
-    def _key(self, q: NDArray, r: NDArray) -> NDArray:
+    def _key(self, q: Ints, r: Ints) -> Ints:
         return r * (self._high[0] - self._low[0] + 1) + q
 
-    def add(self, positions: NDArray, triangles: NDArray, matrices: NDArray | None = None) -> None:
-        """A mesh in the terrain's own space, or its copies by (M, 4, 4) `matrices`. `triangles` is (T, 3)."""
+    def add(self, positions: Floats, triangles: Ints, matrices: Floats | None = None) -> None:
+        """Measure a mesh in the terrain's own space, or its copies by (M, 4, 4) `matrices`. `triangles` is (T, 3)."""
         matrices = self._transform @ (np.eye(4)[None] if matrices is None else matrices)
         for copies in cache_sized(len(matrices), max(len(triangles), 1)):
             placed = self._placed(positions, matrices[copies])
@@ -55,7 +54,7 @@ class SurfaceProbe:
             for batch in cache_sized(len(own)):
                 self._add_triangles(axes, np.ascontiguousarray(own[batch].T))
 
-    def _add_triangles(self, axes: NDArray, corners: NDArray) -> None:
+    def _add_triangles(self, axes: Floats, corners: Ints) -> None:
         q, r = axes[0][corners], axes[1][corners]
         (first_q, last_q), (first_r, last_r) = (
             (
@@ -79,8 +78,8 @@ class SurfaceProbe:
         np.maximum.at(self.heights, cell[hit], (shares[:, hit] * axes[2][corners[:, triangle[hit]]]).sum(axis=0))
 
 
-def _runs(starts: NDArray, stops: NDArray) -> tuple[NDArray, NDArray]:
-    """Every whole number from each start up to its stop, after the index of its run."""
+def _runs(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Return two arrays: the index of each run, and every whole number from its start up to its stop."""
     lengths = np.maximum(stops - starts, 0)
     run = np.repeat(np.arange(len(lengths)), lengths)
     return run, np.arange(len(run)) + (starts + lengths - np.cumsum(lengths))[run]

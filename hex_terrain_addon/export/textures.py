@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from math import ceil, log2
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints
 from ..base.colors import from_hex
 from ..base.errors import TerrainError
 from ..base.limits import MAX_TEXTURE_SIZE
@@ -26,7 +26,7 @@ _GAMMA = 2.2
 
 
 def texture_shape(hex_map: HexMap, box: Bounds, size: int | None) -> tuple[int, int]:
-    """Rows and columns."""
+    """Return the texture's rows and columns."""
     layout = hex_map.layout
     extent = np.array((box.depth / layout.stretch_y, box.width / layout.stretch_x)) / layout.cell_size
     needed = ceil(_FEWEST * extent.max())
@@ -42,15 +42,15 @@ def texture_shape(hex_map: HexMap, box: Bounds, size: int | None) -> tuple[int, 
 
 def _pixels(
     hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tuple[int, int]
-) -> Iterator[tuple[slice, NDArray, NDArray]]:
-    """Some rows at a time, with their pixels' fractional axial coordinates."""
+) -> Iterator[tuple[slice, Floats, Floats]]:
+    """Yield a few rows at a time, with their pixels' fractional axial coordinates."""
     tiles = tiles_of(hex_map, settings)
     for batch, x, y in box.pixel_centres(*shape):
         yield batch, *hex_map.layout.to_fractional(*tiles.straightened(x, y))
 
 
-def cell_texture(hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tuple[int, int]) -> NDArray:
-    """RGBA. A cell's index is red + 256 green + 65,536 blue; off the map it is white and transparent."""
+def cell_texture(hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tuple[int, int]) -> Ints:
+    """Return RGBA in which a cell's index is red + 256 green + 65,536 blue. Off the map it is transparent white."""
     index = np.empty(shape, "<i4")
     for batch, q, r in _pixels(hex_map, settings, box, shape):
         index[batch] = hex_map.cells.index_of(*cube_round(q, r))
@@ -59,8 +59,8 @@ def cell_texture(hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tu
     return pixels
 
 
-def color_texture(hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tuple[int, int]) -> NDArray:
-    """RGB, in sRGB."""
+def color_texture(hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tuple[int, int]) -> Ints:
+    """Return a picture of the types' colours and the outlines, as RGB in sRGB."""
     palette, pixels = (
         np.array([from_hex(kind.color) for kind in hex_map.types], np.float32),
         np.empty((*shape, 3), "u1"),
@@ -80,8 +80,8 @@ def color_texture(hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: t
     return pixels
 
 
-def _nearest_cells(hex_map: HexMap, q: NDArray, r: NDArray) -> NDArray:
-    """Filtering and larger hexes reach past the map's edge, so the edge's colours carry on there."""
+def _nearest_cells(hex_map: HexMap, q: Ints, r: Ints) -> Ints:
+    """Return each place's cell, or a nearby one off the map, since filtering and larger hexes reach past the edge."""
     cell = hex_map.cells.index_of(q, r)
     outside, (dq, dr) = np.flatnonzero(cell == NO_CELL), cells_in_range(0, 0, 4)
     order = np.argsort(distance(dq, dr, 0, 0), kind="stable")

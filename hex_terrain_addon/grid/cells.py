@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..base.arrays import cache_sized
+from ..base.arrays import Ints, Mask, cache_sized
 from ..base.errors import TerrainError
 from ..base.limits import MAX_CELLS, MAX_COORDINATE
 from .coordinates import DIRECTIONS, Pair, cells_in_range, distance
@@ -20,13 +19,13 @@ Cell = tuple[int, int]
 class Cells:
     """Axial coordinates as int32 (N,), in any order. A cell's index is its place in these arrays."""
 
-    q: NDArray
-    r: NDArray
+    q: Ints
+    r: Ints
 
     def __len__(self) -> int:
         return len(self.q)
 
-    def __getitem__(self, which: NDArray) -> "Cells":
+    def __getitem__(self, which: Ints | Mask) -> "Cells":
         return Cells(self.q[which], self.r[which])
 
     @property
@@ -35,11 +34,11 @@ class Cells:
         return self
 
     @property
-    def is_rim(self) -> NDArray:
+    def is_rim(self) -> Mask:
         """bool (N,): whether any of the cell's sides is the map's edge."""
         return (self.neighbours == NO_CELL).any(axis=0)
 
-    def copies_of(self, q: NDArray, r: NDArray) -> Pair:
+    def copies_of(self, q: Ints, r: Ints) -> Pair:
         """Return those places, and on a map that wraps also the places a turn of the world east and west of them."""
         return q, r
 
@@ -47,14 +46,14 @@ class Cells:
     def _rows(self) -> "_RowTable":
         return _RowTable(self.q, self.r)
 
-    def index_of(self, q: NDArray, r: NDArray) -> NDArray:
-        """The index of each cell asked for, or NO_CELL."""
+    def index_of(self, q: Ints, r: Ints) -> Ints:
+        """Return the index of each cell asked for, or NO_CELL."""
         rows = self._rows
         row = np.clip(r - rows.first_r, 0, len(rows.base) - 1)
         return rows.table[rows.base[row] + np.clip(q, rows.first_q[row], rows.last_q[row])]
 
-    def find(self, cells: Iterable[Cell]) -> NDArray:
-        """`index_of` for a list of (q, r), which may come from a user."""
+    def find(self, cells: Iterable[Cell]) -> Ints:
+        """Return the index of each (q, r) in a list that may come from a user, or NO_CELL."""
         try:
             pairs = np.array([(q, r) for q, r in cells], np.float64).reshape(-1, 2)
         except (TypeError, ValueError, OverflowError) as error:
@@ -62,25 +61,25 @@ class Cells:
         whole = np.where(np.abs(pairs) <= MAX_COORDINATE, pairs, 0).astype(np.int32)
         return np.where((whole == pairs).all(axis=1), self.index_of(*whole.T), NO_CELL)
 
-    def require(self, cells: Iterable[Cell]) -> NDArray:
+    def require(self, cells: Iterable[Cell]) -> Ints:
         cells = list(cells)
         index = self.find(cells)
-        for missing in np.flatnonzero(index == NO_CELL)[:1]:
-            q, r = cells[missing]
+        if len(missing := np.flatnonzero(index == NO_CELL)):
+            q, r = cells[missing[0]]
             raise TerrainError(f"Cell ({q}, {r}) is not on the map; cells are axial (q, r), not columns and rows.")
         return index
 
-    def listed(self, index: NDArray) -> list[Cell]:
+    def listed(self, index: Ints) -> list[Cell]:
         return list(zip(self.q[index].tolist(), self.r[index].tolist(), strict=True))
 
-    def around(self, centre: Cell, radius: int) -> tuple[NDArray, NDArray]:
-        """The indices of the cells within `radius`, and how many steps away each is."""
+    def around(self, centre: Cell, radius: int) -> tuple[Ints, Ints]:
+        """Return the indices of the cells within `radius`, and how many steps away each is."""
         q, r = cells_in_range(*centre, radius)
         index = self.index_of(q, r)
         return index[index != NO_CELL], distance(q, r, *centre)[index != NO_CELL]
 
     @cached_property
-    def neighbours(self) -> NDArray:
+    def neighbours(self) -> Ints:
         """(6, N): the cell across each side, or NO_CELL."""
         rows = self._rows
         result = np.empty((6, len(self)), np.int32)
@@ -91,8 +90,8 @@ class Cells:
                 result[side, batch] = rows.table[slots[dr] + dq]
         return result
 
-    def corner_owners(self, neighbours: NDArray | None = None) -> NDArray:
-        """(6, N): for each corner, the lowest `6 * cell + corner` among the cells that share it.
+    def corner_owners(self, neighbours: Ints | None = None) -> Ints:
+        """Return (6, N): for each corner, the lowest `6 * cell + corner` among the cells that share it.
 
         Pass `neighbours` with links cut to keep those cells' corners apart.
         """
@@ -104,15 +103,15 @@ class Cells:
         return owners
 
 
-def cells_at_corner(neighbours: NDArray, corner: int) -> list[tuple[NDArray, int]]:
-    """The two other cells at each cell's `corner`, and the number that the corner has in each."""
+def cells_at_corner(neighbours: Ints, corner: int) -> list[tuple[Ints, int]]:
+    """Return the two other cells at each cell's `corner`, and the number that the corner has in each."""
     return [(neighbours[corner - 1], (corner + 2) % 6), (neighbours[corner], (corner + 4) % 6)]
 
 
 class _RowTable:
     """Cell indices in one padded run per row, so a thin or leaning map takes no more room than a square one."""
 
-    def __init__(self, q: NDArray, r: NDArray) -> None:
+    def __init__(self, q: Ints, r: Ints) -> None:
         self.first_r = int(r.min()) - 1
         row = (r - self.first_r).astype(np.intp)
         count = int(row.max()) + 2

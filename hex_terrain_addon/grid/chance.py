@@ -1,11 +1,13 @@
 """Random numbers that depend only on where they are asked for, so they agree between windows, versions and machines."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from ..base.arrays import Floats
 
 
-def chance(*keys: ArrayLike) -> NDArray:
-    """float64 from 0 to 1, for whole numbers that broadcast together."""
+def chance(*keys: ArrayLike) -> Floats:
+    """Return a float64 from 0 to 1 for each set of keys, which are whole numbers that broadcast together."""
     mixed = np.zeros(1, np.uint32)
     for key in keys:
         mixed = (mixed + np.uint32(0x9E3779B9)) ^ np.asarray(key).astype(np.int64).astype(np.uint32)
@@ -15,8 +17,8 @@ def chance(*keys: ArrayLike) -> NDArray:
     return mixed / 2.0**32
 
 
-def patches(x: NDArray, y: NDArray, *keys: int) -> NDArray:
-    """Smooth noise from -1 to 1, with about one bump to a unit."""
+def patches(x: Floats, y: Floats, *keys: int) -> Floats:
+    """Return smooth noise from -1 to 1, with about one bump to a unit."""
     west, south = np.floor(x), np.floor(y)
     across, up = (t * t * (3 - 2 * t) for t in (x - west, y - south))
     columns, rows = np.arange(west.min(), west.max() + 2), np.arange(south.min(), south.max() + 2)

@@ -5,6 +5,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..base.arrays import Floats, Ints
+
 Pair = tuple[NDArray, NDArray]
 
 # Counter-clockwise, from east (pointy) or from 30 degrees north of east (flat).
@@ -26,19 +28,13 @@ def axial_to_cube(q: ArrayLike, r: ArrayLike) -> tuple[NDArray, NDArray, NDArray
     return q, r, -q - r
 
 
-def cube_to_axial(q: ArrayLike, r: ArrayLike, s: ArrayLike) -> Pair:
-    if np.any(np.add(q, r) + s):
-        raise ValueError("cube coordinates must add up to zero")
-    return np.asarray(q), np.asarray(r)
-
-
-def _stagger(line: NDArray, offset: str) -> NDArray:
+def _stagger(line: Ints, offset: str) -> Ints:
     # A shift rounds down, as negative lines need.
     return (line + 1) >> 1 if offset == "even" else line >> 1
 
 
 def axial_to_offset(q: ArrayLike, r: ArrayLike, orientation: str, offset: str) -> Pair:
-    """(col, row), with row 0 in the south."""
+    """Return (col, row), with row 0 in the south."""
     q, r = np.broadcast_arrays(q, r)
     return (q + _stagger(r, offset), r) if orientation == "pointy" else (q, r + _stagger(q, offset))
 
@@ -49,7 +45,7 @@ def offset_to_axial(col: ArrayLike, row: ArrayLike, orientation: str, offset: st
 
 
 def cube_round(q: ArrayLike, r: ArrayLike) -> Pair:
-    """The cell that holds each fractional position."""
+    """Return the cell that holds each fractional position."""
     exact = np.stack(axial_to_cube(q, r))
     rounded = np.rint(exact)
     # The axis that moved furthest is worked out again from the other two.
@@ -58,31 +54,31 @@ def cube_round(q: ArrayLike, r: ArrayLike) -> Pair:
     return (rounded[0] - excess * (worst == 0)).astype(np.int32), (rounded[1] - excess * (worst == 1)).astype(np.int32)
 
 
-def sector_shares(dq: NDArray, dr: NDArray) -> tuple[NDArray, NDArray, NDArray]:
-    """For offsets from a cell's centre: the side k that each lies under, and its shares of corners k and k + 1."""
+def sector_shares(dq: Floats, dr: Floats) -> tuple[Ints, Floats, Floats]:
+    """Return the side k that each offset from a cell's centre lies under, and its shares of corners k and k + 1."""
     reach = np.multiply.outer(DIRECTIONS[:, 0], 2 * dq + dr) + np.multiply.outer(DIRECTIONS[:, 1], dq + 2 * dr)
     side = reach.argmax(axis=0)
     first, second = np.take_along_axis(reach, np.stack((side + 5, side + 1)) % 6, axis=0)
     return side, first, second
 
 
-def from_centre(dq: NDArray, dr: NDArray) -> NDArray:
-    """For offsets from a cell's centre: 0 there, and 1 on its border."""
+def from_centre(dq: Floats, dr: Floats) -> Floats:
+    """Return how far out each offset from a cell's centre lies: 0 at the centre, and 1 on the border."""
     return np.maximum(np.maximum(np.abs(2 * dq + dr), np.abs(dq + 2 * dr)), np.abs(dq - dr))
 
 
 def neighbours(q: ArrayLike, r: ArrayLike) -> Pair:
-    """Arrays with a last axis of six, in the order of DIRECTIONS."""
+    """Return each cell's six neighbours along a last axis, in the order of DIRECTIONS."""
     return np.add.outer(q, DIRECTIONS[:, 0]), np.add.outer(r, DIRECTIONS[:, 1])
 
 
-def distance(q: ArrayLike, r: ArrayLike, other_q: ArrayLike, other_r: ArrayLike) -> NDArray:
+def distance(q: ArrayLike, r: ArrayLike, other_q: ArrayLike, other_r: ArrayLike) -> Ints:
     dq, dr = np.subtract(q, other_q), np.subtract(r, other_r)
     return (np.abs(dq) + np.abs(dr) + np.abs(dq + dr)) // 2
 
 
 def cells_in_range(q: ArrayLike, r: ArrayLike, radius: int) -> Pair:
-    """Every cell within `radius` steps, along a last axis, row by row."""
+    """Return every cell within `radius` steps, along a last axis, row by row."""
     span = np.arange(-radius, radius + 1, dtype=np.int32)
     dq, dr = np.meshgrid(span, span)
     inside = np.abs(dq + dr) <= radius
@@ -90,7 +86,7 @@ def cells_in_range(q: ArrayLike, r: ArrayLike, radius: int) -> Pair:
 
 
 def ring(q: ArrayLike, r: ArrayLike, radius: int) -> Pair:
-    """The cells exactly `radius` steps away, along a last axis, counter-clockwise."""
+    """Return the cells exactly `radius` steps away, along a last axis, counter-clockwise."""
     steps = np.arange(radius, dtype=np.int32)[:, None]
     walk = radius * DIRECTIONS[:, None] + steps * np.roll(DIRECTIONS, -2, axis=0)[:, None]
     dq, dr = (walk.reshape(-1, 2) if radius else np.zeros((1, 2), np.int32)).T
@@ -98,7 +94,7 @@ def ring(q: ArrayLike, r: ArrayLike, radius: int) -> Pair:
 
 
 def line(q: ArrayLike, r: ArrayLike, end_q: ArrayLike, end_r: ArrayLike) -> Pair:
-    """The cells from start to end, along a last axis. A line shorter than the longest repeats its end."""
+    """Return the cells from start to end, along a last axis. A line shorter than the longest repeats its end."""
     length = distance(q, r, end_q, end_r)[..., None]
     along = np.minimum(np.arange(length.max(initial=0) + 1) / np.maximum(length, 1), 1)
     # The nudge puts a line that runs along a border on the same side from either end.

@@ -7,13 +7,13 @@ cell, or the cell itself where the water ends. Following it by doubling strides 
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from .cells import NO_CELL
 
 
-def strides(downstream: NDArray) -> Iterator[NDArray]:
-    """The cell 1, 2, 4, ... steps on, until all have arrived. A loop cannot keep it going."""
+def strides(downstream: Ints) -> Iterator[Ints]:
+    """Yield the cell 1, 2, 4, ... steps on, until all have arrived. It ends even if the water runs in a loop."""
     for _ in range(len(downstream).bit_length() + 1):
         yield downstream
         downstream, before = downstream.take(downstream), downstream
@@ -21,13 +21,13 @@ def strides(downstream: NDArray) -> Iterator[NDArray]:
             return
 
 
-def ends_of(downstream: NDArray) -> NDArray:
+def ends_of(downstream: Ints) -> Ints:
     *_, last = strides(downstream)
     return last
 
 
-def gathered(downstream: NDArray, amount: NDArray) -> NDArray:
-    """For each cell, its own amount and that of all the cells upstream."""
+def gathered(downstream: Ints, amount: Floats | Mask) -> Floats:
+    """Return each cell's own amount plus that of all the cells upstream."""
     count = len(downstream)
     # One more cell takes what leaves the ends, which would otherwise count themselves again.
     onward = np.append(np.where(downstream == np.arange(count), count, downstream), count)
@@ -37,8 +37,8 @@ def gathered(downstream: NDArray, amount: NDArray) -> NDArray:
     return total[:count]
 
 
-def _steepest(neighbours: NDArray, height: NDArray, ease: NDArray | None = None) -> NDArray:
-    """The neighbour to which the drop, times its (K, N) `ease`, is greatest."""
+def _steepest(neighbours: Ints, height: Floats, ease: Floats | None = None) -> Ints:
+    """Return the neighbour to which the drop, times its (K, N) `ease`, is greatest."""
     downstream, best, beside = np.arange(len(height)), np.zeros_like(height), np.append(height, height.max())
     for side, other in enumerate(neighbours):
         drop = height - beside.take(other)
@@ -49,8 +49,8 @@ def _steepest(neighbours: NDArray, height: NDArray, ease: NDArray | None = None)
     return downstream
 
 
-def spill_levels(neighbours: NDArray, height: NDArray, is_outlet: NDArray) -> NDArray:
-    """How high water must stand on each cell to reach an outlet.
+def spill_levels(neighbours: Ints, height: Floats, is_outlet: Mask) -> Floats:
+    """Return how high water must stand on each cell to reach an outlet.
 
     Every basin joins the one over its lowest pass, which at least halves their number. A cell's level is the highest
     pass that it has been taken over by the time it has joined the outlets.
@@ -66,13 +66,15 @@ def spill_levels(neighbours: NDArray, height: NDArray, is_outlet: NDArray) -> ND
     order = np.argsort(passes, kind="stable")
     passes, first, second = passes[order], basin[cell[order]], basin[other[order]]
     own = np.arange(np.count_nonzero(is_pit) + 1)
-    group, level = own, np.full(len(own), -np.inf, height.dtype)
+    group: Ints = own
+    level = np.full(len(own), -np.inf, height.dtype)
     while len(passes):
         lowest = np.full(len(own), len(passes))
         for end in (first, second):
             np.minimum.at(lowest, end, np.arange(len(passes)))
         leaving = np.flatnonzero(lowest[1:] < len(passes)) + 1
-        joins, over = own.copy(), np.full_like(level, -np.inf)
+        joins: Ints = own.copy()
+        over = np.full_like(level, -np.inf)
         joins[leaving] = first[lowest[leaving]] + second[lowest[leaving]] - leaving
         over[leaving] = passes[lowest[leaving]]
         joins = ends_of(np.where((joins[joins] == own) & (own < joins), own, joins))
@@ -82,8 +84,8 @@ def spill_levels(neighbours: NDArray, height: NDArray, is_outlet: NDArray) -> ND
     return np.maximum(height, level.take(basin))
 
 
-def drainage(neighbours: NDArray, level: NDArray, is_outlet: NDArray, ease: NDArray) -> NDArray:
-    """`downstream` over spill levels: steepest descent, and across level ground a shortest way to where it falls."""
+def drainage(neighbours: Ints, level: Floats, is_outlet: Mask, ease: Floats) -> Ints:
+    """Return `downstream` over spill levels: the steepest descent, or on level ground a shortest way to a drop."""
     downstream = _steepest(neighbours, level, ease)
     is_stuck = np.append((downstream == np.arange(len(level))) & ~is_outlet, False)
     cells = np.flatnonzero(is_stuck)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..base.arrays import cache_sized
+from ..base.arrays import Floats, Ints, cache_sized
 from .coordinates import CORNER_THIRDS, Pair, cube_round
 
 # Distance from a cell's centre to its edge, for a size of one.
@@ -33,8 +33,8 @@ class Bounds(NamedTuple):
     def center(self) -> tuple[float, float]:
         return (self.west + self.east) / 2, (self.south + self.north) / 2
 
-    def pixel_centres(self, rows: int, columns: int) -> Iterator[tuple[slice, NDArray, NDArray]]:
-        """Of a picture that covers it, with row 0 in the south: some rows at a time, with their x and y."""
+    def pixel_centres(self, rows: int, columns: int) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Yield a few rows at a time of a picture that covers the box, with their x and y. Row 0 is in the south."""
         along_x = self.west + (np.arange(columns) + 0.5) * (self.width / columns)
         along_y = self.south + (np.arange(rows) + 0.5) * (self.depth / rows)
         for batch in cache_sized(rows, columns):
@@ -85,7 +85,7 @@ class Layout:
         return self.lattice_to_world(*self.to_lattice(q, r))
 
     def to_fractional(self, x: ArrayLike, y: ArrayLike) -> Pair:
-        """Axial coordinates, not yet rounded to a cell."""
+        """Return axial coordinates, not yet rounded to a cell."""
         step_x, step_y = self.lattice_step
         u, v = (np.asarray(x) - self.origin_x) / step_x, (np.asarray(y) - self.origin_y) / step_y
         return ((u - v / 3) / 2, v / 3) if self.pointy else (u / 3, (v - u / 3) / 2)
@@ -93,8 +93,8 @@ class Layout:
     def to_cell(self, x: ArrayLike, y: ArrayLike) -> Pair:
         return cube_round(*self.to_fractional(x, y))
 
-    def bounds(self, q: NDArray, r: NDArray) -> Bounds:
-        """The box around these cells, corners included."""
+    def bounds(self, q: Ints, r: Ints) -> Bounds:
+        """Return the box around these cells, corners included."""
         u, v = self.to_lattice(q, r)
         corner_u, corner_v = self.corner_lattice
         west, south = self.lattice_to_world(u.min() + corner_u.min(), v.min() + corner_v.min())

@@ -1,15 +1,17 @@
 """Which cells hang together."""
 
 import numpy as np
-from numpy.typing import NDArray
+
+from ..base.arrays import Ints, Mask
 
 
-def label_regions(neighbours: NDArray, joined: NDArray) -> NDArray:
-    """For each cell, the lowest index in its region. `joined` (3, N) says which of the first three sides connect.
+def label_regions(neighbours: Ints, joined: Mask) -> Ints:
+    """Return the lowest index in each cell's region. `joined` (3, N) says which of the first three sides connect.
 
     Each round hangs every region on the lowest one that it touches, so few rounds are needed even for a maze.
     """
-    label: NDArray = np.arange(neighbours.shape[1], dtype=np.int32)
+    label: Ints = np.arange(neighbours.shape[1], dtype=np.int32)
+    first: Ints
     side, first = np.nonzero(joined)
     second = neighbours[side, first]
     while len(first):
@@ -22,6 +24,6 @@ def label_regions(neighbours: NDArray, joined: NDArray) -> NDArray:
     return label
 
 
-def label_patches(neighbours: NDArray, inside: NDArray) -> NDArray:
-    """`label_regions` where the cells that are `inside` join one another. Each other cell is a region of its own."""
+def label_patches(neighbours: Ints, inside: Mask) -> Ints:
+    """Label the regions that the `inside` cells form. Each other cell is a region of its own."""
     return label_regions(neighbours, inside & np.append(inside, False)[neighbours[:3]])

@@ -32,7 +32,7 @@ def make_cells(shape: str, columns: int, rows: int, radius: int, layout: Layout)
 
 
 def moved(cells: Cells, shape: str, col: int, row: int, layout: Layout) -> Cells:
-    """The same shape starting at that column and row. A rectangle keeps to the world's rows and columns."""
+    """Return the same shape starting at that column and row. A rectangle keeps to the world's rows and columns."""
     if shape == "rectangle":
         own_col, own_row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
         return Cells(*offset_to_axial(own_col + col, own_row + row, layout.orientation, layout.offset))
@@ -41,7 +41,7 @@ def moved(cells: Cells, shape: str, col: int, row: int, layout: Layout) -> Cells
 
 
 def with_margin(cells: Cells, margin: int) -> Cells:
-    """At least all the cells within `margin` steps, row by row."""
+    """Return at least all the cells within `margin` steps, row by row."""
     row = cells.r - cells.r.min() + 2 * margin
     first, last = np.full(row.max() + 2 * margin + 1, cells.q.max()), np.full(row.max() + 2 * margin + 1, cells.q.min())
     np.minimum.at(first, row, cells.q)
@@ -54,7 +54,7 @@ def with_margin(cells: Cells, margin: int) -> Cells:
 
 
 def rows_for_aspect(columns: int, aspect: float, orientation: str) -> int:
-    """The rows that bring a rectangle's width over depth closest to `aspect`."""
+    """Return the rows that bring a rectangle's width over depth closest to `aspect`."""
     if orientation == "pointy":
         rows = (APOTHEM * (2 * columns + 1) / aspect - 0.5) / 1.5
     else:

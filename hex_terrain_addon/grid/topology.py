@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Ints, Mask
 from ..base.errors import TerrainError
 from .cells import NO_CELL, Cell, Cells
 from .coordinates import DIRECTIONS, Pair, axial_to_offset
@@ -24,7 +24,7 @@ class WrappedCells(Cells):
 
     @classmethod
     def of(cls, cells: Cells, layout: Layout, frame: Bounds | None) -> "WrappedCells":
-        """`frame` is the box that the map filled before any cells were left out."""
+        """Join the cells' east edge to their west edge. `frame` is the map's box before any cells were left out."""
         col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
         leans = bool(np.ptp(cells.q) < np.ptp(col) or np.ptp(cells.r) < np.ptp(row))
         columns = cells.q if leans else col
@@ -40,7 +40,7 @@ class WrappedCells(Cells):
         period = width, -width // 2 if is_staggered else 0
         return cls(cells.q, cells.r, cells, layout, leans, int(columns.min()), period)
 
-    def __getitem__(self, which: NDArray) -> "WrappedCells":
+    def __getitem__(self, which: Ints | Mask) -> "WrappedCells":
         part = self.plain[which]
         return replace(self, q=part.q, r=part.r, plain=part)
 
@@ -48,24 +48,24 @@ class WrappedCells(Cells):
     def flat(self) -> Cells:
         return self.plain
 
-    def copies_of(self, q: NDArray, r: NDArray) -> Pair:
+    def copies_of(self, q: Ints, r: Ints) -> Pair:
         turns = np.array([[-1], [0], [1]])
         return (q + turns * self.period[0]).ravel(), (r + turns * self.period[1]).ravel()
 
-    def index_of(self, q: NDArray, r: NDArray) -> NDArray:
+    def index_of(self, q: Ints, r: Ints) -> Ints:
         column = q if self.leans else axial_to_offset(q, r, self.layout.orientation, self.layout.offset)[0]
         turns = (column - self.first_column) // self.period[0]
         return self.plain.index_of(q - turns * self.period[0], r - turns * self.period[1])
 
-    def around(self, centre: Cell, radius: int) -> tuple[NDArray, NDArray]:
-        """A range that is wider than the world meets itself; each cell is then listed once, the short way round."""
+    def around(self, centre: Cell, radius: int) -> tuple[Ints, Ints]:
+        """Return the cells in range and their steps. A cell that is in range both ways counts once, the short way."""
         index, steps = super().around(centre, radius)
         order = np.argsort(steps, kind="stable")
         nearest = order[np.unique(index[order], return_index=True)[1]]
         return index[nearest], steps[nearest]
 
     @cached_property
-    def neighbours(self) -> NDArray:
+    def neighbours(self) -> Ints:
         result = self.plain.neighbours.copy()
         side, cell = np.nonzero(result == NO_CELL)
         dq, dr = DIRECTIONS[side].T

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints
 from ..base.errors import TerrainError
 from ..base.limits import MAX_LENGTH
 from ..grid.cells import NO_CELL, Cell
@@ -22,7 +21,7 @@ from .territory import UNCLAIMED, check_settlements, claims
 from .waters import NO_RIVER, next_cells
 
 
-def paint(layers: LayeredMap, cells: NDArray, kind: int) -> LayeredMap:
+def paint(layers: LayeredMap, cells: Ints, kind: int) -> LayeredMap:
     return layers.with_edits(cells, painted=kind)
 
 
@@ -33,15 +32,15 @@ def fill(layers: LayeredMap, cell: int, kind: int) -> LayeredMap:
     return paint(layers, np.flatnonzero(region == region[cell]), kind)
 
 
-def lift(layers: LayeredMap, cells: NDArray, amount: NDArray | float) -> LayeredMap:
+def lift(layers: LayeredMap, cells: Ints, amount: Floats | float) -> LayeredMap:
     return layers.with_edits(cells, height=np.clip(layers.edits["height"][cells] + amount, -MAX_LENGTH, MAX_LENGTH))
 
 
-def flatten(layers: LayeredMap, cells: NDArray, height: NDArray | float) -> LayeredMap:
+def flatten(layers: LayeredMap, cells: Ints, height: Floats | float) -> LayeredMap:
     return layers.with_edits(cells, height=height, levelled=True)
 
 
-def smooth(layers: LayeredMap, cells: NDArray, weight: NDArray | float = 1.0) -> LayeredMap:
+def smooth(layers: LayeredMap, cells: Ints, weight: Floats | float = 1.0) -> LayeredMap:
     """Move each cell towards the mean of itself and its neighbours."""
     height, around = layers.edited.height, layers.generated.grid.neighbours[:, cells]
     own = height[cells].astype(np.float64)
@@ -49,35 +48,36 @@ def smooth(layers: LayeredMap, cells: NDArray, weight: NDArray | float = 1.0) ->
     return flatten(layers, cells, own + weight * rise)
 
 
-def block(layers: LayeredMap, cells: NDArray, blocked: bool = True) -> LayeredMap:
+def block(layers: LayeredMap, cells: Ints, blocked: bool = True) -> LayeredMap:
     return layers.with_edits(cells, blocked=blocked)
 
 
-def restore(layers: LayeredMap, cells: NDArray) -> LayeredMap:
+def restore(layers: LayeredMap, cells: Ints) -> LayeredMap:
     """Take the cells back to what was generated. Markers stay."""
     for each in mark_fields(Domain.EDGE):
         layers = unlink(layers, cells, each.name)
     return layers.with_edits(cells, **{name: FIELDS[name].blank for name in layers.edits.arrays})
 
 
-def _sides_between(layers: LayeredMap, start: NDArray, end: NDArray, what: str) -> NDArray:
+def _sides_between(layers: LayeredMap, start: Ints, end: Ints, what: str) -> Ints:
     leads_there = layers.generated.grid.neighbours[:, start] == end
-    for step in np.flatnonzero(~leads_there.any(axis=0))[:1]:
+    if len(gaps := np.flatnonzero(~leads_there.any(axis=0))):
+        step = gaps[0]
         first, second = layers.generated.cells.listed(np.array((start[step], end[step])))
         raise TerrainError(f"A {what} cannot go from {first} to {second}, which are not neighbours.")
     return leads_there.argmax(axis=0)
 
 
-def lay_road(layers: LayeredMap, chain: NDArray) -> LayeredMap:
+def lay_road(layers: LayeredMap, chain: Ints) -> LayeredMap:
     """Join each cell to the next."""
     return link(layers, chain[:-1], chain[1:], "roads")
 
 
-def erase_roads(layers: LayeredMap, cells: NDArray) -> LayeredMap:
+def erase_roads(layers: LayeredMap, cells: Ints) -> LayeredMap:
     return unlink(layers, cells, "roads")
 
 
-def link(layers: LayeredMap, start: NDArray, end: NDArray, name: str) -> LayeredMap:
+def link(layers: LayeredMap, start: Ints, end: Ints, name: str) -> LayeredMap:
     """Set an edge field between each cell of `start` and its neighbour in `end`."""
     side, links = _sides_between(layers, start, end, FIELDS[name].key), layers.edits[name].copy()
     np.bitwise_or.at(links, start, (1 << side).astype(np.uint8))
@@ -85,7 +85,7 @@ def link(layers: LayeredMap, start: NDArray, end: NDArray, name: str) -> Layered
     return replace(layers, edits=layers.edits.replaced(**{name: links}))
 
 
-def unlink(layers: LayeredMap, cells: NDArray, name: str) -> LayeredMap:
+def unlink(layers: LayeredMap, cells: Ints, name: str) -> LayeredMap:
     """Clear an edge field on every side of these cells."""
     links = layers.edits[name].copy()
     for side, beside in enumerate(layers.generated.grid.neighbours[:, cells]):
@@ -94,8 +94,8 @@ def unlink(layers: LayeredMap, cells: NDArray, name: str) -> LayeredMap:
     return replace(layers, edits=layers.edits.replaced(**{name: links}))
 
 
-def draw_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
-    """From the higher end to the lower, or to the first water. It cuts through any rise on the way."""
+def draw_river(layers: LayeredMap, chain: Ints) -> LayeredMap:
+    """Draw a river from the chain's higher end to its lower end or the first water, cutting through any rise."""
     hex_map = layers.edited
     _sides_between(layers, chain[:-1], chain[1:], "river")
     if len(np.unique(chain)) < len(chain):
@@ -118,39 +118,41 @@ def draw_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
     return lead_river(layers, chain)
 
 
-def lead_river(layers: LayeredMap, chain: NDArray) -> LayeredMap:
+def lead_river(layers: LayeredMap, chain: Ints) -> LayeredMap:
     """Point each cell's river at the next cell, and leave the ground as it is."""
     sides = _sides_between(layers, chain[:-1], chain[1:], "river")
     return layers.with_edits(chain[:-1], rivers=sides)
 
 
-def erase_rivers(layers: LayeredMap, cells: NDArray) -> LayeredMap:
-    """The stretches that leave these cells, and those that enter them."""
+def erase_rivers(layers: LayeredMap, cells: Ints) -> LayeredMap:
+    """Erase the stretches of river that leave or enter these cells."""
     entering = np.isin(_next_cells(layers.edited), cells)
     return _stop_rivers(layers, np.union1d(cells, np.flatnonzero(entering)))
 
 
-def _next_cells(hex_map: HexMap) -> NDArray:
+def _next_cells(hex_map: HexMap) -> Ints:
     return next_cells(hex_map.grid, hex_map.rivers, hex_map.top)
 
 
-def _stop_rivers(layers: LayeredMap, cells: NDArray) -> LayeredMap:
+def _stop_rivers(layers: LayeredMap, cells: Ints) -> LayeredMap:
     return layers.with_edits(cells, rivers=np.where(layers.generated.rivers[cells] == NO_RIVER, UNDRAWN, NO_RIVER))
 
 
-def found_settlement(layers: LayeredMap, centre: Cell, buildings: tuple[Cell, ...] = (), **values: Any) -> LayeredMap:
+def found_settlement(
+    layers: LayeredMap, centre: Cell, buildings: tuple[Cell, ...] = (), **values: object
+) -> LayeredMap:
     others = layers.edits.settlements
     return _settled(layers, (*others, replace(next_settlement(others, centre).changed(values), buildings=buildings)))
 
 
-def change_settlement(layers: LayeredMap, number: int, **values: Any) -> LayeredMap:
+def change_settlement(layers: LayeredMap, number: int, **values: object) -> LayeredMap:
     settlements = list(layers.edits.settlements)
     settlements[number] = settlements[number].changed(values)
     return _settled(layers, settlements)
 
 
 def move_settlement(layers: LayeredMap, number: int, centre: Cell) -> LayeredMap:
-    """With its buildings. It stays where it is if they would not all find a free cell."""
+    """Move a settlement with its buildings. It stays where it is if they would not all find a free cell."""
     settlements = list(layers.edits.settlements)
     each = settlements[number]
     buildings = tuple((q + centre[0] - each.q, r + centre[1] - each.r) for q, r in each.buildings)

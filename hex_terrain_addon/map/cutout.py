@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, fields
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Ints
 from ..grid.cells import NO_CELL, Cells
 from ..grid.coordinates import cells_in_range, distance
 from .hex_map import CELL_ARRAYS, HexMap
@@ -15,7 +15,7 @@ from .waters import RiverNetwork
 class Cutout(HexMap):
     """Some of a map's cells, in its order. Their rivers stay as wide as all the water upstream makes them."""
 
-    index: NDArray = field(kw_only=True)  # of each in the whole map
+    index: Ints = field(kw_only=True)  # of each in the whole map
     network: RiverNetwork | None = field(kw_only=True)
     part_of_grid: Cells = field(kw_only=True)  # which wraps where the whole map does
 
@@ -29,7 +29,7 @@ class Cutout(HexMap):
         return self.network
 
 
-def cut_out(hex_map: HexMap, index: NDArray, **changes: object) -> Cutout:
+def cut_out(hex_map: HexMap, index: Ints, **changes: object) -> Cutout:
     grid = hex_map.grid[index]
     q, r = grid.copies_of(grid.q, grid.r)
     values = {each.name: getattr(hex_map, each.name) for each in fields(HexMap)}
@@ -45,7 +45,7 @@ def cut_out(hex_map: HexMap, index: NDArray, **changes: object) -> Cutout:
     return Cutout(**values, index=index, network=network, part_of_grid=grid)
 
 
-def with_rings(cells: Cells, index: NDArray, rings: int) -> NDArray:
+def with_rings(cells: Cells, index: Ints, rings: int) -> Ints:
     """Return the indices of these cells and of those within that many steps, ascending."""
     around = np.unique(cells.index_of(*cells_in_range(cells.q[index], cells.r[index], rings)))
     return around[around != NO_CELL]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.arrays import Ints, Mask
 from ..grid.cells import NO_CELL, Cell, Cells
 from .fields import FIELDS, UNDRAWN, Domain, mark_fields
 from .hex_map import HexMap
@@ -37,14 +38,14 @@ class Edits:
     def replaced(self, **arrays: NDArray) -> "Edits":
         return replace(self, arrays={**self.arrays, **arrays})
 
-    def written(self, cells: NDArray, **values: NDArray | float) -> "Edits":
+    def written(self, cells: Ints, **values: NDArray | float) -> "Edits":
         arrays = {name: self[name].copy() for name in values}
         for name, array in arrays.items():
             array[cells] = values[name]
         return self.replaced(**arrays)
 
     @cached_property
-    def touched(self) -> NDArray:
+    def touched(self) -> Ints:
         """The indices of the cells that hold any edit."""
         return np.flatnonzero(np.logical_or.reduce([each != FIELDS[name].blank for name, each in self.arrays.items()]))
 
@@ -52,7 +53,7 @@ class Edits:
 @dataclass(frozen=True, eq=False)
 class Fog:
     observers: dict[Cell, int]  # the radius that each sees
-    explored: NDArray  # bool (N,): seen at any time
+    explored: Mask  # bool (N,): seen at any time
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +67,8 @@ class LayeredMap:
         return cls(hex_map, Edits(len(hex_map.cells)))
 
     @classmethod
-    def arriving_at(cls, result: HexMap, generated: HexMap, is_painted: NDArray) -> "LayeredMap":
-        """The layers whose `edited` is `result`."""
+    def arriving_at(cls, result: HexMap, generated: HexMap, is_painted: Mask) -> "LayeredMap":
+        """Return the layers whose `edited` is `result`."""
         height = result.height.astype(np.float64) - np.where(result.levelled, 0, generated.height)
         is_painted = is_painted | (result.terrain != _types_on(generated, result))
         painted = np.where(is_painted, result.terrain, np.int32(UNPAINTED))
@@ -75,7 +76,7 @@ class LayeredMap:
         arrays = {"height": height, "levelled": result.levelled, "painted": painted, "rivers": rivers, **result.marks}
         return cls(generated, Edits(len(generated.cells), arrays, result.markers))
 
-    def with_edits(self, cells: NDArray, **values: NDArray | float) -> "LayeredMap":
+    def with_edits(self, cells: Ints, **values: NDArray | float) -> "LayeredMap":
         return replace(self, edits=self.edits.written(cells, **values))
 
     def with_settlements(self, settlements: tuple[Settlement, ...]) -> "LayeredMap":
@@ -105,7 +106,7 @@ class LayeredMap:
         return replace(ground, rivers=rivers, levelled=edits["levelled"], marks=marks, markers=edits.markers)
 
     def over(self, generated: HexMap, height_scale: float = 1.0) -> "LayeredMap":
-        """The same edits and fog on another map, by their coordinates. Those that fall off it are left behind."""
+        """Lay the same edits and fog over another map, by their coordinates. Those that fall off it are dropped."""
         old, new, touched = self.generated.cells, generated.cells, self.edits.touched
         edits = Edits(len(new), markers=on_cells(self.edits.markers, new))
         if len(touched):
@@ -124,7 +125,7 @@ class LayeredMap:
         return LayeredMap(generated, edits, Fog(observers, explored))
 
     def count_lost(self, generated: HexMap) -> int:
-        """How many cells' edits `over` would drop: those off the other map, and roads across a seam that has moved."""
+        """Count the cells whose edits `over` would drop: those off the other map, and roads across a moved seam."""
         own = self.generated.cells
         built = own.find([cell for each in self.edits.markers for cell in (each.centre, *each.built_on)])
         marked = np.union1d(self.edits.touched, built)
@@ -137,28 +138,28 @@ class LayeredMap:
         return len(marked) - len(source) + int(np.count_nonzero(over_seam))
 
 
-def _changed_sides(old: HexMap, source: NDArray, new: HexMap, target: NDArray) -> NDArray:
-    """For cells that are in both maps, the bits of the sides that now lead somewhere else."""
+def _changed_sides(old: HexMap, source: Ints, new: HexMap, target: Ints) -> Ints:
+    """Return the bits of the sides that now lead somewhere else, for cells that are in both maps."""
     before, after = old.grid.neighbours[:, source], new.grid.neighbours[:, target]
     expected = new.cells.index_of(old.cells.q[before], old.cells.r[before])
     return _side_bits(np.where(before == NO_CELL, after != NO_CELL, (after != expected) | (after == NO_CELL)))
 
 
-def _side_bits(sides: NDArray) -> NDArray:
+def _side_bits(sides: Mask) -> Ints:
     return np.packbits(sides, axis=0, bitorder="little")[0]
 
 
-def _in_both(old: Cells, index: NDArray, new: Cells) -> tuple[NDArray, NDArray]:
+def _in_both(old: Cells, index: Ints, new: Cells) -> tuple[Ints, Ints]:
     found = new.index_of(old.q[index], old.r[index])
     return index[found != NO_CELL], found[found != NO_CELL]
 
 
-def _flowing_on(ground: HexMap, rivers: NDArray) -> NDArray:
+def _flowing_on(ground: HexMap, rivers: Ints) -> Ints:
     return flowing(ground.grid, rivers, ground.height, ground.water_level) if rivers.max() > NO_RIVER else rivers
 
 
-def _types_on(generated: HexMap, ground: HexMap) -> NDArray:
-    """The generated types, but land that sinks becomes water, and sea floor that rises becomes beach or grass."""
+def _types_on(generated: HexMap, ground: HexMap) -> Ints:
+    """Return the generated types, with sunken land as water and risen sea floor as beach or grass."""
     wet = ground.is_wet
     crossed = np.flatnonzero(wet != generated.is_wet)
     if not len(crossed):

@@ -44,7 +44,7 @@ class Field:
 
     @property
     def spec(self) -> Spec:
-        """Describes the values that a cell may have."""
+        """The description of the values that a cell may have."""
         if self.domain is Domain.EDGE:
             return Spec(int, 0, "", "", "", low=0, high=0b111111)
         if issubclass(self.dtype, np.integer):

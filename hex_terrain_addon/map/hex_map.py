@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..grid.cells import NO_CELL, Cells
 from ..grid.coordinates import DIRECTIONS
 from ..grid.layout import Bounds, Layout
@@ -22,7 +23,7 @@ from .waters import NO_LAKE, NO_RIVER, RiverNetwork, held_lakes, pool_levels
 
 _UNSET: Any = None
 _SHALLOWEST_POOL = 0.02  # in cell sizes
-_BLANKS: dict[str, Any] = {
+_BLANKS: dict[str, np.generic] = {
     "rivers": np.int8(NO_RIVER),
     "lakes": np.float32(NO_LAKE),
     "levelled": np.False_,
@@ -34,10 +35,10 @@ CELL_ARRAYS = ("height", "terrain", *_BLANKS)
 class Relief:
     """The ground between cell centres: float32 (rows, columns), with the outermost samples on `bounds`."""
 
-    heights: NDArray
+    heights: Floats
     bounds: Bounds
 
-    def at(self, x: NDArray, y: NDArray) -> NDArray:
+    def at(self, x: Floats, y: Floats) -> Floats:
         rows, columns = self.heights.shape
         box = self.bounds
         return interpolate(
@@ -50,8 +51,8 @@ class Beyond:
     """The cells that lie around a window of an endless world, or around a chunk. Its edge is built to meet them."""
 
     cells: Cells
-    height: NDArray
-    water_level: NDArray | None = None  # only around a chunk; a window has no lakes
+    height: Floats
+    water_level: Floats | None = None  # only around a chunk; a window has no lakes
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +64,8 @@ class HexMap:
 
     layout: Layout
     cells: Cells
-    height: NDArray
-    terrain: NDArray
+    height: Floats
+    terrain: Ints
     types: tuple[TerrainType, ...]
     sea_level: float
     relief: Relief | None = None
@@ -72,10 +73,10 @@ class HexMap:
     full_height: float | None = None  # the height of white
     frame: Bounds | None = None  # where cells were left out, the box that all of them filled
     beyond: Beyond | None = None
-    rivers: NDArray = _UNSET  # int8 (N,): the side by which a river leaves, or NO_RIVER
-    lakes: NDArray = _UNSET  # float32 (N,): the height of a lake's surface, or NO_LAKE
+    rivers: Ints = _UNSET  # int8 (N,): the side by which a river leaves, or NO_RIVER
+    lakes: Floats = _UNSET  # float32 (N,): the height of a lake's surface, or NO_LAKE
     # The rest comes from hand edits. The arrays are (N,).
-    levelled: NDArray = _UNSET  # bool: the surface ignores the relief here
+    levelled: Mask = _UNSET  # bool: the surface ignores the relief here
     marks: Mapping[str, NDArray] = field(default_factory=dict)  # by the name of a field; a blank one may be missing
     markers: tuple[Marker, ...] = ()
     # These two are only set for an export, and are never stored.
@@ -92,11 +93,11 @@ class HexMap:
         return self.marks[name] if name in self.marks else FIELDS[name].blanks(len(self.cells))
 
     @property
-    def blocked(self) -> NDArray:
+    def blocked(self) -> Mask:
         return self.values("blocked")
 
     @property
-    def roads(self) -> NDArray:
+    def roads(self) -> Ints:
         return self.values("roads")
 
     @cached_property
@@ -112,13 +113,13 @@ class HexMap:
         return bool(self.lakes.max() > NO_LAKE)
 
     @cached_property
-    def water_level(self) -> NDArray:
-        """float32 (N,): of the sea, or of the cell's lake."""
+    def water_level(self) -> Floats:
+        """float32 (N,): the level of the sea, or of the cell's lake."""
         sea = np.broadcast_to(np.float32(self.sea_level), len(self.cells))
         return np.maximum(self.lakes, sea) if self.has_lakes else sea
 
     @property
-    def top(self) -> NDArray:
+    def top(self) -> Floats:
         """float32 (N,): the height of the ground, or of the water over it."""
         return np.maximum(self.height, self.water_level)
 
@@ -126,17 +127,17 @@ class HexMap:
     def river_network(self) -> RiverNetwork:
         return RiverNetwork(self.grid, self.rivers, self.height, self.lakes, self.top)
 
-    def heights_beside(self, cells: NDArray) -> NDArray:
-        """float32 (6, cells): across each side, even beyond a window, or NaN."""
+    def heights_beside(self, cells: Ints) -> Floats:
+        """Return float32 (6, cells): the height across each side, even beyond a window, or NaN if there is none."""
         return self._beside(cells, self.height, self.beyond.height if self.beyond else None, np.nan)
 
     @property
-    def water_levels_beside(self) -> NDArray:
-        """float32 (6, N)."""
+    def water_levels_beside(self) -> Floats:
+        """float32 (6, N): the water level across each side."""
         outside = self.beyond.water_level if self.beyond else None
         return self._beside(np.arange(len(self.cells)), self.water_level, outside, self.sea_level)
 
-    def _beside(self, cells: NDArray, own: NDArray, outside: NDArray | None, missing: float) -> NDArray:
+    def _beside(self, cells: Ints, own: Floats, outside: Floats | None, missing: float) -> Floats:
         around = self.cells.neighbours[:, cells]
         values = np.append(own, np.float32(missing)).take(around)
         if self.beyond and outside is not None:
@@ -146,8 +147,8 @@ class HexMap:
             values[side, row] = np.append(outside, np.float32(missing))[index]
         return values
 
-    def nearest_cells(self, x: NDArray, y: NDArray) -> NDArray:
-        """The index of the cell under each of a few points, or for a point off the map, of the nearest cell."""
+    def nearest_cells(self, x: Floats, y: Floats) -> Ints:
+        """Return the index of the cell under each of a few points. A point off the map gets the nearest cell."""
         found = self.cells.index_of(*self.layout.to_cell(x, y))
         if len(outside := np.flatnonzero(found == NO_CELL)):
             rim = np.flatnonzero(self.cells.is_rim)
@@ -156,19 +157,19 @@ class HexMap:
         return found
 
     def flooded(self) -> "HexMap":
-        """With the cells under water raised to its surface."""
+        """Return the map with the cells under water raised to its surface."""
         beyond = self.beyond and replace(self.beyond, height=np.maximum(self.beyond.height, np.float32(self.sea_level)))
         return replace(self, height=self.top, beyond=beyond, is_flooded=True)
 
-    def on_ground(self, height: NDArray) -> "HexMap":
-        """With other heights, and the lakes that those can hold."""
+    def on_ground(self, height: Floats) -> "HexMap":
+        """Return the map with these heights, and with the lakes that they can hold."""
         lakes = self.lakes
         if self.has_lakes:
             lakes = held_lakes(self.cells, height, self.sea_level, lakes, self.height <= self.sea_level)
         return replace(self, height=height, lakes=lakes)
 
-    def with_pools(self, wanted: NDArray, *, only_hollows: bool = False) -> "HexMap":
-        """With water over those of the `wanted` cells that are dry."""
+    def with_pools(self, wanted: Mask, *, only_hollows: bool = False) -> "HexMap":
+        """Return the map with water over those of the `wanted` cells that are dry."""
         if not len(dry := np.flatnonzero(wanted & ~self.is_wet)):
             return self
         least_depth = 0.0 if only_hollows else _SHALLOWEST_POOL * self.layout.cell_size
@@ -178,7 +179,7 @@ class HexMap:
         return replace(self, lakes=lakes)
 
     @property
-    def is_wet(self) -> NDArray:
+    def is_wet(self) -> Mask:
         """bool (N,): under the sea or a lake, whatever the cell's type."""
         return self.height <= self.water_level
 
@@ -188,11 +189,11 @@ class HexMap:
         return WrappedCells.of(self.cells, self.layout, self.frame) if self.rules.wrap else self.cells
 
     @property
-    def is_water(self) -> NDArray:
+    def is_water(self) -> Mask:
         return np.array([kind.water for kind in self.types]).take(self.terrain)
 
     @cached_property
-    def footing(self) -> NDArray:
+    def footing(self) -> Floats:
         """float64 (N,): the height that one stands at, which on water is not the sea floor."""
         return np.where(self.is_water, self.top, self.height).astype(np.float64)
 
@@ -206,25 +207,25 @@ class HexMap:
         return self.frame or self.bounds
 
     def stepped(self, step: float) -> "HexMap":
-        """With heights rounded to multiples of `step`, each cell staying on its own side of the water."""
+        """Return the map with heights rounded to multiples of `step`. Wet cells stay wet, and dry ones dry."""
         if not step:
             return self
         last_wet = np.floor(self.sea_level / step)
 
-        def rounded(height: NDArray) -> NDArray:
+        def rounded(height: Floats) -> Floats:
             steps = np.rint(height.astype(np.float64) / step)
             return np.where(height <= self.sea_level, np.minimum(steps, last_wet), np.maximum(steps, last_wet + 1))
 
-        steps, changes = rounded(self.height), dict[str, Any](relief=None)
+        steps, lakes, beyond = rounded(self.height), self.lakes, self.beyond
         if self.has_lakes:
             brim = rounded(self.lakes)
             steps = np.where(self.lakes > NO_LAKE, np.minimum(steps, brim - 1), steps)
-            changes["lakes"] = (brim * step).astype(np.float32)
-        if self.beyond:
-            changes["beyond"] = replace(self.beyond, height=(rounded(self.beyond.height) * step).astype(np.float32))
-        return replace(self, height=(steps * step).astype(np.float32), **changes)
+            lakes = (brim * step).astype(np.float32)
+        if beyond:
+            beyond = replace(beyond, height=(rounded(beyond.height) * step).astype(np.float32))
+        return replace(self, height=(steps * step).astype(np.float32), relief=None, lakes=lakes, beyond=beyond)
 
 
 def as_shown(hex_map: HexMap, settings: MeshSettings) -> HexMap:
-    """The map with the heights that the Full mesh has."""
+    """Return the map with the heights that the Full mesh has."""
     return hex_map.stepped(settings.in_style("height_step"))

@@ -32,7 +32,7 @@ class Marker(Checked):
 
     @property
     def reach(self) -> int:
-        """How many rings of cells around it it shows on."""
+        """The number of rings of cells around it on which it shows."""
         return 0
 
     def on_cells(self, places: Places, radius: Callable[[int], int] = int) -> Self:
@@ -60,7 +60,7 @@ class Settlement(Marker):
         return self.radius
 
     def on_cells(self, places: Places, radius: Callable[[int], int] = int) -> Self:
-        """A building that has no place is left out."""
+        """Return the settlement moved to its places, without any building that has none."""
         buildings = tuple(places[cell] for cell in self.buildings if cell in places)
         return replace(super().on_cells(places), radius=radius(self.radius), buildings=buildings)
 
@@ -79,7 +79,7 @@ def stored_marker(values: Mapping[str, Any]) -> Marker:
 
 
 def next_settlement(others: Sequence[Settlement], centre: tuple[int, int]) -> Settlement:
-    """With a name that is free, and the colour that is least used."""
+    """Return a new settlement with a name that is free and the colour that is least used."""
     names, colors = {each.name for each in others}, [each.color for each in others]
     name = next(name for number in count(1) if (name := f"Settlement {number}") not in names)
     return Settlement(name, *centre, color=min(_OWNER_COLORS, key=colors.count))

@@ -3,29 +3,30 @@
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Ints
 from ..grid.cells import NO_CELL
 
 
 @dataclass(frozen=True, eq=False)
 class OwnFields:
-    top: dict[str, Any] = field(default_factory=dict)
-    cells: dict[str, Any] = field(default_factory=dict)
-    within: dict[str, dict[str, Any]] = field(default_factory=dict)  # by the name of an object of ours, such as `rules`
+    top: dict[str, object] = field(default_factory=dict)
+    cells: dict[str, object] = field(default_factory=dict)
+    within: dict[str, dict[str, object]] = field(
+        default_factory=dict
+    )  # by the name of an object of ours, such as `rules`
 
-    def count_values(self, index: NDArray) -> int:
-        """How many of these cells have a value other than 0 or empty."""
+    def count_values(self, index: Ints) -> int:
+        """Count those of these cells that have a value other than 0 or empty."""
         arrays = [each for each in self.cells.values() if isinstance(each, list) and len(each) > index.max(initial=0)]
         return sum(any(each[cell] for each in arrays) for cell in index.tolist())
 
-    def of_cells(self, source: NDArray, count: int) -> "OwnFields":
-        """For another map, whose cells take after `source` among the `count` of this one. A new cell has 0 or empty."""
+    def of_cells(self, source: Ints, count: int) -> "OwnFields":
+        """Return the fields for another map, whose cells copy `source` of this one's `count`. New ones are blank."""
 
-        def moved(values: Any) -> Any:
+        def moved(values: object) -> object:
             if not isinstance(values, list) or len(values) != count:
                 return values
             padded = [*values, type(values[0])()]
@@ -34,14 +35,14 @@ class OwnFields:
         return replace(self, cells={name: moved(values) for name, values in self.cells.items()})
 
 
-def unknown_in(entry: Any, known: Collection[str]) -> dict[str, Any]:
+def unknown_in(entry: object, known: Collection[str]) -> dict[str, object]:
     return {name: value for name, value in entry.items() if name not in known} if isinstance(entry, dict) else {}
 
 
-def own_text(entry: Any, known: Collection[str]) -> str:
-    """An entry's unknown fields as text, which a frozen type or settlement can hold."""
+def own_text(entry: object, known: Collection[str]) -> str:
+    """Return an entry's unknown fields as text, which a frozen type or settlement can hold."""
     return json.dumps(fields) if (fields := unknown_in(entry, known)) else ""
 
 
-def with_own(entry: Mapping[str, Any], text: str) -> dict[str, Any]:
+def with_own(entry: Mapping[str, object], text: str) -> dict[str, object]:
     return {**entry, **unknown_in(json.loads(text or "{}"), entry)}

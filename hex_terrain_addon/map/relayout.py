@@ -3,8 +3,8 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..grid.cells import NO_CELL
 from ..grid.coordinates import DIRECTIONS, Pair, cells_in_range, distance
 from ..grid.layout import Layout
@@ -19,20 +19,20 @@ def _unit(hex_map: HexMap) -> Layout:
     return Layout(hex_map.layout.orientation, hex_map.layout.offset)
 
 
-def _moved(hex_map: HexMap, q: NDArray, r: NDArray, matrix: NDArray) -> Pair:
+def _moved(hex_map: HexMap, q: Ints, r: Ints, matrix: Floats) -> Pair:
     x, y = matrix[:2] @ np.stack((*_unit(hex_map).to_world(q, r), np.ones(len(q))))
     return x, y
 
 
-def cells_around(hex_map: HexMap, x: NDArray, y: NDArray, rings: int) -> tuple[NDArray, NDArray]:
-    """For each point, the indices of the cells around it, and their distances, which are infinite off the map."""
+def cells_around(hex_map: HexMap, x: Floats, y: Floats, rings: int) -> tuple[Ints, Floats]:
+    """Return the indices of the cells around each point, and their distances, which are infinite off the map."""
     unit = _unit(hex_map)
     q, r = cells_in_range(*unit.to_cell(x, y), rings)
     index, (cell_x, cell_y) = hex_map.cells.index_of(q, r), unit.to_world(q, r)
     return index, np.where(index == NO_CELL, np.inf, np.hypot(cell_x - x[:, None], cell_y - y[:, None]))
 
 
-def _cells_at(hex_map: HexMap, x: NDArray, y: NDArray) -> NDArray:
+def _cells_at(hex_map: HexMap, x: Floats, y: Floats) -> Ints:
     found = hex_map.cells.index_of(*_unit(hex_map).to_cell(x, y))
     outside = np.flatnonzero(found == NO_CELL)
     index, apart = cells_around(hex_map, x[outside], y[outside], 1)
@@ -43,12 +43,12 @@ def _cells_at(hex_map: HexMap, x: NDArray, y: NDArray) -> NDArray:
 class Relayout:
     """`matrix` takes the ground from the old layout to the new. Without one, cells are matched by their coordinates."""
 
-    def __init__(self, old: HexMap, new: HexMap, matrix: NDArray | None) -> None:
+    def __init__(self, old: HexMap, new: HexMap, matrix: Floats | None) -> None:
         self.old, self.new, self.matrix = old, new, matrix
         self.scale = 1.0 if matrix is None else float(np.sqrt(abs(np.linalg.det(matrix))))
 
     @cached_property
-    def under(self) -> NDArray:
+    def under(self) -> Ints:
         """For each new cell, the old one under its centre, or NO_CELL."""
         new = self.new.cells
         if self.matrix is None:
@@ -56,19 +56,19 @@ class Relayout:
         return _cells_at(self.old, *_moved(self.new, new.q, new.r, np.linalg.inv(self.matrix)))
 
     @cached_property
-    def over(self) -> NDArray:
+    def over(self) -> Ints:
         """For each old cell, the new one over its centre, or NO_CELL."""
         old = self.old.cells
         if self.matrix is None:
             return self.new.cells.index_of(old.q, old.r)
         return _cells_at(self.new, *self.points(old.q, old.r))
 
-    def points(self, q: NDArray, r: NDArray) -> Pair:
-        """Where these old cells' centres are in the new layout."""
+    def points(self, q: Ints, r: Ints) -> Pair:
+        """Return where these old cells' centres are in the new layout."""
         return _moved(self.old, q, r, np.eye(3) if self.matrix is None else self.matrix)
 
-    def by_area(self, labels: NDArray) -> tuple[NDArray, NDArray]:
-        """For each new cell, an old one with the label that covers it; and the old cells whose label finds no room.
+    def by_area(self, labels: Ints) -> tuple[Ints, Ints]:
+        """Return for each new cell an old one whose label covers it, and the old cells whose label finds no room.
 
         Label 0 is the background. A patch of any other that is too small to cover a cell still gets one that is free.
         """
@@ -84,7 +84,7 @@ class Relayout:
         ahead = self.old.cells.neighbours[:3]
         patch = label_regions(ahead, (ahead != NO_CELL) & (labels > 0) & (labels[ahead] == labels))
 
-        def vanished() -> NDArray:
+        def vanished() -> Ints:
             has_merged = (self.over != NO_CELL) & (np.append(labels, 0)[source[self.over]] == labels)
             shown = np.append(patch[source[source != NO_CELL]], patch[has_merged])
             return np.flatnonzero((labels > 0) & ~np.isin(patch, shown))
@@ -95,8 +95,8 @@ class Relayout:
         source[self.over[small]] = small
         return source, np.union1d(vanished(), np.flatnonzero((labels > 0) & (self.over == NO_CELL)))
 
-    def traced(self, start: NDArray, side: NDArray, places: NDArray) -> tuple[NDArray, NDArray]:
-        """The old steps from `start` through `side`, as (steps, length) chains of new cells, and which are whole.
+    def traced(self, start: Ints, side: Ints, places: Ints) -> tuple[Ints, Mask]:
+        """Return the old steps from `start` by `side` as (steps, length) chains of new cells, and which are whole.
 
         `places` has each old cell's new one. A chain that is shorter than the longest repeats its end.
         """

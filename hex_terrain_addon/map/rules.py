@@ -2,12 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 from ..base.limits import MAX_COORDINATE, MAX_COST, MAX_LENGTH
 from ..settings.spec import Checked, Spec, setting, specs_of
 
-COST_RANGE: dict[str, Any] = {
+
+class _Range(TypedDict):
+    low: float
+    high: float
+    slider_high: float
+    why_not_lower: str
+
+
+COST_RANGE: _Range = {
     "low": 0,
     "high": MAX_COST,
     "slider_high": 10,

@@ -3,8 +3,8 @@
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints
 from ..grid.cells import NO_CELL, Cell, Cells
 from ..grid.coordinates import distance, line
 
@@ -29,11 +29,14 @@ class Stroke:
         return self.trails[-1][-1]
 
     def move_to(self, cell: Cell | None) -> bool:
-        """Whether it came to a new cell."""
+        """Drag the brush to a cell, or off the map for None, and return whether it came to a new cell."""
         if cell is None or (self._is_on_map and cell == self.last):
             self._is_on_map = cell is not None
             return False
-        q, r = (axis[int(self._is_on_map) :] for axis in line(*(self.last if self._is_on_map else cell), *cell))
+        if self._is_on_map:
+            q, r = (axis[1:] for axis in line(*self.last, *cell))
+        else:
+            q, r = line(*cell, *cell)
         for step, index in zip(zip(q.tolist(), r.tolist(), strict=True), self._grid.flat.index_of(q, r), strict=True):
             if index != NO_CELL:
                 self._enter(step)
@@ -48,18 +51,18 @@ class Stroke:
         self._nearness[index] = np.maximum(self._nearness[index], 1 - steps / (self._radius + 1))
 
     @property
-    def covered(self) -> NDArray:
+    def covered(self) -> Ints:
         return np.flatnonzero(self._nearness)
 
     @property
-    def falloff(self) -> NDArray:
+    def falloff(self) -> Floats:
         """For the covered cells: 1 along the trail, easing towards 0 past the radius."""
         nearness = self._nearness[self.covered].astype(np.float64)
         return nearness * nearness * (3 - 2 * nearness)
 
 
 def without_wobbles(trail: list[Cell]) -> list[Cell]:
-    """A hand that runs along a border dips into the cells beside it, which as a road would make little triangles."""
+    """Return the trail without its dips into the cells beside it, which as a road would make little triangles."""
     chain: list[Cell] = []
     for cell in trail:
         while len(chain) > 1 and distance(*chain[-2], *cell) <= 1:
@@ -72,5 +75,7 @@ def without_wobbles(trail: list[Cell]) -> list[Cell]:
 def without_loops(trail: list[Place]) -> list[Place]:
     chain: list[Place] = []
     for cell in trail:
-        chain[chain.index(cell) if cell in chain else len(chain) :] = [cell]
+        if cell in chain:
+            del chain[chain.index(cell) :]
+        chain.append(cell)
     return chain

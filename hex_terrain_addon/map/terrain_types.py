@@ -45,8 +45,8 @@ class TerrainType(Checked):
 TYPE_SPECS = specs_of(TerrainType)
 
 
-def _default(name: str, color: str, **values: Any) -> TerrainType:
-    return TerrainType(name, color, stands_for=(name,), **values)
+def _default(name: str, color: str, **values: object) -> TerrainType:
+    return TerrainType(name, color, stands_for=(name,)).changed(values)
 
 
 DEFAULT_TYPES = (
@@ -72,7 +72,7 @@ DEEP_WATER, WATER, SAND, GRASS, FOREST, ROCK, SNOW, PLAINS, STEPPE, DESERT, JUNG
 
 
 def type_from(fields: Mapping[str, Any]) -> TerrainType:
-    """From stored fields. One that has a default type's name stands for it, and is like it, unless it says."""
+    """Make a type from stored fields. One with a default type's name stands for it and takes after it by default."""
     like = next((kind for kind in ALL_TYPES if kind.name == plain_name(fields["name"])), TerrainType())
     roles = tuple(fields.get("stands_for", like.stands_for))
     density = next((kind.density for kind in ALL_TYPES if kind.name in roles[:1]), 0.0)
@@ -80,7 +80,7 @@ def type_from(fields: Mapping[str, Any]) -> TerrainType:
 
 
 def plain_name(name: str) -> str:
-    """The form in which names are compared."""
+    """Return the form in which names are compared."""
     return re.sub(r"[\s_,=-]+", " ", name.lower()).strip()
 
 
@@ -92,6 +92,6 @@ def index_of_type(types: Sequence[TerrainType], name: str) -> int:
 
 
 def stand_ins(types: Sequence[TerrainType]) -> list[int]:
-    """For each of ALL_TYPES, the index of the type that stands for it, or UNPAINTED."""
+    """Return the index of the type that stands for each of ALL_TYPES, or UNPAINTED."""
     index = {name: index for index, kind in reversed(list(enumerate(types))) for name in kind.stands_for}
     return [index.get(kind.name, UNPAINTED) for kind in ALL_TYPES]

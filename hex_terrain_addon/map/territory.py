@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Ints
 from ..base.errors import TerrainError
 from ..base.limits import MAX_BRUSH_RADIUS, MAX_SETTLEMENTS
 from ..grid.cells import NO_CELL, Cell, Cells
@@ -33,8 +33,8 @@ def on_cells(markers: Sequence[Marker], cells: Cells) -> tuple[Marker, ...]:
     return tuple(each.on_cells(places) for each in markers if each.centre in places)
 
 
-def claims(settlements: Sequence[Settlement], cells: Cells) -> NDArray:
-    """For each cell, the nearest settlement within whose radius it lies, the earlier on a tie, or UNCLAIMED."""
+def claims(settlements: Sequence[Settlement], cells: Cells) -> Ints:
+    """Return for each cell the nearest settlement whose radius covers it (the earlier on a tie), or UNCLAIMED."""
     owner, nearest = np.full(len(cells), UNCLAIMED, np.int32), np.full(len(cells), MAX_BRUSH_RADIUS + 1, np.int32)
     for number, each in enumerate(settlements):
         index, steps = cells.around(each.centre, each.radius)

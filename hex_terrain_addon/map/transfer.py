@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..base.limits import MAX_BRUSH_RADIUS
 from ..grid.cells import NO_CELL, Cell
 from . import brushes
@@ -21,8 +21,8 @@ _WORTH_A_STEP = 2.0  # in cell sizes: how much further something goes to stay on
 _LONGEST_SPUR = 3
 
 
-def carried(layers: LayeredMap, generated: HexMap, matrix: NDArray | None, rise: float) -> tuple[LayeredMap, int]:
-    """The edits on the `generated` map, and how many cells' edits did not fit.
+def carried(layers: LayeredMap, generated: HexMap, matrix: Floats | None, rise: float) -> tuple[LayeredMap, int]:
+    """Return the edits on the `generated` map, and how many cells' edits did not fit.
 
     `matrix` is the ground's `movement`, and `rise` how many times as tall it has become.
     """
@@ -46,8 +46,8 @@ class _Carrier:
         self.result = LayeredMap.unedited(relayout.new)
         self.is_lost = np.zeros(len(layers.generated.cells), bool)
 
-    def _by_area(self, labels: NDArray) -> tuple[NDArray, NDArray]:
-        """The new cells that get a label other than 0, and the old ones that they get it from."""
+    def _by_area(self, labels: Ints | Mask) -> tuple[Ints, Ints]:
+        """Return the new cells that get a label other than 0, and the old ones that they get it from."""
         if not labels.any():
             return np.zeros(0, np.intp), np.zeros(0, np.intp)
         source, lost = self._relayout.by_area(labels.astype(np.int32))
@@ -71,8 +71,11 @@ class _Carrier:
                 self.result = self.result.with_edits(target, **{each.name: values[source]})
         self.result = self.result.with_edits(self._by_area(edits["rivers"] == NO_RIVER)[0], rivers=NO_RIVER)
 
-    def _choices(self, cells: NDArray, was: NDArray, now: NDArray) -> NDArray:
-        """For each old cell, the new ones near it or NO_CELL, best first. The best are `now` as the cell `was`."""
+    def _choices(self, cells: Ints, was: Mask, now: Mask) -> Ints:
+        """Return the new cells near each old one, or NO_CELL, best first.
+
+        Those whose `now` equals its `was` are favoured.
+        """
         old = self._layers.generated.cells
         index, apart = cells_around(self._relayout.new, *self._relayout.points(old.q[cells], old.r[cells]), _ROOM)
         apart += _WORTH_A_STEP * (now[index] != was[cells, None])
@@ -110,13 +113,13 @@ class _Carrier:
     def _radius(self, rings: int) -> int:
         return min(max(round(rings * self._relayout.scale), min(rings, 1)), max(rings, MAX_BRUSH_RADIUS))
 
-    def _traced(self, start: NDArray, side: NDArray, places: NDArray) -> tuple[NDArray, NDArray]:
+    def _traced(self, start: Ints, side: Ints, places: Ints) -> tuple[Ints, Mask]:
         chains, is_whole = self._relayout.traced(start, side, places)
         self.is_lost[start[~is_whole]] = True
         return chains, is_whole
 
     def carry_walls(self) -> None:
-        """A line of blocked cells is too thin to go by area without opening gaps."""
+        """Trace lines of blocked cells through the new cells. They are too thin to go by area without gaps."""
         blocked, ahead = self._edits["blocked"], self._layers.generated.cells.neighbours[:3]
         side, start = np.nonzero(blocked & blocked[ahead] & (ahead != NO_CELL))
         chains, is_whole = self._relayout.traced(start, side, self._relayout.over)
@@ -140,7 +143,7 @@ class _Carrier:
             self.result = brushes.unlink(self.result, spurs, name) if is_whole.all() else self.result
         self.is_lost |= (links > 0) & ~self._is_near_a_link(name)
 
-    def _is_near_a_link(self, name: str) -> NDArray:
+    def _is_near_a_link(self, name: str) -> Mask:
         has_link = np.append(self.result.edits[name] > 0, False)
         is_near = has_link[:-1] | has_link[self._relayout.new.cells.neighbours].any(axis=0)
         return np.append(is_near, False)[self._places]
@@ -184,9 +187,9 @@ class _Carrier:
         self.result = replace(self.result, fog=Fog(observers, np.append(fog.explored, False)[relayout.under]))
 
 
-def _is_dead_end(links: NDArray) -> NDArray:
+def _is_dead_end(links: Ints) -> Mask:
     return np.isin(links, 1 << np.arange(6))
 
 
-def _waters(hex_map: HexMap) -> NDArray:
+def _waters(hex_map: HexMap) -> Mask:
     return hex_map.is_wet | (hex_map.rivers != NO_RIVER)

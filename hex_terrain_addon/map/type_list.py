@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any
 
 import numpy as np
 
@@ -35,18 +34,18 @@ class TypeChange:
 
 
 def in_place(old: Types, new: Types) -> TypeChange:
-    """For a list that starts with the old one's types, altered or not."""
+    """Return the change to a list that starts with the old one's types, altered or not."""
     kept = tuple(range(len(old)))
     return TypeChange(new, kept, kept + (None,) * (len(new) - len(old)))
 
 
-def added(types: Types, **values: Any) -> TypeChange:
+def added(types: Types, **values: object) -> TypeChange:
     names = {plain_name(kind.name) for kind in types}
     name = next(name for number in count(len(types) + 1) if (name := f"type {number}") not in names)
     return in_place(types, changed((*types, TerrainType(name)), len(types), values).types)
 
 
-def changed(types: Types, index: int, values: Mapping[str, Any]) -> TypeChange:
+def changed(types: Types, index: int, values: Mapping[str, object]) -> TypeChange:
     kind, others = types[index].changed(values), types[:index] + types[index + 1 :]
     if "name" in values and not plain_name(kind.name):
         raise TerrainError("A terrain type needs a name.")
@@ -62,7 +61,7 @@ def moved(types: Types, index: int, place: int) -> TypeChange:
 
 
 def removed(types: Types, index: int, heir: int) -> TypeChange:
-    """`heir` takes the type's cells, and those that it would get in later maps."""
+    """Remove a type. `heir` takes its cells, and those that it would get in later maps."""
     if heir == index:
         raise TerrainError(f"Another type must take the place of '{types[index].name}'.")
     kept = [each for each in range(len(types)) if each != index]
@@ -72,7 +71,7 @@ def removed(types: Types, index: int, heir: int) -> TypeChange:
 
 
 def merged(types: Types, loaded: Sequence[TerrainType]) -> TypeChange:
-    """The loaded types, then the old ones that have no match among them by name or by what they stand for."""
+    """Change to the loaded types, followed by the old ones that match none by name or by what they stand for."""
     result, becomes, earlier_names = list(loaded), [], Counter[str]()
     by_name = defaultdict(list)
     for index, kind in enumerate(loaded):
@@ -101,7 +100,7 @@ def merged(types: Types, loaded: Sequence[TerrainType]) -> TypeChange:
 
 
 def completed(types: Types, *, biomes: bool = False) -> Types:
-    """With a type for everything that generating a map needs. One that has the name of what is missing takes it on."""
+    """Add the types that generating a map needs. A type that has the name of a missing one stands for it instead."""
     result, names = list(types), [plain_name(kind.name) for kind in types]
     for kind, index in zip(ALL_TYPES if biomes else DEFAULT_TYPES, stand_ins(types), strict=False):
         if index == UNPAINTED and kind.name in names:

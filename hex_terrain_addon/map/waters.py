@@ -3,8 +3,8 @@
 from copy import copy
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..grid.cells import NO_CELL, Cells
 from ..grid.flow import ends_of, gathered, spill_levels
 from ..grid.regions import label_patches, label_regions
@@ -15,21 +15,21 @@ _WIDTHS = 0.27, 0.68
 _CELLS_TO_HALF_WIDEN = 10
 
 
-def lake_levels(cells: Cells, height: NDArray, is_sea: NDArray) -> tuple[NDArray, NDArray]:
+def lake_levels(cells: Cells, height: Floats, is_sea: Mask) -> tuple[Floats, Mask]:
     """Return how high water would stand on each cell, and the cells by which it leaves the land."""
     is_outlet = is_sea | cells.is_rim
     return spill_levels(cells.neighbours, height, is_outlet), is_outlet
 
 
-def held_lakes(cells: Cells, height: NDArray, sea_level: float, lakes: NDArray, was_low: NDArray) -> NDArray:
-    """The lakes on changed ground: each fills its bed, but no higher than before or than its shore can hold.
+def held_lakes(cells: Cells, height: Floats, sea_level: float, lakes: Floats, was_low: Mask) -> Floats:
+    """Return the lakes on changed ground. Each fills its bed, but no higher than before or than its shore.
 
     Only ground that `was_low` is sea and takes their water; a new pit, however deep, fills instead.
     """
     was_lake = lakes > NO_LAKE
     level, _ = lake_levels(cells, height, (height <= sea_level) & was_low & ~was_lake)
 
-    def highest_in_region(inside: NDArray, values: NDArray) -> NDArray:
+    def highest_in_region(inside: Mask, values: Floats) -> Floats:
         region = label_patches(cells.neighbours, inside)
         highest = np.full(len(cells), NO_LAKE, np.float32)
         np.maximum.at(highest, region[inside], values[inside])
@@ -39,8 +39,8 @@ def held_lakes(cells: Cells, height: NDArray, sea_level: float, lakes: NDArray, 
     return highest_in_region(level > np.maximum(height, sea_level), np.where(was_lake, level, NO_LAKE))
 
 
-def pool_levels(cells: Cells, top: NDArray, pooled: NDArray, least_depth: float) -> NDArray:
-    """The water's surface on the cells at the indices `pooled`. `top` is every cell's ground, or the water over it.
+def pool_levels(cells: Cells, top: Floats, pooled: Ints, least_depth: float) -> Floats:
+    """Return the water level on the cells at the indices `pooled`. `top` is each cell's ground, or its water.
 
     A hollow fills until it would spill onto another cell; the map's edge holds it in. Water that would leave any of
     its cells bare stands `least_depth` higher.
@@ -55,7 +55,7 @@ def pool_levels(cells: Cells, top: NDArray, pooled: NDArray, least_depth: float)
     return (level + np.float32(least_depth) * has_bare_cell)[is_pooled]
 
 
-def reached_by(cells: Cells, start: NDArray, side: NDArray, top: NDArray) -> NDArray:
+def reached_by(cells: Cells, start: Ints, side: Ints, top: Floats) -> Ints:
     """Return the cells that water reaches from `start` through `side`, or NO_CELL where it leaves the map.
 
     A map is made before it is told to wrap, so a river that meets higher ground across the seam still leaves it.
@@ -64,7 +64,7 @@ def reached_by(cells: Cells, start: NDArray, side: NDArray, top: NDArray) -> NDA
     return np.where((cells.flat.neighbours[side, start] == NO_CELL) & (top[end] > top[start]), NO_CELL, end)
 
 
-def next_cells(cells: Cells, rivers: NDArray, top: NDArray) -> NDArray:
+def next_cells(cells: Cells, rivers: Ints, top: Floats) -> Ints:
     """Return where each river leads: the cell itself if it has none, or if that leaves the map."""
     downstream, running = np.arange(len(cells)), np.flatnonzero(rivers != NO_RIVER)
     onward = reached_by(cells, running, rivers[running], top)
@@ -72,8 +72,8 @@ def next_cells(cells: Cells, rivers: NDArray, top: NDArray) -> NDArray:
     return downstream
 
 
-def flowing(cells: Cells, rivers: NDArray, height: NDArray, water_level: NDArray) -> NDArray:
-    """Without the stretches that lie under water or would run uphill."""
+def flowing(cells: Cells, rivers: Ints, height: Floats, water_level: Floats) -> Ints:
+    """Return the rivers without the stretches that lie under water or would run uphill."""
     top = np.maximum(height, water_level)
     runs = (height > water_level) & (top[next_cells(cells, rivers, top)] <= top)
     return np.where(runs, rivers, np.int8(NO_RIVER))
@@ -83,9 +83,10 @@ class RiverNetwork:
     """`widths` is in cell sizes, where a river leaves each cell. `feeds` lists the lake cells that a river leaves from,
     and `fed` the cells that it leaves them for."""
 
-    def __init__(self, cells: Cells, rivers: NDArray, height: NDArray, lakes: NDArray, top: NDArray) -> None:
+    def __init__(self, cells: Cells, rivers: Ints, height: Floats, lakes: Floats, top: Floats) -> None:
         self.downstream = downstream = next_cells(cells, rivers, top)
-        self.feeds = self.fed = np.zeros(0, np.intp)
+        self.feeds: Ints = np.zeros(0, np.intp)
+        self.fed: Ints = np.zeros(0, np.intp)
         is_lake, has_river = lakes > NO_LAKE, rivers != NO_RIVER
         if is_lake.any():
             lake = label_patches(cells.neighbours, is_lake)
@@ -97,15 +98,15 @@ class RiverNetwork:
         narrowest, widest = _WIDTHS
         self.widths = has_river * (narrowest + (widest - narrowest) * upstream / (upstream + _CELLS_TO_HALF_WIDEN))
 
-    def within(self, index: NDArray) -> "RiverNetwork":
-        """Only its widths and outlets, on these cells, which are ascending."""
+    def within(self, index: Ints) -> "RiverNetwork":
+        """Return a network with only the widths and outlets of these cells, whose indices are ascending."""
         part, is_inside = copy(self), np.isin(self.feeds, index) & np.isin(self.fed, index)
         part.feeds, part.fed = (np.searchsorted(index, cells[is_inside]) for cells in (self.feeds, self.fed))
         part.widths = self.widths[index]
         return part
 
-    def _find_outlets(self, cells: Cells, has_river: NDArray, height: NDArray, lakes: NDArray, lake: NDArray) -> None:
-        """For each lake, the river on its brim that starts furthest upstream and ends lower down."""
+    def _find_outlets(self, cells: Cells, has_river: Mask, height: Floats, lakes: Floats, lake: Ints) -> None:
+        """Find each lake's outlet: the river on its brim that starts furthest upstream and ends lower down."""
         running, end = np.flatnonzero(has_river), ends_of(self.downstream)
         around = cells.neighbours[:, running]
         is_on_brim = (around != NO_CELL) & (lakes[around] >= height[running]) & (lakes[end[running]] < lakes[around])

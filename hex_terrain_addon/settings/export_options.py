@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 from ..base.limits import MAX_LENGTH, MAX_PIXELS, MAX_SIDE, MAX_TEXTURE_SIZE, MAX_TRIANGLES
 from ..base.tables import Descriptions
@@ -10,6 +10,8 @@ from .source_stages import BYTE_ORDERS
 from .spec import Checked, setting, specs_of
 from .targets import DEFAULT_TARGET, TARGETS, Target
 from .terrain_settings import SPECS
+
+Value = TypeVar("Value")
 
 _PRESETS = SPECS["resolution"].choices
 
@@ -108,7 +110,7 @@ def options_in(*groups: str) -> tuple[str, ...]:
     return tuple(name for name, spec in EXPORT_SPECS.items() if spec.group in groups)
 
 
-def split_values(values: Mapping[str, Any]) -> tuple[dict[str, Any], ExportOptions]:
-    """The values that are for Settings, and the export options that the others make."""
-    options = ExportOptions(**{name: value for name, value in values.items() if name in EXPORT_SPECS})
+def split_values(values: Mapping[str, Value]) -> tuple[dict[str, Value], ExportOptions]:
+    """Return the values that are for Settings, and the export options that the others make."""
+    options = ExportOptions().changed({name: value for name, value in values.items() if name in EXPORT_SPECS})
     return {name: value for name, value in values.items() if name not in EXPORT_SPECS}, options

@@ -1,13 +1,12 @@
 """The settings that come with a choice of source. A value that the user gave or changed stays as it is."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from .styles import style_for_kits
 from .terrain_settings import SPECS, Settings
 
-_WORLD = {"biomes": True, "scenery": True, "rock_slope": 45.0}
-_PRESETS: dict[str, dict[str, Any]] = {
+_WORLD: dict[str, object] = {"biomes": True, "scenery": True, "rock_slope": 45.0}
+_PRESETS: dict[str, dict[str, object]] = {
     "island": {"land_share": 0.48, "latitude": (16.0, 42.0), "rainfall": 0.04, "snow_line": 0.7},
     "archipelago": {"land_share": 0.34, "latitude": (0.0, 32.0), "rainfall": 0.08, "tree_line": 0.7, "snow_line": 1.0},
     "continents": {"land_share": 0.5, "latitude": (-8.0, 66.0), "snow_line": 0.7},
@@ -21,18 +20,18 @@ _NAMES = {name for each in (_WORLD, *_PRESETS.values()) for name in each}
 SHOWCASE = {"erosion": True, "rivers": True, "style": "terraced", "irregularity": 0.6, "height_step": 0.4}
 
 
-def _defaults(preset: str, node_group: str) -> dict[str, Any]:
+def _defaults(preset: object, node_group: object) -> dict[str, object]:
     plain = {name: SPECS[name].default for name in _NAMES}
-    return plain | _WORLD | _PRESETS.get(preset, {}) if preset != "none" or node_group else plain
+    return plain | _WORLD | _PRESETS.get(str(preset), {}) if preset != "none" or node_group else plain
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     return tuple(value) if isinstance(value, list) else value
 
 
-def with_implied(current: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    """`given`, and the other changes to the `current` values that go with it."""
-    implied: dict[str, Any] = {}
+def with_implied(current: Mapping[str, object], given: Mapping[str, object]) -> dict[str, object]:
+    """Return `given`, and the other changes to the `current` values that go with it."""
+    implied: dict[str, object] = {}
     before = current["preset"], current["node_group"]
     after = SPECS["preset"].check("preset", given.get("preset", before[0])), given.get("node_group", before[1])
     if after != before:
@@ -51,6 +50,6 @@ def with_implied(current: Mapping[str, Any], given: Mapping[str, Any]) -> dict[s
     return implied | dict(given)
 
 
-def settings_from(given: Mapping[str, Any], current: Settings | None = None) -> Settings:
+def settings_from(given: Mapping[str, object], current: Settings | None = None) -> Settings:
     current = current or Settings()
     return current.changed(with_implied(vars(current), given))

@@ -53,7 +53,7 @@ class Spec:
     def optional(self) -> bool:
         return self.default is None
 
-    def check(self, name: str, value: Any) -> Any:
+    def check(self, name: str, value: object) -> Any:
         """Return `value` in its canonical form, or say what is wrong with it."""
         if value is None and self.optional:
             return None
@@ -80,19 +80,19 @@ class Spec:
             raise TerrainError(f'{name} must look like "#80b050", not {value!r}.')
         return value
 
-    def _check_choice(self, name: str, value: Any) -> str:
+    def _check_choice(self, name: str, value: object) -> str:
         if (choice := re.sub("[_ ]", "-", str(value).lower())) in self.choices:
             return choice
         raise TerrainError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}.")
 
-    def _check_pairs(self, name: str, value: Any) -> tuple[str, ...]:
+    def _check_pairs(self, name: str, value: object) -> tuple[str, ...]:
         text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
         pair = r"\s*(.+?)\s*=\s*([\w -]+?)\s*(?:[,;]|$)"
         if rest := re.sub(pair, "", text).strip():
             raise TerrainError(f"{name} takes entries like grass=steppe, not {rest!r}.")
         return tuple(map("=".join, re.findall(pair, text)))
 
-    def _check_parts(self, name: str, value: Any) -> tuple[float, ...]:
+    def _check_parts(self, name: str, value: object) -> tuple[float, ...]:
         is_span = self.parts == LOW_AND_HIGH
         if isinstance(value, list | tuple) and len(value) == len(self.parts):
             numbers = tuple(self._check_number(name, each) for each in value)
@@ -101,7 +101,7 @@ class Spec:
         wanted = "a low and a higher number" if is_span else f"{len(self.parts)} numbers ({', '.join(self.parts)})"
         raise TerrainError(f"{name} must be {wanted}, not {value!r}.")
 
-    def _check_colors(self, name: str, value: Any) -> tuple[str, ...]:
+    def _check_colors(self, name: str, value: object) -> tuple[str, ...]:
         pattern, example = _COLOR_FORMS[self.unit]
         text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
         colors = []
@@ -111,15 +111,16 @@ class Spec:
             colors.append(re.sub(r"\s*=", "=", match[1]) + match[2])
         return tuple(colors)
 
-    def _check_biomes(self, name: str, value: Any) -> tuple[str, ...]:
+    def _check_biomes(self, name: str, value: object) -> tuple[str, ...]:
         words = tuple(re.findall(r"\w+", str(value).lower()))
-        for word in (each for each in words if each not in BIOME_NAMES):
-            raise TerrainError(f"{name} takes {', '.join(BIOME_NAMES)}, not {word!r}.")
+        for word in words:
+            if word not in BIOME_NAMES:
+                raise TerrainError(f"{name} takes {', '.join(BIOME_NAMES)}, not {word!r}.")
         if len(words) != len(self.default):
             raise TerrainError(f"{name} needs {len(self.default)} biomes, not {len(words)}.")
         return words
 
-    def _check_inputs(self, name: str, value: Any) -> tuple[str, ...]:
+    def _check_inputs(self, name: str, value: object) -> tuple[str, ...]:
         entries = value if isinstance(value, list | tuple) else str(value).split(";")
         inputs = dict(parse_input(name, entry) for entry in map(str, entries) if entry.strip())
         return tuple(spell_input(*each) for each in inputs.items())
@@ -139,7 +140,7 @@ class Spec:
 
 
 def parse_input(name: str, entry: str) -> tuple[str, tuple[float, ...]]:
-    """A node group's input and its numbers, from "Scale=2", "Offset=1,0,0" or "Steps=true"."""
+    """Return a node group's input and its numbers, from "Scale=2", "Offset=1,0,0" or "Steps=true"."""
     socket, _, text = entry.rpartition("=")
     with suppress(ValueError):
         numbers = tuple(float({"true": "1", "false": "0"}.get(each.strip(), each)) for each in text.lower().split(","))
@@ -152,7 +153,7 @@ def spell_input(socket: str, numbers: Iterable[float]) -> str:
     return f"{socket}={','.join(f'{each:.10g}' for each in numbers)}"
 
 
-def setting(kind: type, default: Any, label: str, help: str, group: str, **details: Any) -> Any:
+def setting(kind: type, default: object, label: str, help: str, group: str, **details: Any) -> Any:
     return field(default=default, metadata={"spec": Spec(kind, default, label, help, group, **details)})
 
 
@@ -179,7 +180,7 @@ class Checked:
             object.__setattr__(self, name, spec.check(name, getattr(self, name)))
 
     @classmethod
-    def from_stored(cls, values: Mapping[str, Any]) -> Self:
+    def from_stored(cls, values: Mapping[str, object]) -> Self:
         """Read what any release stored. A setting that only a later release knows is passed over."""
         earlier = {name: spec.if_missing for name, spec in specs_of(cls).items() if spec.if_missing is not None}
         known = {each.name for each in fields(cls)}
@@ -189,9 +190,10 @@ class Checked:
         """Return just the settings of one of the stages that these include."""
         return stage(**{name: getattr(self, name) for name in specs_of(stage)})
 
-    def changed(self, values: Mapping[str, Any]) -> Self:
+    def changed(self, values: Mapping[str, object]) -> Self:
         known = specs_of(type(self))
-        for name in values.keys() - known.keys():
+        if unknown := values.keys() - known.keys():
+            name = next(iter(unknown))
             guesses = difflib.get_close_matches(name, known, n=1)
             raise TerrainError(
                 f"There is no setting '{name}'" + (f"; did you mean '{guesses[0]}'?" if guesses else ".")

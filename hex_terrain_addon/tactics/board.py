@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints
 from ..grid.cells import Cell
 from ..grid.coordinates import DIRECTIONS, axial_to_offset
 from ..grid.regions import label_regions
@@ -58,7 +57,7 @@ class Board:
     def __init__(self, hex_map: HexMap) -> None:
         self.map = hex_map
 
-    def with_rules(self, **rules: Any) -> "Board":
+    def with_rules(self, **rules: object) -> "Board":
         return Board(replace(self.map, rules=self.map.rules.changed(rules))) if rules else self
 
     @cached_property
@@ -70,7 +69,7 @@ class Board:
         return Sight(self.map)
 
     @cached_property
-    def claims(self) -> NDArray:
+    def claims(self) -> Ints:
         return claims(self.map.settlements, self.map.grid)
 
     def cell(self, cell: Cell) -> CellFacts:
@@ -113,12 +112,12 @@ class Board:
         return Route(float(search.cost[last]), cells.listed(route))
 
     def reach(self, start: Cell, budget: float) -> dict[Cell, float]:
-        """The cost of getting to each cell within the budget, cheapest first."""
+        """Return the cost of getting to each cell within the budget, cheapest first."""
         within, costs = self.within_budget(start, budget)
         return dict(zip(self.map.cells.listed(within), costs.tolist(), strict=True))
 
-    def within_budget(self, start: Cell, budget: float) -> tuple[NDArray, NDArray]:
-        """`reach` as the cells' indices and their costs."""
+    def within_budget(self, start: Cell, budget: float) -> tuple[Ints, Floats]:
+        """Return what `reach` does, as arrays of the cells' indices and their costs."""
         most = min(BUDGET.check("budget", budget) * (1 + _SUM_NOISE), np.finfo(float).max)
         cost = Search(self.moves, int(self.map.cells.require([start])[0]), budget=most).cost
         within = np.flatnonzero(cost <= most)
@@ -146,7 +145,7 @@ class Board:
 
 
 def describe_report(report: Report, tr: Callable[[str], str] = str) -> list[tuple[str, bool]]:
-    """Each line, and whether it is a warning. `tr` translates."""
+    """Return each line of the report, and whether it is a warning. `tr` translates."""
     regions, groups = report.regions, report.settlement_groups
     sizes = ", ".join(f"{size:,}" for size in regions[:5]) + (", ..." if len(regions) > 5 else "")
     in_each = tr(" (cells in each: {})").format(sizes) if regions else ""

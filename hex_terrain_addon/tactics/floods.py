@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.arrays import Ints, Mask
 from ..base.errors import TerrainError
 from ..grid.cells import NO_CELL, Cell
 from ..grid.coordinates import distance
@@ -35,18 +36,18 @@ class Flood:
         return tr("Now under water: {}.").format(listed)
 
 
-def _built_on(hex_map: HexMap) -> NDArray:
+def _built_on(hex_map: HexMap) -> Ints:
     return hex_map.cells.find([cell for each in hex_map.settlements for cell in each.built_on])
 
 
-def still_flooded(hex_map: HexMap, cells: NDArray) -> NDArray:
-    """Those of the cells, by index, that are under water and hold a road or a building."""
+def still_flooded(hex_map: HexMap, cells: Ints) -> NDArray:
+    """Return those of the cells, by index, that are under water and hold a road or a building."""
     cells = cells[cells != NO_CELL]
     return cells[hex_map.is_wet[cells] & ((hex_map.roads[cells] > 0) | np.isin(cells, _built_on(hex_map)))]
 
 
-def _stretches(hex_map: HexMap, flooded: NDArray) -> list[NDArray]:
-    """The flooded cells of each piece of road that hangs together."""
+def _stretches(hex_map: HexMap, flooded: Ints) -> list[Ints]:
+    """Return the flooded cells of each piece of road that hangs together."""
     on_road = np.zeros(len(hex_map.cells), bool)
     on_road[flooded] = hex_map.roads[flooded] > 0
     ahead = hex_map.grid.neighbours[:3]
@@ -56,20 +57,20 @@ def _stretches(hex_map: HexMap, flooded: NDArray) -> list[NDArray]:
     return [cells[stretch == each] for each in np.unique(stretch)]
 
 
-def flood_on(hex_map: HexMap, flooded: NDArray) -> Flood:
+def flood_on(hex_map: HexMap, flooded: Ints) -> Flood:
     sunk = set(hex_map.cells.listed(flooded))
     names = [each.name for each in hex_map.settlements if sunk.intersection(each.built_on)]
     return Flood(names, [hex_map.cells.listed(each) for each in _stretches(hex_map, flooded)])
 
 
-def moved_ashore(layers: LayeredMap, flooded: NDArray) -> LayeredMap:
-    """Buildings go to the nearest free land, and roads find a new way between the same ends."""
+def moved_ashore(layers: LayeredMap, flooded: Ints) -> LayeredMap:
+    """Move flooded buildings to the nearest free land, and find flooded roads a new way between the same ends."""
     hex_map, cells = layers.edited, layers.generated.cells
     is_land = ~hex_map.is_wet & np.isfinite(entry_costs(hex_map))
     is_free = is_land.copy()
     is_free[_built_on(hex_map)] = False
 
-    def nearest(among: NDArray, cell: Cell) -> int:
+    def nearest(among: Mask, cell: Cell) -> int:
         if not len(index := np.flatnonzero(among)):
             raise TerrainError("There is too little dry land to move everything onto; lower the sea.")
         return int(index[distance(cells.q[index], cells.r[index], *cell).argmin()])

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Ints
 from ..grid.cells import Cell
 from ..map.edits import Fog, LayeredMap
 from .sight import Sight
@@ -13,7 +13,7 @@ from .sight import Sight
 VISIBLE, EXPLORED, UNSEEN = range(3)
 
 
-def fog_states(fog: Fog, sight: Sight) -> NDArray:
+def fog_states(fog: Fog, sight: Sight) -> Ints:
     states = np.where(fog.explored, EXPLORED, UNSEEN).astype(np.int32)
     for cell, radius in fog.observers.items():
         states[sight.seen_from(cell, radius)] = VISIBLE
@@ -21,7 +21,7 @@ def fog_states(fog: Fog, sight: Sight) -> NDArray:
 
 
 def with_observer(layers: LayeredMap, sight: Sight, trail: list[Cell], radius: int) -> LayeredMap:
-    """An observer walks the trail, exploring as it goes. One that stood at its start is the one that walks."""
+    """Walk an observer along the trail, exploring as it goes. If one stands at the start, that one walks."""
     fog = layers.fog or Fog({}, np.zeros(len(layers.generated.cells), bool))
     observers, explored = dict(fog.observers), fog.explored.copy()
     observers.pop(trail[0], None)

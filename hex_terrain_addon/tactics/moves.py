@@ -3,8 +3,8 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints
 from ..grid.cells import NO_CELL
 from ..grid.coordinates import back
 from ..map.hex_map import HexMap
@@ -14,8 +14,8 @@ from ..map.waters import NO_RIVER
 _HEIGHT_NOISE = 1e-6
 
 
-def entry_costs(hex_map: HexMap) -> NDArray:
-    """float64 (N,): the cost of walking into each cell off any road, or infinity."""
+def entry_costs(hex_map: HexMap) -> Floats:
+    """Return float64 (N,): the cost of walking into each cell off any road, or infinity."""
     costs = np.array([kind.cost if kind.passable else np.inf for kind in hex_map.types]).take(hex_map.terrain)
     costs[hex_map.blocked] = np.inf
     return costs
@@ -43,7 +43,7 @@ class Moves:
             self.costs += rules.climb_cost * np.maximum(rise, 0, out=rise)
 
     @cached_property
-    def open_sides(self) -> NDArray:
+    def open_sides(self) -> Ints:
         """uint8 (N,): bit k is set where a step through side k is possible."""
         return np.isfinite(self.costs).view(np.uint8) @ (1 << np.arange(6, dtype=np.uint8))
 
@@ -54,7 +54,7 @@ class Moves:
         self.costs[(rivers[self.links] != NO_RIVER) & ~follows & ~is_bridged] += hex_map.rules.river_cost
 
     def _add_roads(self, hex_map: HexMap) -> None:
-        """A road over an impassable type is a bridge, which is entered and left only along it."""
+        """Apply the roads' costs. A road over an impassable type is a bridge, entered and left only along it."""
         cells = np.flatnonzero(hex_map.roads)
         links, side = self.links[cells], np.arange(6)
         along = (hex_map.roads[cells, None] >> side & hex_map.roads[links] >> back(side) & 1).astype(bool)

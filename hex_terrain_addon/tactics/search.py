@@ -3,8 +3,8 @@
 import heapq
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints
 from ..grid.cells import NO_CELL
 from ..grid.coordinates import back
 from .moves import Moves
@@ -29,7 +29,8 @@ class Search:
         self.came_from = np.full(count, NO_CELL, np.int32)
         self._is_waiting = np.zeros(count, bool)
         self.cost[start] = 0
-        band, waiting = _typical_step(moves.costs) * 2, np.array([start], np.intp)
+        band = _typical_step(moves.costs) * 2
+        waiting: Ints = np.array([start], np.intp)
         while len(waiting):
             known = self.cost.take(waiting)
             least = known.min()
@@ -41,7 +42,7 @@ class Search:
             else:
                 waiting = self._one_by_one(waiting, known)
 
-    def _all_at_once(self, cells: NDArray, known: NDArray) -> NDArray:
+    def _all_at_once(self, cells: Ints, known: Floats) -> Ints:
         """Step out of these cells, and return those that now wait and did not before."""
         self._is_waiting[cells] = False
         targets = self._moves.links.take(cells, axis=0).ravel().astype(np.intp)
@@ -57,7 +58,7 @@ class Search:
         self._is_waiting[fresh] = True
         return fresh
 
-    def _one_by_one(self, waiting: NDArray, known: NDArray) -> NDArray:
+    def _one_by_one(self, waiting: Ints, known: Floats) -> Ints:
         """Take enough cells to repay making the heap, and return all that still need taking."""
         heap = sorted(zip(known.tolist(), waiting.tolist(), strict=True))
         links, costs = self._moves.links.ravel().data, self._moves.costs.ravel().data
@@ -81,15 +82,15 @@ class Search:
         self._is_waiting[waiting] = True
         return waiting
 
-    def route_to(self, cell: int) -> NDArray:
-        """From the start to a cell that was reached."""
+    def route_to(self, cell: int) -> Ints:
+        """Return the cells from the start to a cell that was reached."""
         route, came_from = [cell], self.came_from.data
         while (cell := came_from[cell]) != NO_CELL:
             route.append(cell)
         return np.array(route[::-1])
 
-    def straightest_route_to(self, cell: int, off_course: NDArray) -> NDArray:
-        """Of the cheapest routes, one that keeps to cells with a low `off_course`, instead of making a dog-leg."""
+    def straightest_route_to(self, cell: int, off_course: Floats) -> Ints:
+        """Return a cheapest route that keeps to cells with a low `off_course`, instead of making a dog-leg."""
         route, sides_back = [cell], back(np.arange(6))
         while self.came_from[cell] != NO_CELL:
             before = self._moves.links[cell]
@@ -103,7 +104,7 @@ class Search:
         return np.array(route[::-1])
 
 
-def _typical_step(costs: NDArray) -> float:
+def _typical_step(costs: Floats) -> float:
     sample = costs[:: max(len(costs) // 500, 1) | 1]
     possible = sample[np.isfinite(sample)]
     return float(np.median(possible)) if len(possible) else 0.0

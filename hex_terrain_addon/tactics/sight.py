@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import TerrainError
 from ..base.limits import MAX_BRUSH_RADIUS, MAX_SIGHT_STEPS
 from ..grid.cells import NO_CELL, Cell
@@ -26,8 +26,8 @@ class Sight:
         covers = np.array([cover if kind.blocks_sight else 0.0 for kind in hex_map.types])
         self._tops = np.append(hex_map.footing + covers.take(hex_map.terrain), -np.inf)  # the last is NO_CELL's
 
-    def seen_from(self, cell: Cell, radius: int) -> NDArray:
-        """The indices of the cells in view, its own among them, in order."""
+    def seen_from(self, cell: Cell, radius: int) -> Ints:
+        """Return the indices of the cells in view, its own among them, in order."""
         dq, dr = self._offsets(cell, radius)
         targets = self._map.grid.index_of(cell[0] + dq, cell[1] + dr)
         dq, dr, targets = (each[targets != NO_CELL] for each in (dq, dr, targets))
@@ -46,8 +46,8 @@ class Sight:
         near = distance(dq, dr, 0, 0) <= radius
         return dq[near], dr[near]
 
-    def _are_clear(self, cell: Cell, eye: float, dq: NDArray, dr: NDArray, far_eyes: NDArray, side: int) -> NDArray:
-        """All lines advance together, a cell at a time. `side` picks which way halves are rounded."""
+    def _are_clear(self, cell: Cell, eye: float, dq: Ints, dr: Ints, far_eyes: Floats, side: int) -> Mask:
+        """Return which lines of sight are clear, stepping along all at once. `side` picks how halves are rounded."""
         length = distance(dq, dr, 0, 0)
         clear, going = np.ones(len(dq), bool), np.flatnonzero(length > 1)
         for step in range(1, int(length.max(initial=0))):

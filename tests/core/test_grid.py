@@ -20,12 +20,9 @@ def pairs(q, r):
     return list(zip(q.tolist(), r.tolist(), strict=True))
 
 
-def test_cube_round_trip():
+def test_cube_coordinates_add_up_to_zero():
     q, r = random_cells()
     assert not sum(hexes.axial_to_cube(q, r)).any()
-    assert np.array_equal(hexes.cube_to_axial(*hexes.axial_to_cube(q, r)), (q, r))
-    with pytest.raises(ValueError, match="add up"):
-        hexes.cube_to_axial(1, 1, 1)
 
 
 @pytest.mark.parametrize(("orientation", "offset"), SYSTEMS)

@@ -16,7 +16,7 @@ def strip_folders(path: Path) -> None:
     result = bytearray(data[:_FIRST_NODE])
 
     def copy_node(start: int) -> int:
-        """Returns where the next one starts. A node gives its end as a place in the file, so all later ones change."""
+        """Copy a node and return where the next starts. Its end is a place in the file, so that is rewritten."""
         end, count, size, name_size = head.unpack_from(data, start)
         at, new_start = start + head.size + name_size, len(result)
         result.extend(data[start:at])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Mask
 from ...base.errors import TerrainError, errors_about
 from ...base.limits import check_pixels
 from ...heightmaps.field import HeightField
@@ -24,8 +24,8 @@ _NOTICEABLE_STRETCH = 0.02
 class Heightmap:
     """`values` is float32 (rows, columns), row 0 in the south. `low` is written as black and `high` as white."""
 
-    values: NDArray
-    void: NDArray | None  # the pixels to make transparent
+    values: Floats
+    void: Mask | None  # the pixels to make transparent
     low: float
     high: float
     metres_per_unit: float | None  # None unless the values are elevations
@@ -34,17 +34,17 @@ class Heightmap:
 
     @property
     def sea_level(self) -> float | None:
-        """As the setting of that name, with which the file gives the same coast."""
+        """The Sea Level setting with which the file gives the same coast."""
         return None if self.sea is None else (self.sea - self.low) / (self.high - self.low)
 
     @property
-    def floats(self) -> NDArray:
+    def floats(self) -> Floats:
         if self.metres_per_unit is None:
             return self.shades
         return np.clip(self.values, self.low, self.high) * self.metres_per_unit
 
     @property
-    def shades(self) -> NDArray:
+    def shades(self) -> Floats:
         return np.clip((self.values - self.low) / (self.high - self.low), 0, 1)
 
 
@@ -80,11 +80,11 @@ def heightmap_of(field: HeightField, settings: Settings, options: ExportOptions)
     )
     is_stretched = not width and abs(stretch - 1) > _NOTICEABLE_STRETCH
     unit, sea = (field.metres_per_unit, 0.0) if field.white is None else (None, field.sea)
-    return Heightmap(values, void, low, high if high > low else low + 1, unit, sea, (note,) * is_stretched)
+    return Heightmap(values, void, low, high if high > low else low + 1, unit, sea, (note,) if is_stretched else ())
 
 
-def _resized(values: NDArray, shape: tuple[int, int], sampling: str) -> NDArray:
-    """Outer pixels stay on outer pixels, as engines lay their vertices."""
+def _resized(values: Floats, shape: tuple[int, int], sampling: str) -> Floats:
+    """Resample to `shape`. Outer pixels stay on outer pixels, as engines lay their vertices."""
     if values.shape == shape:
         return values
     y, x = (np.linspace(0.5, old - 0.5, new) for old, new in zip(values.shape, shape, strict=True))

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Ints
 from ...base.errors import TerrainError, errors_about, file_errors
 from ...base.limits import MAX_MAP_FILE, check_file_size
 from ...base.memory import check_memory
@@ -24,8 +25,8 @@ def number(low: float = -FARTHEST, high: float = FARTHEST, kind: type = float) -
 
 
 @contextmanager
-def reading_json(path: Path, versions: Mapping[str, int], what: str) -> Iterator[dict[str, Any]]:
-    """The document, if it is of one of the formats and no newer than its version. Errors name the file."""
+def reading_json(path: Path, versions: Mapping[str, int], what: str) -> Iterator[dict[str, object]]:
+    """Yield the document, if it is of one of the formats and no newer than its version. Errors name the file."""
     with file_errors("read", path), errors_about(f"In '{path}'"):
         check_memory(8 * check_file_size(path, MAX_MAP_FILE), "reading it takes", "close other programs")
         try:
@@ -45,12 +46,12 @@ def reading_json(path: Path, versions: Mapping[str, int], what: str) -> Iterator
 
 
 def write_json(entries: Mapping[str, str], path: Path) -> None:
-    """`entries` are already spelled. One to a line keeps the file small and lets a person find their way in it."""
+    """Write entries that are already spelled, one to a line, which keeps the file small and easy to read."""
     # Half of a surrogate pair is not UTF-8, and its backslash form is also JSON's.
     path.write_text(_spelled_entries(entries, "") + "\n", encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
-def spelled(value: Any) -> str:
+def spelled(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
@@ -59,12 +60,12 @@ def _spelled_entries(entries: Mapping[str, str], indent: str) -> str:
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
-def spelled_objects(objects: list[dict[str, Any]]) -> str:
+def spelled_objects(objects: list[dict[str, object]]) -> str:
     return "[\n    " + ",\n    ".join(map(spelled, objects)) + "\n  ]"
 
 
-def spelled_arrays(arrays: Mapping[str, Any]) -> str:
-    """An object of numpy arrays, and of any other values that JSON can hold."""
+def spelled_arrays(arrays: Mapping[str, object]) -> str:
+    """Spell an object of numpy arrays, and of any other values that JSON can hold."""
     texts = {
         name: f"[{_listed(each)}]" if isinstance(each, np.ndarray) else spelled(each) for name, each in arrays.items()
     }
@@ -72,37 +73,43 @@ def spelled_arrays(arrays: Mapping[str, Any]) -> str:
 
 
 def _listed(values: NDArray) -> str:
-    """Each float32 in the fewest digits that read back the same. Values repeat, so each is spelled once."""
+    """Spell each float32 in the fewest digits that read back the same. Values repeat, so each is spelled once."""
     distinct, which = np.unique(values, return_inverse=True)
     return ",".join(distinct.astype(str).astype(object)[which])
 
 
-def object_at(value: Any, name: str) -> dict[str, Any]:
+def object_at(value: object, name: str) -> dict[str, object]:
     if not isinstance(value, dict):
         raise TerrainError(f"{name} is missing or is not an object.")
     return value
 
 
-def fields_at(value: Any, name: str, specs: dict[str, Spec], *, required: bool = False) -> dict[str, Any]:
-    """The known fields of an object, checked. Others are a game's own business."""
+def length_of(value: object) -> int:
+    """Return the length of a list, or 0 for any other value."""
+    return len(value) if isinstance(value, list) else 0
+
+
+def fields_at(value: object, name: str, specs: dict[str, Spec], *, required: bool = False) -> dict[str, Any]:
+    """Return the known fields of an object, checked. Any others belong to a game and are ignored."""
     given = object_at(value, name)
     return {key: spec.check(f"{name}.{key}", given.get(key)) for key, spec in specs.items() if required or key in given}
 
 
-def numbers_at(values: Any, name: str, count: int, low: float = -FARTHEST, high: float = FARTHEST) -> NDArray:
+def numbers_at(values: object, name: str, count: int, low: float = -FARTHEST, high: float = FARTHEST) -> Floats:
     if not isinstance(values, list) or not set(map(type, values)) <= {int, float}:
         raise TerrainError(f"{name} must be a list of numbers.")
     if len(values) != count:
         raise TerrainError(f"{name} has {len(values):,} numbers where {count:,} are needed.")
-    for extreme in (min(values), max(values)) if values else ():
-        number(low, high).check(f"{name}[{values.index(extreme)}]", extreme)
+    if values:
+        for extreme in (min(values), max(values)):
+            number(low, high).check(f"{name}[{values.index(extreme)}]", extreme)
     array = np.array(values, np.float64)
     if np.isnan(array).any():
         raise TerrainError(f"{name}[{np.isnan(array).argmax()}] is not a number.")
     return array
 
 
-def whole_numbers_at(values: Any, name: str, count: int, low: int, high: int) -> NDArray:
+def whole_numbers_at(values: object, name: str, count: int, low: int, high: int) -> Ints:
     array = numbers_at(values, name, count, low, high)
     if (array % 1).any():
         raise TerrainError(f"{name}[{(array % 1 > 0).argmax()}] must be a whole number.")

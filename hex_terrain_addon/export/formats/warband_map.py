@@ -3,11 +3,12 @@
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+
+from ...base.arrays import Floats, Ints
 
 
-def write_warband_map(positions: NDArray, triangles: NDArray, codes: NDArray, path: Path) -> None:
-    """`triangles` is (T, 3), and `codes` their terrain types. Vertices in one place become one, so faces join up."""
+def write_warband_map(positions: Floats, triangles: Ints, codes: Ints, path: Path) -> None:
+    """Write (T, 3) `triangles` with their terrain `codes`. Vertices in one place become one, so faces join up."""
     positions, welded = np.unique(positions + 0.0, axis=0, return_inverse=True)
     with path.open("w", encoding="ascii", newline="\r\n") as file:
         np.savetxt(file, positions, "%.6f", header=str(len(positions)), comments="")

@@ -1,17 +1,17 @@
 """The (4, 4) matrices that take Blender's world to a target's."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats
 from ...settings.targets import Target
 
 
-def world_of(target: Target) -> NDArray:
+def world_of(target: Target) -> Floats:
     matrix = np.eye(4)
     matrix[:3, :3] = np.array(target.axes) * target.units_per_metre
     return matrix
 
 
-def file_turn_of(target: Target) -> NDArray:
-    """Applied in Blender's world before an exporter makes its usual Y-up file."""
+def file_turn_of(target: Target) -> Floats:
+    """Return the turn to apply in Blender's world before an exporter makes its usual Y-up file."""
     return np.diag([-1.0, -1.0, 1.0, 1.0]) if target.turns_files else np.eye(4)

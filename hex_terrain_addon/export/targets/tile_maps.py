@@ -6,8 +6,8 @@ from functools import partial
 from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Ints
 from ...base.tables import load
 from ...grid.coordinates import DIRECTIONS, Pair, axial_to_offset, offset_to_axial
 from ...grid.layout import APOTHEM, Layout
@@ -23,7 +23,7 @@ def tile_pixels(layout: Layout) -> tuple[int, int]:
     return (TILE_WIDTH, TILE_HEIGHT) if layout.pointy else (TILE_HEIGHT, TILE_WIDTH)
 
 
-def _offset(layout: Layout, q: NDArray, r: NDArray) -> Pair:
+def _offset(layout: Layout, q: Ints, r: Ints) -> Pair:
     return axial_to_offset(q, r, layout.orientation, layout.offset)
 
 
@@ -46,41 +46,41 @@ class NorthFirst:
         ours = int(self.layout.offset == "odd")
         return "odd" if (self.top - ours if self.layout.pointy else self.left + ours + 1) % 2 else "even"
 
-    def tile(self, q: NDArray, r: NDArray) -> Pair:
+    def tile(self, q: Ints, r: Ints) -> Pair:
         col, row = _offset(self.layout, q, r)
         return col - self.left, self.top - row
 
-    def cell(self, x: NDArray, y: NDArray) -> Pair:
+    def cell(self, x: Ints, y: Ints) -> Pair:
         return offset_to_axial(x + self.left, self.top - y, self.layout.orientation, self.layout.offset)
 
 
 class Numbering(NamedTuple):
     """How an engine's own tile map numbers the cells."""
 
-    tile: Callable[[NDArray, NDArray], Pair]  # takes axial coordinates to the engine's x and y
+    tile: Callable[[Ints, Ints], Pair]  # takes axial coordinates to the engine's x and y
     origin: Pair  # the cell that is its (0, 0)
     line_axis: int  # which of its x and y counts the lines
     settings: dict[str, object]  # those that the engine's tile map needs
 
 
-def tile_map(hex_map: HexMap, target: Target, transform: NDArray) -> tuple[dict[str, NDArray], dict[str, object]]:
+def tile_map(hex_map: HexMap, target: Target, transform: Floats) -> tuple[dict[str, Ints], dict[str, object]]:
     """Return the arrays for `cells` in map JSON, and its `tile_map`. `transform` leads to Blender's world."""
     layout, cells = hex_map.layout, hex_map.cells
     if target.tile_map is None:
         return {}, _neighbours(partial(_offset, layout), layout, line_axis=int(layout.pointy))
-    numbering = cast(Callable[[HexMap, NDArray], Numbering], load(target.tile_map))(hex_map, transform)
-    position = world_of(target) @ transform @ (*layout.to_world(*numbering.origin), hex_map.sea_level, 1)
+    numbering = cast(Callable[[HexMap, Floats], Numbering], load(target.tile_map))(hex_map, transform)
+    position = world_of(target) @ transform @ np.array((*layout.to_world(*numbering.origin), hex_map.sea_level, 1))
     entry = numbering.settings | {"position": _vector(*position[:3])}
     entry |= _neighbours(numbering.tile, layout, numbering.line_axis)
     return dict(zip(("tile_x", "tile_y"), numbering.tile(cells.q, cells.r), strict=True)), entry
 
 
-def unity_grid(hex_map: HexMap, transform: NDArray) -> Numbering:
-    """Unity's y counts lines, and it only shifts the odd ones, so a map that shifts the even ones starts at 1."""
+def unity_grid(hex_map: HexMap, transform: Floats) -> Numbering:
+    """Number the cells as Unity does. It shifts only odd lines, so a map that shifts the even ones starts at 1."""
     layout = hex_map.layout
     first = int(layout.offset == "even")
 
-    def tile(q: NDArray, r: NDArray) -> Pair:
+    def tile(q: Ints, r: Ints) -> Pair:
         col, row = _offset(layout, q, r)
         return (col, row + first) if layout.pointy else (row, col + first)
 
@@ -96,7 +96,7 @@ def unity_grid(hex_map: HexMap, transform: NDArray) -> Numbering:
     return Numbering(tile, offset_to_axial(col, row, layout.orientation, layout.offset), 1, settings)
 
 
-def godot_tile_set(hex_map: HexMap, transform: NDArray) -> Numbering:
+def godot_tile_set(hex_map: HexMap, transform: Floats) -> Numbering:
     layout = hex_map.layout
     north_first = NorthFirst(layout) if hex_map.beyond else NorthFirst.of(hex_map)  # one world's windows share theirs
     settings: dict[str, object] = {
@@ -109,7 +109,7 @@ def godot_tile_set(hex_map: HexMap, transform: NDArray) -> Numbering:
 
 
 def _neighbours(tile: Callable[..., Pair], layout: Layout, line_axis: int) -> dict[str, object]:
-    """The steps across each side, found from one cell in each of two adjacent lines."""
+    """Return the steps across each side, found from one cell in each of two adjacent lines."""
     entry: dict[str, object] = {"parity_of": "xy"[line_axis]}
     for cell in ((0, 0), (0, 1) if layout.pointy else (1, 0)):
         here = np.array(tile(*np.array(cell)))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Ints
 from ...base.errors import TerrainError
 from ...map.hex_map import HexMap
 from ...map.terrain_types import TerrainType, index_of_type, plain_name
@@ -27,15 +27,15 @@ _NEAREST = {
 
 
 def warband_type_of(kind: TerrainType) -> str:
-    """The one chosen for it, or else by its name, by what it stands for, or by how it plays."""
+    """Return the Warband type chosen for it, or else one by its name, what it stands for, or how it plays."""
     names = [_NEAREST.get(name, name) for name in (plain_name(kind.warband), plain_name(kind.name), *kind.stands_for)]
     plays_as = "water" if kind.water else "forest" if kind.blocks_sight else "plain"
     plays_as = plays_as if kind.passable or kind.water else "mountain"
     return next((_NAMES[name] for name in names if name in _NAMES), plays_as)
 
 
-def warband_codes(hex_map: HexMap, pairs: Sequence[str]) -> NDArray:
-    """(N,). Each of `pairs` is like "grass=steppe"."""
+def warband_codes(hex_map: HexMap, pairs: Sequence[str]) -> Ints:
+    """Return the number of each cell's Warband type. Each of `pairs` is like "grass=steppe"."""
     chosen, of_rivers = list(map(warband_type_of, hex_map.types)), None
     for ours, _, theirs in (pair.rpartition("=") for pair in pairs):
         if (name := _NAMES.get(plain_name(theirs))) is None:

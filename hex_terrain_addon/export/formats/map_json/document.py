@@ -2,15 +2,15 @@
 
 import base64
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ....base.arrays import Floats, Ints
 from ....base.errors import TerrainError
 from ....base.limits import MAX_CELLS, MAX_COORDINATE, MAX_LENGTH
 from ....grid.cells import Cells
@@ -31,6 +31,7 @@ from ..json_fields import (
     FARTHEST,
     TEXT,
     fields_at,
+    length_of,
     number,
     numbers_at,
     object_at,
@@ -46,6 +47,8 @@ from .recipe import RECIPE, is_recipe, parse_recipe, recipe_of
 from .types import MAP_FORMAT, MAP_VERSION, parse_types, spelled_types
 from .unrounded import UNROUNDED, is_our_unrounded, spelled_unrounded, unrounded
 from .waters import water_arrays, with_waters
+
+Value = TypeVar("Value")
 
 _LAYOUT_FIELDS = {
     **{name: SPECS[name] for name in ("orientation", "offset", "stretch_x", "stretch_y")},
@@ -72,14 +75,14 @@ _CELL_FIELDS = (
 
 class MeasuredSurface(NamedTuple):
     file: str  # the name of the mesh file that was measured
-    heights: NDArray  # at each cell's centre, along the target's up axis; not finite where the mesh has a hole
+    heights: Floats  # at each cell's centre, along the target's up axis; not finite where the mesh has a hole
 
 
 @dataclass(frozen=True, eq=False)
 class SavedMap:
     layers: LayeredMap
     settings: Settings
-    transform: NDArray  # (4, 4), from the terrain's own space to Blender's world
+    transform: Floats  # (4, 4), from the terrain's own space to Blender's world
     target: str = DEFAULT_TARGET
     has_recipe: bool = False  # whether `settings` say how the cells were made, and not only how they are shown
     own_fields: OwnFields = field(default_factory=OwnFields)
@@ -88,12 +91,12 @@ class SavedMap:
 
     @cached_property
     def hex_map(self) -> HexMap:
-        """With the heights that the mesh has."""
+        """The map with the heights that the mesh has."""
         return as_shown(self.layers.edited, self.settings)
 
     @property
     def ground(self) -> HexMap:
-        """With the heights that `cells.z` gives. Some targets' ground has the water as part of it."""
+        """The map with the heights that `cells.z` gives. Some targets' ground has the water as part of it."""
         is_flooded = TARGETS[self.target].is_one_surface and self.settings.water
         return self.hex_map.flooded() if is_flooded else self.hex_map
 
@@ -103,7 +106,10 @@ class SavedMap:
         texts = [kind.own_fields for kind in hex_map.types] + [each.own_fields for each in hex_map.settlements]
         inner = (*own.within.values(), *(with_own({}, text) for text in texts))
         has_markers = len(hex_map.markers) > len(hex_map.settlements)
-        return set(own.top).union(own.cells, *inner, ["markers"] if has_markers else [])
+        names = set(own.top).union(own.cells, *inner)
+        if has_markers:
+            names.add("markers")
+        return names
 
 
 def write_map(saved: SavedMap, path: Path) -> None:
@@ -114,7 +120,7 @@ def write_map(saved: SavedMap, path: Path) -> None:
     x, y, z = _positions(hex_map, ground, transform, target.up_axis)
     tiles, tile_settings = tile_map(hex_map, target, saved.transform)
     col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
-    header: dict[str, Any] = {
+    header: dict[str, object] = {
         "format": MAP_FORMAT,
         "version": MAP_VERSION,
         "target": saved.target,
@@ -140,7 +146,7 @@ def write_map(saved: SavedMap, path: Path) -> None:
     if saved.has_recipe:
         header[RECIPE] = recipe_of(saved.settings)
     own, whole = saved.own_fields, saved.layers.edited
-    header |= {name: fields | header[name] for name, fields in own.within.items() if name in header}
+    header |= {name: fields | object_at(header[name], name) for name, fields in own.within.items() if name in header}
     arrays |= tiles | water_arrays(hex_map) | edited_cell_arrays(hex_map)
 
     entries = {name: spelled(value) for name, value in header.items()}
@@ -156,24 +162,24 @@ def write_map(saved: SavedMap, path: Path) -> None:
     write_json(_joined(entries, {name: spelled(value) for name, value in own.top.items()}), path)
 
 
-def _joined(ours: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:
-    """A user's field whose name a later release has taken for one of its own goes on as NAME_own."""
-    return ours | {f"{name}_own" if name in ours else name: value for name, value in theirs.items()}
+def _joined(ours: Mapping[str, Value], theirs: Mapping[str, Value]) -> dict[str, Value]:
+    """Merge a user's fields with ours. One whose name we have since taken is kept as NAME_own."""
+    return dict(ours) | {f"{name}_own" if name in ours else name: value for name, value in theirs.items()}
 
 
-def _feet(layout: Layout, cells: Cells, transform: NDArray) -> NDArray:
-    """(3, N): where the cells would lie at height 0."""
+def _feet(layout: Layout, cells: Cells, transform: Floats) -> Floats:
+    """Return (3, N): where the cells would lie at height 0."""
     return transform[:3, [0, 1, 3]] @ np.stack((*layout.to_world(cells.q, cells.r), np.ones(len(cells))))
 
 
-def _height_axis(transform: NDArray, up_axis: int) -> int:
-    """The world's up, unless the terrain is turned on its side."""
+def _height_axis(transform: Floats, up_axis: int) -> int:
+    """Return the axis that heights are read from: the world's up, unless the terrain is turned on its side."""
     up = np.abs(transform[:3, 2])
     return int(up.argmax()) if up[up_axis] < 0.1 * up.max() else up_axis
 
 
-def _positions(hex_map: HexMap, height: NDArray, transform: NDArray, up_axis: int) -> list[NDArray]:
-    """In float32, but for an axis that would then not give the heights back, and so might move a coast."""
+def _positions(hex_map: HexMap, height: Floats, transform: Floats, up_axis: int) -> list[Floats]:
+    """Return the cells' x, y and z in float32. An axis that would lose heights, and move a coast, stays float64."""
     feet, up, axis = _feet(hex_map.layout, hex_map.cells, transform), transform[:3, 2], _height_axis(transform, up_axis)
     exact = feet + up[:, None] * height + 0.0
     positions = list(exact.astype(np.float32))
@@ -182,7 +188,7 @@ def _positions(hex_map: HexMap, height: NDArray, transform: NDArray, up_axis: in
     return positions
 
 
-def _relief_entry(relief: Relief) -> dict[str, Any]:
+def _relief_entry(relief: Relief) -> dict[str, object]:
     rows, columns = relief.heights.shape
     data = base64.b64encode(relief.heights.astype("<f4").tobytes()).decode()
     return {"columns": columns, "rows": rows, **relief.bounds._asdict(), "heights": data}
@@ -193,7 +199,7 @@ def read_map(path: Path) -> SavedMap:
         return _parse(document, path.absolute().parent)
 
 
-def _parse(document: dict[str, Any], folder: Path) -> SavedMap:
+def _parse(document: dict[str, object], folder: Path) -> SavedMap:
     target = EXPORT_SPECS["target"].check("target", document.get("target", DEFAULT_TARGET))
     world, up_axis = world_of(TARGETS[target]), TARGETS[target].up_axis
     layout = Layout(**fields_at(document.get("layout"), "layout", _LAYOUT_FIELDS))
@@ -213,8 +219,8 @@ def _parse(document: dict[str, Any], folder: Path) -> SavedMap:
     beyond = _parse_beyond(document["beyond"]) if document.get("beyond") is not None else None
     hex_map = HexMap(layout, cells, height, terrain, types, sea_level, relief, rules, full_height, frame, beyond)
     hex_map = with_waters(arrays, hex_map)
-    if is_our_unrounded(document.get(UNROUNDED)):
-        hex_map = unrounded(hex_map, document[UNROUNDED])
+    if is_our_unrounded(entry := document.get(UNROUNDED)):
+        hex_map = unrounded(hex_map, entry)
     own, layers = _own_fields(document, TARGETS[target], cells), parse_layers(document, hex_map)
     sea_height = (
         None if "sea_height" in own.top else EXPORT_SPECS["sea_height"].check("sea_height", document.get("sea_height"))
@@ -222,18 +228,19 @@ def _parse(document: dict[str, Any], folder: Path) -> SavedMap:
     surface = None
     if _has_our_surface(document):
         surface = MeasuredSurface(
-            document["surface_of"], numbers_at(arrays["surface"], "cells.surface", len(arrays["surface"]))
+            str(document["surface_of"]), numbers_at(arrays["surface"], "cells.surface", length_of(arrays["surface"]))
         )
     return SavedMap(layers, settings, np.linalg.solve(world, transform), target, bool(recipe), own, sea_height, surface)
 
 
-def _has_our_surface(document: dict[str, Any]) -> bool:
-    return isinstance(document.get("surface_of"), str) and isinstance(document["cells"].get("surface"), list)
+def _has_our_surface(document: dict[str, object]) -> bool:
+    arrays = object_at(document["cells"], "cells")
+    return isinstance(document.get("surface_of"), str) and isinstance(arrays.get("surface"), list)
 
 
-def _own_fields(document: dict[str, Any], target: Target, cells: Cells) -> OwnFields:
-    """A name that is newer than release 0.6 is ours only where it holds what we would write."""
-    newer: dict[str, Callable[[Any], bool]] = {
+def _own_fields(document: dict[str, object], target: Target, cells: Cells) -> OwnFields:
+    """Return the fields that a user added. A name newer than release 0.6 is ours only if it holds what we write."""
+    newer: dict[str, Callable[[object], bool]] = {
         RECIPE: is_recipe,
         FOG: is_our_fog,
         "markers": lambda value: bool(plain_markers(value, cells)),
@@ -253,8 +260,8 @@ def _own_fields(document: dict[str, Any], target: Target, cells: Cells) -> OwnFi
     return OwnFields(unknown_in(document, known), unknown_in(document["cells"], arrays), within)
 
 
-def _parse_coordinates(arrays: dict[str, Any], name: str) -> Cells:
-    count = len(arrays["q"]) if isinstance(arrays.get("q"), list) else 0
+def _parse_coordinates(arrays: dict[str, object], name: str) -> Cells:
+    count = length_of(arrays.get("q"))
     if not 0 < count <= MAX_CELLS:
         raise TerrainError(f"{name}.q must list 1 to {MAX_CELLS:,} cells.")
     return Cells(
@@ -262,12 +269,13 @@ def _parse_coordinates(arrays: dict[str, Any], name: str) -> Cells:
     )
 
 
-def _parse_beyond(entry: Any) -> Beyond:
-    cells = _parse_coordinates(object_at(entry, "beyond"), "beyond")
-    return Beyond(cells, numbers_at(entry.get("height"), "beyond.height", len(cells)).astype(np.float32))
+def _parse_beyond(entry: object) -> Beyond:
+    arrays = object_at(entry, "beyond")
+    cells = _parse_coordinates(arrays, "beyond")
+    return Beyond(cells, numbers_at(arrays.get("height"), "beyond.height", len(cells)).astype(np.float32))
 
 
-def _parse_cells(arrays: dict[str, Any], type_count: int) -> tuple[Cells, NDArray]:
+def _parse_cells(arrays: dict[str, object], type_count: int) -> tuple[Cells, Ints]:
     cells = _parse_coordinates(arrays, "cells")
     q, r, count = cells.q, cells.r, len(cells)
     twice = np.flatnonzero(cells.index_of(q, r) != np.arange(count))
@@ -276,8 +284,8 @@ def _parse_cells(arrays: dict[str, Any], type_count: int) -> tuple[Cells, NDArra
     return cells, whole_numbers_at(arrays.get("terrain"), "cells.terrain", count, 0, type_count - 1)
 
 
-def _parse_heights(arrays: dict[str, Any], feet: NDArray, transform: NDArray, up_axis: int) -> NDArray:
-    """How far each cell's world position lies along the terrain's own up axis."""
+def _parse_heights(arrays: dict[str, object], feet: Floats, transform: Floats, up_axis: int) -> Floats:
+    """Return how far each cell's world position lies along the terrain's own up axis."""
     up, axis, count = transform[:3, 2], _height_axis(transform, up_axis), feet.shape[1]
     along = numbers_at(arrays.get("xyz"[axis]), f"cells.{'xyz'[axis]}", count)
     if (np.abs(along - feet[axis]) >= 10 * FARTHEST * abs(up[axis])).any():
@@ -288,14 +296,14 @@ def _parse_heights(arrays: dict[str, Any], feet: NDArray, transform: NDArray, up
     return (height - numbers_at(arrays["depth"], "cells.depth", count)).astype(np.float32)
 
 
-def _parse_bounds(entry: Any, name: str) -> Bounds:
+def _parse_bounds(entry: object, name: str) -> Bounds:
     bounds = Bounds(**fields_at(entry, name, dict.fromkeys(Bounds._fields, number()), required=True))
     if min(bounds.width, bounds.depth) <= 0:
         raise TerrainError(f"{name} covers no area.")
     return bounds
 
 
-def _parse_relief(entry: Any) -> Relief:
+def _parse_relief(entry: object) -> Relief:
     size = number(2, sys.maxsize, int)
     specs = {"columns": size, "rows": size, "heights": TEXT}
     columns, rows, text = fields_at(entry, "relief", specs, required=True).values()

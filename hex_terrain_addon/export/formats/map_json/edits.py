@@ -4,11 +4,12 @@
 """
 
 from dataclasses import replace
-from typing import Any
+from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ....base.arrays import Ints, Mask
 from ....base.errors import TerrainError
 from ....base.limits import MAX_COORDINATE
 from ....grid.cells import NO_CELL, Cells
@@ -21,7 +22,7 @@ from ....map.rules import SIGHT_RADIUS
 from ....map.terrain_types import UNPAINTED
 from ....map.territory import claims
 from ....map.waters import NO_RIVER
-from ..json_fields import fields_at, numbers_at, object_at, spelled_arrays, whole_numbers_at
+from ..json_fields import fields_at, length_of, numbers_at, object_at, spelled_arrays, whole_numbers_at
 from .markers import marker_entries, parse_markers
 from .waters import with_lakes
 
@@ -65,21 +66,21 @@ def edit_entries(layers: LayeredMap) -> dict[str, str]:
     return entries
 
 
-def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
-    """`plain` has the document's heights and types."""
+def parse_layers(document: dict[str, object], plain: HexMap) -> LayeredMap:
+    """Read the hand edits and the fog. `plain` has the document's heights and types."""
     cells, count = plain.cells, len(plain.cells)
     markers, marks = parse_markers(document, cells), {}
     for each in mark_fields():
-        if (values := document["cells"].get(each.key)) is not None:
+        if (values := object_at(document["cells"], "cells").get(each.key)) is not None:
             marks[each.name] = _parse_field(each, values, cells)
     height, terrain, rivers = plain.height.copy(), plain.terrain.copy(), plain.rivers.copy()
     water_level = plain.water_level.copy()
     is_painted, levelled = np.zeros((2, count), bool)
     if document.get("edits") is not None:
         arrays = object_at(document["edits"], "edits")
-        listed = len(arrays["q"]) if isinstance(arrays.get("q"), list) else 0
+        listed = length_of(arrays.get("q"))
 
-        def whole(name: str, low: int, high: int) -> NDArray:
+        def whole(name: str, low: int, high: int) -> Ints:
             return whole_numbers_at(arrays.get(name), f"edits.{name}", listed, low, high)
 
         index = cells.index_of(*(whole(axis, -MAX_COORDINATE, MAX_COORDINATE) for axis in "qr"))
@@ -97,18 +98,18 @@ def parse_layers(document: dict[str, Any], plain: HexMap) -> LayeredMap:
             target[index[index != NO_CELL]] = values[index != NO_CELL]  # a cell may have been taken out by hand
     result = replace(plain, levelled=levelled, marks=marks, markers=markers)
     generated = with_lakes(replace(plain, height=height, terrain=terrain, rivers=rivers), water_level)
-    fog = _parse_fog(document[FOG], cells) if is_our_fog(document.get(FOG)) else None
+    fog = _parse_fog(entry, cells) if is_our_fog(entry := document.get(FOG)) else None
     return replace(LayeredMap.arriving_at(result, generated, is_painted), fog=fog)
 
 
-def is_our_fog(entry: Any) -> bool:
-    """A file from before fog was written may use the name for something of its own."""
+def is_our_fog(entry: object) -> TypeGuard[dict[str, object]]:
+    """Return whether the entry is our fog. An older file may use the name for something of its own."""
     return isinstance(entry, dict) and isinstance(entry.get("explored_q"), list)
 
 
-def _parse_fog(entry: dict[str, Any], cells: Cells) -> Fog:
-    """Cells that were taken out of the map by hand are passed over."""
-    count, explored = len(entry["explored_q"]), np.zeros(len(cells) + 1, bool)
+def _parse_fog(entry: dict[str, object], cells: Cells) -> Fog:
+    """Read the fog, passing over cells that were taken out of the map by hand."""
+    count, explored = length_of(entry["explored_q"]), np.zeros(len(cells) + 1, bool)
     q, r = (
         whole_numbers_at(entry.get(name), f"{FOG}.{name}", count, -MAX_COORDINATE, MAX_COORDINATE)
         for name in ("explored_q", "explored_r")
@@ -123,7 +124,7 @@ def _parse_fog(entry: dict[str, Any], cells: Cells) -> Fog:
     return Fog({(q, r): radius for q, r, radius in observers if cells.find([(q, r)])[0] != NO_CELL}, explored[:-1])
 
 
-def _flags(values: Any, name: str, count: int) -> NDArray:
+def _flags(values: object, name: str, count: int) -> Mask:
     if isinstance(values, list):
         values = [int(each) if isinstance(each, bool) else each for each in values]
     return whole_numbers_at(values, name, count, 0, 1).astype(bool)
@@ -141,7 +142,7 @@ def _parse_field(field: Field, values: object, cells: Cells) -> NDArray:
     return numbers
 
 
-def _check_links_meet(links: NDArray, key: str, cells: Cells) -> None:
+def _check_links_meet(links: Ints, key: str, cells: Cells) -> None:
     for side, beside in enumerate(cells.neighbours):
         is_one_way = (links >> side & ~links[beside] >> back(side) & 1 == 1) & (beside != NO_CELL)
         if is_one_way.any():

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from ....base.errors import TerrainError
 from ....base.limits import MAX_TYPES
@@ -23,7 +22,7 @@ def spelled_types(types: Sequence[TerrainType]) -> str:
     )
 
 
-def parse_types(entries: Any) -> tuple[TerrainType, ...]:
+def parse_types(entries: object) -> tuple[TerrainType, ...]:
     if not isinstance(entries, list) or not 0 < len(entries) <= MAX_TYPES:
         raise TerrainError(f"terrains must be a list of 1 to {MAX_TYPES} terrain types.")
     types = []
@@ -45,6 +44,6 @@ def write_types(types: Sequence[TerrainType], path: Path) -> None:
 
 
 def read_types(path: Path) -> tuple[TerrainType, ...]:
-    """From a set of types, or from a map."""
+    """Read the terrain types from a set of types or from a map."""
     with reading_json(path, {FORMAT: VERSION, MAP_FORMAT: MAP_VERSION}, "set of types") as document:
         return parse_types(document.get("terrains"))

@@ -1,7 +1,7 @@
 """The heights as they were before Height Step rounded them. `cells` agrees with the mesh; this keeps the map."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TypeGuard
 
 import numpy as np
 
@@ -9,14 +9,19 @@ from ....base.limits import MAX_COORDINATE
 from ....grid.cells import NO_CELL
 from ....map.hex_map import Beyond, HexMap
 from ....settings.terrain_settings import SPECS
-from ..json_fields import numbers_at, spelled_arrays, whole_numbers_at
+from ..json_fields import length_of, numbers_at, spelled_arrays, whole_numbers_at
 from .waters import with_lakes
 
 UNROUNDED = "unrounded"
 
 
 def spelled_unrounded(hex_map: HexMap, step: float) -> str:
-    arrays = {"height_step": step, "q": hex_map.cells.q, "r": hex_map.cells.r, "height": hex_map.height}
+    arrays: dict[str, object] = {
+        "height_step": step,
+        "q": hex_map.cells.q,
+        "r": hex_map.cells.r,
+        "height": hex_map.height,
+    }
     if hex_map.has_lakes:
         arrays["water_level"] = hex_map.water_level
     if hex_map.beyond:
@@ -24,13 +29,13 @@ def spelled_unrounded(hex_map: HexMap, step: float) -> str:
     return spelled_arrays(arrays)
 
 
-def is_our_unrounded(entry: Any) -> bool:
+def is_our_unrounded(entry: object) -> TypeGuard[dict[str, object]]:
     return isinstance(entry, dict) and isinstance(entry.get("q"), list) and "height_step" in entry
 
 
-def unrounded(rounded: HexMap, entry: dict[str, Any]) -> HexMap:
-    """A cell that was added or given another height by hand stays as the file has it."""
-    count, step = len(entry["q"]), SPECS["height_step"].check(f"{UNROUNDED}.height_step", entry["height_step"])
+def unrounded(rounded: HexMap, entry: dict[str, object]) -> HexMap:
+    """Return the map with its heights before rounding. A cell added or changed by hand stays as the file has it."""
+    count, step = length_of(entry["q"]), SPECS["height_step"].check(f"{UNROUNDED}.height_step", entry["height_step"])
     q, r = (whole_numbers_at(entry.get(n), f"{UNROUNDED}.{n}", count, -MAX_COORDINATE, MAX_COORDINATE) for n in "qr")
     index = rounded.cells.index_of(q, r)
     height, level = rounded.height.copy(), rounded.water_level.copy()

@@ -14,7 +14,7 @@ _CHILD_TAGS = {"tilesets": "tileset", "tiles": "tile", "objects": "object"}
 
 
 def read_tiled(path: Path, tag: str) -> Element:
-    """`tag` is the root's, for a file in JSON."""
+    """Read a Tiled file in XML or JSON as elements. `tag` names the root of one in JSON."""
     if path.suffix.lower() not in (".tmj", ".tsj", ".json"):
         return read_xml(path)
     check_file_size(path, MAX_TILED_FILE)
@@ -24,8 +24,8 @@ def read_tiled(path: Path, tag: str) -> Element:
         raise TerrainError(f"it is not a valid {tag} in JSON.") from error
 
 
-def _attributes(entry: dict[str, Any]) -> dict[str, str]:
-    """A property's value is spelled true or false, and other switches 1 or 0."""
+def _attributes(entry: dict[str, object]) -> dict[str, str]:
+    """Return the plain values as XML attributes. A property's switch is True or False, and any other 1 or 0."""
     return {
         name: str(int(value) if isinstance(value, bool) and name != "value" else value)
         for name, value in entry.items()

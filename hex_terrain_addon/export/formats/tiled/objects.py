@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from numpy.typing import NDArray
 
+from ....base.arrays import Floats, Ints
 from ....base.errors import TerrainError
 from ....base.limits import MAX_PIXELS, MAX_SETTLEMENTS
 from ....grid.cells import NO_CELL, Cell
@@ -31,15 +32,15 @@ class _Pixels:
         self._numbering, self._way = numbering, 1 if numbering.layout.pointy else -1
         self._width, self._height, self._pitch = width, height, (height + side) / 2
 
-    def _middle(self, along: NDArray, line: NDArray) -> Pair:
+    def _middle(self, along: NDArray, line: Ints) -> Pair:
         is_shifted = line % 2 == (self._numbering.stagger == "odd")
         return (along + (1 + is_shifted) / 2) * self._width, line * self._pitch + self._height / 2
 
-    def centres(self, q: NDArray, r: NDArray) -> list[list[float]]:
+    def centres(self, q: Ints, r: Ints) -> list[list[float]]:
         return np.column_stack(self._middle(*self._numbering.tile(q, r)[:: self._way])[:: self._way]).tolist()
 
-    def cells_at(self, points: NDArray) -> Pair:
-        """For (n, 2) points."""
+    def cells_at(self, points: Floats) -> Pair:
+        """Return the cell under each of the (n, 2) points."""
         along, across = points.T[:: self._way, :, None]
         line = np.floor((across - self._height / 2) / self._pitch).astype(np.int64) + np.arange(2)
         place = np.rint((along - self._middle(np.zeros(1), line)[0]) / self._width).astype(np.int64)
@@ -90,7 +91,7 @@ def add_objects(root: Element, hex_map: HexMap, numbering: NorthFirst) -> None:
 
 
 def with_objects(layers: LayeredMap, root: Element, numbering: NorthFirst) -> tuple[LayeredMap, int]:
-    """The map with what the objects of our classes say, and how many of them found no place on it."""
+    """Return the map with what the objects of our classes say, and how many of them found no place on it."""
     by_class: dict[str, list[Element]] = {"settlement": [], "building": [], "blocked": [], "road": []}
     for each in (each for group in _object_groups(root) for each in group.findall("object")):
         by_class.get((each.get("type") or each.get("class") or "").strip().lower(), []).append(each)
@@ -101,7 +102,7 @@ def with_objects(layers: LayeredMap, root: Element, numbering: NorthFirst) -> tu
     pixels = _Pixels(numbering, *sizes, whole_at(root, "hexsidelength", 0, MAX_PIXELS, 0))
     cells = layers.generated.cells
 
-    def cells_of(kind: str) -> NDArray:
+    def cells_of(kind: str) -> Ints:
         return cells.index_of(*pixels.cells_at(np.array([_place(each) for each in by_class[kind]]).reshape(-1, 2)))
 
     blocked = cells_of("blocked")
@@ -134,7 +135,7 @@ def with_objects(layers: LayeredMap, root: Element, numbering: NorthFirst) -> tu
 
 
 def _object_groups(root: Element) -> Iterator[Element]:
-    """Not those in a tileset, which are its tiles' collision shapes."""
+    """Return the object layers, without those in a tileset, which are its tiles' collision shapes."""
     return (group for layer in root if layer.tag != "tileset" for group in layer.iter("objectgroup"))
 
 
@@ -147,13 +148,13 @@ def _pair(texts: list[str], element: Element) -> tuple[float, float]:
 
 
 def _place(element: Element) -> tuple[float, float]:
-    """The middle of a rectangle or an ellipse, or the point itself. A tile's position is its lower left corner."""
+    """Return the middle of a shape, or the point itself. A tile's position is its lower left corner."""
     x, y = _pair([element.get("x", "0"), element.get("y", "0")], element)
     width, height = _pair([element.get("width", "0"), element.get("height", "0")], element)
     return x + width / 2, y + (-height if "gid" in element.attrib else height) / 2
 
 
-def _steps(road: Element) -> list[tuple[NDArray, NDArray]]:
+def _steps(road: Element) -> list[tuple[Floats, Floats]]:
     points = [each for line in road.findall("polyline") for each in line.get("points", "").split()]
     return list(pairwise(np.add(_place(road), _pair(each.split(","), road)) for each in points))
 

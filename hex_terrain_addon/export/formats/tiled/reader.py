@@ -8,8 +8,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ....base.arrays import Ints
 from ....base.errors import TerrainError, errors_about, file_errors
 from ....base.limits import MAX_CELLS, MAX_SIDE, MAX_TILES
 from ....grid.cells import Cells
@@ -32,7 +32,7 @@ _SEA_FLOOR, _SEA_LEVEL, _LAND = 0.2, 0.5, 0.7
 
 
 def read_tmx(path: Path, layer: str, read_picture: PictureReader) -> tuple[SavedMap, list[str]]:
-    """And notes on it. Without the name of a `layer`, each cell is the lowest tile that shows there."""
+    """Return the map and notes for the user. Without a `layer`, each cell is the lowest tile that shows there."""
     with file_errors("read", path), errors_about(f"In '{path}'"):
         root = read_tiled(path, "map")
         if root.tag != "map" or root.get("orientation") != "hexagonal":
@@ -45,14 +45,16 @@ def read_tmx(path: Path, layer: str, read_picture: PictureReader) -> tuple[Saved
         numbering, layout, cells, (columns, rows) = _cells(root, x, y)
         terrain = np.array(kind_of_gid, np.int32)[kind_of_tile]
         height = np.where([kind.water for kind in types], _SEA_FLOOR, _LAND).astype(np.float32)[terrain]
-        rules = Rules(**known_properties(root, RULE_SPECS))
+        rules = Rules().changed(known_properties(root, RULE_SPECS))
         plain = LayeredMap.unedited(HexMap(layout, cells, height, terrain, types, _SEA_LEVEL, rules=rules))
         plain, left_out = with_objects(plain, root, numbering)
     settings = Settings(
         style="columns", orientation=layout.orientation, offset=layout.offset, columns=columns, rows=rows
     )
     names = ", ".join(f"'{each.get('name', '')}'" for each in layers)
-    notes = [f"{covered:,} tiles lie over others and were left out; --layer picks one of {names}."] * bool(covered)
+    notes = []
+    if covered:
+        notes.append(f"{covered:,} tiles lie over others and were left out; --layer picks one of {names}.")
     if left_out:
         notes.append(
             f"{left_out:,} settlements, buildings, blocks or steps of road had no free cell and were left out."
@@ -62,7 +64,7 @@ def read_tmx(path: Path, layer: str, read_picture: PictureReader) -> tuple[Saved
 
 
 def _layers_in(group: Element) -> Iterator[tuple[Element, bool]]:
-    """From the bottom up, each with whether it shows."""
+    """Yield the tile layers from the bottom up, each with whether it shows."""
     pending = [(each, True) for each in reversed(group)]
     while pending:
         each, shows = pending.pop()
@@ -84,8 +86,8 @@ def _chosen_layers(root: Element, name: str) -> list[Element]:
     return chosen
 
 
-def _lowest_tiles(layers: list[Element]) -> tuple[NDArray, NDArray, NDArray, int]:
-    """Their x, y and ids from the south-west, row by row, and how many others lie over them."""
+def _lowest_tiles(layers: list[Element]) -> tuple[Ints, Ints, Ints, int]:
+    """Return the lowest tiles' x, y and ids, row by row from the south-west, and how many others lie over them."""
     blocks = [
         (layer, data, block)
         for layer in layers
@@ -111,7 +113,7 @@ def _lowest_tiles(layers: list[Element]) -> tuple[NDArray, NDArray, NDArray, int
     return x[first], y[first], gids[first], len(x) - len(first)
 
 
-def _decoded(block: Element, data: Element, count: int) -> NDArray:
+def _decoded(block: Element, data: Element, count: int) -> Ints:
     encoding, compression, text = data.get("encoding"), data.get("compression") or None, block.text or ""
     if encoding not in ("csv", "base64", None) or compression not in ("zlib", "gzip", None):
         raise TerrainError(f"{compression or encoding} cannot be read; set the map's Tile Layer Format to CSV.")
@@ -132,7 +134,7 @@ def _decoded(block: Element, data: Element, count: int) -> NDArray:
 
 
 def _inflated(raw: bytes, size: int) -> bytes:
-    """At most one tile more than that, however much it would unpack to."""
+    """Unpack at most one tile more than `size` bytes, however much the data holds."""
     stream = zlib.decompressobj(_ZLIB_OR_GZIP)
     data = stream.decompress(raw, size + 4)
     if len(data) <= size and not stream.eof:
@@ -140,8 +142,8 @@ def _inflated(raw: bytes, size: int) -> bytes:
     return data
 
 
-def _cells(root: Element, x: NDArray, y: NDArray) -> tuple[NorthFirst, Layout, Cells, tuple[int, int]]:
-    """And the columns and rows of the map that they lie on."""
+def _cells(root: Element, x: Ints, y: Ints) -> tuple[NorthFirst, Layout, Cells, tuple[int, int]]:
+    """Return the tiles' numbering, layout and cells, and the columns and rows of the map that they lie on."""
     axis, stagger = root.get("staggeraxis", "y"), root.get("staggerindex", "odd")
     if axis not in ("x", "y") or stagger not in ("odd", "even"):
         raise TerrainError(f"staggeraxis must be x or y and staggerindex odd or even, not {axis!r} and {stagger!r}.")

@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PureWindowsPath
-from typing import Any
 from xml.etree.ElementTree import Element
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ....base.arrays import Ints
 from ....base.colors import from_hex, hex_of
 from ....base.errors import TerrainError, errors_about
 from ....base.limits import MAX_PIXELS, MAX_TYPES
@@ -28,7 +28,7 @@ _WATER = {"water", "ocean", "sea", "lake", "shallows", "deepwater", "lagoon"}
 _NOT_WATER = {"ice", "snow", "glacier", "frozen", "bridge", "shore", "coast", "beach", "port", "harbor", "harbour"}
 _LAST_ID = 2**28
 _GOLDEN_RATIO = 0.618
-_PARSERS: dict[type, Callable[[str], Any]] = {
+_PARSERS: dict[type, Callable[[str], object]] = {
     bool: {"true": True, "false": False}.__getitem__,
     str: lambda text: text[:1] + text[1:][-6:],  # a colour, without its alpha
     int: int,
@@ -64,25 +64,25 @@ class _Tileset:
         return "#" + commonest_color(pixels[shows]) if shows.any() else None
 
     def picture_name(self, gid: int) -> str:
-        """Of a tile that has a picture of its own."""
+        """Return the name of the tile's own picture, or "" if it has none."""
         image = self.tile(gid).find("image")
         return "" if image is None else PureWindowsPath(image.get("source", "")).stem
 
-    def _cut_from(self, sheet: NDArray, number: int) -> NDArray:
+    def _cut_from(self, sheet: Ints, number: int) -> Ints:
         width, height = (whole_at(self._element, name, 1, MAX_PIXELS) for name in ("tilewidth", "tileheight"))
         margin, spacing = (whole_at(self._element, name, 0, MAX_PIXELS, 0) for name in ("margin", "spacing"))
         row, column = divmod(number, max((sheet.shape[1] - margin + spacing) // (width + spacing), 1))
         return sheet[margin + row * (height + spacing) :, margin + column * (width + spacing) :][:height, :width]
 
 
-def _rectangle(picture: NDArray, tile: Element) -> NDArray:
+def _rectangle(picture: Ints, tile: Element) -> Ints:
     x, y = (whole_at(tile, name, 0, MAX_PIXELS, 0) for name in "xy")
     width, height = (whole_at(tile, name, 0, MAX_PIXELS, 0) or None for name in ("width", "height"))
     return picture[y:, x:][:height, :width]
 
 
 def _is_water(names: str, color: str | None) -> bool:
-    """By the words in a tile's class and file name, or else by its colour."""
+    """Guess whether a tile is water from the words in its class and file name, or else from its colour."""
     words = set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower()))
     if words & _NOT_WATER:
         return False
@@ -97,7 +97,7 @@ def _file_of(element: Element | None, folder: Path) -> Path | None:
 def types_of_tiles(
     root: Element, folder: Path, gids: list[int], read_picture: PictureReader
 ) -> tuple[tuple[TerrainType, ...], list[int]]:
-    """The types, and that of each of `gids`. Tiles of one class share a type; one without has a type of its own."""
+    """Return the types, and the type of each of `gids`. Tiles of one class share a type; others have their own."""
     tilesets = sorted((_Tileset(each, folder) for each in root.findall("tileset")), key=lambda each: -each.first)
     tilesets.append(_Tileset(Element("tileset", firstgid="1"), folder))
     numbers, types, kinds, read_once = dict[str, int](), list[TerrainType](), [], cache(read_picture)
@@ -115,14 +115,14 @@ def types_of_tiles(
             color = fields.get("color") or shown or (namesake.color if namesake else _hue(gid))
             hint = shown if name == f"tile {gid}" else None  # a class says more than a colour
             if not namesake and "water" not in fields and _is_water(f"{name} {tileset.picture_name(gid)}", hint):
-                fields = {"water": True, "passable": False} | fields
+                fields = {"water": True, "passable": False, **fields}
             types.append((namesake or TerrainType()).changed(fields | {"name": name, "color": color}))
     return tuple(types), kinds
 
 
-def known_properties(element: Element, specs: Mapping[str, Spec]) -> dict[str, Any]:
-    """A game's own property may share a name with one of ours, so one that holds something else is passed over."""
-    fields: dict[str, Any] = {}
+def known_properties(element: Element, specs: Mapping[str, Spec]) -> dict[str, object]:
+    """Return the properties that `specs` describe. One with an invalid value may be a game's own, and is skipped."""
+    fields: dict[str, object] = {}
     for each in element.findall("properties/property"):
         name, text = each.get("name", "").lower(), each.get("value", "").strip().lower()
         if spec := specs.get(name):

@@ -4,8 +4,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ....base.arrays import Ints
 from ....base.colors import from_hex
 from ....base.errors import TerrainError
 from ....base.limits import MAX_TILES
@@ -29,8 +29,8 @@ def _tileset_shape(hex_map: HexMap) -> tuple[int, int]:
     return -(-len(hex_map.types) // _TILES_ACROSS), min(len(hex_map.types), _TILES_ACROSS)
 
 
-def tileset_picture(hex_map: HexMap) -> NDArray:
-    """uint8 RGBA, with row 0 at the bottom."""
+def tileset_picture(hex_map: HexMap) -> Ints:
+    """Return a picture with a tile for each type, as uint8 RGBA with row 0 at the bottom."""
     down, across = (np.abs(np.arange(size) + 0.5 - size / 2) for size in (TILE_HEIGHT, TILE_WIDTH))
     slope = (TILE_HEIGHT - TILE_SIDE) / TILE_WIDTH
     inset = np.minimum(TILE_WIDTH / 2 - across, (TILE_HEIGHT / 2 - down[:, None] - slope * across) / np.hypot(1, slope))
@@ -44,7 +44,7 @@ def tileset_picture(hex_map: HexMap) -> NDArray:
 
 
 def write_tmx(hex_map: HexMap, picture: str, path: Path) -> None:
-    """`picture` is the name of the file beside it that holds the `tileset_picture`."""
+    """Write the map. `picture` is the name of the file beside it that holds the `tileset_picture`."""
     numbering, (width, height) = NorthFirst.of(hex_map), tile_pixels(hex_map.layout)
     x, y = numbering.tile(hex_map.cells.q, hex_map.cells.r)
     columns, rows = int(x.max()) + 1, int(y.max()) + 1
@@ -81,7 +81,7 @@ def write_tmx(hex_map: HexMap, picture: str, path: Path) -> None:
 
 
 def _add_rules(root: ElementTree.Element, rules: Rules) -> None:
-    """Those that differ from the defaults, as properties of the map."""
+    """Add the rules that differ from the defaults, as properties of the map."""
     if changed := {name: value for name, value in vars(rules).items() if value != RULE_SPECS[name].default}:
         properties = add_element(root, "properties")
         for name, value in changed.items():
