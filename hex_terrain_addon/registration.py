@@ -1,6 +1,6 @@
 """What enabling the extension adds to Blender."""
 
-from typing import Any
+from types import ModuleType
 
 import bpy
 
@@ -12,14 +12,14 @@ from .ui.panels import playtest as playtest_panels
 from .ui.properties import mesh_settings, options, swatches
 from .ui.tools import drag_operators, toolbar
 
-_WITH_CLASSES: tuple[Any, ...] = (
+_WITH_CLASSES: tuple[ModuleType, ...] = (
     *(mesh_settings, options),
     *(generate, update, worlds, exports, imports),
     *(swatches, terrain_types, playtest, drag_operators),
     *(lists, main, playtest_panels),
 )
 CLASSES = [each for module in _WITH_CLASSES for each in module.CLASSES]
-_MODULES: tuple[Any, ...] = (
+_MODULES: tuple[ModuleType, ...] = (
     translation,
     mesh_settings,
     options,
@@ -30,7 +30,7 @@ _MODULES: tuple[Any, ...] = (
     append_handler,
     toolbar,
 )
-_commands: list[Any] = []
+_commands: list[object] = []
 
 
 def _run_command(arguments: list[str]) -> int:

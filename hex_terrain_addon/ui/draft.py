@@ -9,9 +9,10 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import bpy
+from bpy.types import Context, Mesh, PropertyGroup
 
 from ..base.errors import USER_ERRORS, TerrainError, explain
 from ..blender.storage.terrain_mark import is_terrain
@@ -19,6 +20,7 @@ from ..settings.map_stages import USUAL_HEIGHT
 from ..settings.source_defaults import with_implied
 from ..settings.terrain_settings import SOURCE_SETTINGS, SPECS, Settings
 from . import quickness
+from .typed import Owner, active_mesh, custom_properties, present
 
 if TYPE_CHECKING:
     from ..blender.object.rebuild import Rebuild
@@ -29,48 +31,54 @@ WAITING = "hex_terrain_waiting"  # changes to the rules, types and settlements; 
 _DEFAULTS = Settings()
 
 
-def owner_in(context: Any) -> Any:
-    return context.object.data if is_terrain(context.object) else context.scene
+def owner_in(context: Context) -> Owner:
+    return active_mesh(context) if is_terrain(context.object) else present(context.scene)
 
 
-def _applied(owner: Any) -> Settings:
+def has_map(owner: Owner) -> TypeGuard[Mesh]:
+    """Return whether the owner is the mesh of a terrain that this release can read."""
     from ..blender.storage import stored_map
 
-    return stored_map.load_header(owner).settings if stored_map.is_readable(owner) else _DEFAULTS
+    return isinstance(owner, Mesh) and stored_map.is_readable(owner)
 
 
-def changes(owner: Any) -> dict[str, Any]:
-    return json.loads(owner.get(_CHANGES, "{}"))
+def _applied(owner: Owner) -> Settings:
+    from ..blender.storage import stored_map
+
+    return stored_map.load_header(owner).settings if has_map(owner) else _DEFAULTS
 
 
-def waits_for_update(mesh: Any) -> bool:
-    return _CHANGES in mesh or WAITING in mesh
+def changes(owner: Owner) -> dict[str, Any]:
+    return json.loads(custom_properties(owner).get(_CHANGES, "{}"))
 
 
-def value_of(owner: Any, name: str) -> Any:
+def waits_for_update(mesh: Mesh) -> bool:
+    return _CHANGES in custom_properties(mesh) or WAITING in custom_properties(mesh)
+
+
+def value_of(owner: Owner, name: str) -> Any:
     return changes(owner).get(name, getattr(_applied(owner), name))
 
 
-def settings_of(owner: Any) -> Settings:
+def settings_of(owner: Owner) -> Settings:
     return _applied(owner).changed(changes(owner))
 
 
-def entries_of(owner: Any, name: str) -> tuple[str, ...]:
-    """Of a setting that is a list. Empty while it holds text that cannot be read as one."""
+def entries_of(owner: Owner, name: str) -> tuple[str, ...]:
+    """Return the entries of a list setting, or none while it holds text that cannot be read as a list."""
     with suppress(TerrainError):
         return SPECS[name].check(name, value_of(owner, name))
     return ()
 
 
-def uses_stored_source(owner: Any, settings: Settings) -> bool:
+def uses_stored_source(owner: Owner, settings: Settings) -> TypeGuard[Mesh]:
     from ..blender.object.rebuild import reads_alike
-    from ..blender.storage import stored_map
 
-    return stored_map.is_readable(owner) and reads_alike(settings, _applied(owner))
+    return has_map(owner) and reads_alike(settings, _applied(owner))
 
 
-def source_of(owner: Any) -> HeightField | None:
-    """The heightmap that the settings shown would use."""
+def source_of(owner: Owner) -> HeightField | None:
+    """Return the heightmap that the settings shown would use."""
     from ..blender.images import sources
     from ..blender.object.terrain import located
     from ..blender.storage import stored_sources
@@ -81,12 +89,11 @@ def source_of(owner: Any) -> HeightField | None:
     return sources.read_source(located(owner, settings))
 
 
-def problem_of(owner: Any) -> str:
-    return owner.get(_PROBLEM, "")
+def problem_of(owner: Owner) -> str:
+    return custom_properties(owner).get(_PROBLEM, "")
 
 
-def change(owner: Any, name: str, value: Any) -> None:
-    from ..blender.storage import stored_map
+def change(owner: Owner, name: str, value: object) -> None:
 
     if SPECS[name].kind is list:  # in the form that it is compared in
         with suppress(TerrainError):
@@ -95,7 +102,7 @@ def change(owner: Any, name: str, value: Any) -> None:
     if value and value != "none" and name in SOURCE_SETTINGS:
         replaced = [other for other in SOURCE_SETTINGS if not _blends(name, other, current | given)]
         given = {other: SPECS[other].default for other in replaced} | given
-    if name == "range" and value and current["height"] is None and stored_map.is_readable(owner):
+    if name == "range" and value and current["height"] is None and has_map(owner):
         given["height"] = starting_value(owner, "height")  # a range turns the automatic height off
     pending = changes(owner) | with_implied(current, given)
     if name == "resolution":
@@ -103,21 +110,21 @@ def change(owner: Any, name: str, value: Any) -> None:
     hold(owner, pending)
 
 
-def hold(owner: Any, values: Mapping[str, object]) -> None:
+def hold(owner: Owner, values: Mapping[str, object]) -> None:
     """Make these values the ones that wait for Update."""
     from ..blender.storage import stored_map
 
     pending, applied = (json.loads(json.dumps(each)) for each in (values, asdict(_applied(owner))))
     _forget(owner)
     # A saved map's cells give way to a source that is chosen for it, even to the one that it was made from.
-    is_saved_map = stored_map.is_readable(owner) and stored_map.load_header(owner).from_file
+    is_saved_map = has_map(owner) and stored_map.load_header(owner).from_file
     chosen = [key for key in SOURCE_SETTINGS if is_saved_map and pending.get(key) not in (None, SPECS[key].default)]
     if differing := {key: each for key, each in pending.items() if each != applied[key] or key in chosen}:
         owner[_CHANGES] = json.dumps(differing)
 
 
-def rebuild_of(mesh: Any, *, reload: bool = False, remake: bool = False) -> Rebuild:
-    """With the settings shown."""
+def rebuild_of(mesh: Mesh, *, reload: bool = False, remake: bool = False) -> Rebuild:
+    """Return a rebuild of the terrain with the settings that the panel shows."""
     from ..blender.object.rebuild import Rebuild
     from ..blender.storage import stored_map
 
@@ -127,26 +134,26 @@ def rebuild_of(mesh: Any, *, reload: bool = False, remake: bool = False) -> Rebu
     return Rebuild(mesh, settings_of(mesh), reload=reload, remake=remake or has_chosen_source)
 
 
-def _blends(first: str, second: str, values: dict[str, Any]) -> bool:
-    """Whether two sources can be given together: a node group with a Heightmap input, and that heightmap."""
+def _blends(first: str, second: str, values: Mapping[str, object]) -> bool:
+    """Return whether two sources can be given together: a node group with a Heightmap input, and that heightmap."""
     from ..blender.nodes.graphs.inputs import sockets_named
     from ..generate import height_graph
 
     if {first, second} not in ({"node_group", "heightmap"}, {"node_group", "image"}):
         return False
-    group = bpy.data.node_groups.get(values["node_group"])
+    group = bpy.data.node_groups.get(str(values["node_group"]))
     return group is not None and bool(sockets_named(group, "INPUT", [height_graph.HEIGHTMAP]))
 
 
-def starting_value(owner: Any, name: str) -> Any:
-    """What an optional setting is now in effect, so that switching it on moves nothing."""
+def starting_value(owner: Owner, name: str) -> object:
+    """Return the value that an optional setting now has in effect, so that switching it on moves nothing."""
     import numpy as np
 
     from ..blender.storage import stored_map, stored_sources
     from ..generate.pipeline import count_rows
     from ..heightmaps.preparation import prepare
 
-    if not stored_map.is_readable(owner):
+    if not has_map(owner):
         return SPECS[name].suggested
     header = stored_map.load_header(owner)
     if name in (chosen := stored_sources.load_choices(owner).values):
@@ -169,22 +176,21 @@ def starting_value(owner: Any, name: str) -> Any:
     return SPECS[name].suggested
 
 
-def apply(mesh: Any, rebuild: Rebuild, *, drop_edits: bool = False) -> None:
+def apply(mesh: Mesh, rebuild: Rebuild, *, drop_edits: bool = False) -> None:
     rebuild.apply(mesh, drop_edits=drop_edits)
     _forget(mesh)
 
 
-def changed(self: Any, context: Any) -> None:
-    """The update callback of every property that is a view of the draft."""
+def changed(self: PropertyGroup, context: Context) -> None:
+    """Apply the draft if that is quick. Every property that is a view of the draft calls this on a change."""
     apply_if_quick(self.id_data)
 
 
-def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
-    """A property's callback cannot report an error, so it is left for the panel to show."""
+def apply_if_quick(owner: Owner, *, even_unchanged: bool = False) -> None:
+    """Rebuild the terrain if that is quick. An error is kept for the panel, since a callback cannot report one."""
     from ..blender.object.rebuild import was_edited
-    from ..blender.storage import stored_map
 
-    if not stored_map.is_readable(owner) or not (changes(owner) or even_unchanged):
+    if not has_map(owner) or not (changes(owner) or even_unchanged):
         return
     try:
         if not quickness.is_quick(owner, settings_of(owner)) or was_edited(owner):
@@ -198,7 +204,7 @@ def apply_if_quick(owner: Any, *, even_unchanged: bool = False) -> None:
         owner[_PROBLEM] = explain(error)
 
 
-def _forget(owner: Any) -> None:
+def _forget(owner: Owner) -> None:
     for key in (_CHANGES, _PROBLEM):
-        if key in owner:
+        if key in custom_properties(owner):
             del owner[key]

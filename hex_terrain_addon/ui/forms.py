@@ -2,10 +2,11 @@
 
 import re
 import textwrap
-from typing import Any
+from typing import Literal
 from unicodedata import east_asian_width
 
 import bpy
+from bpy.types import Context, UILayout, bpy_struct
 
 from ..map.rules import RULE_SPECS
 from ..settings.export_options import EXPORT_SPECS
@@ -13,6 +14,7 @@ from ..settings.spec import Spec
 from ..settings.terrain_settings import LAYER, SPECS
 from .rna import from_rna, switch_name
 from .translation import tr
+from .typed import present, ui_scale
 
 _AS_BUTTONS = ("joins", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
 _PICKED_FROM = {
@@ -27,9 +29,9 @@ _ALL_SPECS = SPECS | EXPORT_SPECS | RULE_SPECS | {"layer": LAYER}
 
 
 class _AsSettings:
-    """Blender's properties, read as the settings that they stand for."""
+    """Reads Blender's properties as the settings that they stand for."""
 
-    def __init__(self, values: Any) -> None:
+    def __init__(self, values: bpy_struct) -> None:
         self._values = values
 
     def __getattr__(self, name: str) -> object:
@@ -38,13 +40,13 @@ class _AsSettings:
         return from_rna(SPECS[name], getattr(self._values, name))
 
 
-def applies(name: str, values: Any) -> bool:
+def applies(name: str, values: bpy_struct) -> bool:
     """Return whether a setting has any effect, given the other properties."""
     shows = _ALL_SPECS[name].shows
     return shows is None or shows(_AsSettings(values))
 
 
-def draw_group(layout: Any, values: Any, group: str, *, skip: tuple[str, ...] = ()) -> None:
+def draw_group(layout: UILayout, values: bpy_struct, group: str, *, skip: tuple[str, ...] = ()) -> None:
     layout.use_property_split, layout.use_property_decorate = True, False
     column = layout.column()
     for name, spec in _ALL_SPECS.items():
@@ -52,7 +54,7 @@ def draw_group(layout: Any, values: Any, group: str, *, skip: tuple[str, ...] = 
             draw_setting(column, values, name)
 
 
-def draw_setting(layout: Any, values: Any, name: str, spec: Spec | None = None) -> None:
+def draw_setting(layout: UILayout, values: bpy_struct, name: str, spec: Spec | None = None) -> None:
     spec = spec or _ALL_SPECS[name]
     if name in _PICKED_FROM:
         layout.prop_search(values, name, bpy.data, _PICKED_FROM[name])
@@ -77,7 +79,7 @@ def draw_setting(layout: Any, values: Any, name: str, spec: Spec | None = None) 
 
 
 def in_panel_words(text: str) -> str:
-    """Messages name a setting by its command-line option."""
+    """Replace each command-line option in a message with the label that its setting has in the panel."""
 
     def label(words: re.Match[str]) -> str:
         if not (spec := _ALL_SPECS.get(words[1].replace("-", "_"))):
@@ -87,11 +89,11 @@ def in_panel_words(text: str) -> str:
     return re.sub(r"(?<= )--([a-z-]+)((?: [a-z][a-z-]*)?)", label, text)
 
 
-def draw_message(layout: Any, context: Any, text: str, icon: str) -> None:
-    """Labels do not wrap by themselves."""
+def draw_message(layout: UILayout, context: Context, text: str, icon: Literal["ERROR", "INFO", "DOT"]) -> None:
+    """Draw a message as several labels, since a label does not wrap by itself."""
     text = in_panel_words(tr(text))
     widest = 2 if any(east_asian_width(each) == "W" for each in text) else 1
-    characters = max(int(context.region.width / context.preferences.system.ui_scale / 6.2) - 10, 16) // widest
+    characters = max(int(present(context.region).width / ui_scale(context) / 6.2) - 10, 16) // widest
     column = layout.column(align=True)
     for number, line in enumerate(textwrap.wrap(text, characters)):
         column.label(text=line, translate=False, icon="BLANK1" if number else icon)

@@ -1,19 +1,19 @@
 """Keeping the active terrain up with its node group while a node editor is open. Blender does not report its edits."""
 
-from typing import Any
-
 import bpy
+from bpy.types import Mesh, Window
 
 from . import draft
 from .actions import is_readable_terrain
 from .properties.options import redraw
+from .typed import mesh_of, windows
 
 _SECONDS_BETWEEN_LOOKS = 0.4
 # By mesh: the fingerprint that its group had at the last look.
 _seen: dict[int, str] = {}
 
 
-def is_behind(mesh: Any) -> bool:
+def is_behind(mesh: Mesh) -> bool:
     from ..blender.storage import links
 
     digest = links.load_graph(mesh)[1]
@@ -26,24 +26,24 @@ def watch() -> None:
 
 
 def _look() -> float | None:
-    context: Any = bpy.context
-    for window in context.window_manager.windows:
+    context = bpy.context
+    for window in windows():
         if not any(area.ui_type == "GeometryNodeTree" for area in window.screen.areas):
             continue
         obj = window.view_layer.objects.active
         if is_readable_terrain(obj) and not _is_busy(window):
             with context.temp_override(window=window):
-                _follow(obj.data)
+                _follow(mesh_of(obj))
         return _SECONDS_BETWEEN_LOOKS
     return None
 
 
-def _is_busy(window: Any) -> bool:
+def _is_busy(window: Window) -> bool:
     return any(each.bl_idname.startswith("HEX_TERRAIN") for each in window.modal_operators)
 
 
-def _follow(mesh: Any) -> None:
-    """Only an edit made while we look rebuilds; a group that had changed before that waits for Update."""
+def _follow(mesh: Mesh) -> None:
+    """Rebuild if the node group was edited since the last look. A group that changed earlier waits for Update."""
     from ..blender.nodes.graphs.fingerprint import fingerprint
     from ..blender.storage import links
 

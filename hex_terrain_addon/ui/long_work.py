@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
+
+from bpy.types import Context, Event, Timer
 
 from ..base.progress import Progress, Steps
 from . import actions
 from .properties.options import redraw
 from .translation import tr
+from .typed import OperatorMixin, Outcome, present
+
+T = TypeVar("T")
 
 _BEFORE_SHOWING, _BETWEEN_EVENTS = 0.3, 0.08  # seconds
 
@@ -24,25 +29,30 @@ def describe(step: Progress) -> str:
     return f"{tr(step.stage)} {step.share:.0%}" if step.share else tr(step.stage)
 
 
-class Working:
-    """`then` gets the context and the result of the steps, and returns the operator's outcome."""
+class Working(OperatorMixin):
+    """A mixin for an operator that runs its steps between events."""
 
-    _timer: Any = None
+    if TYPE_CHECKING:
+        _timer: Timer | None
+    _timer = None
 
-    def work(self, context: Any, steps: Callable[[], Steps[Any]], then: Callable[[Any, Any], set[Any]]) -> set[Any]:
-        def started() -> Steps[Any]:
+    def work(self, context: Context, steps: Callable[[], Steps[T]], then: Callable[[Context, T], Outcome]) -> Outcome:
+        """Start the steps. `then` gets the context and their result, and returns the operator's outcome."""
+
+        def started() -> Steps[T]:
             return (yield from steps())
 
         self._steps, self._then = started(), then
         outcome = self._advance(context, _BEFORE_SHOWING)
         if outcome == {"RUNNING_MODAL"}:
-            self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
-            context.window_manager.modal_handler_add(self)
+            self._timer = present(context.window_manager).event_timer_add(0.001, window=context.window)
+            present(context.window_manager).modal_handler_add(self)
             self._show_progress(context, self._step)
         return outcome
 
-    def _advance(self, context: Any, seconds: float) -> set[Any]:
-        outcome, until = {"RUNNING_MODAL"}, perf_counter() + seconds
+    def _advance(self, context: Context, seconds: float) -> Outcome:
+        outcome: Outcome = {"RUNNING_MODAL"}
+        until = perf_counter() + seconds
 
         def run() -> None:
             nonlocal outcome
@@ -56,13 +66,13 @@ class Working:
         has_failed = actions.attempt(self, run) != {"FINISHED"}
         return {"CANCELLED"} if has_failed else outcome
 
-    def modal(self, context: Any, event: Any) -> set[Any]:
+    def modal(self, context: Context, event: Event) -> Outcome:
         if event.type == "ESC":
             self.cancel(context)
             return {"CANCELLED"}
         if event.type != "TIMER":
             return {"PASS_THROUGH"} if event.type.startswith(actions.NAVIGATION) else {"RUNNING_MODAL"}
-        outcome = {"CANCELLED"}
+        outcome: Outcome = {"CANCELLED"}
         try:
             outcome = self._advance(context, _BETWEEN_EVENTS)
         finally:
@@ -72,16 +82,16 @@ class Working:
                 self.cancel(context)
         return outcome
 
-    def cancel(self, context: Any) -> None:
-        """Blender also calls it when a dialog of the operator is dismissed."""
+    def cancel(self, context: Context) -> None:
+        """Stop the work, if there is any. Blender also calls this when a dialog of the operator is dismissed."""
         if self._timer is not None:
             self._steps.close()
-            context.window_manager.event_timer_remove(self._timer)
+            present(context.window_manager).event_timer_remove(self._timer)
             self._timer = None
             self._show_progress(context, None)
 
-    def _show_progress(self, context: Any, step: Progress | None) -> None:
+    def _show_progress(self, context: Context, step: Progress | None) -> None:
         _State.progress = step
         if context.workspace:
-            context.workspace.status_text_set(step and f"{describe(step)}      {tr('Esc cancels')}")
+            context.workspace.status_text_set(f"{describe(step)}      {tr('Esc cancels')}" if step else None)
         redraw()

@@ -7,19 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 import bpy.utils.previews
+from bpy.types import Context
 
 from ..base.errors import USER_ERRORS, explain
 from ..settings.source_stages import ReadingSettings
 from ..settings.terrain_settings import Settings
 from . import draft
+from .typed import Owner, present, windows
 
 if TYPE_CHECKING:
+    from ..base.arrays import Floats
     from ..heightmaps.thumbnail import Thumbnails
 
 
 @dataclass
 class Preview:
-    source_key: tuple[Any, ...] = ()
+    source_key: tuple[object, ...] = ()
     settings: Settings | None = None
     thumbnails: Thumbnails | None = None
     facts: dict[str, Any] = field(default_factory=dict)
@@ -29,22 +32,22 @@ class Preview:
 
 class _State:
     preview = Preview()
-    icons: Any = None
-    window: Any = None
+    icons: bpy.utils.previews.ImagePreviewCollection
+    window: int | None = None  # its address
 
 
-def latest(context: Any) -> Preview | None:
-    """For drawing. It may be a moment behind the settings, but is never of another heightmap."""
+def latest(context: Context) -> Preview | None:
+    """Return the preview to draw. It may be a moment behind the settings, but is never of another heightmap."""
     owner = draft.owner_in(context)
     settings, preview = draft.settings_of(owner), _State.preview
     is_this_source = preview.source_key == _source_key(owner, settings)
     if not (is_this_source and preview.settings == settings) and not bpy.app.timers.is_registered(_refresh):
-        _State.window = context.window.as_pointer()
+        _State.window = present(context.window).as_pointer()
         bpy.app.timers.register(_refresh)
     return preview if is_this_source else None
 
 
-def current(owner: Any) -> Preview:
+def current(owner: Owner) -> Preview:
     settings = draft.settings_of(owner)
     if (key := _source_key(owner, settings)) != _State.preview.source_key:
         _State.preview = _read(owner, settings, key)
@@ -58,8 +61,8 @@ def current(owner: Any) -> Preview:
     return preview
 
 
-def _source_key(owner: Any, settings: Settings) -> tuple[Any, ...]:
-    """Changes whenever the pixels may have."""
+def _source_key(owner: Owner, settings: Settings) -> tuple[object, ...]:
+    """Return a key that changes whenever the heightmap's pixels may have changed."""
     from ..blender.images.sources import resolved_each
     from ..blender.storage import stored_sources
 
@@ -73,7 +76,7 @@ def _source_key(owner: Any, settings: Settings) -> tuple[Any, ...]:
     return paths, saved, settings.only(ReadingSettings)
 
 
-def _read(owner: Any, settings: Settings, key: tuple[Any, ...]) -> Preview:
+def _read(owner: Owner, settings: Settings, key: tuple[object, ...]) -> Preview:
     from ..heightmaps.read.report import facts_of
     from ..heightmaps.thumbnail import Thumbnails
 
@@ -87,18 +90,18 @@ def _read(owner: Any, settings: Settings, key: tuple[Any, ...]) -> Preview:
     return Preview(key, None, thumbnails, facts, {} if original is None else {"original": _icon("original", original)})
 
 
-def _icon(name: str, picture: Any) -> int:
+def _icon(name: str, picture: Floats) -> int:
     if name in _State.icons:
         del _State.icons[name]
-    icon = _State.icons.new(name)
+    icon: Any = _State.icons.new(name)
     icon.image_size = picture.shape[:2]
     icon.image_pixels_float.foreach_set((picture * picture[..., 3:]).ravel())
     return icon.icon_id
 
 
 def _refresh() -> None:
-    context: Any = bpy.context
-    for window in context.window_manager.windows:
+    context = bpy.context
+    for window in windows():
         if window.as_pointer() == _State.window:
             with context.temp_override(window=window):
                 current(draft.owner_in(context))

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Mesh
 
+from ..base.arrays import Floats, Ints
 from ..base.errors import USER_ERRORS, explain
 from ..blender.object.live import LiveMap, live_map
 from ..grid.cells import NO_CELL, Cell
@@ -28,8 +28,8 @@ class Probe:
 class Answer:
     probe: Probe
     text: str
-    cells: NDArray = field(default_factory=lambda: np.zeros(0, np.intp))
-    shares: NDArray | None = None  # of a reach's budget
+    cells: Ints = field(default_factory=lambda: np.zeros(0, np.intp))
+    shares: Floats | None = None  # of a reach's budget
     cost: float | None = None  # of a path
 
 
@@ -44,11 +44,11 @@ def ask(probe: Probe | None) -> None:
     redraw()
 
 
-def asked_of(mesh: Any) -> Probe | None:
+def asked_of(mesh: Mesh) -> Probe | None:
     return _State.probe if _State.probe and _State.probe.mesh_uid == mesh.session_uid else None
 
 
-def answer_for(mesh: Any) -> Answer | None:
+def answer_for(mesh: Mesh) -> Answer | None:
     probe = asked_of(mesh)
     if probe is None or NO_CELL in live_map(mesh).board.map.cells.find([probe.start, probe.goal or probe.start]):
         return None

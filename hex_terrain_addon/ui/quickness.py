@@ -1,7 +1,8 @@
 """Whether a change is quick enough to follow a dragged slider. One that is not waits for Update."""
 
 import math
-from typing import Any
+
+from bpy.types import Mesh
 
 from ..base.progress import EROSION, NODE_GRAPH, Progress
 from ..map.terrain_types import DEFAULT_TYPES, TYPE_SPECS
@@ -17,14 +18,17 @@ _LIVE_SCENERY = 250_000  # pieces, if every cell had the densest type
 
 
 def is_slow_step(step: Progress, settings: Settings) -> bool:
-    """Whether a step shows that the work which it is part of will take too long."""
+    """Return whether a step shows that the work which it is part of will take too long."""
     if step.stage == EROSION or (step.stage == NODE_GRAPH and 0 < step.share < 1 / _LIVE_GRAPH_STEPS):
         return True
     return not is_small(step.cells, settings, max(kind.density for kind in DEFAULT_TYPES))
 
 
-def follows_a_drag(mesh: Any, *, shapes_mesh: bool) -> bool:
-    """For values that are no settings. The answer must not change in mid-drag, so it is for the densest scenery."""
+def follows_a_drag(mesh: Mesh, *, shapes_mesh: bool) -> bool:
+    """Return whether the terrain can follow the slider of a rule, a type or a settlement.
+
+    The answer must not change in mid-drag, so it assumes the densest scenery.
+    """
     from ..blender.storage import stored_map
 
     header = stored_map.load_header(mesh)
@@ -32,7 +36,7 @@ def follows_a_drag(mesh: Any, *, shapes_mesh: bool) -> bool:
     return is_small(header.stats.cells, header.settings, TYPE_SPECS["density"].slider_high or 0, most_triangles)
 
 
-def aspect_of(mesh: Any, settings: Settings) -> float | None:
+def aspect_of(mesh: Mesh, settings: Settings) -> float | None:
     from ..blender.storage import stored_sources
     from ..heightmaps.framing import Framing
 
@@ -42,7 +46,7 @@ def aspect_of(mesh: Any, settings: Settings) -> float | None:
     return Framing(shape, None, settings).aspect if shape else None
 
 
-def _pixels_are_quick(mesh: Any, settings: Settings) -> bool:
+def _pixels_are_quick(mesh: Mesh, settings: Settings) -> bool:
     from ..blender.storage import stored_sources
 
     summary = stored_sources.load_summary(mesh)
@@ -52,7 +56,7 @@ def _pixels_are_quick(mesh: Any, settings: Settings) -> bool:
     return (summary is None or math.prod(summary.shape) <= most) and type_pixels <= _LIVE_FILTERED_PIXELS
 
 
-def is_quick(mesh: Any, settings: Settings) -> bool:
+def is_quick(mesh: Mesh, settings: Settings) -> bool:
     from ..blender.object.rebuild import reads_alike
     from ..blender.storage import stored_map
     from ..generate.pipeline import count_rows, needs_ground

@@ -1,13 +1,17 @@
 """Settings as Blender properties. Choices are upper case there, and an optional setting gains a `use_` switch."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import bpy
+from bpy.types import PropertyGroup
 
 from ..base.colors import hex_of, shades_of
 from ..settings.spec import Spec
 from .translation import CHOICES, CONTEXT
+from .typed import Owner, Properties
+
+OwnerT = TypeVar("OwnerT", bound=Owner)
 
 # From 4.5, a path property must declare that it takes // paths.
 PATH_OPTIONS: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
@@ -49,10 +53,17 @@ def from_rna(spec: Spec, value: Any) -> Any:
     return value.lower() if spec.choices else value
 
 
-def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) -> Any:
-    """Without `clamp`, a value out of range gets through to be refused, instead of silently becoming the limit."""
-    props: Any = bpy.props
-    common = {"name": spec.label, "description": spec.help, "default": to_rna(spec, spec.default), **hooks}
+def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: object) -> object:
+    """Define the property for a setting.
+
+    Without `clamp`, a value out of range gets through to be refused, instead of silently becoming the limit.
+    """
+    common: dict[str, Any] = {
+        "name": spec.label,
+        "description": spec.help,
+        "default": to_rna(spec, spec.default),
+        **hooks,
+    }
     common["translation_context"] = CHOICES if spec.choices else CONTEXT
     common["options"] = options | PATH_OPTIONS if spec.unit == "path" else options
     if spec.choices:
@@ -62,25 +73,25 @@ def value_property(spec: Spec, *, clamp: bool, options: set[str], **hooks: Any) 
             (_identifier(key), spec.choice_labels.get(key, key.title()), text, 1 << number if is_set else number)
             for number, (key, text) in enumerate(spec.choices.items())
         ]
-        return props.EnumProperty(items=items, **common)
+        return bpy.props.EnumProperty(items=items, **common)
     if _is_color(spec):
-        return props.FloatVectorProperty(subtype="COLOR_GAMMA", min=0, max=1, **common)
+        return bpy.props.FloatVectorProperty(subtype="COLOR_GAMMA", min=0, max=1, **common)
     if spec.kind is bool:
-        return props.BoolProperty(**common)
+        return bpy.props.BoolProperty(**common)
     common["subtype"] = "NONE" if spec.parts else _SUBTYPES.get(spec.unit, "NONE")
     if spec.kind in (str, list):
-        return props.StringProperty(**common)
+        return bpy.props.StringProperty(**common)
     common |= {"soft_min": spec.low, "soft_max": spec.slider_high or spec.high}
     if clamp:
         common |= {"min": spec.low, "max": spec.high}
     if spec.parts:
-        return (props.IntVectorProperty if spec.kind is int else props.FloatVectorProperty)(
+        return (bpy.props.IntVectorProperty if spec.kind is int else bpy.props.FloatVectorProperty)(
             size=len(spec.parts), **common
         )
-    return (props.IntProperty if spec.kind is int else props.FloatProperty)(**common)
+    return (bpy.props.IntProperty if spec.kind is int else bpy.props.FloatProperty)(**common)
 
 
-def switch_property(spec: Spec, *, options: set[str], **hooks: Any) -> Any:
+def switch_property(spec: Spec, *, options: set[str], **hooks: object) -> object:
     props: Any = bpy.props
     return props.BoolProperty(
         name=spec.label, description=spec.help, translation_context=CONTEXT, options=options, **hooks
@@ -90,26 +101,26 @@ def switch_property(spec: Spec, *, options: set[str], **hooks: Any) -> Any:
 def views_of(
     name: str,
     spec: Spec,
-    read: Callable[[Any], Any],
-    write: Callable[[Any, Any], None],
-    starting_value: Callable[[Any], Any] | None = None,
-    **hooks: Any,
-) -> dict[str, Any]:
-    """A property, and its switch if it has one, that store nothing. The functions take the mesh or scene first."""
+    read: Callable[[OwnerT], object],
+    write: Callable[[OwnerT, Any], None],
+    starting_value: Callable[[OwnerT], object] | None = None,
+    **hooks: object,
+) -> Properties:
+    """Define a property, and its switch if it has one, that store nothing. The functions take the owner first."""
 
-    def get(self: Any) -> Any:
+    def get(self: PropertyGroup) -> object:
         value = read(self.id_data)
         if value is None and spec.shows_choice and starting_value:
             value = starting_value(self.id_data)
-        return list(spec.choices).index(value) if spec.choices else to_rna(spec, value)
+        return list(spec.choices).index(str(value)) if spec.choices else to_rna(spec, value)
 
-    def put(self: Any, value: Any) -> None:
+    def put(self: PropertyGroup, value: Any) -> None:
         write(self.id_data, list(spec.choices)[value] if spec.choices else from_rna(spec, value))
 
-    def is_on(self: Any) -> bool:
+    def is_on(self: PropertyGroup) -> bool:
         return read(self.id_data) is not None
 
-    def switch(self: Any, on: bool) -> None:
+    def switch(self: PropertyGroup, on: bool) -> None:
         if on != is_on(self):
             write(self.id_data, (starting_value(self.id_data) if starting_value else spec.suggested) if on else None)
 

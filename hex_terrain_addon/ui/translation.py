@@ -13,7 +13,7 @@ _TRANSLATIONS: Any = bpy.app.translations
 
 
 def tr(text: str) -> str:
-    """For text that Blender does not translate by itself, or that is formatted afterwards."""
+    """Translate text that Blender does not translate by itself, or that is formatted afterwards."""
     return _TRANSLATIONS.pgettext_iface(text, CONTEXT)
 
 
@@ -22,7 +22,7 @@ def tip(text: str) -> str:
 
 
 def _entries(path: Path) -> dict[tuple[str, str], str]:
-    """`choices` has the words that mean something else as one of a setting's choices."""
+    """Read a catalogue. Its `choices` has the words that mean something else as one of a setting's choices."""
     catalogue = json.loads(path.read_bytes())
     contexts = _TRANSLATIONS.contexts.default, _TRANSLATIONS.contexts.operator_default, CONTEXT, CHOICES
     entries = {(context or "*", text): each for context in contexts for text, each in catalogue["messages"].items()}

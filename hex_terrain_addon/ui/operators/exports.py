@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 import bpy
+from bpy.types import Context, Event
 
 from ...base.errors import TerrainError
 from ...blender.storage.terrain_mark import is_terrain
@@ -15,6 +16,7 @@ from ...settings.targets import TARGETS
 from ...settings.terrain_settings import SPECS
 from .. import actions, draft, forms
 from ..translation import CHOICES, tip, tr
+from ..typed import Outcome, active_mesh, active_object, sub_panel
 
 _FOLDED = ("Chunks and LODs", "Textures", "Fitting")
 _OPTIONS = {name: EXPORT_SPECS[name] for name in options_in("Target", "Export", *_FOLDED)}
@@ -47,22 +49,28 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
             description="Also write, or replace, a .json of the same name, whose cells agree with the mesh",
         ),
     }
+    if TYPE_CHECKING:
+        target: str
+        resolution: str
+        lods: set[str]
+        with_map: bool
+        write_scenery: bool
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         if not actions.has_terrain(cls, context):
             return False
         cls.poll_message_set(_not_updated())
-        return not draft.waits_for_update(context.object.data)
+        return not draft.waits_for_update(active_mesh(context))
 
-    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         from ...blender.storage import stored_map
 
-        self.in_dialog, self.stats = True, stored_map.load_header(context.object.data).stats
-        return self.ask_for_path(context, context.object.name)
+        self.in_dialog, self.stats = True, stored_map.load_header(active_mesh(context)).stats
+        return self.ask_for_path(context, active_object(context).name)
 
-    def check(self: Any, context: Any) -> bool:
-        """A new format brings what it needs, and its usual choice of scenery."""
+    def check(self, context: Context) -> bool:
+        """Set the target that the format needs and, when the format changes, its usual choice of scenery."""
         last, changed = getattr(self, "last_ending", None), actions.SavesFile.check(self, context)
         chosen = FORMATS[self.ending]
         if self.ending != last:
@@ -71,31 +79,33 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
             self.target = chosen.only_for.upper()
         return changed or self.ending != last
 
-    def _shown(self: Any) -> tuple[str, ...]:
+    def _shown(self) -> tuple[str, ...]:
         chosen = FORMATS[self.ending]
         shown = chosen.options
         if not (chosen.mesh and "target" in shown and TARGETS[self.target.lower()].is_one_surface):
             return shown
         return *(name for name in shown if name not in ("faces", "write_scenery")), "warband_type"
 
-    def draw(self: Any, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout, shown, is_mesh = self.layout, self._shown(), FORMATS[self.ending].mesh is not None
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "ending")
-        for name in (name for name in options_in("Target", "Export") if name in shown):
-            forms.draw_setting(layout, self.properties, name)
+        for name in options_in("Target", "Export"):
+            if name in shown:
+                forms.draw_setting(layout, self.properties, name)
         if is_mesh:
             layout.prop(self, "with_map")
             if not (self.lods and "lods" in shown):
                 layout.prop(self, "resolution")
             self._draw_face_limit(context)
         for group in (each for each in _FOLDED if set(options_in(each)) & set(shown)):
-            header, body = layout.panel(f"hex_terrain_{group}", default_closed=True)
+            header, body = sub_panel(layout, f"hex_terrain_{group}", closed=True)
             header.label(text=tr(group))
-            for name in (name for name in options_in(group) if body and name in shown):
-                forms.draw_setting(body, self.properties, name)
+            for name in options_in(group):
+                if body and name in shown:
+                    forms.draw_setting(body, self.properties, name)
 
-    def _draw_face_limit(self: Any, context: Any) -> None:
+    def _draw_face_limit(self, context: Context) -> None:
         from ...export.targets.face_limits import over_limit
 
         with suppress(TerrainError):  # which the export will report
@@ -111,12 +121,12 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
                         self, "resolution", problem.preset.upper(), text=tr("Use {}").format(tr(problem.preset.title()))
                     )
 
-    def _options(self: Any) -> ExportOptions:
-        """The dialog remembers options that it hides for this format."""
+    def _options(self) -> ExportOptions:
+        """Return the chosen options, without those that the dialog remembers but hides for this format."""
         names = self._shown() if getattr(self, "in_dialog", False) else _OPTIONS
         return ExportOptions(**actions.given(self.properties, {name: _OPTIONS[name] for name in names}))
 
-    def execute(self: Any, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         from ...blender.export.outputs import check_map_is_replaceable, exporting
         from ...blender.images.sources import resolved
 
@@ -125,9 +135,9 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, bpy.types.Operator):
             has_map = self.with_map and mesh_traits_for(path) is not None
             paths = [path, path.with_suffix(".json")] if has_map else [path]
             if has_map:
-                check_map_is_replaceable(context.object, paths[1])
+                check_map_is_replaceable(active_object(context), paths[1])
             with exporting(paths, self._options()) as write:
-                written = write(context.object, None if self.resolution == "SHOWN" else self.resolution.lower())
+                written = write(active_object(context), None if self.resolution == "SHOWN" else self.resolution.lower())
             self.report({"INFO"}, tr("Exported {}").format(", ".join(each.name for each in written.files)))
             actions.report_notes(self, written.warnings + written.notes)
 
@@ -153,24 +163,27 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
         ),
         **actions.operator_properties(_HEIGHTMAP_OPTIONS, set()),
     }
+    if TYPE_CHECKING:
+        source: str
+        target: str
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return actions.in_object_mode(cls, context)
 
-    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         if not is_terrain(context.object):
             self.source = "PICTURE"
         return self.ask_for_path(context, "heights")
 
-    def check(self: Any, context: Any) -> bool:
-        """Choosing Unity chooses the one format that it imports."""
+    def check(self, context: Context) -> bool:
+        """When Unity becomes the target, switch to the one format that it imports."""
         if self.target != getattr(self, "last_target", None) and TARGETS[self.target.lower()].has_square_terrain:
             self.ending = ".raw"
         self.last_target = self.target
         return actions.SavesFile.check(self, context)
 
-    def draw(self: Any, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
         self.layout.prop(self, "source")
         self.layout.prop(self, "ending")
@@ -178,10 +191,10 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
             if name != "write_byte_order" or self.ending in (".raw", ".r16", ".r32"):
                 forms.draw_setting(self.layout, self.properties, name)
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         return actions.attempt(self, lambda: self._export(context))
 
-    def _export(self: Any, context: Any) -> None:
+    def _export(self, context: Context) -> None:
         from ...blender.export.heightmaps import exporting_heightmap
         from ...blender.export.writers import terrain_heightmap
         from ...blender.images.sources import resolved
@@ -201,10 +214,10 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
                 heightmap = heightmap_of(prepare(source, settings), settings, options)
             elif not is_terrain(context.object):
                 raise TerrainError("Select a hex terrain first.")
-            elif draft.waits_for_update(owner):
+            elif draft.waits_for_update(active_mesh(context)):
                 raise TerrainError(_not_updated())
             else:
-                heightmap = terrain_heightmap(context.object, options)
+                heightmap = terrain_heightmap(active_object(context), options)
             names = ", ".join(each.name for each in write(heightmap))
         self.report(
             {"INFO"},

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from functools import partial
-from typing import Any
 
 import bpy
+from bpy.types import Context, Event, Object
 
 from ...base.progress import Steps
 from ...settings.source_defaults import settings_from
@@ -14,6 +14,7 @@ from ...settings.terrain_settings import SPECS, Settings
 from .. import actions, draft, forms, quickness, rna
 from ..long_work import Working
 from ..translation import tr
+from ..typed import Outcome, mesh_of, present, sub_panel
 from .placement import place_terrain
 
 
@@ -23,7 +24,7 @@ class _Last:
     settings, cells = Settings(), 0
 
 
-def adjusted(settings: Settings) -> Any:
+def adjusted(settings: Settings) -> Object:
     """Return a terrain with the settings, or if that would be slow, the last terrain with them waiting for Update."""
     from ...blender.object.terrain import create_terrain, creating
 
@@ -34,7 +35,7 @@ def adjusted(settings: Settings) -> Any:
     except StopIteration as stop:
         return stop.value
     obj = create_terrain(_Last.settings)
-    draft.hold(obj.data, asdict(settings))
+    draft.hold(mesh_of(obj), asdict(settings))
     return obj
 
 
@@ -47,19 +48,19 @@ class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
     __annotations__ = actions.operator_properties(SPECS, {"SKIP_SAVE"})
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return actions.in_object_mode(cls, context)
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         from ...blender.object.terrain import creating
 
-        def making() -> Steps[Any]:
-            self._show(settings_from(actions.given(self.properties, SPECS), draft.settings_of(context.scene)))
+        def making() -> Steps[Object]:
+            self._show(settings_from(actions.given(self.properties, SPECS), draft.settings_of(present(context.scene))))
             return creating(self._settings)
 
         return self.work(context, making, partial(self._place, frame=True))
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         from ...blender.object.terrain import create_terrain
 
         if not self.options.is_repeat:
@@ -70,21 +71,20 @@ class HEX_TERRAIN_OT_generate(Working, bpy.types.Operator):
         self._show(_Last.settings)
         return actions.attempt(self, lambda: self._place(context, create_terrain(_Last.settings)))
 
-    def _place(self, context: Any, obj: Any, *, frame: bool = False) -> set[Any]:
+    def _place(self, context: Context, obj: Object, *, frame: bool = False) -> Outcome:
         from ...blender.storage import stored_map
 
-        header = stored_map.load_header(obj.data)
+        header = stored_map.load_header(mesh_of(obj))
         _Last.settings, _Last.cells = header.settings, header.stats.cells
         return place_terrain(self, context, obj, frame=frame)
 
-    def draw(self, context: Any) -> None:
-
-        layout: Any = self.layout
+    def draw(self, context: Context) -> None:
+        layout = self.layout
         if not quickness.is_small(_Last.cells, _Last.settings, densest_type=0):
             layout.label(text="Too large to adjust here; use the sidebar")
             return
         for group in dict.fromkeys(spec.group for spec in SPECS.values()):
-            header, body = layout.panel(f"hex_terrain_{group}", default_closed=group != "Layout")
+            header, body = sub_panel(layout, f"hex_terrain_{group}", closed=group != "Layout")
             header.label(text=tr(group))
             if body:
                 forms.draw_group(body, self.properties, group)

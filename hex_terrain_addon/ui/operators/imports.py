@@ -1,9 +1,11 @@
 """File > Import, and a file dropped on the viewport."""
 
 import os
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import bpy
+from bpy.types import Context
 
 from ...base.paths import joined_paths
 from ...blender.storage.terrain_mark import is_terrain
@@ -11,6 +13,7 @@ from ...settings.formats import MAP_ENDINGS
 from ...settings.readers import readable_endings
 from ...settings.terrain_settings import LAYER, SPECS
 from .. import actions, draft
+from ..typed import Outcome, present, properties_of
 from .placement import add_as_active, frame_in_viewport, place_terrain
 
 _ABOUT_ONE_FILE = (
@@ -30,27 +33,31 @@ class HEX_TERRAIN_OT_import_heightmap(actions.OpensFile, bpy.types.Operator):
         "directory": bpy.props.StringProperty(subtype="DIR_PATH", options={"SKIP_SAVE", "HIDDEN"}),
         "files": bpy.props.CollectionProperty(type=bpy.types.OperatorFileListElement, options={"SKIP_SAVE", "HIDDEN"}),
     }
+    if TYPE_CHECKING:
+        directory: str
+        files: Sequence[bpy.types.OperatorFileListElement]
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return actions.in_object_mode(cls, context)
 
-    def execute(self: Any, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         from ...blender.object.terrain import create_terrain
 
         def add() -> None:
-            place_terrain(self, context, create_terrain(draft.settings_of(context.scene)), frame=True)
+            place_terrain(self, context, create_terrain(draft.settings_of(scene)), frame=True)
 
-        scene, tiles = context.scene, [os.path.join(self.directory, each.name) for each in self.files if each.name]  # noqa: PTH118 - Path would spoil //
+        scene = present(context.scene)
+        tiles = [os.path.join(self.directory, each.name) for each in self.files if each.name]  # noqa: PTH118 - Path would spoil //
         heightmap = joined_paths(sorted(tiles)) or self.filepath
-        if scene.hex_terrain.heightmap not in ("", heightmap):
+        if properties_of(scene).heightmap not in ("", heightmap):
             for name in _ABOUT_ONE_FILE:
                 draft.change(scene, name, SPECS[name].default)
         draft.change(scene, "heightmap", heightmap)
         outcome = actions.attempt(self, add)
         if "CANCELLED" in outcome and is_terrain(context.object):
             # The sidebar then shows the refused file, whose reading can be put right there.
-            context.view_layer.objects.active = None
+            present(context.view_layer).objects.active = None
         return outcome
 
 
@@ -63,12 +70,14 @@ class HEX_TERRAIN_OT_import_map(actions.OpensFile, bpy.types.Operator):
     __annotations__ = actions.open_properties(MAP_ENDINGS) | actions.operator_properties(
         {"layer": LAYER}, {"SKIP_SAVE"}
     )
+    if TYPE_CHECKING:
+        layer: str
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return actions.in_object_mode(cls, context)
 
-    def execute(self: Any, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         from ...blender.images.sources import resolved
         from ...blender.object.saved_maps import read_saved
         from ...blender.object.terrain import terrain_from_saved
@@ -84,7 +93,7 @@ class HEX_TERRAIN_OT_import_map(actions.OpensFile, bpy.types.Operator):
 
 class _DroppedOnViewport:
     @classmethod
-    def poll_drop(cls, context: Any) -> bool:
+    def poll_drop(cls, context: Context) -> bool:
         return context.area is not None and context.area.type == "VIEW_3D"
 
 

@@ -3,33 +3,35 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
+from bpy.types import Context, Event, bpy_struct
 
 from ...base.errors import TerrainError
 from ...map.terrain_types import index_of_type
 from .. import actions
 from ..properties.options import chosen, options
 from ..translation import tr
+from ..typed import Outcome, active_mesh, present
 
 if TYPE_CHECKING:
     from ...map import type_list
 
 
-def _types_and_chosen(context: Any) -> tuple[type_list.Types, int]:
+def _types_and_chosen(context: Context) -> tuple[type_list.Types, int]:
     from ...blender.storage import stored_map
 
-    types = stored_map.load_header(context.object.data).types
+    types = stored_map.load_header(active_mesh(context)).types
     return types, chosen("type_index", types)
 
 
-def _cells_of_type(context: Any, index: int) -> int:
+def _cells_of_type(context: Context, index: int) -> int:
     import numpy as np
 
     from ...blender.object.live import live_map
 
-    return int(np.count_nonzero(live_map(context.object.data).layers.edited.terrain == index))
+    return int(np.count_nonzero(live_map(active_mesh(context)).layers.edited.terrain == index))
 
 
 class HEX_TERRAIN_OT_add_type(actions.OnTerrain, bpy.types.Operator):
@@ -38,11 +40,11 @@ class HEX_TERRAIN_OT_add_type(actions.OnTerrain, bpy.types.Operator):
     bl_idname = "hex_terrain.add_type"
     bl_label = "Add Terrain Type"
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         from ...blender.object.editor import edit_types
         from ...map import type_list
 
-        edit_types(context.object.data, type_list.added)
+        edit_types(active_mesh(context), type_list.added)
         options().type_index = len(_types_and_chosen(context)[0]) - 1
 
 
@@ -52,18 +54,20 @@ class HEX_TERRAIN_OT_move_type(actions.OnTerrain, bpy.types.Operator):
     bl_idname = "hex_terrain.move_type"
     bl_label = "Move Terrain Type"
     __annotations__ = {"by": bpy.props.IntProperty(name="Places", default=1)}
+    if TYPE_CHECKING:
+        by: int
 
-    def run(self: Any, context: Any) -> None:
+    def run(self, context: Context) -> None:
         from ...blender.object.editor import edit_types
         from ...map import type_list
 
         types, index = _types_and_chosen(context)
         place = min(max(index + self.by, 0), len(types) - 1)
-        edit_types(context.object.data, partial(type_list.moved, index=index, place=place))
+        edit_types(active_mesh(context), partial(type_list.moved, index=index, place=place))
         options().type_index = place
 
 
-def _other_names(self: Any, context: Any, typed: str) -> list[str]:
+def _other_names(self: bpy_struct, context: Context, typed: str) -> list[str]:
     types, index = _types_and_chosen(context)
     return [kind.name for place, kind in enumerate(types) if place != index]
 
@@ -82,27 +86,29 @@ class HEX_TERRAIN_OT_remove_type(actions.OnTerrain, bpy.types.Operator):
             search_options=set(),
         )
     }
+    if TYPE_CHECKING:
+        heir: str
 
-    def _needs_heir(self, context: Any) -> bool:
+    def _needs_heir(self, context: Context) -> bool:
         from ...blender.object.live import live_map
 
         types, index = _types_and_chosen(context)
-        is_beneath_paint = index in live_map(context.object.data).layers.generated.terrain
+        is_beneath_paint = index in live_map(active_mesh(context)).layers.generated.terrain
         return bool(types[index].stands_for or is_beneath_paint or _cells_of_type(context, index))
 
-    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         types, index = _types_and_chosen(context)
         if len(types) == 1 or not self._needs_heir(context):
             return self.execute(context)
         self.heir = types[index - 1 if index else 1].name
-        return context.window_manager.invoke_props_dialog(self, confirm_text="Remove")
+        return present(context.window_manager).invoke_props_dialog(self, confirm_text="Remove")
 
-    def draw(self: Any, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         types, index = _types_and_chosen(context)
         self.layout.label(text=tr("{:,} cells are {}.").format(_cells_of_type(context, index), types[index].name))
         self.layout.prop(self, "heir")
 
-    def run(self: Any, context: Any) -> None:
+    def run(self, context: Context) -> None:
         from ...blender.object.editor import edit_types
         from ...map import type_list
 
@@ -112,7 +118,7 @@ class HEX_TERRAIN_OT_remove_type(actions.OnTerrain, bpy.types.Operator):
         if not self.heir and self._needs_heir(context):
             raise TerrainError(f"Say which type takes the cells of '{types[index].name}'.")
         heir = index_of_type(types, self.heir) if self.heir else int(index == 0)
-        edit_types(context.object.data, partial(type_list.removed, index=index, heir=heir))
+        edit_types(active_mesh(context), partial(type_list.removed, index=index, heir=heir))
 
 
 class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.Operator):
@@ -124,10 +130,10 @@ class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.
     formats = {".json": ("JSON", "A set of terrain types")}
     __annotations__ = actions.save_properties(formats)
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         return self.ask_for_path(context, "types")
 
-    def run(self: Any, context: Any) -> None:
+    def run(self, context: Context) -> None:
         from ...blender.images.sources import resolved
         from ...blender.object.terrain import types_of
         from ...export.formats.map_json.types import write_types
@@ -135,7 +141,7 @@ class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.
 
         path = resolved(self.filepath)
         with staged([path]) as staging, writing(path):
-            write_types(types_of(context.object.data), staging.stand_ins[0])
+            write_types(types_of(active_mesh(context)), staging.stand_ins[0])
             staging.commit()
         self.report({"INFO"}, tr("Saved {}").format(path.name))
 
@@ -147,7 +153,7 @@ class HEX_TERRAIN_OT_load_types(actions.OpensFile, actions.OnTerrain, bpy.types.
     bl_label = "Load Terrain Types"
     __annotations__ = actions.open_properties([".json"])
 
-    def run(self: Any, context: Any) -> None:
+    def run(self, context: Context) -> None:
         from ...blender.images.sources import resolved
         from ...blender.object.editor import edit_types
         from ...export.formats.map_json.types import read_types
@@ -155,7 +161,7 @@ class HEX_TERRAIN_OT_load_types(actions.OpensFile, actions.OnTerrain, bpy.types.
 
         loaded, (types, _) = read_types(resolved(self.filepath)), _types_and_chosen(context)
         change = type_list.merged(types, loaded)
-        edit_types(context.object.data, partial(type_list.merged, loaded=loaded))
+        edit_types(active_mesh(context), partial(type_list.merged, loaded=loaded))
         pairs = zip(types, (change.types[index] for index in change.becomes), strict=True)
         renamed = "".join(tr("; {} is now {}").format(old.name, new.name) for old, new in pairs if old.name != new.name)
         self.report({"INFO"}, tr("Loaded {:,} terrain types").format(len(loaded)) + renamed)

@@ -1,10 +1,11 @@
-"""Update."""
+"""The operators that rebuild a terrain and mend what a rebuild flooded."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
 import bpy
+from bpy.types import Context, Event, Mesh
 
 from ...base.progress import Steps, finish
 from ...blender.storage.terrain_mark import is_terrain
@@ -12,6 +13,7 @@ from .. import actions, draft
 from ..long_work import Working
 from ..properties.map_properties import apply_waiting
 from ..translation import tip, tr
+from ..typed import Outcome, active_mesh, present
 
 if TYPE_CHECKING:
     from ...blender.object.rebuild import Rebuild
@@ -20,14 +22,14 @@ if TYPE_CHECKING:
 class Updating(Working):
     """Rebuilds the active terrain. With a window, it asks before it loses any work."""
 
-    def _preparing(self, mesh: Any) -> Steps[Rebuild]:
+    def _preparing(self, mesh: Mesh) -> Steps[Rebuild]:
         return draft.rebuild_of(mesh, **self._switches).preparing()
 
     @property
     def _switches(self) -> dict[str, bool]:
         return {name: getattr(self, name, False) for name in ("reload", "remake")}
 
-    def _apply(self, mesh: Any, rebuild: Rebuild) -> None:
+    def _apply(self, mesh: Mesh, rebuild: Rebuild) -> None:
         from ...blender.object.floods import flood_of
 
         draft.apply(mesh, rebuild, drop_edits=getattr(self, "drop_edits", False))
@@ -35,28 +37,28 @@ class Updating(Working):
         if flood := flood_of(mesh):
             actions.report_notes(self, [flood.describe(tr)])
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        return self.work(context, lambda: self._preparing(context.object.data), self._apply_if_harmless)
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        return self.work(context, lambda: self._preparing(active_mesh(context)), self._apply_if_harmless)
 
-    def _apply_if_harmless(self, context: Any, rebuild: Rebuild) -> set[Any]:
+    def _apply_if_harmless(self, context: Context, rebuild: Rebuild) -> Outcome:
         from ...blender.object.rebuild import was_edited
 
         if not is_terrain(context.object):
             return {"CANCELLED"}
-        losses = [tr("The mesh was changed after it was built.")] if was_edited(context.object.data) else []
+        losses = [tr("The mesh was changed after it was built.")] if was_edited(active_mesh(context)) else []
         if rebuild.edits_lost:
             losses.append(tr("Cells whose hand edits do not fit the new map: {:,}.").format(rebuild.edits_lost))
         if not losses:
-            self._apply(context.object.data, rebuild)
+            self._apply(active_mesh(context), rebuild)
             return {"FINISHED"}
         operators: Any = bpy.ops
         question = " ".join([*losses, tr("Rebuilding discards that work.")])
         operators.hex_terrain.update("INVOKE_DEFAULT", True, question=question, **self._switches)
         return {"CANCELLED"}
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         def update() -> None:
-            mesh = context.object.data
+            mesh = active_mesh(context)
             self._apply(mesh, finish(self._preparing(mesh)))
 
         return actions.attempt(self, update)
@@ -80,22 +82,27 @@ class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
         ),
         "question": bpy.props.StringProperty(options={"SKIP_SAVE", "HIDDEN"}),
     }
+    if TYPE_CHECKING:
+        question: str
+        drop_edits: bool
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return actions.has_terrain(cls, context)
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: Any) -> str:
         if properties.remake:
             return tip("Make the cells anew from the settings that the saved map records, and keep the hand edits")
         return tip("Read the heightmap or image again, and rebuild the terrain") if properties.reload else ""
 
-    def invoke(self: Any, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         if not self.question:
             return Updating.invoke(self, context, event)
         self.drop_edits = True
-        return context.window_manager.invoke_confirm(self, event, message=self.question, confirm_text="Rebuild")
+        return present(context.window_manager).invoke_confirm(
+            self, event, message=self.question, confirm_text="Rebuild"
+        )
 
 
 class HEX_TERRAIN_OT_move_ashore(actions.OnTerrain, bpy.types.Operator):
@@ -104,10 +111,10 @@ class HEX_TERRAIN_OT_move_ashore(actions.OnTerrain, bpy.types.Operator):
     bl_idname = "hex_terrain.move_ashore"
     bl_label = "Move Ashore"
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         from ...blender.object.editor import move_ashore
 
-        move_ashore(context.object.data)
+        move_ashore(active_mesh(context))
 
 
 CLASSES = (HEX_TERRAIN_OT_update, HEX_TERRAIN_OT_move_ashore)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 import bpy
+from bpy.types import Area, Context, Event, Object, Scene, Screen, ViewLayer
 from mathutils import Matrix
 
 from ...base.errors import TerrainError
@@ -21,6 +22,7 @@ from .. import actions, draft, graph_watch
 from ..long_work import Working
 from ..properties import node_inputs
 from ..translation import CHOICES
+from ..typed import Outcome, active_mesh, active_object, mesh_of, present, viewport, windows
 from .placement import deselect_for_scenery, make_active, place_terrain
 from .update import Updating
 
@@ -42,11 +44,11 @@ class HEX_TERRAIN_OT_random_world(Working, bpy.types.Operator):
     bl_options = {"UNDO"}
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return actions.in_object_mode(cls, context)
 
-    def _making(self, scene: Any) -> Steps[Any]:
-        """What the sidebar has been told about the next terrain counts, unless it is about a picture."""
+    def _making(self, scene: Scene) -> Steps[Object]:
+        """Return the steps that make a world with the sidebar's settings, apart from those about a picture."""
         from ...blender.object.terrain import creating
 
         chosen = draft.settings_of(scene)
@@ -58,11 +60,13 @@ class HEX_TERRAIN_OT_random_world(Working, bpy.types.Operator):
             values["preset"] = "endless" if chosen.window else "island"
         return creating(settings_from(values | {"seed": _another_seed(chosen.seed)}, chosen))
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        return self.work(context, lambda: self._making(context.scene), partial(place_terrain, self, frame=True))
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        return self.work(
+            context, lambda: self._making(present(context.scene)), partial(place_terrain, self, frame=True)
+        )
 
-    def execute(self, context: Any) -> set[Any]:
-        return actions.attempt(self, lambda: place_terrain(self, context, finish(self._making(context.scene))))
+    def execute(self, context: Context) -> Outcome:
+        return actions.attempt(self, lambda: place_terrain(self, context, finish(self._making(present(context.scene)))))
 
 
 class HEX_TERRAIN_OT_new_seed(Updating, bpy.types.Operator):
@@ -73,18 +77,18 @@ class HEX_TERRAIN_OT_new_seed(Updating, bpy.types.Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return actions.in_object_mode(cls, context)
 
-    def _rolls_for_a_terrain(self, context: Any) -> bool:
+    def _rolls_for_a_terrain(self, context: Context) -> bool:
         owner = draft.owner_in(context)
         draft.change(owner, "seed", _another_seed(draft.value_of(owner, "seed")))
         return is_terrain(context.object)
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         return Updating.invoke(self, context, event) if self._rolls_for_a_terrain(context) else {"FINISHED"}
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         return Updating.execute(self, context) if self._rolls_for_a_terrain(context) else {"FINISHED"}
 
 
@@ -96,45 +100,51 @@ class HEX_TERRAIN_OT_edit_graph(bpy.types.Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return context.area is not None and node_inputs.group_shown(draft.owner_in(context)) is not None
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         from ...blender.nodes.graphs import blocks
         from ...blender.nodes.graphs.formulas import group_of, is_as_made
         from ...blender.storage import links
 
         owner = draft.owner_in(context)
-        group, (own, digest) = node_inputs.group_shown(owner), links.load_graph(owner)
+        group, (own, digest) = present(node_inputs.group_shown(owner)), links.load_graph(owner)
         # Other islands should not change with this one, but the windows of one world should.
         if group == own and group.users > 1 and is_as_made(group) and draft.value_of(owner, "preset") != "endless":
             links.store_graph(owner, group := group.copy(), digest)
         for block in blocks.BLOCKS:
             group_of(block)
-        space = _node_editor(context).spaces.active
+        space = _node_editor(context)
         space.pin, space.node_tree, space.show_region_ui = True, group, False
         bpy.app.timers.register(_frame_nodes, first_interval=0.2)
         graph_watch.watch()
         return {"FINISHED"}
 
 
-def _node_editors(screen: Any) -> list[Any]:
+def _node_editors(screen: Screen) -> list[Area]:
     return [area for area in screen.areas if area.ui_type == "GeometryNodeTree"]
 
 
-def _node_editor(context: Any) -> Any:
-    if not _node_editors(context.screen):
-        before = set(context.screen.areas)
+def _space_of(node_editor: Area) -> bpy.types.SpaceNodeEditor:
+    return cast(bpy.types.SpaceNodeEditor, node_editor.spaces.active)
+
+
+def _node_editor(context: Context) -> bpy.types.SpaceNodeEditor:
+    """Return an open node editor, after splitting the current area if there is none."""
+    screen = present(context.screen)
+    if not _node_editors(screen):
+        before = set(screen.areas)
         bpy.ops.screen.area_split(direction="HORIZONTAL", factor=0.42)
-        min(set(context.screen.areas) - before or {context.area}, key=lambda area: area.y).ui_type = "GeometryNodeTree"
-    return _node_editors(context.screen)[0]
+        min(set(screen.areas) - before or {present(context.area)}, key=lambda area: area.y).ui_type = "GeometryNodeTree"
+    return _space_of(_node_editors(screen)[0])
 
 
 def _frame_nodes() -> None:
-    """Nodes have no size until they have been drawn."""
-    context: Any = bpy.context
-    for window in context.window_manager.windows:
-        for area in (each for each in _node_editors(window.screen) if each.spaces.active.edit_tree):
+    """Bring all the nodes into view. This runs from a timer, since nodes have no size until they are drawn."""
+    context = bpy.context
+    for window in windows():
+        for area in (each for each in _node_editors(window.screen) if _space_of(each).edit_tree):
             with context.temp_override(window=window, area=area, region=area.regions[-1]):
                 bpy.ops.node.view_all()
 
@@ -150,30 +160,32 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
             name="Side", translation_context=CHOICES, items=[(s.upper(), s.title(), "") for s in SIDES]
         )
     }
+    if TYPE_CHECKING:
+        side: str
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return actions.has_terrain(cls, context)
 
-    def _preparing(self: Any, context: Any) -> Steps[Rebuild]:
+    def _preparing(self, context: Context) -> Steps[Rebuild]:
         from ...blender.object.rebuild import Rebuild
         from ...blender.storage import stored_map
         from ...generate.windows import neighbour_of
 
-        header = stored_map.load_header(context.object.data)
+        header = stored_map.load_header(active_mesh(context))
         if header.from_file:
             raise TerrainError("A saved map has no world around it.")
         self._settings = neighbour_of(header.settings, self.side.lower(), header.sea_level / (header.full_height or 1))
-        return Rebuild(context.object.data, self._settings).preparing()
+        return Rebuild(active_mesh(context), self._settings).preparing()
 
-    def _add(self, context: Any, rebuild: Rebuild) -> set[Any]:
+    def _add(self, context: Context, rebuild: Rebuild) -> Outcome:
         from ...blender.storage import stored_map
 
-        old, layout = context.object, stored_map.load_header(context.object.data).layout
+        old, layout = active_object(context), stored_map.load_header(active_mesh(context)).layout
         shift = Matrix.Translation((layout.origin_x, layout.origin_y, 0))  # a window's origin is cell (0, 0)
-        new = next(_windows_at(context.view_layer, self._settings, old.matrix_basis @ shift), None)
+        new = next(_windows_at(present(context.view_layer), self._settings, old.matrix_basis @ shift), None)
         if new is None:
-            mesh = old.data.copy()
+            mesh = mesh_of(old).copy()
             new = old.copy()
             new.data, new.matrix_basis = mesh, old.matrix_basis @ shift
             try:
@@ -186,29 +198,29 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
         deselect_for_scenery(new)
         return {"FINISHED"}
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         return self.work(context, lambda: self._preparing(context), self._add)
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         return actions.attempt(self, lambda: self._add(context, finish(self._preparing(context))))
 
 
-def _terrains(objects: Any) -> list[Any]:
+def _terrains(objects: Iterable[Object]) -> list[Object]:
     return [obj for obj in objects if actions.is_readable_terrain(obj)]
 
 
-def _windows_at(view_layer: Any, settings: Settings, matrix: Any) -> Iterator[Any]:
-    """The terrains that already are that window."""
+def _windows_at(view_layer: ViewLayer, settings: Settings, matrix: Matrix) -> Iterator[Object]:
+    """Yield the terrains that already show this window of the world in this place."""
     import numpy as np
 
     from ...blender.storage import stored_map
 
     for obj in _terrains(view_layer.objects):
-        header = stored_map.load_header(obj.data)
+        header = stored_map.load_header(mesh_of(obj))
         own = obj.matrix_basis @ Matrix.Translation((header.layout.origin_x, header.layout.origin_y, 0))
         theirs = replace(header.settings, window=header.settings.window or (0, 0))
         is_same = all(getattr(theirs, n) == getattr(settings, n) for n in ("preset", "node_group", "seed", "window"))
-        if is_same and np.allclose(own, matrix, atol=1e-4):
+        if is_same and np.allclose(np.array(own), np.array(matrix), atol=1e-4):
             yield obj
 
 
@@ -220,19 +232,19 @@ class HEX_TERRAIN_OT_set_up_render(bpy.types.Operator):
     bl_options = {"UNDO"}
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         from ...blender.storage import stored_map
 
-        return actions.has_terrain(cls, context) and stored_map.is_readable(context.object.data)
+        return actions.has_terrain(cls, context) and stored_map.is_readable(active_mesh(context))
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         from ...blender.object import studio
 
-        context.view_layer.update()
-        studio.set_up(context.scene, _terrains({context.object, *context.visible_objects}))
-        deselect_for_scenery(context.object)
+        present(context.view_layer).update()
+        studio.set_up(present(context.scene), _terrains({active_object(context), *context.visible_objects}))
+        deselect_for_scenery(active_object(context))
         if context.area and context.area.type == "VIEW_3D":
-            context.space_data.region_3d.view_perspective = "CAMERA"
+            present(viewport(context).region_3d).view_perspective = "CAMERA"
         return {"FINISHED"}
 
 

@@ -1,18 +1,20 @@
 """When the overlays are drawn, and when they forget what they have worked out."""
 
 import sys
+from collections.abc import Callable
 from importlib.util import resolve_name
 from typing import Any
 
 import bpy
+from bpy.types import Depsgraph, Scene
 
 from ...blender.storage.terrain_mark import is_terrain
 
-_draw_handles: list[Any] = []
+_draw_handles: list[object] = []
 
 
 def _draw_on_surfaces() -> None:
-    context: Any = bpy.context
+    context = bpy.context
     if terrains := list(filter(is_terrain, context.visible_objects)):
         from . import outlines, playtest
 
@@ -28,12 +30,12 @@ def _draw_in_pixels() -> None:
 
 
 def _is_imported(module: str) -> bool:
-    """A module that has not been imported has nothing to forget, and importing it would load numpy."""
+    """Return whether a module is loaded. One that is not has nothing to forget, and importing it would load numpy."""
     return resolve_name(module, __package__) in sys.modules
 
 
 @bpy.app.handlers.persistent
-def _after_change(scene: Any, depsgraph: Any) -> None:
+def _after_change(scene: Scene, depsgraph: Depsgraph) -> None:
     if _is_imported(".outlines"):
         from . import outlines
 
@@ -41,7 +43,7 @@ def _after_change(scene: Any, depsgraph: Any) -> None:
 
 
 @bpy.app.handlers.persistent
-def _after_undo(*_: Any) -> None:
+def _after_undo(*_: object) -> None:
     if _is_imported(".outlines"):
         from . import outlines
 
@@ -49,7 +51,7 @@ def _after_undo(*_: Any) -> None:
 
 
 @bpy.app.handlers.persistent
-def _before_load(*_: Any) -> None:
+def _before_load(*_: object) -> None:
     _after_undo()
     if _is_imported("...blender.object.live"):
         from . import playtest
@@ -57,7 +59,7 @@ def _before_load(*_: Any) -> None:
         playtest.forget_all()
 
 
-def _handlers() -> list[tuple[Any, Any]]:
+def _handlers() -> list[tuple[list[Any], Callable[..., None]]]:
     events = bpy.app.handlers
     undoing = [(each, _after_undo) for each in (events.undo_post, events.redo_post)]
     return [(events.depsgraph_update_post, _after_change), (events.load_pre, _before_load), *undoing]

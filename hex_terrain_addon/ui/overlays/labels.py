@@ -1,16 +1,17 @@
 """The overlays' text and the line of a path."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Context, Object
 
+from ...base.arrays import Floats, Ints, Mask
 from ...blender.object.live import LiveMap
 from ...grid.coordinates import axial_to_offset, distance
 from ..probe import Answer
 from ..tools.pointer import cell_under
 from ..translation import tr
+from ..typed import present, ui_scale
 from . import pen
 from .tints import IMPASSABLE, cost_levels, heat_colors
 
@@ -19,26 +20,23 @@ _LABEL_ROOM = (38, 13)
 _MOST_IN_LEGEND = 12
 
 
-def draw_coordinates(context: Any, obj: Any, live: LiveMap, form: str) -> None:
-    hex_map, region = live.board.map, context.region
+def draw_coordinates(context: Context, obj: Object, live: LiveMap, form: str) -> None:
+    hex_map, region = live.board.map, present(context.region)
     middle = cell_under(context, obj, live, (region.width / 2, region.height / 2))
     if middle is None:
-        focus = obj.matrix_world.inverted_safe() @ context.region_data.view_location
+        focus = obj.matrix_world.inverted_safe() @ present(context.region_data).view_location
         q, r = hex_map.layout.to_cell(*np.clip(focus[:2], *np.reshape(hex_map.bounds, (2, 2))))
         middle = int(q), int(r)
     cells, _ = hex_map.cells.around(middle, _LABELLED_RINGS)
     points = pen.centres(live, cells)
     pixels, spacing = pen.to_pixels(context, obj, points), 3**0.5 * hex_map.layout.cell_size
     beside = (pen.to_pixels(context, obj, points + step) for step in ((spacing, 0, 0), (0, spacing, 0)))
-    is_large = (
-        np.maximum(*(np.hypot(*(each - pixels).T) for each in beside))
-        > _SMALLEST_LABELLED * context.preferences.system.ui_scale
-    )
+    is_large = np.maximum(*(np.hypot(*(each - pixels).T) for each in beside)) > _SMALLEST_LABELLED * ui_scale(context)
     wanted = is_large & _is_in_view(context, obj, live, points)
     first, second = hex_map.cells.q[cells[wanted]], hex_map.cells.r[cells[wanted]]
     if form == "OFFSET":
         first, second = axial_to_offset(first, second, hex_map.layout.orientation, hex_map.layout.offset)
-    room = np.array(_LABEL_ROOM) * context.preferences.system.ui_scale
+    room = np.array(_LABEL_ROOM) * ui_scale(context)
     written = np.zeros((0, 2))
     for pixel, one, other in zip(pixels[wanted], first.tolist(), second.tolist(), strict=True):
         if not (np.abs(written - pixel) < room).all(axis=1).any():
@@ -46,9 +44,9 @@ def draw_coordinates(context: Any, obj: Any, live: LiveMap, form: str) -> None:
             written = np.vstack((written, pixel))
 
 
-def _is_in_view(context: Any, obj: Any, live: LiveMap, points: NDArray) -> NDArray:
-    """Whether the ground nearby leaves each point unhidden."""
-    view, size = context.region_data, live.header.layout.cell_size
+def _is_in_view(context: Context, obj: Object, live: LiveMap, points: Floats) -> Mask:
+    """Return whether the ground nearby leaves each point unhidden."""
+    view, size = present(context.region_data), live.header.layout.cell_size
     from_view = np.array((view.view_matrix @ obj.matrix_world).inverted_safe())[:3]
     to_eye = from_view[:, 3] - points if view.is_perspective else from_view[None, :, 2]
     to_eye = to_eye / np.linalg.norm(to_eye, axis=1, keepdims=True)
@@ -56,28 +54,28 @@ def _is_in_view(context: Any, obj: Any, live: LiveMap, points: NDArray) -> NDArr
     return ~(live.surface.heights_at(x, y) > z).any(axis=0)
 
 
-def draw_names(context: Any, obj: Any, live: LiveMap) -> None:
+def draw_names(context: Context, obj: Object, live: LiveMap) -> None:
     hex_map = live.board.map
     points = pen.centres(live, hex_map.cells.find(each.centre for each in hex_map.settlements))
     points[:, 2] += 2.2 * hex_map.layout.cell_size
-    pixels = pen.to_pixels(context, obj, points) + np.array((0, 12 * context.preferences.system.ui_scale))
+    pixels = pen.to_pixels(context, obj, points) + np.array((0, 12 * ui_scale(context)))
     for pixel, each in zip(pixels.tolist(), hex_map.settlements, strict=True):
         pen.label(context, pixel, each.name, backed=True)
 
 
-def draw_observers(context: Any, obj: Any, live: LiveMap) -> None:
+def draw_observers(context: Context, obj: Object, live: LiveMap) -> None:
     if live.layers.fog:
         _draw_pins(context, obj, live, live.board.map.cells.find(live.layers.fog.observers))
 
 
-def _draw_pins(context: Any, obj: Any, live: LiveMap, cells: NDArray) -> None:
+def _draw_pins(context: Context, obj: Object, live: LiveMap, cells: Ints) -> None:
     angles = np.linspace(0, 2 * np.pi, 13)
     circle = np.array(list(pairwise(np.column_stack((np.cos(angles), np.sin(angles))))))
     pixels = pen.to_pixels(context, obj, pen.centres(live, cells))
-    pen.stroke(context, (pixels[:, None, None] + 5 * context.preferences.system.ui_scale * circle).reshape(-1, 2, 2))
+    pen.stroke(context, (pixels[:, None, None] + 5 * ui_scale(context) * circle).reshape(-1, 2, 2))
 
 
-def draw_answer(context: Any, obj: Any, live: LiveMap, answer: Answer) -> None:
+def draw_answer(context: Context, obj: Object, live: LiveMap, answer: Answer) -> None:
     cells, probe = live.board.map.cells, answer.probe
     ends = cells.find([probe.start, probe.goal or probe.start])
     if answer.cost is not None:
@@ -91,18 +89,18 @@ def draw_answer(context: Any, obj: Any, live: LiveMap, answer: Answer) -> None:
     if len(answer.cells):
         _draw_pins(context, obj, live, ends)
     x, y = pen.to_pixels(context, obj, pen.centres(live, ends[1:]))[0]
-    pen.label(context, (x, y - 22 * context.preferences.system.ui_scale), answer.text, backed=True)
+    pen.label(context, (x, y - 22 * ui_scale(context)), answer.text, backed=True)
 
 
-def draw_legend(context: Any, live: LiveMap) -> None:
+def draw_legend(context: Context, live: LiveMap) -> None:
     levels = cost_levels(live.board.map)
     shown = levels[np.linspace(0, len(levels) - 1, min(len(levels), _MOST_IN_LEGEND)).round().astype(int)]
     entries = [
         *zip((f"{cost:g}" for cost in shown), heat_colors(shown, levels), strict=True),
         (tr("closed"), IMPASSABLE),
     ]
-    step = 48 * context.preferences.system.ui_scale
+    step = 48 * ui_scale(context)
     for place, (text, color) in enumerate(entries):
-        x = context.region.width / 2 + (place - (len(entries) - 1) / 2) * step
+        x = present(context.region).width / 2 + (place - (len(entries) - 1) / 2) * step
         pen.box(x - step / 2, step / 3, x + step / 2, step * 0.6, (*np.power(color, 1 / 2.2), 1.0))
         pen.label(context, (x, step * 0.8), text, backed=True)

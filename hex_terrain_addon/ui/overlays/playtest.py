@@ -1,9 +1,10 @@
 """Drawing the overlays of the active terrain."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import bpy
+from bpy.types import Context, Object
 
 from ...base import caches
 from ...blender.object import live
@@ -11,24 +12,28 @@ from ...blender.storage import stored_map
 from .. import probe
 from ..properties.options import options
 from ..tools.pointer import is_workable
+from ..typed import mesh_of, viewport
 from . import labels, skin
 from .tints import Tints
 
-_latest: dict[str, tuple[Any, Any]] = {}
+T = TypeVar("T")
+
+_latest: dict[str, tuple[object, Any]] = {}
 
 
-def _kept(name: str, key: Any, make: Callable[[], Any]) -> Any:
+def _kept(name: str, key: object, make: Callable[[], T]) -> T:
+    """Return what `make` last gave under this name, calling it again only if the key has changed."""
     if name not in _latest or _latest[name][0] != key:
         _latest[name] = key, make()
     return _latest[name][1]
 
 
-def _terrain_shown(context: Any) -> Any:
-    """None also when there is nothing to draw, so that a terrain's map is not read for nothing."""
-    obj, space, chosen = context.object, context.space_data, options()
+def _terrain_shown(context: Context) -> Object | None:
+    """Return the active terrain if it has overlays to draw, without reading its map."""
+    obj, space, chosen = context.object, viewport(context), options()
     if not (space.overlay.show_overlays and is_workable(obj) and obj.visible_get(viewport=space)):
         return None
-    mesh, is_switched_on = obj.data, chosen.show_grid or chosen.show_cost or chosen.labels != "NONE"
+    mesh, is_switched_on = mesh_of(obj), chosen.show_grid or chosen.show_cost or chosen.labels != "NONE"
     is_marked = (
         stored_map.has_fog(mesh) or stored_map.has_blocked_cells(mesh) or stored_map.load_header(mesh).settlements
     )
@@ -36,11 +41,11 @@ def _terrain_shown(context: Any) -> Any:
 
 
 def draw_on_surface() -> None:
-    context: Any = bpy.context
+    context = bpy.context
     chosen = options()
     if (obj := _terrain_shown(context)) is None:
         return
-    mesh, space = obj.data, context.space_data
+    mesh, space = mesh_of(obj), viewport(context)
     layers = {
         "cost": chosen.show_cost,
         "blocked": chosen.show_blocked and stored_map.has_blocked_cells(mesh),
@@ -64,11 +69,11 @@ def draw_on_surface() -> None:
 
 
 def draw_in_pixels() -> None:
-    context: Any = bpy.context
+    context = bpy.context
     chosen = options()
     if (obj := _terrain_shown(context)) is None:
         return
-    mesh = obj.data
+    mesh = mesh_of(obj)
     if chosen.labels != "NONE":
         labels.draw_coordinates(context, obj, live.live_map(mesh), chosen.labels)
     if chosen.show_names and stored_map.load_header(mesh).settlements:

@@ -4,18 +4,22 @@ The shader works out the cell under each pixel, so they fit the mesh exactly and
 """
 
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import gpu
 import numpy as np
+from bpy.types import Context, Mesh, Object
+from gpu.types import GPUBatch, GPUShader
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
+from ...base.arrays import Ints
 from ...blender import attributes
 from ...blender.materials.slots import WALL, WATER
 from ...blender.object.live import LiveMap
 from ...grid.cells import Cells
 from ...grid.layout import Layout
+from ..typed import pixel_size, present
 from .pen import nearer, on_top_of_surfaces
 from .tints import Tints
 
@@ -65,7 +69,7 @@ void main() {
 
 
 @cache
-def _shader() -> Any:
+def _shader() -> GPUShader:
     types: Any = gpu.types
     info, between = types.GPUShaderCreateInfo(), types.GPUStageInterfaceInfo("hex_terrain_skin")
     between.smooth("VEC3", "place")
@@ -77,15 +81,15 @@ def _shader() -> Any:
     info.fragment_out(0, "VEC4", "color")
     info.vertex_source(_VERTEX)
     info.fragment_source(_FRAGMENT)
-    return gpu.shader.create_from_info(info)
+    return cast(GPUShader, gpu.shader.create_from_info(info))
 
 
 def forget_shader() -> None:
     _shader.cache_clear()
 
 
-def skin_of(mesh: Any, live: LiveMap, *, features: bool) -> Any:
-    """The ground, lifted to the water where it is under it; with `features`, roads and settlements too."""
+def skin_of(mesh: Mesh, live: LiveMap, *, features: bool) -> GPUBatch | None:
+    """Return the ground's faces, lifted to the water where under it. `features` adds roads and settlements."""
     positions, corners, part = (
         each.read(mesh) for each in (attributes.POSITION, attributes.CORNER_VERTEX, attributes.PART)
     )
@@ -105,7 +109,7 @@ def skin_of(mesh: Any, live: LiveMap, *, features: bool) -> Any:
 
 class TintTexture:
     def __init__(self, cells: Cells, tints: Tints) -> None:
-        def texels(shear: tuple[int, int]) -> tuple[Any, Any]:
+        def texels(shear: tuple[int, int]) -> tuple[Ints, Ints]:
             return cells.q + (cells.r >> 1) * shear[0], cells.r + (cells.q >> 1) * shear[1]
 
         # Rectangles fill a picture best in offset coordinates, and other shapes in axial ones.
@@ -120,16 +124,16 @@ class TintTexture:
         self.texture = types.GPUTexture(picture.shape[1::-1], format="RGBA32F", data=data)
 
 
-def draw_skin(context: Any, obj: Any, layout: Layout, skin: Any, tints: TintTexture, *, grid: bool) -> None:
+def draw_skin(context: Context, obj: Object, layout: Layout, skin: GPUBatch, tints: TintTexture, *, grid: bool) -> None:
     (x, along_q_x, along_r_x), (y, along_q_y, along_r_y) = layout.to_world([0, 1, 0], [0, 0, 1])
     rows = [(along_q_x - x, along_r_x - x, 0, x), (along_q_y - y, along_r_y - y, 0, y), (0, 0, layout.cell_size, 0)]
-    view = context.region_data
+    view = present(context.region_data)
     to_view = view.view_matrix @ obj.matrix_world @ Matrix([*rows, (0, 0, 0, 1)])
     shader = _shader()
     shader.uniform_float("to_screen", nearer(view, 0.0005) @ to_view)
     shader.uniform_float("eye", to_view.inverted_safe() @ Vector((0, 0, 0, 1) if view.is_perspective else (0, 0, 1, 0)))
     shader.uniform_int("frame", tints.frame)
-    shader.uniform_float("style", (float(grid), context.preferences.system.pixel_size))
+    shader.uniform_float("style", (float(grid), pixel_size(context)))
     shader.uniform_sampler("tints", tints.texture)
     with on_top_of_surfaces("ALPHA_PREMULT"):
         skin.draw(shader)

@@ -1,8 +1,8 @@
 """The colour that the overlays give each cell."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Ints, Mask
 from ...blender.materials.shading import FOG_COLOR, FOG_SHARES
 from ...blender.object.live import LiveMap
 from ...map.hex_map import HexMap
@@ -42,27 +42,27 @@ class Tints:
         else:
             self._add(answer.cells, _NO_PATH if answer.probe.goal and answer.cost is None else _PATH, 0.4)
 
-    def _add(self, cells: NDArray | slice, color: NDArray | tuple, alpha: float) -> None:
+    def _add(self, cells: Ints | Mask | slice, color: Floats | tuple, alpha: float) -> None:
         self.rgba[cells] *= 1 - alpha
         self.rgba[cells, :3] += np.multiply(color, alpha)
         self.rgba[cells, 3] += alpha
 
 
-def cost_levels(hex_map: HexMap) -> NDArray:
-    """The costs that a cell can have, in order."""
+def cost_levels(hex_map: HexMap) -> Floats:
+    """Return the costs that a cell can have, in order."""
     roads = [hex_map.rules.road_cost] if hex_map.roads.any() else []
     return np.unique([kind.cost for kind in hex_map.types if kind.passable] + roads)
 
 
-def heat_colors(costs: NDArray, levels: NDArray) -> NDArray:
-    """By rank, so that one very dear type does not make all the others look alike."""
+def heat_colors(costs: Floats, levels: Floats) -> Floats:
+    """Colour the costs by their rank, so that one very dear type does not make all the others look alike."""
     place = np.searchsorted(levels, costs) / max(len(levels) - 1, 1)
     colors = np.column_stack([np.interp(place, (0, 0.5, 1), channel) for channel in _HEAT.T])
     colors[np.isinf(costs)] = IMPASSABLE
     return colors
 
 
-def _cheapest_entries(hex_map: HexMap) -> tuple[NDArray, NDArray]:
+def _cheapest_entries(hex_map: HexMap) -> tuple[Floats, Floats]:
     costs = entry_costs(hex_map)
     np.minimum(costs, hex_map.rules.road_cost, out=costs, where=(hex_map.roads > 0) & ~hex_map.blocked)
     return costs, cost_levels(hex_map)

@@ -1,22 +1,23 @@
 """The sub-panels that show how the heightmap was read and what preparing it gives."""
 
 from pathlib import Path
-from typing import Any
 
 import bpy
+from bpy.types import Context, UILayout
 
 from ...base.errors import TerrainError
 from ...settings.readers import RAW_DEPTHS
 from .. import draft, forms, preview
 from ..properties import swatches
 from ..translation import tr
+from ..typed import present, properties_of, set_arguments, ui_scale
 from .sidebar import Group
 
 _RAW_SETTINGS = ("raw_size", "raw_depth", "byte_order", "first_row", "raw_header")
 _ICON_UNIT = 20  # pixels, at an interface scale of one
 
 
-def _draw_state(layout: Any, context: Any) -> preview.Preview | None:
+def _draw_state(layout: UILayout, context: Context) -> preview.Preview | None:
     try:
         shown = preview.latest(context)
     except TerrainError as error:
@@ -32,10 +33,10 @@ def _draw_state(layout: Any, context: Any) -> preview.Preview | None:
 class HEX_TERRAIN_PT_reading(Group, bpy.types.Panel):
     bl_label = "Reading"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         from ...heightmaps.read.report import describe_facts
 
-        layout, values = self.layout, draft.owner_in(context).hex_terrain
+        layout, values = self.layout, properties_of(draft.owner_in(context))
         shown = _draw_state(layout, context)
         if shown and shown.facts:
             column = layout.box().column(align=True)
@@ -50,15 +51,17 @@ class HEX_TERRAIN_PT_reading(Group, bpy.types.Panel):
 class HEX_TERRAIN_PT_prepare(Group, bpy.types.Panel):
     bl_label = "Prepare"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout, owner = self.layout, draft.owner_in(context)
         shown = _draw_state(layout, context)
         if shown and shown.icons:
-            width = context.region.width / context.preferences.system.ui_scale / _ICON_UNIT - 3
+            width = present(context.region).width / ui_scale(context) / _ICON_UNIT - 3
             row = layout.row(align=True)
             for icon in shown.icons.values():
                 row.template_icon(icon_value=icon, scale=min(width / len(shown.icons), 12))
-        if not (shown and shown.facts.get("unit")) or owner.hex_terrain.sea_color:  # elevations have no colours
+        if not (shown and shown.facts.get("unit")) or properties_of(owner).sea_color:  # elevations have no colours
             swatches.draw_sea_colors(layout, owner)
-        forms.draw_group(layout, owner.hex_terrain, "Prepare", skip=("sea_color",))
-        layout.operator("hex_terrain.export_heightmap", text="Save Heightmap", icon="FILE_IMAGE").source = "PICTURE"
+        forms.draw_group(layout, properties_of(owner), "Prepare", skip=("sea_color",))
+        set_arguments(
+            layout.operator("hex_terrain.export_heightmap", text="Save Heightmap", icon="FILE_IMAGE"), source="PICTURE"
+        )

@@ -3,39 +3,41 @@
 from typing import Any
 
 import bpy
+from bpy.types import Context, Mesh, UILayout
 
 from ...base.colors import shades_of
 from ..properties.map_properties import SETTLEMENT, TYPE
 from ..properties.options import options
+from ..typed import active_mesh, set_arguments
 
 
 class _List(bpy.types.UIList):
     field: str  # of the terrain's header
 
-    def filter_items(self, context: Any, data: Any, property: Any) -> Any:
+    def filter_items(self, context: Context, data: Any, property: str) -> Any:
         from ...blender.storage import stored_map
 
-        count = len(getattr(stored_map.load_header(context.object.data), self.field))
-        return [self.bitflag_filter_item * (index < count) for index in range(len(data.rows))], []
+        count = len(getattr(stored_map.load_header(active_mesh(context)), self.field))
+        return [self.bitflag_filter_item if index < count else 0 for index in range(len(data.rows))], []
 
-    def draw_filter(self, context: Any, layout: Any) -> None:
-        """The rows have no names of their own to filter or sort by."""
+    def draw_filter(self, context: Context, layout: UILayout) -> None:
+        """Draw nothing, since the rows have no names of their own to filter or sort by."""
 
     def draw_item(
         self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
+        context: Context,
+        layout: UILayout,
+        data: object,
+        item: object,
+        icon: int | None,
+        active_data: object,
+        active_property: str | None,
+        index: int | None = 0,
+        flt_flag: int | None = 0,
     ) -> None:
         from ...blender.storage import stored_map
 
-        entry = getattr(stored_map.load_header(context.object.data), self.field)[index]
+        entry = getattr(stored_map.load_header(active_mesh(context)), self.field)[index]
         row = layout.row(align=True)
         swatch = row.row()
         swatch.ui_units_x = 0.9
@@ -60,7 +62,7 @@ class HEX_TERRAIN_UL_settlements(_List):
     field = "settlements"
 
 
-def _draw_list(layout: Any, mesh: Any, field: str, index: str, rows: int) -> None:
+def _draw_list(layout: UILayout, mesh: Mesh, field: str, index: str, rows: int) -> None:
     from ...blender.storage import stored_map
 
     shared = options()
@@ -69,19 +71,19 @@ def _draw_list(layout: Any, mesh: Any, field: str, index: str, rows: int) -> Non
     layout.template_list(f"HEX_TERRAIN_UL_{field}", "", shared, "rows", shared, index, rows=rows)
 
 
-def draw_type_choice(layout: Any, mesh: Any) -> None:
+def draw_type_choice(layout: UILayout, mesh: Mesh) -> None:
     _draw_list(layout, mesh, "types", "type_index", rows=7)
 
 
-def draw_types(layout: Any, context: Any, mesh: Any) -> None:
+def draw_types(layout: UILayout, context: Context, mesh: Mesh) -> None:
     row = layout.row()
     draw_type_choice(row, mesh)
     buttons = row.column(align=True)
     buttons.operator("hex_terrain.add_type", text="", icon="ADD")
     buttons.operator("hex_terrain.remove_type", text="", icon="REMOVE")
     buttons.separator()
-    buttons.operator("hex_terrain.move_type", text="", icon="TRIA_UP").by = -1
-    buttons.operator("hex_terrain.move_type", text="", icon="TRIA_DOWN").by = 1
+    set_arguments(buttons.operator("hex_terrain.move_type", text="", icon="TRIA_UP"), by=-1)
+    set_arguments(buttons.operator("hex_terrain.move_type", text="", icon="TRIA_DOWN"), by=1)
     buttons.separator()
     buttons.operator("hex_terrain.load_types", text="", icon="FILEBROWSER")
     buttons.operator("hex_terrain.save_types", text="", icon="FILE_TICK")
@@ -90,7 +92,7 @@ def draw_types(layout: Any, context: Any, mesh: Any) -> None:
     )
 
 
-def draw_settlements(layout: Any, context: Any, mesh: Any) -> None:
+def draw_settlements(layout: UILayout, context: Context, mesh: Mesh) -> None:
     from ...blender.storage import stored_map
 
     if not stored_map.load_header(mesh).settlements:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+from bpy.types import Context
 
 from ...base.errors import TerrainError
 from ...settings.mesh_stages import PRESET_SHARES
@@ -10,12 +11,13 @@ from .. import draft, forms, graph_watch, long_work
 from ..actions import is_readable_terrain
 from ..properties import swatches
 from ..translation import tr
+from ..typed import active_mesh, present, properties_of, set_arguments
 from . import lists, world
 from .heightmap import HEX_TERRAIN_PT_prepare, HEX_TERRAIN_PT_reading
 from .sidebar import Group, Section, Sidebar, header_in
 
 
-def _length(value: float, units: Any) -> str:
+def _length(value: float, units: bpy.types.UnitSettings) -> str:
     return bpy.utils.units.to_string(units.system, "LENGTH", value * units.scale_length, precision=3)
 
 
@@ -30,12 +32,12 @@ def _instead_of_a_file(values: Any) -> str:
 class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
     bl_label = "Hex Terrain"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         from ...blender.object.floods import flood_of
         from ...blender.storage import stored_map
         from ...blender.storage.stored_sources import load_choices, notes_of
 
-        layout: Any = self.layout
+        layout = self.layout
         try:
             header = header_in(context)
         except TerrainError as error:
@@ -44,7 +46,7 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
         owner = draft.owner_in(context)
         layout.label(text="Heightmap")
         row = layout.row(align=True)
-        row.prop(owner.hex_terrain, "heightmap", text="", placeholder=_instead_of_a_file(owner.hex_terrain))
+        row.prop(properties_of(owner), "heightmap", text="", placeholder=_instead_of_a_file(properties_of(owner)))
         buttons, below = layout.row(align=True), layout.row(align=True)
         buttons.scale_y = 1.4
         if step := long_work.progress():
@@ -55,24 +57,25 @@ class HEX_TERRAIN_PT_main(Sidebar, bpy.types.Panel):
         if header is None:
             buttons.operator("hex_terrain.generate", text="Generate", icon="SEQ_CHROMA_SCOPE")
             return
+        mesh = active_mesh(context)
         below.operator("hex_terrain.set_up_render", icon="RENDER_STILL")
-        row.operator("hex_terrain.update", text="", icon="FILE_REFRESH").reload = True
-        if draft.waits_for_update(owner) or graph_watch.is_behind(owner):
+        set_arguments(row.operator("hex_terrain.update", text="", icon="FILE_REFRESH"), reload=True)
+        if draft.waits_for_update(mesh) or graph_watch.is_behind(mesh):
             buttons.operator("hex_terrain.update", text="Update", icon="FILE_REFRESH", depress=True)
         else:
             buttons.operator("hex_terrain.export", text="Export", icon="EXPORT")
         buttons.operator("hex_terrain.generate", text="New", icon="ADD")
-        if flood := flood_of(owner):
+        if flood := flood_of(mesh):
             forms.draw_message(layout, context, flood.describe(tr), "ERROR")
             layout.operator("hex_terrain.move_ashore")
-        if header.from_file and stored_map.has_recipe(owner):
-            layout.operator("hex_terrain.update", text="Make Again").remake = True
+        if header.from_file and stored_map.has_recipe(mesh):
+            set_arguments(layout.operator("hex_terrain.update", text="Make Again"), remake=True)
         if problem := draft.problem_of(owner):
             forms.draw_message(layout, context, problem, "ERROR")
         elif header.from_file:
             forms.draw_message(layout, context, "The cells come from a saved map. A heightmap replaces them.", "INFO")
         else:
-            for note in (*notes_of(owner), *load_choices(owner).lines):
+            for note in (*notes_of(mesh), *load_choices(mesh).lines):
                 forms.draw_message(layout, context, note, "INFO")
 
 
@@ -110,15 +113,15 @@ class HEX_TERRAIN_PT_types(Group, bpy.types.Panel):
     bl_label, bl_parent_id = "Terrain Types", "HEX_TERRAIN_PT_look"
     makes_cells = False
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         owner = draft.owner_in(context)
         if header := header_in(context):
-            lists.draw_types(self.layout, context, owner)
+            lists.draw_types(self.layout, context, active_mesh(context))
             if header.from_file:
                 return
             self.layout.separator(type="LINE")
-        forms.draw_group(self.layout, owner.hex_terrain, self.bl_label, skip=("type_color",))
-        if owner.hex_terrain.type_picture:
+        forms.draw_group(self.layout, properties_of(owner), self.bl_label, skip=("type_color",))
+        if properties_of(owner).type_picture:
             swatches.draw_type_colors(self.layout, owner)
 
 
@@ -133,13 +136,13 @@ class HEX_TERRAIN_PT_resolution(Section, bpy.types.Panel):
     bl_options = set()
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return is_readable_terrain(context.object)
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         from ...blender.storage import stored_map
 
-        layout, values = self.layout, draft.owner_in(context).hex_terrain
+        layout, values = self.layout, properties_of(draft.owner_in(context))
         presets = layout.column(align=True)
         presets.active = not values.use_face_budget
         names = [name.upper() for name in PRESET_SHARES]
@@ -148,8 +151,8 @@ class HEX_TERRAIN_PT_resolution(Section, bpy.types.Panel):
             for name in line:
                 row.prop_enum(values, "resolution", name)
         forms.draw_group(layout, values, "Resolution", skip=("resolution",))
-        stats, column = stored_map.load_header(context.object.data).stats, layout.column(align=True)
-        error = _length(stats.height_error, context.scene.unit_settings)
+        stats, column = stored_map.load_header(active_mesh(context)).stats, layout.column(align=True)
+        error = _length(stats.height_error, present(context.scene).unit_settings)
         column.label(text=tr("{:,} cells").format(stats.cells))
         column.label(text=tr("{:,} triangles ({:.1%})").format(stats.triangles, stats.triangles / stats.full_triangles))
         column.label(text=tr("Height error up to {}").format(error))
@@ -158,19 +161,23 @@ class HEX_TERRAIN_PT_resolution(Section, bpy.types.Panel):
             forms.draw_message(layout, context, text, "INFO")
 
 
-def _add_menu_entry(menu: Any, context: Any) -> None:
-    menu.layout.operator("hex_terrain.generate", text="Hex Terrain", icon="SEQ_CHROMA_SCOPE")
+def _add_menu_entry(menu: bpy.types.Menu, context: Context) -> None:
+    present(menu.layout).operator("hex_terrain.generate", text="Hex Terrain", icon="SEQ_CHROMA_SCOPE")
 
 
-def _export_menu_entries(menu: Any, context: Any) -> None:
-    menu.layout.operator("hex_terrain.export", text="Hex Terrain (.obj, .glb, .fbx, .stl)").ending = ".obj"
-    menu.layout.operator("hex_terrain.export", text="Hex Terrain Map (.json, .tmx)").ending = ".json"
-    menu.layout.operator("hex_terrain.export_heightmap", text="Hex Terrain Heightmap (.png, .exr, .raw)")
+def _export_menu_entries(menu: bpy.types.Menu, context: Context) -> None:
+    set_arguments(
+        present(menu.layout).operator("hex_terrain.export", text="Hex Terrain (.obj, .glb, .fbx, .stl)"), ending=".obj"
+    )
+    set_arguments(
+        present(menu.layout).operator("hex_terrain.export", text="Hex Terrain Map (.json, .tmx)"), ending=".json"
+    )
+    present(menu.layout).operator("hex_terrain.export_heightmap", text="Hex Terrain Heightmap (.png, .exr, .raw)")
 
 
-def _import_menu_entries(menu: Any, context: Any) -> None:
-    menu.layout.operator("hex_terrain.import_heightmap", text="Heightmap as Hex Terrain")
-    menu.layout.operator("hex_terrain.import_map", text="Hex Terrain Map (.json, .tmx)")
+def _import_menu_entries(menu: bpy.types.Menu, context: Context) -> None:
+    present(menu.layout).operator("hex_terrain.import_heightmap", text="Heightmap as Hex Terrain")
+    present(menu.layout).operator("hex_terrain.import_map", text="Hex Terrain Map (.json, .tmx)")
 
 
 CLASSES = (

@@ -1,8 +1,7 @@
 """The sidebar's panels for editing and playtesting, and the tool header's popovers."""
 
-from typing import Any
-
 import bpy
+from bpy.types import Context
 
 from ...base.errors import USER_ERRORS, explain
 from .. import forms
@@ -12,32 +11,31 @@ from ..properties.options import options
 from ..tools.catalogue import GROUPS
 from ..tools.toolbar import active_tool, draw_settings
 from ..translation import tr
+from ..typed import PanelMixin, active_mesh, set_arguments
 from . import lists
 from .sidebar import Sidebar
 
 
-class _OfTerrain:
-    layout: Any
-
+class _OfTerrain(PanelMixin):
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return is_readable_terrain(context.object) and context.mode == "OBJECT"
 
 
 class _Part(_OfTerrain, Sidebar):
     bl_parent_id = "HEX_TERRAIN_PT_edit"
-    bl_options: Any = {"DEFAULT_CLOSED"}
+    bl_options = {"DEFAULT_CLOSED"}
 
 
 class _Popover(_OfTerrain):
-    bl_space_type: Any = "VIEW_3D"
-    bl_region_type: Any = "HEADER"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
 
 
 class HEX_TERRAIN_PT_edit(_OfTerrain, Sidebar, bpy.types.Panel):
     bl_label = "Edit and Playtest"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         from .. import probe
 
         column, active = self.layout.column(align=True), active_tool(context)
@@ -45,10 +43,13 @@ class HEX_TERRAIN_PT_edit(_OfTerrain, Sidebar, bpy.types.Panel):
         for group in (groups[0], groups[1], groups[2], groups[3] + inspect):
             row = column.row(align=True)
             for tool in group:
-                row.operator("wm.tool_set_by_id", text=tr(tool.name.title()), depress=tool is active).name = tool.idname
+                set_arguments(
+                    row.operator("wm.tool_set_by_id", text=tr(tool.name.title()), depress=tool is active),
+                    name=tool.idname,
+                )
         if active:
             draw_settings(context, self.layout.column(), active)
-        if answer := probe.answer_for(context.object.data):
+        if answer := probe.answer_for(active_mesh(context)):
             row = self.layout.row()
             row.label(text=answer.text, translate=False)
             row.operator("hex_terrain.clear_probe", text="", icon="X")
@@ -57,21 +58,21 @@ class HEX_TERRAIN_PT_edit(_OfTerrain, Sidebar, bpy.types.Panel):
 class HEX_TERRAIN_PT_settlements(_Part, bpy.types.Panel):
     bl_label = "Settlements"
 
-    def draw(self, context: Any) -> None:
-        lists.draw_settlements(self.layout, context, context.object.data)
+    def draw(self, context: Context) -> None:
+        lists.draw_settlements(self.layout, context, active_mesh(context))
 
 
 class HEX_TERRAIN_PT_rules(_Part, bpy.types.Panel):
     bl_label = "Rules"
 
-    def draw(self, context: Any) -> None:
-        RULES.draw(self.layout, context, context.object.data, RULES.specs)
+    def draw(self, context: Context) -> None:
+        RULES.draw(self.layout, context, active_mesh(context), RULES.specs)
 
 
 class HEX_TERRAIN_PT_overlays(_Part, bpy.types.Panel):
     bl_label = "Overlays"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         column = self.layout.column()
         column.use_property_split, column.use_property_decorate = True, False
         for name in ("show_grid", "show_cost", "show_blocked", "show_names", "labels"):
@@ -81,12 +82,12 @@ class HEX_TERRAIN_PT_overlays(_Part, bpy.types.Panel):
 class HEX_TERRAIN_PT_report(_Part, bpy.types.Panel):
     bl_label = "Map Report"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         from ...blender.object.live import live_map
         from ...tactics.board import describe_report
 
         try:
-            lines = describe_report(live_map(context.object.data).board.report, tr)
+            lines = describe_report(live_map(active_mesh(context)).board.report, tr)
         except USER_ERRORS as error:
             forms.draw_message(self.layout, context, explain(error), "ERROR")
             return
@@ -97,16 +98,16 @@ class HEX_TERRAIN_PT_report(_Part, bpy.types.Panel):
 class HEX_TERRAIN_PT_type_popover(_Popover, bpy.types.Panel):
     bl_label = "Terrain Type"
 
-    def draw(self, context: Any) -> None:
-        lists.draw_type_choice(self.layout, context.object.data)
+    def draw(self, context: Context) -> None:
+        lists.draw_type_choice(self.layout, active_mesh(context))
 
 
 class HEX_TERRAIN_PT_settlement_popover(_Popover, bpy.types.Panel):
     bl_label = "Settlement"
     bl_ui_units_x = 13
 
-    def draw(self, context: Any) -> None:
-        lists.draw_settlements(self.layout, context, context.object.data)
+    def draw(self, context: Context) -> None:
+        lists.draw_settlements(self.layout, context, active_mesh(context))
 
 
 CLASSES = (

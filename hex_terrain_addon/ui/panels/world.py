@@ -1,8 +1,7 @@
 """The sub-panels for worlds from a seed, and for what any terrain can be given: erosion, rivers, climate, scenery."""
 
-from typing import Any
-
 import bpy
+from bpy.types import Context
 
 from ...settings.map_stages import BIOME_TABLE, SIDES
 from ...settings.spec import BIOME_NAMES, Spec
@@ -11,6 +10,7 @@ from .. import draft, forms, graph_watch, rna
 from ..properties import node_inputs
 from ..properties.map_properties import TYPE
 from ..translation import tr
+from ..typed import Owner, Properties, active_mesh, properties_of, set_arguments
 from . import lists
 from .sidebar import Group, header_in
 
@@ -19,12 +19,12 @@ _BIOME = Spec(
 )
 
 
-def _table_of(owner: Any) -> tuple[str, ...]:
+def _table_of(owner: Owner) -> tuple[str, ...]:
     return draft.entries_of(owner, "biome_table") or SPECS["biome_table"].default
 
 
-def _table_entry(index: int) -> dict[str, Any]:
-    def write(owner: Any, biome: str) -> None:
+def _table_entry(index: int) -> Properties:
+    def write(owner: Owner, biome: str) -> None:
         table = _table_of(owner)
         draft.change(owner, "biome_table", [*table[:index], biome, *table[index + 1 :]])
 
@@ -37,11 +37,11 @@ PROPERTIES = {key: each for n in range(len(SPECS["biome_table"].default)) for ke
 class HEX_TERRAIN_PT_world(Group, bpy.types.Panel):
     bl_label = "World"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         from ...blender.nodes.graphs.inputs import fits_one_map
 
         layout, owner = self.layout, draft.owner_in(context)
-        values, group = owner.hex_terrain, node_inputs.group_shown(owner)
+        values, group = properties_of(owner), node_inputs.group_shown(owner)
         forms.draw_group(layout, values, "World", skip=("seed", "node_input", "land_share", "window"))
         row = layout.row(align=True)
         row.prop(values, "seed")
@@ -55,21 +55,21 @@ class HEX_TERRAIN_PT_world(Group, bpy.types.Panel):
             layout.label(text="Add Neighbour")
             row = layout.row(align=True)
             for side in SIDES:
-                row.operator("hex_terrain.add_neighbour", text=tr(side.title())).side = side.upper()
+                set_arguments(row.operator("hex_terrain.add_neighbour", text=tr(side.title())), side=side.upper())
         graph_watch.watch()
 
 
 class _Switched(Group):
-    """Its first setting turns the others on."""
+    """A group with a checkbox in its header, which turns its other settings on."""
 
     switch: str
     skip: tuple[str, ...] = ()
 
-    def draw_header(self, context: Any) -> None:
-        self.layout.prop(draft.owner_in(context).hex_terrain, self.switch, text="")
+    def draw_header(self, context: Context) -> None:
+        self.layout.prop(properties_of(draft.owner_in(context)), self.switch, text="")
 
-    def draw(self, context: Any) -> None:
-        values = draft.owner_in(context).hex_terrain
+    def draw(self, context: Context) -> None:
+        values = properties_of(draft.owner_in(context))
         self.layout.active = getattr(values, self.switch)
         forms.draw_group(self.layout, values, self.bl_label, skip=(self.switch, *self.skip))
 
@@ -85,13 +85,13 @@ class HEX_TERRAIN_PT_rivers(_Switched, bpy.types.Panel):
 class HEX_TERRAIN_PT_climate(_Switched, bpy.types.Panel):
     bl_label, switch, skip = "Climate", "biomes", ("biome_table",)
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         _Switched.draw(self, context)
         self.layout.label(text="Cold to hot ↓, dry to wet →")
         grid = self.layout.grid_flow(row_major=True, columns=len(BIOME_TABLE[0]), even_columns=True, align=True)
         grid.use_property_split = False
         for name in PROPERTIES:
-            grid.prop(draft.owner_in(context).hex_terrain, name, text="")
+            grid.prop(properties_of(draft.owner_in(context)), name, text="")
 
 
 class HEX_TERRAIN_PT_scenery(_Switched, bpy.types.Panel):
@@ -99,14 +99,16 @@ class HEX_TERRAIN_PT_scenery(_Switched, bpy.types.Panel):
     bl_parent_id = "HEX_TERRAIN_PT_look"
     makes_cells = False
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         from ...blender.storage.links import collection_named
 
         layout, owner = self.layout, draft.owner_in(context)
-        values = owner.hex_terrain
+        values = properties_of(owner)
         forms.draw_group(layout, values, "Scenery", skip=("scenery",))
         if values.tile_kit and not collection_named(owner, values.tile_kit):
             forms.draw_message(layout, context, "This file has no such collection.", "INFO")
         if header_in(context) and values.scenery:
-            lists.draw_type_choice(layout, owner)
-            TYPE.draw(layout, context, owner, ("scenery", "density", "size", "random_size", "random_turn"))
+            lists.draw_type_choice(layout, active_mesh(context))
+            TYPE.draw(
+                layout, context, active_mesh(context), ("scenery", "density", "size", "random_size", "random_turn")
+            )

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from bpy.types import Context, Mesh, UILayout
+
 from ...base.errors import USER_ERRORS, explain
 from ...map.markers import SETTLEMENT_SPECS, Settlement
 from ...map.rules import RULE_SPECS, Rules
 from ...map.terrain_types import TYPE_SPECS, TerrainType
 from ...settings.spec import Checked, Spec
 from .. import draft, forms, quickness, rna
+from ..typed import Properties, custom_properties, properties_of
 from .options import chosen, redraw
 
 if TYPE_CHECKING:
@@ -27,19 +30,19 @@ class Record:
 
     prefix: str
     specs: Mapping[str, Spec]
-    items: Callable[[Any], Sequence[Checked]]  # of a mesh
+    items: Callable[[Mesh], Sequence[Checked]]
     index: str | None  # the option that says which of them is chosen
-    write: Callable[[Any, int, dict[str, Any]], None]
+    write: Callable[[Mesh, int, dict[str, object]], None]
     blank: Checked
     shapes_mesh: bool = False
 
-    def properties(self) -> dict[str, Any]:
-        result: dict[str, Any] = {}
+    def properties(self) -> Properties:
+        result: Properties = {}
         for name, spec in self.specs.items():
             result |= rna.views_of(self.prefix + name, spec, partial(self._get, name), partial(self._put, name))
         return result
 
-    def _chosen(self, mesh: Any) -> tuple[int, Checked] | None:
+    def _chosen(self, mesh: Mesh) -> tuple[int, Checked] | None:
         from ...blender.storage import stored_map
 
         if not stored_map.is_readable(mesh) or not (items := self.items(mesh)):
@@ -51,11 +54,11 @@ class Record:
         """Name the item in a way that outlasts a change in the order of its list."""
         return self.prefix + str(getattr(item, "centre", None) or getattr(item, "name", ""))
 
-    def _get(self, name: str, mesh: Any) -> object:
+    def _get(self, name: str, mesh: Mesh) -> object:
         _, item = self._chosen(mesh) or (0, self.blank)
         return _waiting(mesh).get(self._key(item), {}).get(name, getattr(item, name))
 
-    def _put(self, name: str, mesh: Any, value: object) -> None:
+    def _put(self, name: str, mesh: Mesh, value: object) -> None:
         if (found := self._chosen(mesh)) is None or value == self._get(name, mesh):
             return
         (number, item), spec, waiting = found, self.specs[name], _waiting(mesh)
@@ -72,70 +75,70 @@ class Record:
             _problems[self.prefix] = mesh.session_uid, _header(mesh).revision, explain(error)
         redraw()
 
-    def apply_waiting(self, mesh: Any) -> None:
+    def apply_waiting(self, mesh: Mesh) -> None:
         waiting = _waiting(mesh)
         for number, item in enumerate(self.items(mesh)):
             if values := waiting.get(self._key(item)):
                 self.write(mesh, number, values)
 
-    def draw(self, layout: Any, context: Any, mesh: Any, names: Iterable[str]) -> None:
+    def draw(self, layout: UILayout, context: Context, mesh: Mesh, names: Iterable[str]) -> None:
         column = layout.column()
         column.use_property_split, column.use_property_decorate = True, False
         for name in names:
-            forms.draw_setting(column, mesh.hex_terrain, self.prefix + name, self.specs[name])
-        if draft.WAITING in mesh:
+            forms.draw_setting(column, properties_of(mesh), self.prefix + name, self.specs[name])
+        if draft.WAITING in custom_properties(mesh):
             layout.operator("hex_terrain.update", text="Update", icon="FILE_REFRESH", depress=True)
         *about, text = _problems.get(self.prefix, ("",))
         if about == [mesh.session_uid, _header(mesh).revision]:
             forms.draw_message(layout, context, text, "ERROR")
 
 
-def _header(mesh: Any) -> "Header":
+def _header(mesh: Mesh) -> "Header":
     from ...blender.storage import stored_map
 
     return stored_map.load_header(mesh)
 
 
-def _waiting(mesh: Any) -> dict[str, dict[str, Any]]:
-    return json.loads(mesh.get(draft.WAITING, "{}"))
+def _waiting(mesh: Mesh) -> dict[str, dict[str, object]]:
+    return json.loads(custom_properties(mesh).get(draft.WAITING, "{}"))
 
 
-def _store_waiting(mesh: Any, waiting: Mapping[str, object]) -> None:
+def _store_waiting(mesh: Mesh, waiting: Mapping[str, object]) -> None:
     if waiting:
         mesh[draft.WAITING] = json.dumps(waiting)
-    elif draft.WAITING in mesh:
+    elif draft.WAITING in custom_properties(mesh):
         del mesh[draft.WAITING]
 
 
-def apply_waiting(mesh: Any) -> None:
+def apply_waiting(mesh: Mesh) -> None:
     """Apply the values that were set on a terrain too large to follow their sliders."""
-    if draft.WAITING in mesh:
+    if draft.WAITING in custom_properties(mesh):
         for record in (RULES, TYPE, SETTLEMENT):
             record.apply_waiting(mesh)
         _store_waiting(mesh, {})
 
 
-def _types(mesh: Any) -> Sequence[TerrainType]:
+def _types(mesh: Mesh) -> Sequence[TerrainType]:
     from ...blender.object.terrain import types_of
 
     return types_of(mesh)
 
 
-def _change_type(mesh: Any, number: int, values: dict[str, Any]) -> None:
+def _change_type(mesh: Mesh, number: int, values: dict[str, object]) -> None:
     from ...blender.object.editor import edit_types
     from ...map import type_list
 
     edit_types(mesh, lambda types: type_list.changed(types, number, values))
 
 
-def _change_settlement(mesh: Any, number: int, values: dict[str, Any]) -> None:
+def _change_settlement(mesh: Mesh, number: int, values: dict[str, Any]) -> None:
     from ...blender.object.editor import edit
     from ...map import brushes
 
     edit(mesh, partial(brushes.change_settlement, number=number, **values))
 
 
-def _change_rules(mesh: Any, _: int, values: dict[str, Any]) -> None:
+def _change_rules(mesh: Mesh, _: int, values: dict[str, object]) -> None:
     from ...blender.object.editor import edit_rules
 
     edit_rules(mesh, values)

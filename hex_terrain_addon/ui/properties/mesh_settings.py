@@ -11,14 +11,15 @@ from ...settings.spec import Spec
 from ...settings.terrain_settings import SPECS
 from .. import draft, rna
 from ..panels import world
+from ..typed import Owner, Properties
 from . import map_properties, node_inputs, swatches
 
 if TYPE_CHECKING:
     from ...blender.api import TerrainMap
 
 
-def _properties(name: str, spec: Spec) -> dict[str, Any]:
-    def write(owner: Any, value: Any) -> None:
+def _properties(name: str, spec: Spec) -> Properties:
+    def write(owner: Owner, value: object) -> None:
         draft.change(owner, name, value)
 
     read, starting_value = partial(draft.value_of, name=name), partial(draft.starting_value, name=name)

@@ -4,11 +4,13 @@ from collections.abc import Sized
 from typing import Any
 
 import bpy
+from bpy.types import Context
 
 from ...base.limits import MAX_BRUSH_RADIUS, MAX_LENGTH
 from ...map.rules import BUDGET, SIGHT_RADIUS
 from ...settings.spec import Spec
 from .. import rna
+from ..typed import present, properties_of
 
 # fmt: off
 _SPECS = {
@@ -37,7 +39,7 @@ _SPECS = {
 # fmt: on
 
 
-def redraw(self: Any = None, context: Any = None) -> None:
+def redraw(self: object = None, context: Context | None = None) -> None:
     for manager in bpy.data.window_managers:
         for window in manager.windows:
             for area in window.screen.areas:
@@ -57,12 +59,11 @@ class HexTerrainOptions(bpy.types.PropertyGroup):
 
 
 def options() -> Any:
-    context: Any = bpy.context
-    return context.window_manager.hex_terrain
+    return properties_of(present(bpy.context.window_manager))
 
 
 def chosen(index: str, among: Sized) -> int:
-    """The row of a list that is selected. Another terrain's list may be shorter."""
+    """Return the selected row of a list, or its last row, since another terrain's list may be shorter."""
     return min(getattr(options(), index), len(among) - 1)
 
 

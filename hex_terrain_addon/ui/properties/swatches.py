@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
+from bpy.types import Context, PropertyGroup, UILayout
 
 from ...base.colors import hex_of, shades_of
 from ...base.errors import TerrainError
 from ...map.terrain_types import DEFAULT_TYPES
 from .. import actions, draft, preview
+from ..typed import Outcome, Owner, properties_of, set_arguments
 
 if TYPE_CHECKING:
     from ...map.type_list import Types
@@ -19,37 +21,36 @@ if TYPE_CHECKING:
 _MOST_SEA_SWATCHES, _MOST_TYPE_SWATCHES = 16, 64
 
 
-def _swatch(name: str, read: Callable[[Any], str], write: Callable[[Any, str], None]) -> Any:
-    def get(self: Any) -> list[float]:
+def _swatch(name: str, read: Callable[[Owner], str], write: Callable[[Owner, str], None]) -> object:
+    def get(self: PropertyGroup) -> list[float]:
         try:
             return shades_of(read(self.id_data))
         except (TerrainError, LookupError):
             return [0.0, 0.0, 0.0]
 
-    def put(self: Any, color: Any) -> None:
+    def put(self: PropertyGroup, color: Sequence[float]) -> None:
         write(self.id_data, hex_of(color))
 
-    props: Any = bpy.props
-    return props.FloatVectorProperty(
+    return bpy.props.FloatVectorProperty(
         name=name, subtype="COLOR_GAMMA", min=0, max=1, options=set(), get=get, set=put, update=draft.changed
     )
 
 
-def _sea_swatch(index: int) -> Any:
-    def write(owner: Any, color: str) -> None:
+def _sea_swatch(index: int) -> object:
+    def write(owner: Owner, color: str) -> None:
         colors = draft.entries_of(owner, "sea_color")
         draft.change(owner, "sea_color", [*colors[:index], color, *colors[index + 1 :]])
 
     return _swatch("Sea Colour", lambda owner: draft.entries_of(owner, "sea_color")[index], write)
 
 
-def _types(owner: Any) -> Types:
+def _types(owner: Owner) -> Types:
     from ...blender.storage import stored_map
 
-    return stored_map.load_header(owner).types if stored_map.is_readable(owner) else DEFAULT_TYPES
+    return stored_map.load_header(owner).types if draft.has_map(owner) else DEFAULT_TYPES
 
 
-def _palette(owner: Any) -> list[tuple[int, str]]:
+def _palette(owner: Owner) -> list[tuple[int, str]]:
     from ...generate.type_picture import palette_of
 
     with suppress(TerrainError):
@@ -57,13 +58,13 @@ def _palette(owner: Any) -> list[tuple[int, str]]:
     return palette_of(_types(owner), ())
 
 
-def _type_swatch(index: int) -> Any:
-    from ...generate.type_picture import color_entry
-
-    def read(owner: Any) -> str:
+def _type_swatch(index: int) -> object:
+    def read(owner: Owner) -> str:
         return dict(reversed(_palette(owner)))[index]
 
-    def write(owner: Any, color: str) -> None:
+    def write(owner: Owner, color: str) -> None:
+        from ...generate.type_picture import color_entry
+
         types, palette = _types(owner), _palette(owner)
         given, shown = (
             palette[: len(draft.entries_of(owner, "type_color"))],
@@ -81,28 +82,28 @@ PROPERTIES = {
 }
 
 
-def draw_sea_colors(layout: Any, owner: Any) -> None:
+def draw_sea_colors(layout: UILayout, owner: Owner) -> None:
     count = min(len(draft.entries_of(owner, "sea_color")), _MOST_SEA_SWATCHES)
     column = layout.column(align=True)
     column.use_property_split = False
     for index in range(count):
         row = column.row(align=True)
-        row.prop(owner.hex_terrain, f"sea_swatch_{index}", text="")
-        row.operator("hex_terrain.remove_sea_color", text="", icon="X").index = index
+        row.prop(properties_of(owner), f"sea_swatch_{index}", text="")
+        set_arguments(row.operator("hex_terrain.remove_sea_color", text="", icon="X"), index=index)
     if count < _MOST_SEA_SWATCHES:
         column.operator("hex_terrain.add_sea_color", icon="ADD")
 
 
-def draw_type_colors(layout: Any, owner: Any) -> None:
+def draw_type_colors(layout: UILayout, owner: Owner) -> None:
     column = layout.column(align=True)
     in_picture = dict(_palette(owner))
     for index, kind in enumerate(_types(owner)[:_MOST_TYPE_SWATCHES]):
         row = column.row(align=True)
         row.active = index in in_picture
-        row.prop(owner.hex_terrain, f"type_swatch_{index}", text=kind.name, translate=False)
+        row.prop(properties_of(owner), f"type_swatch_{index}", text=kind.name, translate=False)
 
 
-def _set_sea_colors(owner: Any, colors: list[str]) -> None:
+def _set_sea_colors(owner: Owner, colors: list[str]) -> None:
     draft.change(owner, "sea_color", colors)
     draft.apply_if_quick(owner)
 
@@ -114,7 +115,7 @@ class HEX_TERRAIN_OT_add_sea_color(bpy.types.Operator):
     bl_label = "Add Sea Colour"
     bl_options = {"UNDO", "INTERNAL"}
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         import numpy as np
 
         from ...heightmaps.colors import commonest_blue, commonest_color
@@ -142,8 +143,10 @@ class HEX_TERRAIN_OT_remove_sea_color(bpy.types.Operator):
     bl_label = "Remove Sea Colour"
     bl_options = {"UNDO", "INTERNAL"}
     __annotations__ = {"index": bpy.props.IntProperty(min=0)}
+    if TYPE_CHECKING:
+        index: int
 
-    def execute(self: Any, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> Outcome:
         owner = draft.owner_in(context)
         colors = draft.entries_of(owner, "sea_color")
         _set_sea_colors(owner, [*colors[: self.index], *colors[self.index + 1 :]])

@@ -18,7 +18,7 @@ class Tool:
 
     @property
     def idname(self) -> str:
-        """Of the tool and of its operator."""
+        """Return the identifier that the tool and its operator share."""
         return f"hex_terrain.{self.name}_tool"
 
     @property

@@ -7,10 +7,12 @@ from math import dist
 from typing import TYPE_CHECKING, Any
 
 import bpy
+from bpy.types import Context, Event, Mesh
 
 from ...base.errors import TerrainError
 from .. import actions
 from ..properties.options import redraw
+from ..typed import OperatorMixin, Outcome, active_mesh, active_object, mesh_of, present
 from .catalogue import TOOLS, Tool
 
 if TYPE_CHECKING:
@@ -21,17 +23,19 @@ MOVED_MESH = "The mesh has moved off its cells, as when a transform is applied; 
 _PIXELS_BETWEEN_PICKS, _MOST_PICKS = 12, 40
 
 
-class Dragging:
-    """It holds no reference to Blender's data, which a script, an undo or a file load can take away meanwhile."""
+class Dragging(OperatorMixin):
+    """A mixin for an operator that follows one drag.
+
+    It holds no reference to Blender's data, which a script, an undo or a file load can take away meanwhile.
+    """
 
     tool: Tool
-    report: Any
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return context.mode == "OBJECT" and context.region_data is not None
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         from ...blender.object.rebuild import was_edited
         from .pointer import activate_terrain_under, is_workable
 
@@ -40,12 +44,12 @@ class Dragging:
             return {"FINISHED"}
         if not is_workable(obj := context.object):
             return {"CANCELLED"}
-        if self.tool.rebuilds and was_edited(obj.data):
+        if self.tool.rebuilds and was_edited(mesh_of(obj)):
             self._offer_rebuild()
             return {"CANCELLED"}
         if actions.attempt(self, lambda: self._start(context, event)) != {"FINISHED"}:
             return {"CANCELLED"}
-        context.window_manager.modal_handler_add(self)
+        present(context.window_manager).modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def _offer_rebuild(self) -> None:
@@ -55,12 +59,12 @@ class Dragging:
         except RuntimeError as error:  # how another operator's report reaches us
             self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
 
-    def _start(self, context: Any, event: Any) -> None:
+    def _start(self, context: Context, event: Event) -> None:
         from ...blender.object.live import lies_on_its_cells, live_map
         from ...map.strokes import Stroke
         from .gestures import Drag
 
-        mesh = context.object.data
+        mesh = active_mesh(context)
         if not lies_on_its_cells(mesh):
             raise TerrainError(MOVED_MESH)
         self._uid, self._is_behind, live = mesh.session_uid, False, live_map(mesh)
@@ -68,26 +72,28 @@ class Dragging:
         self.begin(mesh)
         self._follow(context, self._pixel, catch_up=True)
 
-    def _follow(self, context: Any, pixel: Pixel, *, catch_up: bool) -> None:
-        """Picks are made on the ground as it was at the start, which keeps a rising hill from steering the brush."""
+    def _follow(self, context: Context, pixel: Pixel, *, catch_up: bool) -> None:
+        """Extend the stroke to the pixel. It picks on the ground as it first was, so a rising hill cannot steer it."""
         import numpy as np
 
         from .pointer import cell_under
 
         picks = min(int(dist(self._pixel, pixel) / _PIXELS_BETWEEN_PICKS) + 1, _MOST_PICKS)
         for between in np.linspace(self._pixel, pixel, picks + 1)[1:].tolist():
-            self._is_behind |= self._drag.stroke.move_to(cell_under(context, context.object, self._drag.start, between))
+            self._is_behind |= self._drag.stroke.move_to(
+                cell_under(context, active_object(context), self._drag.start, between)
+            )
         self._pixel = pixel
         if catch_up and self._is_behind:
             self._is_behind = False
-            self.step(context.object.data, self._drag)
+            self.step(active_mesh(context), self._drag)
             redraw()
 
-    def modal(self, context: Any, event: Any) -> set[Any]:
+    def modal(self, context: Context, event: Event) -> Outcome:
         from .pointer import is_workable
 
-        is_there = is_workable(context.object) and context.object.data.session_uid == self._uid and self.poll(context)
-        if not is_there or not self.is_current(context.object.data) or event.type in ("ESC", "RIGHTMOUSE"):
+        is_there = is_workable(context.object) and active_mesh(context).session_uid == self._uid and self.poll(context)
+        if not is_there or not self.is_current(active_mesh(context)) or event.type in ("ESC", "RIGHTMOUSE"):
             return self._give_up()
         is_done = event.type == "LEFTMOUSE" and event.value == "RELEASE"
         if is_done or "MOUSEMOVE" in event.type:
@@ -99,38 +105,38 @@ class Dragging:
             return self.finish()
         return {"PASS_THROUGH"} if event.type.startswith(actions.NAVIGATION) else {"RUNNING_MODAL"}
 
-    def _give_up(self) -> set[Any]:
+    def _give_up(self) -> Outcome:
         mesh = next((each for each in bpy.data.meshes if each.session_uid == self._uid), None)
         if mesh is not None and not mesh.is_editmode and self.is_current(mesh):
             self.take_back(mesh, self._drag)
         redraw()
         return {"CANCELLED"}
 
-    def begin(self, mesh: Any) -> None:
+    def begin(self, mesh: Mesh) -> None:
         raise NotImplementedError
 
-    def step(self, mesh: Any, drag: Drag) -> None:
+    def step(self, mesh: Mesh, drag: Drag) -> None:
         raise NotImplementedError
 
-    def take_back(self, mesh: Any, drag: Drag) -> None:
+    def take_back(self, mesh: Mesh, drag: Drag) -> None:
         raise NotImplementedError
 
-    def is_current(self, mesh: Any) -> bool:
+    def is_current(self, mesh: Mesh) -> bool:
         return True
 
-    def finish(self) -> set[Any]:
+    def finish(self) -> Outcome:
         return {"FINISHED"}
 
 
 class Editing(Dragging):
     bl_options = {"UNDO", "INTERNAL"}
 
-    def begin(self, mesh: Any) -> None:
+    def begin(self, mesh: Mesh) -> None:
         from ...blender.object.editor import Editor
 
         self._editor, self._has_changed = Editor(mesh), False
 
-    def step(self, mesh: Any, drag: Drag) -> None:
+    def step(self, mesh: Mesh, drag: Drag) -> None:
         from . import gestures
 
         layers = gestures.BY_TOOL[self.tool.name](drag)
@@ -138,16 +144,16 @@ class Editing(Dragging):
             self._editor.commit(mesh, layers)
             self._has_changed = True
 
-    def take_back(self, mesh: Any, drag: Drag) -> None:
+    def take_back(self, mesh: Mesh, drag: Drag) -> None:
         if self._has_changed:
             self._editor.commit(mesh, drag.layers)
 
-    def is_current(self, mesh: Any) -> bool:
+    def is_current(self, mesh: Mesh) -> bool:
         from ...blender.storage import stored_map
 
         return stored_map.load_header(mesh).revision == self._editor.live.header.revision
 
-    def finish(self) -> set[Any]:
+    def finish(self) -> Outcome:
         if self._drag.warning:
             self.report({"WARNING"}, self._drag.warning)
         return {"FINISHED"} if self._has_changed else {"CANCELLED"}
@@ -156,12 +162,12 @@ class Editing(Dragging):
 class Asking(Dragging):
     bl_options = {"INTERNAL"}
 
-    def begin(self, mesh: Any) -> None:
+    def begin(self, mesh: Mesh) -> None:
         from .. import probe
 
         self._before = probe.asked_of(mesh)
 
-    def step(self, mesh: Any, drag: Drag) -> None:
+    def step(self, mesh: Mesh, drag: Drag) -> None:
         from .. import probe
 
         first, last, before = drag.stroke.first, drag.stroke.last, self._before
@@ -172,7 +178,7 @@ class Asking(Dragging):
         else:
             probe.ask(probe.Probe(mesh.session_uid, "path", first, None if last == first else last))
 
-    def take_back(self, mesh: Any, drag: Drag) -> None:
+    def take_back(self, mesh: Mesh, drag: Drag) -> None:
         from .. import probe
 
         probe.ask(self._before)

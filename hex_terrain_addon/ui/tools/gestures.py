@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
+from ...base.arrays import Floats
 from ...blender.object.live import LiveMap
 from ...map import brushes
 from ...map.edits import LayeredMap
@@ -33,12 +33,12 @@ class Drag:
         return int(self.layers.generated.cells.find([self.stroke.first])[0])
 
     @property
-    def weight(self) -> Any:
+    def weight(self) -> Floats | float:
         return self.stroke.falloff if options().soft else 1.0
 
 
 def _paint_type(drag: Drag) -> int:
-    """Ctrl picks it from the map."""
+    """Return the type to paint with. With Ctrl, it is first picked from the map."""
     if drag.ctrl:
         options().type_index = int(drag.start.board.map.terrain[drag.first_index])
     return chosen("type_index", drag.layers.generated.types)

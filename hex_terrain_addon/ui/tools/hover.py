@@ -5,8 +5,9 @@ from typing import Any
 import bpy
 import gpu
 import numpy as np
-from numpy.typing import NDArray
+from bpy.types import Context
 
+from ...base.arrays import Floats
 from ...blender.object.live import LiveMap, lies_on_its_cells, live_map
 from ...grid.cells import NO_CELL, Cell
 from ...grid.coordinates import DIRECTIONS, distance, ring
@@ -14,6 +15,7 @@ from ...map.fields import FIELDS, Domain
 from ...tactics.board import CellFacts
 from ..overlays import pen
 from ..translation import tr
+from ..typed import mesh_of, present
 from .catalogue import TOOLS
 from .drag_operators import MOVED_MESH
 from .pointer import cell_under, is_workable
@@ -34,8 +36,8 @@ def describe_cell(facts: CellFacts) -> list[str]:
     return lines + ([facts.settlement] if facts.settlement else [])
 
 
-def rim_of(live: LiveMap, centre: Cell, radius: int) -> NDArray:
-    """(segments, 2, 3): the border of the cells within `radius`, on the surface."""
+def rim_of(live: LiveMap, centre: Cell, radius: int) -> Floats:
+    """Return the border of the cells within `radius` as (segments, 2, 3) points on the surface."""
     hex_map, (q, r) = live.board.map, ring(*centre, radius)
     index = hex_map.grid.index_of(q, r)
     is_outward = distance(q[:, None] + DIRECTIONS[:, 0], r[:, None] + DIRECTIONS[:, 1], *centre) > radius
@@ -52,20 +54,20 @@ def rim_of(live: LiveMap, centre: Cell, radius: int) -> NDArray:
     return pen.on_surface(live, *hex_map.layout.lattice_to_world(u, v)).reshape(-1, 2, 3)
 
 
-def draw_hover(context: Any, active: Any, mouse: tuple[int, int]) -> None:
+def draw_hover(context: Context, active: bpy.types.WorkSpaceTool, mouse: tuple[int, int]) -> None:
     # Blender keeps a tool's cursor in a workspace that is not on show, even after the add-on is disabled.
     if not hasattr(bpy.types.WindowManager, "hex_terrain") or context.region_data is None or context.mode != "OBJECT":
         return
-    region, obj = context.region, context.object
+    region, obj = present(context.region), context.object
     pixel = mouse[0] - region.x, mouse[1] - region.y
     matrices: Any = gpu.matrix
     with matrices.push_pop():
         matrices.translate((region.x, region.y))
         if not is_workable(obj):
             pen.note(context, pixel, [tr("Click a hex terrain to work on it")])
-        elif not lies_on_its_cells(obj.data):
+        elif not lies_on_its_cells(mesh_of(obj)):
             pen.note(context, pixel, MOVED_MESH.split("; "))
-        elif cell := cell_under(context, obj, live := live_map(obj.data), pixel):
+        elif cell := cell_under(context, obj, live := live_map(mesh_of(obj)), pixel):
             for each in {0, TOOLS[active.idname].radius}:
                 pen.stroke(context, pen.to_pixels(context, obj, rim_of(live, cell, each)))
             pen.note(context, pixel, describe_cell(live.board.cell(cell)))
