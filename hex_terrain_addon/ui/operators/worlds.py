@@ -112,7 +112,7 @@ class HEX_TERRAIN_OT_edit_graph(bpy.types.Operator):
         group, (own, digest) = present(node_inputs.group_shown(owner)), links.load_graph(owner)
         # Other islands should not change with this one, but the windows of one world should.
         if group == own and group.users > 1 and is_as_made(group) and draft.value_of(owner, "preset") != "endless":
-            links.store_graph(owner, group := group.copy(), digest)
+            links.store_graph(active_mesh(context), group := group.copy(), digest)
         for block in blocks.BLOCKS:
             group_of(block)
         space = _node_editor(context)

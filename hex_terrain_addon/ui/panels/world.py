@@ -1,7 +1,7 @@
 """The sub-panels for worlds from a seed, and for what any terrain can be given: erosion, rivers, climate, scenery."""
 
 import bpy
-from bpy.types import Context
+from bpy.types import Context, Mesh
 
 from ...settings.map_stages import BIOME_TABLE, SIDES
 from ...settings.spec import BIOME_NAMES, Spec
@@ -94,18 +94,22 @@ class HEX_TERRAIN_PT_climate(_Switched, bpy.types.Panel):
             grid.prop(properties_of(draft.owner_in(context)), name, text="")
 
 
+def _has_collection(owner: Owner, name: str) -> bool:
+    from ...blender.storage.links import collection_named
+
+    return bool(collection_named(owner, name) if isinstance(owner, Mesh) else bpy.data.collections.get(name))
+
+
 class HEX_TERRAIN_PT_scenery(_Switched, bpy.types.Panel):
     bl_label, switch = "Scenery", "scenery"
     bl_parent_id = "HEX_TERRAIN_PT_look"
     makes_cells = False
 
     def draw(self, context: Context) -> None:
-        from ...blender.storage.links import collection_named
-
         layout, owner = self.layout, draft.owner_in(context)
         values = properties_of(owner)
         forms.draw_group(layout, values, "Scenery", skip=("scenery",))
-        if values.tile_kit and not collection_named(owner, values.tile_kit):
+        if values.tile_kit and not _has_collection(owner, values.tile_kit):
             forms.draw_message(layout, context, "This file has no such collection.", "INFO")
         if header_in(context) and values.scenery:
             lists.draw_type_choice(layout, active_mesh(context))
