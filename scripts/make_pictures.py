@@ -86,6 +86,16 @@ def main() -> None:
         if blender.returncode:
             sys.exit("Blender stopped before the screenshots were made.")
         render_gallery(Path(folder))
+        render_close_ups(Path(folder))
+
+
+def render_close_ups(folder: Path) -> None:
+    for name, options in (("close-ups", []), ("village", ["--village"])):
+        picture = folder / f"{name}.png"
+        subprocess.run(
+            find_blender().script_command(ROOT / "scripts" / "close_ups.py", [str(picture), *options]), check=True
+        )
+        subprocess.run(["convert", picture, "-quality", "86", "-strip", IMAGES / f"{name}.jpg"], check=True)
 
 
 def render_gallery(folder: Path) -> None:

@@ -68,9 +68,13 @@ PART = Attribute("hex_part", "INT", "FACE")
 FOG = Attribute("hex_fog", "INT", "FACE")
 GRID = Attribute("hex_grid", "FLOAT2", "POINT")
 COAST = Attribute("hex_coast", "FLOAT2", "POINT")
+PLACE = Attribute("hex_place", "FLOAT2", "POINT")  # the same as GRID, on a terrain that has no outlines
+DEPTH = Attribute("hex_depth", "FLOAT", "POINT")
+BLEND = Attribute("hex_blend", "FLOAT2", "FACE")
 SINK = Attribute("hex_sink", "FLOAT", "POINT")
 
 OURS = {each.name for each in (POSITION, UV, SHARP, SLOT, CELL, Q, R, TYPE, HEIGHT, PART, FOG, GRID, COAST, SINK)}
+OURS |= {each.name for each in (PLACE, DEPTH, BLEND)}
 
 
 def add_faces(mesh: Mesh, starts: Ints) -> None:

@@ -21,7 +21,7 @@ from ..settings.mesh_stages import MeshSettings
 _SHARP, _FEWEST = 24, 2
 _USUAL_SIZES = 256, 4096
 # The materials' shading starts with these too.
-OUTLINE_WIDTH, OUTLINE_STRENGTH, VARIATION = 0.08, 0.5, 0.14
+OUTLINE_WIDTH, OUTLINE_STRENGTH, VARIATION = 0.065, 0.42, 0.14
 _GAMMA = 2.2
 
 

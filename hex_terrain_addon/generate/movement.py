@@ -10,6 +10,7 @@ from ..grid.layout import APOTHEM
 from ..heightmaps.field import Reading
 from ..heightmaps.framing import Framing
 from ..heightmaps.pixel_size import PixelSize
+from ..map.hex_map import HexMap
 from ..settings.terrain_settings import Settings
 from .height_graph import MAP_EDGE, MAP_POSITION, middle_and_half_side
 from .pipeline import Sources, framing_of, site_of
@@ -57,6 +58,22 @@ def movement(old: Settings, new: Settings, sources: Sources, covered: Coverage |
     except TerrainError:  # the old settings do not suit the new picture, so it is other ground
         return None
     return None if old.orientation == new.orientation and np.allclose(matrix, np.eye(3), atol=1e-6) else matrix
+
+
+def picture_mapping(hex_map: HexMap, settings: Settings, sources: Sources) -> Floats:
+    """Return the (3, 3) matrix from a map's UVs to those of a picture that covers what its heightmap covers."""
+    if sources.heightmap is None:
+        return np.eye(3)
+    (rows, columns), box, layout = sources.heightmap.values.shape, hex_map.extent, hex_map.layout
+    to_world = np.array(((box.width, 0, box.west), (0, box.depth, box.south), (0, 0, 1)))
+    cell = layout.cell_size * layout.stretch_x, layout.cell_size * layout.stretch_y
+    to_pixels = _to_ground(settings, sources, framing_of(settings, sources))
+    return (
+        np.diag((1 / columns, 1 / rows, 1))
+        @ to_pixels
+        @ _measured_from(layout.origin_x, layout.origin_y, *cell)
+        @ to_world
+    )
 
 
 def _to_ground(settings: Settings, sources: Sources, framing: Framing | None) -> Floats:

@@ -79,8 +79,9 @@ class HexMap:
     levelled: Mask = _UNSET  # bool: the surface ignores the relief here
     marks: Mapping[str, NDArray] = field(default_factory=dict)  # by the name of a field; a blank one may be missing
     markers: tuple[Marker, ...] = ()
-    # These two are only set for an export, and are never stored.
+    # These are only set while a mesh is built, and are never stored.
     floor: float = 0.0  # walls reach at least this low
+    has_sides: bool = True  # a Smooth mesh has walls where the map ends
     is_flooded: bool = False  # the water is part of the ground
 
     def __post_init__(self) -> None:

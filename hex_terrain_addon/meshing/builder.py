@@ -10,7 +10,7 @@ from ..map.hex_map import HexMap
 from ..settings.mesh_stages import PRESET_SHARES, MeshSettings
 from .features.drawing import Drawing
 from .features.rivers import add_rivers, river_pieces, river_triangles
-from .features.roads_and_settlements import add_roads_and_settlements
+from .features.works import add_roads_and_settlements
 from .larger_hexes import enlarge, height_error
 from .mesh_data import MeshData
 from .mesher import level_tops, mesher_for

@@ -53,6 +53,7 @@ def enlarge(hex_map: HexMap, scale: float, shift: tuple[float, float], *, coveri
     coarse = HexMap(
         layout, large, hex_map.height[stands_for], hex_map.terrain[stands_for], hex_map.types, hex_map.sea_level
     )
+    coarse = replace(coarse, has_sides=False)  # so few triangles are better spent on the ground
     if hex_map.is_flooded:
         coarse = replace(coarse, lakes=hex_map.lakes[stands_for], is_flooded=True)
     elif hex_map.has_lakes:

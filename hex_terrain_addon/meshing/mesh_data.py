@@ -20,6 +20,7 @@ class Part(Enum):
     WATER_WALL = auto()
     ROAD = auto()
     BUILDING = auto()
+    CROP = auto()
     BORDER = auto()
     RIVER = auto()
 
@@ -30,6 +31,7 @@ class Look(NamedTuple):
     name: str
     color: str
     outlined: bool = True
+    is_soft: bool = False  # its ribbons fade out towards their edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ class MeshData:
         self.edge_blocks: list[Ints] = []
         self.vertex_count = 0
         self.edge_count = 0
-        self.coasts: list[tuple[Ints, Floats]] = []  # vertices of the water's surface, and their shares of coast
+        self.coasts: list[tuple[Ints, Floats]] = []  # vertices of water or ribbons, and their `hex_coast`
         self._vertex_blocks: list[Floats] = []
 
     def add_positions(self, positions: Floats) -> Ints:

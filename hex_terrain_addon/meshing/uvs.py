@@ -28,18 +28,40 @@ def _cell_extent(layout: Layout) -> tuple[float, float]:
     return layout.cell_size * layout.stretch_x, layout.cell_size * layout.stretch_y
 
 
-def map_uvs(mesh: MeshData, bounds: Bounds) -> Floats:
-    """Return float32 (corners, 2) UVs that run from 0 to 1 across the map."""
+def map_uvs(mesh: MeshData, bounds: Bounds, tiles: Tiles) -> Floats:
+    """Return float32 (corners, 2) UVs that run from 0 to 1 across the map. A wall's fold in under its own tile."""
     by_vertex = _pairs(mesh.positions, (bounds.west, bounds.south), (bounds.width, bounds.depth)).view(np.int64).ravel()
     result, start = np.empty(sum(block.vertices.size for block in mesh.faces), np.int64), 0
+    x, y = tiles.layout.to_world(tiles.cells.q, tiles.cells.r)
+    centres = ((x - bounds.west) / bounds.width + 1j * (y - bounds.south) / bounds.depth).astype(np.complex64)
     for block in mesh.faces:
         vertices, own = block.vertices.ravel(), result[start : start + block.vertices.size]
         if vertices[-1] - vertices[0] == len(own) - 1 and (vertices[1:] > vertices[:-1]).all():  # as columns' tops are
             own[:] = by_vertex[vertices[0] : vertices[-1] + 1]
         else:
             gather(by_vertex, vertices, out=own)
+        if block.part is Part.WALL:
+            _fold_in(own.view(np.complex64).reshape(block.vertices.shape), mesh, block, centres)
         start += len(own)
     return result.view(np.float32).reshape(-1, 2)
+
+
+def _fold_in(uvs: Points, mesh: MeshData, walls: Faces, centres: Points) -> None:
+    """Move the UVs of each wall's lower corners half of the way to its tile's centre."""
+    heights = mesh.positions[:, 2]
+    if walls.vertices.shape[1] == 4:  # the common kind, with level edges, which needs only two heights
+        for batch in cache_sized(len(uvs), values_each=4):
+            own, vertices, centre = uvs[batch], walls.vertices[batch], centres.take(walls.tiles[batch])
+            second = np.float32(0.5) * (heights[vertices[:, 1]] < heights[vertices[:, 0]])
+            for corner, share in enumerate((np.float32(0.5) - second, second, second, np.float32(0.5) - second)):
+                own[:, corner] += share * (centre - own[:, corner])
+        return
+    for batch in cache_sized(len(uvs), values_each=8):
+        z = heights[walls.vertices[batch].T]
+        top = z.max(axis=0)
+        share = (top - z) / np.maximum(2 * (top - z.min(axis=0)), np.float32(1e-20))
+        own = uvs[batch].T
+        own += share * (centres[walls.tiles[batch]] - own)
 
 
 def tile_uvs(mesh: MeshData, tiles: Tiles, cells: Tiles) -> Floats:

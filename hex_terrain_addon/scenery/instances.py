@@ -7,10 +7,15 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints, Mask, Points
 
+PEAK = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Instances:
-    """(M,) but for `matrix`, which is (M, 4, 4). `variant` runs from 0 to 1 over the models of the cell's type."""
+    """(M,) but for `matrix`, which is (M, 4, 4). `variant` runs from 0 to 1 over the models of the cell's type.
+
+    For a mountain it runs from PEAK to PEAK + 1, over the type's peaks.
+    """
 
     cell: Ints
     variant: Floats
@@ -18,6 +23,10 @@ class Instances:
 
     def __getitem__(self, which: Ints | Mask) -> "Instances":
         return Instances(self.cell[which], self.variant[which], self.matrix[which])
+
+    def joined(self, other: "Instances") -> "Instances":
+        cell, variant = np.append(self.cell, other.cell), np.append(self.variant, other.variant)
+        return Instances(cell, variant, np.concatenate((self.matrix, other.matrix)))
 
 
 def upright(x: ArrayLike, y: ArrayLike, z: ArrayLike, heading: Points) -> Floats:

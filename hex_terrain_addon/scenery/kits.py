@@ -116,6 +116,7 @@ def tile_instances(hex_map: HexMap, surface: Surface, settings: ScenerySettings)
     if not layout.pointy:
         sixths += 0.5
     z = hex_map.footing[cell] if settings.water else hex_map.height[cell]
-    matrix = upright(*layout.to_world(q, r), z, layout.cell_size * tiles.scale * np.exp(1j * np.pi / 3 * sixths))
+    heading = np.exp(1j * np.pi / 3 * sixths).astype(complex) * (layout.cell_size * tiles.scale)
+    matrix = upright(*layout.to_world(q, r), z, heading)
     matrix[:, :2, :2] *= np.array([[layout.stretch_x], [layout.stretch_y]])
     return Instances(cell, chance(settings.scenery_seed, q, r, 7), matrix)

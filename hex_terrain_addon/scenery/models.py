@@ -1,7 +1,8 @@
 """The built-in trees, rocks and houses, sized for a cell of size 1 and standing on their origin."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _NEEDLES, _DARK_NEEDLES = _look("needles", "#3a7748"), _look("dark needles", "#2
 _LEAVES, _PALE_LEAVES = _look("leaves", "#4f9440"), _look("pale leaves", "#7cad42")
 _FRONDS, _CANOPY, _SCRUB = _look("fronds", "#4aa54a"), _look("canopy", "#237a42"), _look("scrub", "#8f9a4a")
 _PLASTER, _TILES = _look("plaster", "#f0e6d0"), _look("roof tiles", "#b85436")
+_PALE_STONE, _COLD_STONE = _look("pale stone", "#aaa59d"), _look("cold stone", "#b4bcc8")
 _RED_ROCK, _REEDS = _look("red rock", "#bf7f50"), _look("reeds", "#a3ad5c")
 
 
@@ -104,7 +106,30 @@ def _reeds() -> list[Body]:
     return [_turned(_REEDS, [(0.035, _ROOTS), (0.004, 0.2 + 0.03 * n)], 3, 0.07 * way, 0.6 * way) for n, way in stalks]
 
 
-MODELS = {
+def _mountain(look: Look, top: Look, summits: Sequence[tuple[complex, float]]) -> list[Body]:
+    """Its foot fits a pointy cell's top, and its ridges run up to each summit, which is a place and a height."""
+    bodies = []
+    for number, (summit, height) in enumerate(summits):
+        share, around = np.array([[0], [0], [0.3], [0.62], [1]]), np.arange(12)
+        luck = chance(np.arange(5)[:, None], around, number, len(summits)) - 0.5
+        outline = np.exp(1j * np.pi * (around + 1) / 6) * np.where(around % 2, 0.84, 0.97) * (0.55 if number else 1)
+        shrunk = np.array([[1], [1], [0.66], [0.33], [0.01]]) * (1 + 0.6 * luck * (share > 0))
+        place = summit * (0.8 + 0.2 * share if number else share) + outline * shrunk
+        z = height * share * (1 + 0.3 * np.roll(luck, 5, axis=1) * (share == 0.3))
+        z[0] = _ROOTS - 0.01 * number
+        rings = np.stack((place.real, place.imag, z), axis=-1)
+        bodies += [Body(look, rings[:4]), Body(top, rings[3:])]
+    return bodies
+
+
+_SUMMITS = {
+    "peak": ((0.16j, 1.5),),
+    "crag": ((0.24, 1.3), (-0.42 + 0.05j, 0.85)),
+    "ridge": ((0.3j, 1.25), (-0.45j, 1.05)),
+}
+MODELS: dict[str, Callable[[], list[Body]]] = {
+    **{name: partial(_mountain, _STONE, _PALE_STONE, each) for name, each in _SUMMITS.items()},
+    **{f"snowy {name}": partial(_mountain, _COLD_STONE, _SNOW, each) for name, each in _SUMMITS.items()},
     "pine": lambda: _conifer(_NEEDLES, _NEEDLES, _NEEDLES),
     "fir": lambda: _conifer(_DARK_NEEDLES, _DARK_NEEDLES, _DARK_NEEDLES),
     "snowy fir": lambda: _conifer(_DARK_NEEDLES, _DARK_NEEDLES, _SNOW),
@@ -140,3 +165,9 @@ _BY_ROLE = {
 
 def models_for(roles: Sequence[str]) -> tuple[str, ...]:
     return next((_BY_ROLE[role] for role in roles if role in _BY_ROLE), _MEADOW)
+
+
+def peaks_for(roles: Sequence[str]) -> tuple[str, ...]:
+    if "snow" in roles:
+        return tuple(f"snowy {name}" for name in _SUMMITS)
+    return tuple(_SUMMITS) if "rock" in roles else ()

@@ -7,24 +7,31 @@ from ..base.errors import TerrainError
 from ..base.limits import MAX_INSTANCES
 from ..grid.chance import chance, patches
 from ..map.hex_map import HexMap
-from ..meshing.features.courses import Reaches, Spokes, road_spokes, to_world
-from ..meshing.features.roads_and_settlements import ROAD_WIDTH
+from ..map.waters import NO_RIVER
+from ..meshing.features.courses import FACING, ROAD_WIDTH, Reaches, built_cells, road_spokes, to_world
+from ..meshing.features.settlements import farmed_cells
 from ..meshing.surface import Surface
 from ..settings.mesh_stages import ScenerySettings
-from .instances import Instances, upright
+from .instances import PEAK, Instances, upright
+from .models import peaks_for
 
 # In cell sizes: how far from its cell's centre a piece may stand, and the ground that it needs around it.
 _FOOT = 0.13
 _STEEPEST = 0.9  # rise over run under a piece's foot
 _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
+_REACH_ON_A_WHOLE_TOP = 0.68
+_CLUMP, _LOWEST_PEAK = 3, 0.25
 _STAND = 5  # cells across a patch of like models
 
 
 def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Instances:
     types, cells, layout, seed = hex_map.types, hex_map.cells, hex_map.layout, settings.scenery_seed
     density = np.array([kind.density for kind in types])[hex_map.terrain] * settings.scenery_density
-    density[cells.find([cell for each in hex_map.settlements for cell in each.built_on])] = 0
-    counts = np.floor(density + chance(seed, cells.q, cells.r)).astype(np.intp)
+    density[np.append(built_cells(hex_map), farmed_cells(hex_map))] = 0
+    peaks = _peak_cells(hex_map, settings, density > 0)
+    density[peaks] = 0
+    clump = np.where(density < 1, _CLUMP, 1)  # where pieces are few, they stand together
+    counts = clump * np.floor(density / clump + chance(seed, cells.q, cells.r)).astype(np.intp)
     if counts.sum() > MAX_INSTANCES:
         raise TerrainError(
             f"{counts.sum():,} pieces of scenery are over the limit of {MAX_INSTANCES:,}; lower --scenery-density."
@@ -39,9 +46,11 @@ def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Ins
     bevel = settings.in_style("bevel") / layout.cell_size
     reach = max(settings.mesh_style.scenery_reach * surface.tiles.scale - bevel, 0)
     spot: Points = reach * outwards * np.exp(1j * angle)
+    aside = 0.4 * reach * np.exp(2j * np.pi * chance(seed, q, r, 6))
+    spot = np.where(clump[cell] > 1, 0.6 * spot + aside, spot)
     z, is_free = _footing(hex_map, surface, cell, spot)
     is_free &= ~_is_in_the_way(hex_map, cell, spot)
-    cell, place, q, r = (each[is_free] for each in (cell, place, q, r))
+    cell, place, q, r = cell[is_free], place[is_free], q[is_free], r[is_free]
     spot, z = spot[is_free], z[is_free]
 
     by_type = np.array([(kind.size, kind.random_size, kind.random_turn) for kind in types])
@@ -51,7 +60,33 @@ def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Ins
     heading = size * layout.cell_size * min(layout.stretch_x, layout.stretch_y) * np.exp(1j * turn)
     stand = patches((q + r / 2) / _STAND, r / _STAND, seed) if len(cell) else 0
     variant = (0.6 * chance(seed, q, r, place, 5) + stand) % 1
-    return Instances(cell, variant, upright(*to_world(hex_map, cell, spot), z, heading))
+    pieces = Instances(cell, variant, upright(*to_world(hex_map, cell, spot), z, heading))
+    return pieces.joined(_peaks(hex_map, surface, peaks, seed, reach / _REACH_ON_A_WHOLE_TOP))
+
+
+def _altitudes(hex_map: HexMap) -> Floats:
+    """Return 0 at the sea and 1 at the terrain's full height."""
+    lowest = max(hex_map.sea_level, 0)
+    return (hex_map.height - lowest) / max((hex_map.full_height or np.inf) - lowest, 1e-6)
+
+
+def _peak_cells(hex_map: HexMap, settings: ScenerySettings, has_scenery: Mask) -> Ints:
+    """Return the high, bare cells that get a mountain, in a style whose level tops would not read as one."""
+    if settings.mesh_style.has_relief:
+        return np.zeros(0, np.intp)
+    takes_peak = np.array([bool(peaks_for(kind.stands_for)) and not kind.scenery for kind in hex_map.types])
+    is_open = (hex_map.roads == 0) & (hex_map.rivers == NO_RIVER) & ~hex_map.is_wet
+    return np.flatnonzero(takes_peak[hex_map.terrain] & has_scenery & is_open & (_altitudes(hex_map) > _LOWEST_PEAK))
+
+
+def _peaks(hex_map: HexMap, surface: Surface, cell: Ints, seed: int, scale: float) -> Instances:
+    layout, q, r = hex_map.layout, hex_map.cells.q[cell], hex_map.cells.r[cell]
+    size = layout.cell_size * min(layout.stretch_x, layout.stretch_y) * scale
+    heading = size * FACING[(6 * chance(seed, q, r, 7)).astype(int)] * (1 if layout.pointy else np.exp(1j * np.pi / 6))
+    x, y = layout.to_world(q, r)
+    matrix = upright(x, y, surface.heights_at(x, y, hex_map.height[cell]), heading)
+    matrix[:, 2, 2] *= 0.35 + 0.4 * chance(seed, q, r, 8) + 0.6 * np.minimum(_altitudes(hex_map)[cell], 1)
+    return Instances(cell, PEAK + chance(seed, q, r, 9), matrix)
 
 
 def _footing(hex_map: HexMap, surface: Surface, cell: Ints, spot: Points) -> tuple[Floats, Mask]:
@@ -60,24 +95,22 @@ def _footing(hex_map: HexMap, surface: Surface, cell: Ints, spot: Points) -> tup
     z, tile, layout = surface.heights_at(x, y, under_water=True), surface.tile_at(x, y), hex_map.layout
     most = _STEEPEST * 3**0.5 * _FOOT * layout.cell_size * min(layout.stretch_x, layout.stretch_y)
     is_firm = (tile == tile[:, :1]).all(axis=1) & (np.ptp(z, axis=1) <= most)
-    is_dry = (z.min(axis=1) > hex_map.water_level[cell]) & (hex_map.height > hex_map.water_level)[cell]
+    is_dry = (z.min(axis=1) > np.maximum(hex_map.water_level, _lake_beside(hex_map))[cell]) & (
+        hex_map.height > hex_map.water_level
+    )[cell]
     return z[:, 0], is_firm & is_dry & ~hex_map.is_water[cell]
 
 
+def _lake_beside(hex_map: HexMap) -> Floats | float:
+    """Return the level of any lake whose water may lap onto a cell."""
+    return np.minimum(hex_map.water_levels_beside.max(axis=0), hex_map.height) if hex_map.has_lakes else -np.inf
+
+
 def _is_in_the_way(hex_map: HexMap, cell: Ints, spot: Points) -> Mask:
-    roads, hubs = road_spokes(hex_map.roads, ROAD_WIDTH)
+    roads, hubs = road_spokes(hex_map)
     is_in_the_way = np.isin(cell, hubs) & (np.abs(spot) < ROAD_WIDTH + _FOOT)
-    is_in_the_way |= _is_near(roads, np.full(len(roads.cell), ROAD_WIDTH / 2 + _FOOT), cell, spot)
+    is_in_the_way |= roads.are_near(ROAD_WIDTH / 2 + _FOOT, cell, spot)
     if hex_map.has_rivers:
         reaches = Reaches.of(hex_map)
-        is_in_the_way |= _is_near(reaches.spokes, reaches.width.max(axis=1) / 2 + _FOOT, cell, spot)
+        is_in_the_way |= reaches.spokes.are_near(reaches.width.max(axis=1) / 2 + _FOOT, cell, spot)
     return is_in_the_way
-
-
-def _is_near(spokes: Spokes, distance: Floats, cell: Ints, spot: Points) -> Mask:
-    """Return whether each spot is within `distance` of a spoke in its cell. `cell` must be in ascending order."""
-    first, stop = (np.searchsorted(cell, spokes.cell, side) for side in ("left", "right"))
-    spoke = np.repeat(np.arange(len(first)), stop - first)
-    piece = np.arange(len(spoke)) + np.repeat(stop - np.cumsum(stop - first), stop - first)
-    is_near = np.abs(spokes.at(np.linspace(0, 1, 9))[spoke] - spot[piece, None]).min(axis=1) < distance[spoke]
-    return np.bincount(piece[is_near], minlength=len(cell)) > 0

@@ -154,6 +154,24 @@ class WaterSettings(Seeded):
 
 
 @dataclass(frozen=True)
+class SettlingSettings(Seeded):
+    """Who lives on the map."""
+
+    settlements: int = setting(
+        int, 0, "Settlements", "Found this many named settlements on good sites, and join them by roads", "World",
+        low=0, high=50, slider_high=12)
+
+
+@dataclass(frozen=True)
+class DrapeSettings(Checked):
+    """A picture that takes the place of the land's colours."""
+
+    drape: str = setting(
+        str, "", "Drape", "A colour picture of the same ground as the heightmap, to lay over the land", "Terrain Types",
+        unit="path")
+
+
+@dataclass(frozen=True)
 class TypeSettings(Seeded):
     """Which terrain type each cell gets."""
 

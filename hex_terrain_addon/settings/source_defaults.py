@@ -18,6 +18,7 @@ _PRESETS: dict[str, dict[str, object]] = {
 _NAMES = {name for each in (_WORLD, *_PRESETS.values()) for name in each}
 # What the Random World button adds.
 SHOWCASE = {"erosion": True, "rivers": True, "style": "terraced", "irregularity": 0.6, "height_step": 0.4}
+SHOWCASE |= {"settlements": 5}
 
 
 def _defaults(preset: object, node_group: object) -> dict[str, object]:

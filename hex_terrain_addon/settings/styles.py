@@ -34,6 +34,7 @@ class Style:
     river_pieces: tuple[int, int] = (4, 1)  # from a cell's middle to its side, at Full and thinned
     scenery_reach: float = 0.68  # in cell sizes: how far from a centre scenery may stand
     has_relief: bool = False  # it shows the ground between the cells' centres, and is thinned by leaving some out
+    blends: bool = True  # its types reach a little way into one another, and its shores are beaches
     takes_kit: bool = False
 
 
@@ -45,7 +46,7 @@ STYLES = Table(
         triangles=lambda shape: 6 * shape.detail**2 + (18 * shape.detail + 6 if shape.gap and shape.solid else 0),
         vertices=lambda shape, share: 3.5 * shape.detail**2 * share + 12,
         settings=("detail",),
-        river_pieces=(4, 2),
+        river_pieces=(6, 2),
         scenery_reach=0.7,
         has_relief=True,
     ),
@@ -58,6 +59,7 @@ STYLES = Table(
         ),
         vertices=lambda shape, share: 42 * share,
         settings=("height_step", "bevel"),
+        blends=False,
         takes_kit=True,
     ),
     Style(

@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass
 
-from .map_stages import ErosionSettings, GraphSettings, GroundSettings, LayoutSettings, TypeSettings, WaterSettings
+from .map_stages import (
+    DrapeSettings,
+    ErosionSettings,
+    GraphSettings,
+    GroundSettings,
+    LayoutSettings,
+    SettlingSettings,
+    TypeSettings,
+    WaterSettings,
+)
 from .mesh_stages import ScenerySettings
 from .source_stages import PreparationSettings, ReadingSettings
 from .spec import Spec, specs_of
@@ -11,6 +20,8 @@ from .spec import Spec, specs_of
 @dataclass(frozen=True)
 class Settings(
     ScenerySettings,
+    DrapeSettings,
+    SettlingSettings,
     TypeSettings,
     WaterSettings,
     ErosionSettings,

@@ -26,9 +26,14 @@ def test_any_lods_of_neighbours_share_their_points_and_normals(run, ending, fit)
     assert run(f"{HILLS} --no-water {fit} --chunk-size 5 --lods full quarter sixteenth -o map{ending}")[0] == 0
 
     def normals_by_point(corners, normals):
-        return dict(zip(map(tuple, corners.reshape(-1, 3).round(4)), normals.reshape(-1, 3), strict=True))
+        points, normals = without_walls(corners, normals)
+        return dict(zip(map(tuple, points.round(4)), normals, strict=True))
 
-    ((points, normals),) = (each.reshape(2, -1, 3) for each in load_parts("whole.glb").values())
+    def without_walls(corners, normals):
+        is_ground = np.abs(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1))[:, 1]) > 1e-5
+        return corners[is_ground].reshape(-1, 3), normals[is_ground].reshape(-1, 3)
+
+    ((points, normals),) = (without_walls(*each) for each in load_parts("whole.glb").values())
     chunks = [
         [normals_by_point(*load_parts(chunk["file"])[each["name"]]) for each in chunk["lods"]]
         for chunk in index_of(f"map{ending}")

@@ -23,13 +23,17 @@ def test_generate_then_export_give_the_same_file(run):
     assert run("export a.json -o again/a.obj -o again/a.json")[0] == 0
     for name in ("a.obj", "a.json"):
         assert Path("again", name).read_bytes() == Path(name).read_bytes()
-    assert run("export a.json --resolution full --no-water -o b.obj")[1]["triangles"] == 63 * 96
+    assert (
+        run("export a.json --resolution full --no-water -o b.obj")[1]["triangles"] == 63 * 96 + 8 * 62
+    )  # and its 62 outer sides
 
 
 def test_a_preset_overrides_a_saved_budget(run):
     run("generate --columns 5 --face-budget 300 -o a.json")
     assert run("export a.json -o a.obj")[1]["triangles"] <= 300
-    assert run("export a.json --resolution half -o a.obj")[1]["triangles"] == pytest.approx(1200, abs=1)
+    assert run("export a.json --resolution half -o a.obj")[1]["triangles"] == pytest.approx(
+        (25 * 96 + 8 * 38) / 2, abs=3
+    )
 
 
 def test_a_blend_made_from_a_saved_map_keeps_its_cells(run):
@@ -38,7 +42,7 @@ def test_a_blend_made_from_a_saved_map_keeps_its_cells(run):
     bpy.ops.wm.open_mainfile(filepath=str(Path("a.blend").absolute()))
     (obj,) = bpy.context.scene.objects
     obj.data.hex_terrain.detail = 2
-    assert triangle_count(obj) == 20 * 24
+    assert triangle_count(obj) == 20 * 24 + 4 * 34
     assert obj.data.vertices[0].co.z > 0
 
 

@@ -160,7 +160,7 @@ def test_reload_reads_the_image_again():
     bpy.ops.hex_terrain.generate(image="canvas", columns=2, height=3)
     image.pixels[:] = [1] * 64
     bpy.ops.hex_terrain.update(reload=True)
-    assert positions(bpy.context.object)[:, 2] == pytest.approx(3)
+    assert np.unique(positions(bpy.context.object)[:, 2].round(4)) == pytest.approx([-0.2, 3])
 
 
 class TestUserMaterials:

@@ -9,6 +9,7 @@ from support.pictures import ROOT
 from support.scenes import face_values, instances, positions
 
 from hex_terrain_addon.base import caches
+from hex_terrain_addon.blender import attributes
 from hex_terrain_addon.blender.object.rebuild import was_edited
 from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.export.formats.map_json.document import read_map
@@ -172,9 +173,9 @@ def test_a_terrain_of_release_0_6_opens_whole(tmp_path, ending):
         bpy.ops.hex_terrain.import_map(filepath=str(STORED / "release-0.6.json"))
     obj = bpy.context.view_layer.objects.active
     assert not was_edited(obj.data) and len(instances(obj)[0])
-    faces = len(obj.data.polygons)
+    cells = set(attributes.CELL.read(obj.data))
     bpy.ops.hex_terrain.update()
-    assert len(obj.data.polygons) == faces
+    assert set(attributes.CELL.read(obj.data)) == cells
     bpy.ops.hex_terrain.export(filepath=str(tmp_path / "again.json"))
     then, now = (json.loads(each.read_bytes()) for each in (STORED / "release-0.6.json", tmp_path / "again.json"))
     assert then.keys() >= {"edits", "settlements", "relief"}
@@ -188,3 +189,16 @@ def assert_holds(now, then):
             assert_holds(now[key], then[key])
     else:
         assert now == pytest.approx(then, abs=1e-5)
+
+
+def test_version_6_blend():
+    """A ramp with two settlements that came with it, a chest, a block and a drape."""
+    bpy.ops.wm.open_mainfile(filepath=str(STORED / "version-6.blend"))
+    assert bpy.data.version[:2] == (4, 2)
+    shown = bpy.data.objects["Hex Terrain"].data.hex_terrain
+    for _ in range(2):
+        assert [each.kind for each in shown.map.markers] == ["settlement", "settlement", "chest"]
+        assert shown.map.markers[2].own_fields == '{"coins": 30}' and any(shown.map.field("roads"))
+        assert sum(shown.map.field("blocked")) == 1 and shown.map.types[3].material.startswith("drape")
+        shown.height += 1
+        assert not shown.id_data.get("hex_terrain_changes")

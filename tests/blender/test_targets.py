@@ -46,7 +46,8 @@ def test_a_mirrored_terrain_still_faces_up(heightmap, tmp_path, target, ending):
     sea = terrain.matrix_world @ Vector((0, 0, stored_map.load_header(terrain.data).sea_level))
     assert cells == pytest.approx(np.array(expected) - (0, 0, sea.z * (target == "warband")), abs=1e-4)
     assert rays_hit(upright(corners, path, target), cells) == pytest.approx(cells[:, 2], abs=1e-3)
-    assert (upright(normals, path, target)[..., 2] > 0).all()
+    upness = upright(normals, path, target)[..., 2]
+    assert upness.min() > -1e-3 and np.count_nonzero(upness > 1e-3) == 15 * 96 * 3  # the rest are the map's sides
 
 
 @pytest.mark.parametrize("target", TARGETS)

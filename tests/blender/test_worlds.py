@@ -99,7 +99,7 @@ def test_a_users_group_gives_heights_in_cell_sizes_from_cell_zero_and_leaves_not
     )
     q, r = hex_map.cells.q, hex_map.cells.r
     assert hex_map.height == pytest.approx(12 * (0.03 * 3**0.5 * (q + r / 2) + 0.02 * 1.5 * r + 0.3), abs=1e-3)
-    assert [len(each) for each in (bpy.data.scenes, bpy.data.objects, bpy.data.node_groups)] == [1, 4, 2]
+    assert [len(each) for each in (bpy.data.scenes, bpy.data.objects, bpy.data.node_groups)] == [1, 4, 3]
 
 
 def test_the_other_outputs_decide_the_types():

@@ -13,7 +13,7 @@ from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
 from hex_terrain_addon.settings.terrain_settings import Settings
 
-GROUND, FEATURES = (Part.SURFACE, Part.FLAT, Part.WALL, Part.WATER), (Part.ROAD, Part.BORDER, Part.BUILDING)
+GROUND, FEATURES = (Part.SURFACE, Part.FLAT, Part.WALL, Part.WATER), (Part.ROAD, Part.CROP, Part.BORDER, Part.BUILDING)
 TERRACED = {"style": "terraced"}, {"style": "terraced", "irregularity": 1, "orientation": "flat", "stretch_y": 1.3}
 
 
@@ -69,9 +69,9 @@ def test_a_border_runs_round_the_claim_in_the_owners_colour():
     (border,) = (block for block in data.faces if block.part is Part.BORDER)
     assert border.look.color == "#123456"
     assert len(set(border.tiles)) == 12
-    # Thirty sides of length one, less the corners cut inside; the band is 0.15 of the way to a centre wide.
+    # Thirty sides of length one, less the corners cut inside; the band is 0.18 of the way to a centre wide.
     area = area_vectors(data.positions, triangles_of(data, [Part.BORDER]))[:, 2].sum()
-    assert area == pytest.approx((30 - 6 * 0.125) * 0.15 * 3**0.5 / 2, rel=1e-3)
+    assert area == pytest.approx((30 - 6 * 0.11) * 0.18 * 3**0.5 / 2, rel=1e-3)
 
 
 @pytest.mark.parametrize("style", ["smooth", "columns", "terraced"])

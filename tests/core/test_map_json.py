@@ -83,7 +83,7 @@ def test_the_least_a_person_could_type(path):
         ' "cells": {"q": [0, -1], "r": [0, 0], "z": [1, 2.5], "terrain": [0, 0]}}'
     )
     saved = read_map(path)
-    assert build_mesh(saved.hex_map, saved.settings).data.triangles == 2 * 96
+    assert build_mesh(saved.hex_map, saved.settings).data.triangles == 2 * 96 + 8 * 10
 
 
 def test_names_stay_text(path):

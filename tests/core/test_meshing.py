@@ -136,17 +136,16 @@ def test_water_does_not_lie_in_the_plane_of_a_level_sea():
     metres[::9, ::9] -= 2
     hex_map, built = build(HeightField(metres, None), columns=12, range=(-2, 500))
     water = built.data.positions[triangles_of(built.data, (Part.WATER,)), 2]
-    assert hex_map.sea_level + 0.001 < water.min() <= water.max() < hex_map.sea_level + 0.01
+    floor = built.data.positions[triangles_of(built.data, (Part.SURFACE,)), 2]
+    assert (water == np.float32(hex_map.sea_level)).all() and np.abs(floor - water[0, 0]).max(axis=1).min() > 0.001
 
 
 def test_uvs():
     hex_map, built = build(HILLS, style="columns", columns=5, stretch_y=2.0, gap=0.1)
     tops = built.data.faces[0].vertices
     box = hex_map.bounds
-    across = map_uvs(built.data, box)
-    assert across * (box.width, box.depth) + box[:2] == pytest.approx(
-        built.data.positions[built.data.corner_vertices(), :2], abs=1e-5
-    )
+    across = map_uvs(built.data, box, built.tiles)[: tops.size]
+    assert across * (box.width, box.depth) + box[:2] == pytest.approx(built.data.positions[tops.ravel(), :2], abs=1e-5)
     angles = np.radians(np.arange(6) * 60 - 30)
     hexagon = 0.5 + 0.5 * np.column_stack((np.cos(angles), np.sin(angles)))
     assert tile_uvs(built.data, built.tiles, built.tiles)[: tops.size] == pytest.approx(
@@ -157,7 +156,7 @@ def test_uvs():
 @pytest.mark.parametrize("orientation", ["pointy", "flat"])
 def test_outline_edges_are_exactly_the_cell_borders(orientation):
     _, built = build(HILLS, shape="hexagon", radius=2, orientation=orientation, resolution="half", water=False)
-    triangles = triangles_of(built.data)
+    triangles = triangles_of(built.data, [Part.SURFACE])
     edges = np.unique(np.sort(triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)), axis=0)
     start, end = built.data.positions[border_edges(grid_coordinates(built.data, built.tiles), edges).T, :2]
     assert np.linalg.norm(end - start, axis=1).sum() == pytest.approx(72, rel=1e-5)  # the sides of 19 hexagons

@@ -59,7 +59,9 @@ def test_other_presets_are_within_fifteen_percent(shape, values):
 def test_full_has_six_times_detail_squared_triangles_a_cell(detail):
     _, built = build(HILLS, columns=6, rows=5, detail=detail, water=False)
     # Points come in pairs of triangles, so a detail that is no power of two may end one short.
-    assert built.data.triangles == pytest.approx(30 * 6 * detail**2, abs=1 if detail in (3, 6) else 0)
+    assert len(triangles_of(built.data, [Part.SURFACE])) == pytest.approx(
+        30 * 6 * detail**2, abs=1 if detail in (3, 6) else 0
+    )
 
 
 @pytest.mark.parametrize("detail", [4, 6, 8])

@@ -26,13 +26,13 @@ def heights():
 
 
 def until_idle():
-    while module("ui.working").progress():
+    while module("ui.long_work").progress():
         yield
     yield from window.wait(2)
 
 
 def until_eroding():
-    while (step := module("ui.working").progress()).stage != "Erosion":
+    while (step := module("ui.long_work").progress()).stage != "Erosion":
         yield
     return step
 
@@ -54,7 +54,7 @@ def escape_leaves_the_terrain_as_it_was():
     assert (yield from until_eroding()).share < 1
     yield from window.press_in_viewport("X")  # would delete it
     yield from window.press_in_viewport("ESC")
-    assert module("ui.working").progress() is None and not list(window.window().modal_operators)
+    assert module("ui.long_work").progress() is None and not list(window.window().modal_operators)
     assert heights() == before
     settings().columns = 24
     yield from window.click_sidebar(0.3, 100)  # Update
@@ -104,7 +104,7 @@ def a_file_is_loaded_mid_work():
     yield from until_eroding()
     bpy.ops.wm.open_mainfile(filepath=str(FOLDER / "saved.blend"))
     yield from window.wait(5)
-    assert module("ui.working").progress() is None and len(settings().map.cells) == 256
+    assert module("ui.long_work").progress() is None and len(settings().map.cells) == 256
 
 
 def steps():

@@ -11,8 +11,9 @@ from ...base.arrays import Floats, Ints
 from ...base.errors import TerrainError
 from ...map.hex_map import HexMap
 from ...meshing.surface import Surface
-from ...scenery.instances import Instances, nth_of
+from ...scenery.instances import PEAK, Instances, nth_of
 from ...scenery.kits import tile_instances
+from ...scenery.models import peaks_for
 from ...scenery.scatter import scatter
 from ...settings.styles import style_for_kits
 from ...settings.terrain_settings import Settings
@@ -21,7 +22,7 @@ from .. import attributes
 from ..materials.slots import TOP, WALL, WATER
 from ..storage.links import collection_named, store_collections
 from .kits import kit_models
-from .models import Model, scenery_models
+from .models import Model, built_in_models, scenery_models
 from .modifiers import SCENERY, TILE_KIT, remove_instances, show_instances
 
 
@@ -69,7 +70,12 @@ class Dressing:
         if self.scattered is None:
             remove_instances(mesh, SCENERY)
         else:
-            self._place(mesh, SCENERY, self.scattered, [self._scenery_of(mesh, n) for n in range(len(types))])
+            models = [self._scenery_of(mesh, n) for n in range(len(types))]
+            peaks = [
+                built_in_models(peaks_for(kind.stands_for) if own and not kind.scenery else ())
+                for kind, own in zip(types, models, strict=True)
+            ]
+            self._place(mesh, SCENERY, self.scattered, models + peaks)
 
     def _scenery_of(self, mesh: Mesh, index: int) -> list[Model]:
         """Return the models to scatter on a type. A kit's tile has its own trees, so it gets no built-in ones."""
@@ -79,9 +85,9 @@ class Dressing:
     def _place(self, mesh: Mesh, purpose: str, instances: Instances, by_type: list[list[Model]]) -> Floats:
         """Show the instances, and return the thickness of each one's model, or NaN where it has none."""
         models, counts = [model for each in by_type for model in each], np.array(list(map(len, by_type)))
-        kind = self.hex_map.terrain[instances.cell]
+        kind = self.hex_map.terrain[instances.cell] + len(self.hex_map.types) * (instances.variant >= PEAK)
         chosen = np.where(
-            counts[kind] > 0, (np.cumsum(counts) - counts)[kind] + nth_of(instances.variant, counts[kind]), -1
+            counts[kind] > 0, (np.cumsum(counts) - counts)[kind] + nth_of(instances.variant % PEAK, counts[kind]), -1
         )
         if self.fog is not None:
             chosen[self.fog[instances.cell] == UNSEEN] = -1

@@ -1,5 +1,6 @@
 """The objects that scenery and tile kits are instances of."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import bpy
@@ -29,9 +30,13 @@ class Model:
 def scenery_models(mesh: Mesh, kind: TerrainType) -> list[Model]:
     """Return the models in the type's scenery collection, or the built-in ones if this .blend lacks it."""
     if (collection := collection_named(mesh, kind.scenery)) is None:
-        return [Model(((_built_in(name), np.eye(4)),)) for name in models_for(kind.stands_for)]
+        return built_in_models(models_for(kind.stands_for))
     members = members_of(collection)
     return [model for root in roots_among(members) if (model := model_of(root, members)).pieces]
+
+
+def built_in_models(names: Iterable[str]) -> list[Model]:
+    return [Model(((_built_in(name), np.eye(4)),)) for name in names]
 
 
 def members_of(collection: Collection) -> list[Object]:

@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Mesh
 
 from ...map.type_list import TypeChange, Types
-from ...meshing.features.roads_and_settlements import OWNER, owner_look
+from ...meshing.features.settlements import OWNER, owner_look
 from ...meshing.mesh_data import Look
 from ..typed import present
 from .slots import GONE, TOP, WATER, SlotPlan, append_slot, names_of

@@ -23,6 +23,7 @@ PART_CODES = {
     Part.WATER_WALL: WATER,
     Part.ROAD: ROAD,
     Part.BUILDING: BUILDING,
+    Part.CROP: BUILDING,
     Part.BORDER: BORDER,
     Part.RIVER: RIVER,
 }

@@ -9,13 +9,17 @@ from ...meshing.features.rivers import RIVER
 from ...meshing.mesh_data import Look
 from ..nodes.node_adder import NodeAdder
 from ..typed import custom, present, set_default
-from .shading import TAG, add_coast, linear, shading_group
+from .ground_nodes import shading_group
+from .shading import TAG, linear
+from .water_nodes import add_river, add_soft_edges, add_water
 
 WATER_SURFACE = Look("water surface", "#2f8fbd")
 _WATER_ALPHA = 0.6
 # Solid view's light is dim; this brings its colours near the palette's.
 _SOLID_VIEW_GAIN = 1.5
-_CLIFFS = {"desert": "#b9683e", "sand": "#c4aa78", "rock": "#85807c", "snow": "#838891", "tundra": "#83837c"}
+_CLIFFS = {"desert": "#b9683e", "rock": "#a39b92", "snow": "#9a9fa9", "tundra": "#98988f"}
+_CLIFFS |= {"water": "#6aa3ac", "deep water": "#4a7c9c"}
+_LOOSE = ("sand",)  # it lies only on gentle slopes
 _DEEP_SHADE = 0.42  # of the water's colour, where it is deepest
 
 
@@ -73,10 +77,12 @@ def _set_color(material: Material, look: Look) -> None:
     for node in present(material.node_tree).nodes:
         if node.type == "BSDF_PRINCIPLED":  # exports take their colour from this socket
             set_default(node.inputs["Base Color"], (*color, 1))
-        elif isinstance(node, ShaderNodeGroup) and is_ours(node.node_tree):
+        elif isinstance(node, ShaderNodeGroup) and is_ours(node.node_tree) and "Color" in node.inputs:
             set_default(node.inputs["Color"], (*color, 1))
         elif node.type == "RGB" and look is WATER_SURFACE:
             set_default(node.outputs[0], (*(each * _DEEP_SHADE ** (1.4 - each) for each in color), 1))
+        elif node.type == "RGB" and look.name == RIVER.name:
+            set_default(node.outputs[0], (*color, 1))
 
 
 def _add_nodes(material: Material, look: Look) -> None:
@@ -96,11 +102,17 @@ def _add_nodes(material: Material, look: Look) -> None:
     shading.location = surface.location.x - 240, surface.location.y
     values: dict[str, object] = {"Cliff Color": linear(_CLIFFS[look.name])} if look.name in _CLIFFS else {}
     if look is WATER_SURFACE or not look.outlined:
-        values |= {"Variation": 0, "Cliffs": 0}
+        values |= {"Variation": 0, "Cliffs": 0, "Shores": 0, "Blends": 0}
+    if look.name in _LOOSE:
+        values["Cliff Slope"] = 0.22
     if not look.outlined:
         values["Outline Strength"] = 0
-    for name in values.keys() & shading.inputs.keys():  # the group in an older file has no cliffs
+    for name in values.keys() & shading.inputs.keys():  # the user may have taken some out of the group
         set_default(shading.inputs[name], values[name])
     tree.links.new(shading.outputs["Color"], surface.inputs["Base Color"])
     if look is WATER_SURFACE:
-        add_coast(tree, shading, surface)
+        add_water(tree, shading, surface)
+    elif look.name == RIVER.name:
+        add_river(tree, shading, surface)
+    elif look.is_soft:
+        add_soft_edges(tree, surface)

@@ -22,7 +22,7 @@ from ..materials.shading import show_fog
 from ..materials.slot_changes import with_looks
 from ..materials.slots import SlotPlan
 from ..storage import stored_map
-from .upload import Checksums, check_room_for, repaint, upload, write_fields
+from .upload import Checksums, check_room_for, repaint, upload, write_blends, write_fields
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ def show_built(
 ) -> SlotPlan:
     mesh.clear_geometry()
     slots = with_looks(mesh, slots, built.data.look_runs)
-    checksums = upload(mesh, built, staged.board.map, staged.settings, slots)
+    checksums = upload(mesh, built, staged.board.map, staged.settings, slots, shaded=True)
     _finish(mesh, staged, slots, built.stats, checksums, from_file)
     dressing.show(mesh)
     return slots
@@ -85,6 +85,7 @@ def _finish(
     mesh: Mesh, staged: Staged, slots: SlotPlan, stats: MeshStats, checksums: Checksums, from_file: bool
 ) -> None:
     write_fields(mesh, staged.board.map)
+    write_blends(mesh, staged.board.map, staged.settings, stats)
     if staged.fog is None:
         attributes.FOG.remove(mesh)
     elif (cell := attributes.CELL.read(mesh)) is not None:

@@ -8,15 +8,19 @@ from bpy.types import Mesh, NodeTree
 
 from ...base.errors import TerrainError
 from ...base.progress import MESH, Progress, Steps
+from ...generate.movement import picture_mapping
 from ...generate.pipeline import Sources, changed_cell_settings, generating, needs_ground
 from ...heightmaps.erosion import EROSIONS
+from ...map.edits import LayeredMap
 from ...map.hex_map import HexMap
 from ...map.relayout import Relayout
 from ...map.type_list import in_place
 from ...settings.source_stages import ReadingSettings
 from ...settings.spec import option_name
 from ...settings.terrain_settings import Settings
+from ...tactics.settling import is_as_settled, settled
 from ..images import sources
+from ..materials.drape import draped
 from ..materials.slot_changes import with_types
 from ..materials.user_slots import has_mixed_features, present_slots
 from ..nodes.graphs.fingerprint import fingerprint
@@ -106,9 +110,14 @@ class Rebuild:
 
     def _carry(self, work: Work, generated: HexMap, sources: Sources) -> None:
         settings, original = self._settings, work.original(self._old.revision)
+        is_untouched = is_as_settled(work.layers, self._old.settings)
+        if is_untouched:  # the new ground gets settlements that suit it
+            original = work = replace(work, layers=LayeredMap.unedited(work.layers.generated))
         relayout = original.relayout(generated, settings, sources)
         moved, self.edits_lost = original.moved(relayout, settings, _rise(original, settings, generated))
         self._layers, self._original = moved.layers, None if self.edits_lost else original
+        if is_untouched or settings.settlements > self._old.settings.settlements:
+            self._layers, self._original = settled(self._layers, settings), None
         self._relayout = relayout if original is work else work.relayout(generated, settings, sources)
         self._stores.append(moved.store)
 
@@ -121,6 +130,10 @@ class Rebuild:
         check_rebuildable(mesh)
         if stored_map.load_header(mesh).revision != self._old.revision:
             raise TerrainError("The terrain was changed while it was being rebuilt; press Update again.")
+        if self._sources is not None and (self._settings.drape or self._old.settings.drape):
+            own = self._layers.generated
+            types = draped(own.types, self._settings, picture_mapping(own, self._settings, self._sources))
+            self._layers = replace(self._layers, generated=replace(own, types=types))
         staged, old = Staged.of(self._layers, self._settings), self._old.types
         built = staged.build()
         dressing, slots = (

@@ -20,7 +20,7 @@ from ..typed import custom, mesh_of, present
 
 _TAG = "hex_terrain_studio"
 _VIEW, _SUN = (radians(50), 0, radians(18)), (radians(54), 0, radians(-62))
-_SKYLIGHT, _BACKDROP = (0.36, 0.44, 0.58, 1), ((0.035, 0.055, 0.09, 1), (0.13, 0.2, 0.3, 1))
+_SKYLIGHT, _BACKDROP = (0.46, 0.52, 0.64, 1), ((0.035, 0.055, 0.09, 1), (0.13, 0.2, 0.3, 1))
 _LENS, _BORDER = 70, 1.04
 _MOST_POINTS = 200_000
 _BYTES_A_TRIANGLE, _BYTES_A_PIXEL = 500, 110  # in Cycles
@@ -52,7 +52,7 @@ def _ours(scene: Scene, kind: str) -> Object:
         sun = cast(SunLight, bpy.data.lights.new("Hex Sun", "SUN"))
         obj = bpy.data.objects.new("Hex Sun", sun)
         obj.rotation_euler = Euler(_SUN)
-        sun.energy, sun.angle, sun.color = 3.1, radians(5), (1.0, 0.93, 0.8)
+        sun.energy, sun.angle, sun.color = 2.8, radians(5), (1.0, 0.93, 0.8)
     obj[_TAG] = kind
     scene.collection.objects.link(obj)
     return obj
@@ -102,19 +102,23 @@ def _frame(camera: Object, points: Floats, render: RenderSettings) -> None:
     )
 
 
+def use_cycles(scene: Scene, size: tuple[int, int], samples: int) -> None:
+    settings, cycles = scene.render, present(scene.cycles)
+    settings.engine = "CYCLES"  # type: ignore[assignment]  # the stubs list only the built-in engine
+    settings.resolution_x, settings.resolution_y = size
+    cycles.samples, cycles.filter_width = samples, 1.3
+    cycles.use_denoising = False  # not every build has the denoiser, and this light leaves little noise
+    cycles.max_bounces, cycles.caustics_reflective, cycles.caustics_refractive = 3, False, False
+    settings.image_settings.color_mode = "RGB"
+    settings.use_stamp_filename = False  # the picture's metadata would have the full path of the open file
+
+
 def render(scene: Scene, terrain: Object, path: Path, options: ExportOptions) -> None:
     """Render the terrain with Cycles, which needs no graphics card. This changes `scene`, so pass a scratch one."""
     size = _BYTES_A_TRIANGLE * stored_map.load_header(mesh_of(terrain)).stats.triangles
     size += _BYTES_A_PIXEL * prod(options.render_size)
     check_memory(size, "Rendering needs", "lower --resolution or --render-size")
-    settings, cycles = scene.render, present(scene.cycles)
-    settings.engine = "CYCLES"  # type: ignore[assignment]  # the stubs list only the built-in engine
-    settings.resolution_x, settings.resolution_y = options.render_size
-    cycles.samples, cycles.filter_width = options.samples, 1.3
-    cycles.use_denoising = False  # not every build has the denoiser, and this light leaves little noise
-    cycles.max_bounces, cycles.caustics_reflective, cycles.caustics_refractive = 3, False, False
-    settings.image_settings.color_mode = "RGB"
-    settings.use_stamp_filename = False  # the picture's metadata would have the full path of the open file
+    use_cycles(scene, options.render_size, options.samples)
     scene.view_layers[0].update()
     made = set_up(scene, [terrain])
     try:

@@ -11,13 +11,16 @@ from mathutils import Matrix
 from ...base.errors import TerrainError
 from ...base.progress import MESH, Progress, Steps, finish
 from ...export.formats.map_json.document import SavedMap
+from ...generate.movement import picture_mapping
 from ...generate.pipeline import Generated, Sources, generating
 from ...map.edits import LayeredMap
 from ...map.terrain_types import DEFAULT_TYPES
 from ...map.type_list import Types
 from ...settings.source_stages import ReadingSettings
 from ...settings.terrain_settings import Settings
+from ...tactics.settling import settled
 from ..images import sources
+from ..materials.drape import draped
 from ..materials.slot_changes import with_material_names
 from ..materials.slots import fresh_slots
 from ..materials.user_slots import followed_slots
@@ -43,7 +46,9 @@ def creating(settings: Settings, *, meshed: bool = True) -> Steps[Object]:
     generated = yield from generating(settings, read, DEFAULT_TYPES)
     hex_map = generated.hex_map
     yield Progress(MESH, cells=len(hex_map.cells))
-    obj = _new_object(LayeredMap.unedited(hex_map), settings, from_file=False, meshed=meshed)
+    if settings.drape:
+        hex_map = replace(hex_map, types=draped(hex_map.types, settings, picture_mapping(hex_map, settings, read)))
+    obj = _new_object(settled(LayeredMap.unedited(hex_map), settings), settings, from_file=False, meshed=meshed)
     stored_sources.store_heightmap(mesh_of(obj), read.heightmap)
     stored_sources.store_type_picture(mesh_of(obj), read.type_picture, path)
     store_stages(mesh_of(obj), graph, generated)
@@ -112,7 +117,7 @@ def located(owner: ID, settings: Settings) -> Settings:
 def source_files(owner: ID, settings: Settings) -> list[Path]:
     """Return the files that a terrain, or a scene's next terrain, is made from."""
     settings, image = located(owner, settings), bpy.data.images.get(settings.image)
-    paths = (settings.heightmap, settings.type_picture, image.filepath_from_user() if image else "")
+    paths = (settings.heightmap, settings.type_picture, settings.drape, image.filepath_from_user() if image else "")
     return [each for path in paths for each in sources.resolved_each(path)]
 
 

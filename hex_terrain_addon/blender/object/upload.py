@@ -8,7 +8,9 @@ from ...base.arrays import Ints
 from ...base.memory import check_memory
 from ...map.fields import mark_fields
 from ...map.hex_map import HexMap
-from ...meshing.builder import BuiltMesh
+from ...meshing.builder import BuiltMesh, MeshStats
+from ...meshing.look.blends import MOST_CELLS, blend_codes
+from ...meshing.look.depths import depths_of
 from ...meshing.mesh_data import MeshData, Part, joined
 from ...meshing.tiles import Tiles
 from ...meshing.uvs import grid_coordinates, map_uvs, tile_uvs
@@ -27,15 +29,20 @@ def check_room_for(data: MeshData) -> None:
     check_memory(size, f"A mesh of {data.triangles:,} triangles needs", "use fewer cells or less detail")
 
 
-def upload(mesh: Mesh, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan) -> Checksums:
-    """Fill an empty mesh. Each array is freed before the next is made, which keeps the peak low."""
+def upload(
+    mesh: Mesh, built: BuiltMesh, hex_map: HexMap, settings: Settings, slots: SlotPlan, *, shaded: bool = False
+) -> Checksums:
+    """Fill an empty mesh. Each array is freed before the next is made, which keeps the peak low.
+
+    Only a `shaded` mesh gets the attributes that our materials read.
+    """
     data, has_edges = built.data, built.data.has_edges
     corner_vertices = data.corner_vertices()
     _write_topology(mesh, data, corner_vertices)
     if has_edges:
         _write_edges(mesh, data)
     if settings.uv == "map":
-        uvs = map_uvs(data, hex_map.extent)
+        uvs = map_uvs(data, hex_map.extent, built.tiles)
     else:
         uvs = tile_uvs(data, built.tiles, Tiles(hex_map.layout, hex_map.cells))
     sharp = joined([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
@@ -50,8 +57,11 @@ def upload(mesh: Mesh, built: BuiltMesh, hex_map: HexMap, settings: Settings, sl
     del uvs, corner_vertices
     mesh.uv_layers.active = mesh.uv_layers[0]
     mesh.uv_layers[0].active_render = True
-    if settings.outlines:
-        attributes.GRID.write(mesh, grid_coordinates(data, built.tiles))
+    if settings.outlines or shaded:
+        places = grid_coordinates(data, built.tiles)
+        (attributes.GRID if settings.outlines else attributes.PLACE).write(mesh, places)
+        if shaded and _is_blended(hex_map, settings) and settings.water and hex_map.is_wet.any():
+            attributes.DEPTH.write(mesh, depths_of(data, built.surface, hex_map, places))
     if data.coasts:
         coast = np.zeros((data.vertex_count, 2), np.float32)
         for vertices, shares in data.coasts:
@@ -73,6 +83,19 @@ def repaint(mesh: Mesh, hex_map: HexMap, slots: Ints, slots_before: Ints) -> Non
     place = cell[faces] * PARTS + part[faces]
     slot[faces] = np.where(differs.take(place, mode="clip"), slots.take(place, mode="clip"), slot[faces])
     attributes.SLOT.write(mesh, slot)
+
+
+def _is_blended(hex_map: HexMap, settings: Settings) -> bool:
+    return settings.mesh_style.blends and len(hex_map.cells) <= MOST_CELLS
+
+
+def write_blends(mesh: Mesh, hex_map: HexMap, settings: Settings, stats: MeshStats) -> None:
+    blends = stats.hex_scale == 1 and not settings.gap
+    codes = blend_codes(hex_map, blends=blends, has_water=settings.water) if _is_blended(hex_map, settings) else None
+    if codes is None or not codes[:, 1].any() or (cell := attributes.CELL.read(mesh)) is None:
+        attributes.BLEND.remove(mesh)
+    else:  # viewed as one 64-bit value, a pair is copied in a single step
+        attributes.BLEND.write(mesh, codes.view(np.int64).ravel().take(cell, mode="clip").view(np.float32))
 
 
 def write_fields(mesh: Mesh, hex_map: HexMap) -> None:

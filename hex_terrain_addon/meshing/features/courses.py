@@ -17,9 +17,11 @@ from ...map.waters import NO_RIVER, reached_by
 
 FACING = np.exp(1j * np.pi / 3 * np.arange(6))
 CORNERS = FACING * np.exp(-1j * np.pi / 6)
-_SPRING_WIDTH, _WIDEST_IN_HAIRPIN = 0.05, 0.42
+_SPRING_WIDTH, _WIDEST_IN_HAIRPIN = 0.16, 0.42
+ROAD_WIDTH = 0.3
 _MEANDER = 0.2
-_MOUTH = 0.5  # how far from a water cell's centre a river ends, as a share of the way to its side
+_FLARE, _WIDEST = 1.7, 0.95  # how many times as wide a river is at its mouth, and the most
+_SPRING, _MOUTH = -0.25, 0.5  # how far from its cell's centre a river starts and ends, as shares of the way to the side
 _UNDER_THE_SEA = 0.05  # in cell sizes, at a river's mouth
 
 
@@ -29,6 +31,11 @@ def to_world(hex_map: HexMap, cells: Ints, shape: Points) -> Pair:
     x, y = layout.to_world(hex_map.cells.q[cells], hex_map.cells.r[cells])
     shape = shape * layout.cell_size * (1 if layout.pointy else np.exp(1j * np.pi / 6))
     return (shape.real.T * layout.stretch_x + x).T, (shape.imag.T * layout.stretch_y + y).T
+
+
+def built_cells(hex_map: HexMap) -> Ints:
+    index = hex_map.cells.find([cell for each in hex_map.settlements for cell in each.built_on])
+    return index[index != NO_CELL]  # a chunk holds only part of a settlement
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +61,29 @@ class Spokes:
         left = 0.5j * width * heading / np.abs(heading)
         return self.at(along)[..., None] + left[..., None] * np.array([1, -1])
 
+    def are_near(self, distance: Floats | float, cell: Ints, spot: Points) -> Mask:
+        """Return whether each spot is within `distance` of a spoke in its cell."""
+        spoke, place = self.pairs_with(cell)
+        apart = np.abs(self.at(np.linspace(0, 1, 9))[spoke] - spot[place, None]).min(axis=1)
+        return np.bincount(place[apart < np.broadcast_to(distance, len(self.cell))[spoke]], minlength=len(cell)) > 0
 
-def road_spokes(roads: Ints, width: float) -> tuple[Spokes, Ints]:
-    """Return the roads' spokes and the cells where roads end or branch. There spokes stop `width` from the centre."""
+    def pairs_with(self, cell: Ints) -> tuple[Ints, Ints]:
+        """Return every pair of a spoke and a place in `cell` that has the spoke's cell."""
+        order = np.argsort(cell, kind="stable")
+        first, stop = np.searchsorted(cell[order], self.cell), np.searchsorted(cell[order], self.cell, "right")
+        spoke = np.repeat(np.arange(len(first)), stop - first)
+        return spoke, order[np.arange(len(spoke)) + np.repeat(stop - np.cumsum(stop - first), stop - first)]
+
+
+def road_spokes(hex_map: HexMap) -> tuple[Spokes, Ints]:
+    """Return the roads' spokes and the cells where roads end or branch, or run through a settlement."""
+    roads = hex_map.roads
     cells = np.flatnonzero(roads)
     leaves = (roads[cells, None] >> np.arange(6) & 1).astype(bool)
-    passes = leaves.sum(axis=1) == 2
+    passes = (leaves.sum(axis=1) == 2) & ~np.isin(cells, built_cells(hex_map))
     row, side = np.nonzero(leaves)
     edge = APOTHEM * FACING[side]
-    hub = np.where(passes[row], (leaves @ FACING)[row] * APOTHEM / 4, edge * width)
+    hub = np.where(passes[row], (leaves @ FACING)[row] * APOTHEM / 4, edge * ROAD_WIDTH / 4)
     bend = np.where(passes[row], edge / 2, (hub + edge) / 2)
     return Spokes(cells[row], side, hub, bend, np.zeros_like(hub)), cells[~passes]
 
@@ -75,6 +96,7 @@ class Reaches:
     width: Floats
     bed: Floats
     is_main: Mask
+    is_spring: Mask
 
     @classmethod
     def of(cls, hex_map: HexMap) -> "Reaches":
@@ -85,6 +107,7 @@ class Reaches:
         way = np.append(hex_map.rivers[running], (neighbours[:, network.feeds] == network.fed).argmax(axis=0))
         end, width = reached_by(hex_map.grid, start, way, top), network.widths[np.append(running, network.fed)]
         arrives = end != NO_CELL
+        width = np.where((arrives & is_wet[end]) | is_wet[start], np.minimum(width * _FLARE, _WIDEST), width)
         bed = np.where(arrives, (top[start] + top[end]) / 2, top[start])
         bed = np.where(arrives & is_wet[end], top[end] - _UNDER_THE_SEA * hex_map.layout.cell_size, bed)
 
@@ -97,17 +120,21 @@ class Reaches:
         np.maximum.at(inflow, end[entering], spoke[len(start) :])
         out, into, wet, edge = outflow[cell], inflow[cell], is_wet[cell], APOTHEM * FACING[side]
         passes = (out >= 0) & (into >= 0) & ~wet & (side[out] != side[into])
-        hub = np.where(passes, (edge[out] + edge[into]) / 4, edge * _MOUTH * wet)
+        hub = np.where(passes, (edge[out] + edge[into]) / 4, edge * np.where(wet, _MOUTH, _SPRING * (into < 0)))
         is_main = (spoke == out) | (spoke == into)
-        at_hub = np.where(passes & is_main, (width[out] + width[into]) / 2, width)
+        usual = np.where(wet, _WIDEST, network.widths[cell])
+        at_hub = np.where(passes & is_main, (usual + np.minimum(width[into], usual)) / 2, np.minimum(width, usual))
+        at_hub[wet] = _WIDEST
         at_hub = np.where(np.abs(hub) > 0.3, np.minimum(at_hub, _WIDEST_IN_HAIRPIN), at_hub)
-        at_hub[(into < 0) & ~wet] = _SPRING_WIDTH
+        is_spring = (into < 0) & ~wet
+        at_hub[is_spring] = _SPRING_WIDTH
         q, r = hex_map.cells.q[cell], hex_map.cells.r[cell]
         is_straight = passes & (np.abs(hub) < 0.1)
         sway = is_straight * FACING[side[out] % 3] * 1j * _MEANDER * (2 * chance(q, r) - 1)
         bend = np.where(passes, edge * np.where(is_main, 0.5, 0.6), (hub + edge) / 2)
         spokes = Spokes(cell, side, hub, bend, sway)
-        return cls(spokes, np.column_stack((at_hub, width)), np.column_stack((hex_map.height[cell], bed)), is_main)
+        widths, beds = np.column_stack((at_hub, width)), np.column_stack((hex_map.height[cell], bed))
+        return cls(spokes, widths, beds, is_main, is_spring)
 
 
 def between(ends: Floats, along: Floats) -> Floats:

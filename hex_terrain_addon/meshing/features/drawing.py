@@ -11,6 +11,8 @@ from .tubes import add_tubes
 
 SINK = 0.1  # in cell sizes: how far a body reaches into the ground
 _HALF_SECTION = 0.11
+Across = tuple[float, float]  # at a ribbon's left and right edge; it fades out from 0.6 to 1 either way
+BOTH = -1.0, 1.0
 
 
 class Drawing:
@@ -18,6 +20,11 @@ class Drawing:
         self.mesh, self.map, self.surface, self.solid = mesh, hex_map, surface, solid
         layout = hex_map.layout
         self.size = layout.cell_size * min(layout.stretch_x, layout.stretch_y)
+
+    @property
+    def sections(self) -> Floats:
+        """The shares of the way across a cell at which a ribbon bends. Terraces have steps to climb."""
+        return np.linspace(0, 1, 9 if self.surface.has_steps else 5)
 
     def ground(self, cells: Ints, shape: Points, *, under_water: bool = False) -> Floats:
         x, y = to_world(self.map, cells, shape)
@@ -29,8 +36,12 @@ class Drawing:
         stride = np.gradient(middle, axis=1)
         return self.ground(cells, middle * 0.99 + stride * (distance / np.abs(stride)), under_water=under_water)
 
-    def drape(self, part: Part, look: Look, cells: Ints, edges: Points, lift: float) -> None:
+    def drape(self, part: Part, look: Look, cells: Ints, edges: Points, lift: float, across: Across = BOTH) -> None:
         """Lay ribbons over the ground. `edges` is (ribbons, along, 2), with the left edge first."""
+        self.add_ribbons(part, look, cells, edges, self.draped(part, cells, edges), lift, across)
+
+    def draped(self, part: Part, cells: Ints, edges: Points) -> Floats:
+        """Return the heights at which ribbons clear the ground."""
 
         def ahead(strides: int) -> Floats:
             return self.ahead(cells, edges, strides * _HALF_SECTION)
@@ -45,10 +56,28 @@ class Drawing:
             z, here = self.ground(cells, edges), ahead(0)
             z += np.maximum(here - z.mean(axis=2, keepdims=True), 0)
             z += np.maximum(*(ahead(way) - (here + ahead(2 * way)) / 2 for way in (-1, 1))).clip(0)
-        self.add_ribbons(part, look, cells, edges, z, lift)
+        return z
 
-    def add_ribbons(self, part: Part, look: Look, cells: Ints, edges: Points, z: Floats, lift: float) -> None:
+    def add_ribbons(
+        self,
+        part: Part,
+        look: Look,
+        cells: Ints,
+        edges: Points,
+        z: Floats,
+        lift: float,
+        across: Across = BOTH,
+        gone: Floats | float = 0.0,
+    ) -> None:
+        """A soft look fades by `across`, and where `gone` is 1 at a section it has faded out altogether."""
         sections = np.stack(np.broadcast_arrays(*to_world(self.map, cells, edges), z + lift * self.size), axis=-1)
         if self.solid:
             sections = np.concatenate((sections, sections[:, :, ::-1] - (0, 0, (lift + SINK) * self.size)), axis=2)
-        add_tubes(self.mesh, part, look, sections, cells, closed=self.solid)
+        points = add_tubes(self.mesh, part, look, sections, cells, closed=self.solid)
+        if look.is_soft and not self.solid:
+            self.mesh.coasts.append((points, np.stack(np.broadcast_arrays(across, np.expand_dims(gone, -1)), axis=-1)))
+
+    def add_prisms(self, look: Look, cells: Ints, outline: Points, z: Floats) -> None:
+        """Add closed bodies. `outline` and `z` broadcast to (bodies, along, around), ordered as for `add_tubes`."""
+        sections = np.stack(np.broadcast_arrays(*to_world(self.map, cells, outline), z), axis=-1)
+        add_tubes(self.mesh, Part.BUILDING, look, sections, cells, closed=True)

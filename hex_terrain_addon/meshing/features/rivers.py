@@ -9,8 +9,8 @@ from ..mesh_data import Look, Part
 from .courses import Reaches, between
 from .drawing import Drawing
 
-RIVER = Look("river", "#4aa8c9", outlined=False)
-_LIFT = 0.035
+RIVER = Look("river", "#4aa8c9", outlined=False, is_soft=True)
+_LIFT, _POOL = 0.035, 0.42  # in cell sizes; the pool is at a spring
 # Faces in one plane render black, so each branch lies a little under the one that it joins.
 _BRANCH_DROP = 0.002
 
@@ -28,7 +28,10 @@ def river_triangles(hex_map: HexMap, settings: MeshSettings, *, thinned: bool) -
 
 def add_rivers(drawing: Drawing, pieces: int) -> None:
     reaches, along = Reaches.of(drawing.map), np.linspace(0, 1, pieces + 1)
-    cells, edges = reaches.spokes.cell, reaches.spokes.banks(along, between(reaches.width, along))
+    width = between(reaches.width, along)
+    if pieces > 2:
+        width[reaches.is_spring, 1 : 1 + pieces // 4] = _POOL
+    cells, edges = reaches.spokes.cell, reaches.spokes.banks(along, width)
     if not drawing.surface.is_curved:  # it ramps up to each step, as a waterfall
         reach = APOTHEM / pieces * (1 if drawing.surface.has_steps else 0.5)
         z = np.maximum(*(drawing.ahead(cells, edges, way * reach, under_water=True) for way in (-1, 1)))
@@ -36,4 +39,5 @@ def add_rivers(drawing: Drawing, pieces: int) -> None:
         ground = drawing.ground(cells, edges.mean(axis=2, keepdims=True), under_water=True)
         z = np.maximum(between(reaches.bed, along)[..., None], ground)
     drop = np.where(reaches.is_main, 0, reaches.spokes.side + 1)[:, None] * (1 - along) * _BRANCH_DROP * drawing.size
-    drawing.add_ribbons(Part.RIVER, RIVER, cells, edges, z - drop[..., None], _LIFT)
+    gone = np.where(drawing.map.is_wet[cells, None], 1 - along, 0)  # it merges into a lake or the sea
+    drawing.add_ribbons(Part.RIVER, RIVER, cells, edges, z - drop[..., None], _LIFT, gone=gone)

@@ -6,7 +6,7 @@ from ...base.arrays import Floats, Ints
 from ..mesh_data import Look, MeshData, Part
 
 
-def add_tubes(mesh: MeshData, part: Part, look: Look, sections: Floats, cells: Ints, *, closed: bool) -> None:
+def add_tubes(mesh: MeshData, part: Part, look: Look, sections: Floats, cells: Ints, *, closed: bool) -> Ints:
     """Add a tube through each row of `sections`, which is (tubes, along, around, 3).
 
     Seen from behind, each section runs clockwise: over the top, left to right.
@@ -18,3 +18,5 @@ def add_tubes(mesh: MeshData, part: Part, look: Look, sections: Floats, cells: I
     mesh.add_feature(part, look, quads.reshape(-1, 4), np.repeat(cells, np.prod(quads.shape[1:3])))
     if closed:
         mesh.add_feature(part, look, np.vstack((points[:, 0, ::-1], points[:, -1])), np.tile(cells, 2))
+
+    return points

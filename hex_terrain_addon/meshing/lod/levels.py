@@ -17,7 +17,7 @@ from ...settings.mesh_stages import PRESET_SHARES, MeshSettings
 from ..builder import OVERSHOOT, BuiltMesh, MeshStats, build_mesh
 from ..features.drawing import Drawing
 from ..features.rivers import add_rivers, river_pieces
-from ..features.roads_and_settlements import add_roads_and_settlements
+from ..features.works import add_roads_and_settlements
 from ..larger_hexes import LargerHexes, enlarge
 from ..mesh_data import MeshData
 from ..mesher import mesher_class

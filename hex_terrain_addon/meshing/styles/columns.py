@@ -6,7 +6,7 @@ from ...base.arrays import Floats, Ints, cache_sized, gather, true_places
 from ...grid.cells import NO_CELL, cells_at_corner
 from ...map.hex_map import HexMap
 from ...settings.mesh_stages import MeshSettings
-from ..coasts import add_water_corners
+from ..look.coasts import add_water_corners
 from ..mesh_data import MeshData, Part
 from ..mesher import Mesher
 from ..solid import Rim, add_sheet, add_walls, add_welded_corners, close_solid
@@ -128,7 +128,7 @@ def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: Ints, height: F
 
 def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: Floats) -> None:
     wet = np.flatnonzero(is_wet := hex_map.height < hex_map.water_level)
-    corners = add_water_corners(mesh, tiles, hex_map, wet, hex_map.water_level[wet])
+    corners = add_water_corners(mesh, tiles, hex_map, wet, hex_map.water_level[wet], at_walls=True)
     edges = _add_ring_edges(mesh, corners)
     mesh.add_faces(Part.WATER, corners, wet, edges)
     # Where the map goes on, a wall would show through the water there.

@@ -42,7 +42,7 @@ class HEX_TERRAIN_PT_world(Group, bpy.types.Panel):
 
         layout, owner = self.layout, draft.owner_in(context)
         values, group = properties_of(owner), node_inputs.group_shown(owner)
-        forms.draw_group(layout, values, "World", skip=("seed", "node_input", "land_share", "window"))
+        forms.draw_group(layout, values, "World", skip=("seed", "node_input", "land_share", "window", "settlements"))
         row = layout.row(align=True)
         row.prop(values, "seed")
         row.operator("hex_terrain.new_seed", text="", icon="FILE_REFRESH")

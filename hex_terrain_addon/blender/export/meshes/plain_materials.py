@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import Image, Material, Mesh, Node, NodeSocket
 
 from ....base.names import distinct_names
+from ....meshing.features.rivers import RIVER
 from ....meshing.mesh_data import Look
 from ...materials.shading import TAG, linear, to_srgb
 from ...materials.type_materials import WATER_SURFACE, is_ours, material_for, stands_for
@@ -89,11 +90,11 @@ def _bypass_shading(material: Material, surface: Node) -> None:
     tree, base, is_water = (
         present(material.node_tree),
         surface.inputs["Base Color"],
-        stands_for(material, WATER_SURFACE),
+        stands_for(material, WATER_SURFACE) or stands_for(material, RIVER),
     )
     material.use_backface_culling = True
-    if is_water:
-        for link in surface.inputs["Alpha"].links:
+    for link in surface.inputs["Alpha"].links:
+        if present(link.from_node).type in ("MATH", "MAP_RANGE"):  # as ours are; a picture of the user's stays
             tree.links.remove(link)
     if (color := _shading_input(surface)) is None:
         return

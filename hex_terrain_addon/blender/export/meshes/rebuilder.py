@@ -52,7 +52,7 @@ class Rebuilder:
         if solid:
             settings = replace(settings, solid=True, tile_kit="")
         elif self._is_one_surface:
-            hex_map = hex_map.flooded() if settings.water else hex_map
+            hex_map = replace(hex_map.flooded() if settings.water else hex_map, has_sides=False)
             settings = replace(settings, solid=False, water=False, gap=0, tile_kit="")
         if options.is_chunked and settings.face_budget and not options.lods:
             raise TerrainError("A face budget is for one mesh; give chunks a preset by --lods or --resolution.")

@@ -26,8 +26,9 @@ class Socket:
         return present(self.output.node)
 
     def math(self, operation: str, *others: "Operand") -> "Socket":
-        kind = "ShaderNodeVectorMath" if self.output.type == "VECTOR" else "ShaderNodeMath"
-        if self.output.type == "VECTOR":
+        is_vector = self.output.type in ("VECTOR", "RGBA")
+        kind = "ShaderNodeVectorMath" if is_vector else "ShaderNodeMath"
+        if is_vector:
             others = tuple((each,) * 3 if isinstance(each, int | float) else each for each in others)
         node = self.draft.node(kind, self, *others, operation=operation)
         return Socket(self.draft, next(each for each in node.outputs if each.enabled))
@@ -50,6 +51,17 @@ class Socket:
 
     def eased(self, start: "Span", end: "Span" = (0, 1)) -> "Socket":
         return self.mapped(start, end, "SMOOTHSTEP")
+
+    def dot(self, other: "Operand") -> "Socket":
+        return self.math("DOT_PRODUCT", other)
+
+    def mixed(self, first: "Operand", second: "Operand") -> "Socket":
+        """Return the colour that lies this share of the way from the first to the second."""
+        node = self.draft.node("ShaderNodeMix", self, data_type="VECTOR")
+        ends = [each for each in node.inputs if each.type == "VECTOR" and each.name != "Factor"]
+        for socket, color in zip(ends, (first, second), strict=True):
+            NodeAdder(self.draft.tree).feed(socket, color.output if isinstance(color, Socket) else color)
+        return Socket(self.draft, next(each for each in node.outputs if each.type == "VECTOR"))
 
     def named(self, label: str) -> "Socket":
         self.node.label = label
@@ -87,6 +99,9 @@ class Draft:
             socket.min_value, socket.max_value = span
         if span == (0, 1):
             socket.subtype = "FACTOR"
+        return self.input_named(name)
+
+    def input_named(self, name: str) -> Socket:
         return self.of(self._only("NodeGroupInput"), name)
 
     def gives(self, name: str, value: Socket) -> None:

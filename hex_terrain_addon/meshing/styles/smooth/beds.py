@@ -1,4 +1,4 @@
-"""River beds and lake shores in the Smooth surface. Heights are (P, N), and stay equal on shared borders."""
+"""River beds and level water in the Smooth surface. Heights are (P, N), and stay equal on shared borders."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,6 @@ from .bisection import Bisection
 
 _ALONG = np.linspace(0, 1, 7)
 _BANK_TOP = 0.5  # from a river's middle; no further, so that a bed leaves its cell through one side only
-_FREEBOARD = 0.02  # in cell sizes
 
 
 def carve_rivers(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
@@ -38,23 +37,6 @@ def carve_rivers(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
 
 def _share(distance: Floats, width: Floats) -> Floats:
     return np.clip((_BANK_TOP - distance) / (_BANK_TOP - np.maximum(width / 2, 0.26)), 0, 1)
-
-
-def raise_shores(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
-    """Keep the ground above the water all along the border of a lake's cells, so that none hangs in the air."""
-    freeboard = np.float32(_FREEBOARD * hex_map.layout.cell_size)
-    shores = []
-    for points, levels in _along_borders(pattern, hex_map, hex_map.lakes):
-        shore = np.flatnonzero(levels.min(axis=0) < levels.max(axis=0))
-        shores.append((np.ix_(points, shore), levels[:, shore].max(axis=0) + freeboard))
-    # A corner takes the cells around it along, or the shore would be a thin dyke with a ditch behind it.
-    rise = np.zeros((6, z.shape[1]), np.float32)
-    for where, level in shores[6:]:
-        rise[where] = np.maximum(level - z[where], 0)
-    near = np.flatnonzero(rise.any(axis=0))
-    z[:, near] += pattern.weights[:, :6].astype(np.float32) @ rise[:, near]
-    for where, level in shores:
-        z[where] = np.maximum(z[where], level)
 
 
 def level_water(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:

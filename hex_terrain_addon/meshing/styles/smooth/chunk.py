@@ -1,7 +1,6 @@
 """The Smooth surface of a chunk. A seam is a side at which it meets another chunk, or another window."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from ...surface import Surface
 from ...tiles import Tiles
 from .bisection import bisect_hexagon
 from .heights import pattern_points, surface_heights
-from .points import ABOVE_A_LEVEL_SEA, SmoothPoints
+from .points import SmoothPoints
 from .surface import SmoothSurface
 from .thinning import Thinning
 
@@ -39,11 +38,6 @@ class SmoothChunk(SmoothPoints):
         goes_on = ~np.isnan(inner.heights_beside(np.arange(len(inner.cells))))
         self._seams = (inner.cells.neighbours == NO_CELL) & goes_on & (not settings.gap)
         super().__init__(inner, settings, z[:, self._own], self._seams)
-
-    @cached_property
-    def _lift(self) -> float:
-        """The water's lift. A chunk always has one, level sea floor or not, so that its water meets the next's."""
-        return ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size
 
     def _surface(self, z: Floats) -> Surface:
         """Return a surface that includes the cells around the chunk, which roads and rivers look into."""

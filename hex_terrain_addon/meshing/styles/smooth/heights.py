@@ -11,8 +11,9 @@ from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
 from ...mesher import GroundHeights
 from ...tiles import Tiles
-from .beds import carve_rivers, level_water, raise_shores
+from .beds import carve_rivers, level_water
 from .bisection import CENTRE, Bisection
+from .shores import shape_shores
 
 
 def spread_to_corners(cells: Cells, values: Floats) -> Floats:
@@ -44,8 +45,8 @@ def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection)
         carve_rivers(z, pattern, hex_map)
     if hex_map.is_flooded:
         level_water(z, pattern, hex_map)
-    elif hex_map.has_lakes:
-        raise_shores(z, pattern, hex_map)
+    elif settings.water and (hex_map.beyond or hex_map.is_wet.any()):
+        shape_shores(z, pattern, hex_map)
     if hex_map.beyond and (settings.is_thinned or len(pattern.sides[0]) - 1 != settings.detail):
         _straighten_rim(z, pattern, hex_map.cells)
     z[CENTRE] = hex_map.height

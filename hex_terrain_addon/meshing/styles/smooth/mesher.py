@@ -1,5 +1,6 @@
 """The Smooth style."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from ....base.arrays import Ints
@@ -31,7 +32,13 @@ class SmoothMesher(Mesher):
         return self._points.full_triangles
 
     def thinned(self, triangles: int) -> tuple[MeshData, Surface, float]:
-        return super().thinned(triangles) if triangles >= self.full_triangles else self._points.thinned(triangles)
+        if triangles >= self.full_triangles:
+            return super().thinned(triangles)
+        result = self._points.thinned(triangles)
+        if result[0].triangles > triangles and self.map.has_sides:  # the ground matters more than the map's sides
+            bare = replace(self.map, has_sides=False)
+            return SmoothPoints(bare, self.settings, self._points.thinning.z).thinned(triangles)
+        return result
 
     @classmethod
     def ground(cls, hex_map: HexMap, settings: MeshSettings) -> GroundHeights:

@@ -7,19 +7,28 @@ import numpy as np
 from ....base.arrays import Floats, Ints, Mask, true_places
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
-from ...coasts import add_water_corners
+from ...look.coasts import ON_THE_BEACH, add_water_corners
 from ...mesh_data import MeshData, Part
-from ...mesher import water_and_base
+from ...mesher import WALL_FOOT, water_and_base
 from ...solid import Rim, add_sheet, add_welded_corners, close_solid
 from ...surface import Surface
 from ...tiles import Tiles
 from .bisection import CENTRE, bisect_hexagon
 from .edges import edges_of, of_tiles, pattern_edges
 from .heights import pattern_points, surface_heights
+from .shores import kites, lake_corners
 from .surface import SmoothSurface
 from .thinning import CENTRELESS, Thinning
 
-ABOVE_A_LEVEL_SEA = 0.005  # in cell sizes
+
+def _walls_of(hex_map: HexMap, settings: MeshSettings) -> Ints:
+    """Return (6, N): 1 where the map ends at a side, and 2 where it ends under water, which has a wall too."""
+    walls = np.zeros((6, len(hex_map.cells)), np.int8)
+    if hex_map.has_sides and not settings.solid and not settings.gap:
+        rim = np.flatnonzero(hex_map.cells.is_rim)
+        is_flooded = hex_map.is_wet[rim] & settings.water
+        walls[:, rim] = np.isnan(hex_map.heights_beside(rim)) * (1 + is_flooded)
+    return walls
 
 
 class SmoothPoints:
@@ -32,17 +41,19 @@ class SmoothPoints:
         self.tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
         self.pattern = bisect_hexagon(settings.detail)
         z = surface_heights(hex_map, settings, self.pattern) if z is None else z
-        self.thinning = Thinning(self.pattern, self.tiles.links, z, seams)
         has_surface = settings.water and not settings.solid
+        self._walls = _walls_of(hex_map, settings)
+        # A point on a solid's rim adds a quad of wall and a triangle under it.
+        closing = np.full_like(self._walls, 3) if settings.solid else 2 * self._walls
+        self.thinning = Thinning(self.pattern, self.tiles.links, z, seams, closing)
         self.wet = np.flatnonzero(z.min(axis=0) < hex_map.water_level) if has_surface else np.zeros(0, np.intp)
-        # A point on a solid's rim also adds a quad of wall and a triangle under it.
-        self.rim_cost = 4 if settings.solid else 1
+        self._banks = lake_corners(hex_map) if has_surface and (hex_map.has_lakes or hex_map.beyond) else None
 
     @cached_property
     def _full(self) -> Mask:
         """The points kept at Full. A detail that halving cannot give keeps the most telling points of the next up."""
         refining = 6 * len(self.tiles) * (self.settings.detail**2 - 1)
-        kept = self.thinning.keep(refining, rim_cost=1)
+        kept = self.thinning.keep(refining, closed=False)
         kept[CENTRE] = True  # even where a chunk's seams take all the rest
         return kept
 
@@ -53,11 +64,12 @@ class SmoothPoints:
         if self.settings.solid:
             corners = add_welded_corners(mesh, self.tiles, 0.0)
             close_solid(mesh, self.tiles, Rim.of_hexagons(corners, self.tiles.links), 0.0, 1.0)
-        return 6 * len(self.tiles) + mesh.triangles
+        banks = 0 if self._banks is None else 2 * len(self._banks[0])
+        return 6 * len(self.tiles) + mesh.triangles + banks + 2 * int(self._walls.sum())
 
     @cached_property
     def full_triangles(self) -> int:
-        refining = int((self.thinning.costs(self.rim_cost) * self._full).sum(dtype=np.int64))
+        refining = int((self.thinning.costs(closed=True) * self._full).sum(dtype=np.int64))
         return self._unrefined_triangles + refining + 4 * len(self.wet)
 
     def full_mesh(self) -> MeshData:
@@ -75,7 +87,7 @@ class SmoothPoints:
             sheet = MeshData()
             self._add_water_sheet(sheet)
             one_sheet, water = sheet.triangles < water, min(sheet.triangles, water)
-        kept = self.thinning.keep(spare - water, self.rim_cost) & self._full
+        kept = self.thinning.keep(spare - water, closed=True) & self._full
         z = self.thinning.surface(kept)
         return self._mesh(kept, one_water_sheet=one_sheet), self._surface(z), float(np.abs(z - self._full_z).max())
 
@@ -84,7 +96,10 @@ class SmoothPoints:
         return self.thinning.z if self._full.all() else self.thinning.surface(self._full)
 
     def _surface(self, z: Floats) -> Surface:
-        return SmoothSurface(self.tiles, z, *water_and_base(self.map, self.settings), pattern=self.pattern)
+        sea, lakes, base = water_and_base(self.map, self.settings)
+        if self._walls.any():
+            base = WALL_FOOT * self.tiles.layout.cell_size
+        return SmoothSurface(self.tiles, z, sea, lakes, base, pattern=self.pattern)
 
     def _mesh(self, kept: Mask, *, one_water_sheet: bool) -> MeshData:
         mesh, pattern = MeshData(), self.pattern
@@ -100,11 +115,18 @@ class SmoothPoints:
             edges = of_tiles(known.add_to(mesh, kept, uncut, vertex, self.tiles.links), tile, known.by_corner, triangle)
         mesh.add_faces(Part.SURFACE, of_tiles(vertex, tile, triangles, triangle), tile.astype(np.int32), edges)
 
-        self._close(mesh, kept, vertex)
         if one_water_sheet:
             self._add_water_sheet(mesh)
         elif not self.settings.solid:
             self._add_water_tiles(mesh, self.wet)
+        blocks = len(mesh.faces)
+        if self._walls.any():
+            self._add_sides(mesh, self._rim(kept, vertex))
+        if self._banks is not None:
+            self._add_banks(mesh, *self._banks)
+        if edges is not None:
+            mesh.supply_edges(blocks)
+        self._close(mesh, kept, vertex)
         if one_water_sheet or (self.settings.solid and self.tiles.gap):
             mesh.drop_unused_vertices()
         return mesh
@@ -137,20 +159,32 @@ class SmoothPoints:
         start = np.flatnonzero(~at_end)
         return Rim(along[start], along[start + 1], tile[row[start]], side[row[start]], at_end[start + 1])
 
-    @cached_property
-    def _lift(self) -> float:
-        """How far the water is lifted off a level sea floor, as in elevation files: faces in one plane render black."""
-        at_sea_level = np.count_nonzero(self.thinning.z[:, self.wet] == np.float32(self.map.sea_level), axis=0)
-        return ABOVE_A_LEVEL_SEA * self.tiles.layout.cell_size if (at_sea_level > 2).any() else 0.0
-
     def _add_water_tiles(self, mesh: MeshData, wet: Ints) -> None:
-        corners = add_water_corners(mesh, self.tiles, self.map, wet, self.map.water_level[wet] + self._lift)
+        corners = add_water_corners(mesh, self.tiles, self.map, wet, self.map.water_level[wet])
         ends, by_corner = edges_of(CENTRELESS)
         edges = mesh.add_edges(corners[:, ends])[:, by_corner]
         mesh.add_faces(Part.WATER, corners[:, CENTRELESS].reshape(-1, 3), np.repeat(wet, 4), edges.reshape(-1, 3))
 
+    def _add_sides(self, mesh: MeshData, rim: Rim) -> None:
+        """Give the map the sides of a diorama. They have their own vertices, to leave the ground's normals alone."""
+        walls, foot = self._walls[rim.side, rim.tile], np.float32(WALL_FOOT * self.tiles.layout.cell_size)
+        for part, which in ((Part.WALL, walls > 0), (Part.WATER_WALL, walls > 1)):
+            tile, ends = rim.tile[which], np.column_stack((rim.start, rim.start, rim.end, rim.end))[which]
+            corners = mesh.positions_of(ends)
+            if part is Part.WALL:
+                bottom = min(self.map.floor, float(self.map.height.min())) - foot
+                corners[:, 1:3, 2] = np.minimum(corners[:, 1:3, 2] - foot / 4, bottom)
+            else:
+                corners[:, ::3, 2] = self.map.water_level[tile, None]
+            mesh.add_faces(part, mesh.add_positions(corners), tile)
+
+    def _add_banks(self, mesh: MeshData, corner: Ints, tile: Ints, level: Floats) -> None:
+        points = mesh.add_positions(kites(self.tiles, corner, tile, level, self.map.height[tile]))
+        mesh.add_faces(Part.WATER, points[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3), np.repeat(tile, 2))
+        mesh.coasts.append((points, ON_THE_BEACH))
+
     def _add_water_sheet(self, mesh: MeshData) -> None:
-        level = self.map.sea_level + self._lift
+        level = self.map.sea_level
         outline = Rim.of_hexagons(add_welded_corners(mesh, self.tiles, level), self.tiles.links)
         add_sheet(mesh, self.tiles, outline, level, Part.WATER, upwards=True)
         self._add_water_tiles(mesh, np.flatnonzero(self.map.lakes > self.map.sea_level))

@@ -18,12 +18,16 @@ class Thinning:
     """A point on a side exists in both tiles that share it; one of them owns it.
 
     The points on the sides that `seams` (6, N) marks are always kept, with those that they need.
+    `closing` (6, N) is the triangles of wall and base that each point on an open side brings with it.
     """
 
-    def __init__(self, pattern: Bisection, links: Ints, z: Floats, seams: Mask | None = None) -> None:
+    def __init__(
+        self, pattern: Bisection, links: Ints, z: Floats, seams: Mask | None = None, closing: Ints | None = None
+    ) -> None:
+        self._closing = closing
         self.pattern, self.z, self._seams = pattern, z, seams
         self.is_open = links == NO_CELL
-        self._costs: dict[int, Ints] = {}
+        self._costs: dict[bool, Ints] = {}
         self._joins = []
         for side in range(3):
             tile = np.flatnonzero(~self.is_open[side])
@@ -81,23 +85,25 @@ class Thinning:
         left, right = self.pattern.ends[level].T
         return (z[left] + z[right]) * np.float32(0.5)
 
-    def costs(self, rim_cost: int) -> Ints:
-        """Return the triangles that each point adds, counted at its owner: two, or `rim_cost` on an open side."""
-        if rim_cost not in self._costs:
-            costs = self._costs[rim_cost] = self.owned * np.int8(2)
+    def costs(self, *, closed: bool) -> Ints:
+        """Return the triangles that each point adds, counted at its owner, to the bare ground or a `closed` mesh."""
+        if closed not in self._costs:
+            costs = self._costs[closed] = self.owned * np.int8(2)
             costs[:FIXED_POINTS] = 0
             for side in range(6):
-                costs[np.ix_(self.pattern.sides[side, 1:-1], np.flatnonzero(self.is_open[side]))] = rim_cost
-        return self._costs[rim_cost]
+                rim = np.flatnonzero(self.is_open[side])
+                more = self._closing[side, rim] if closed and self._closing is not None else 0
+                costs[np.ix_(self.pattern.sides[side, 1:-1], rim)] = 1 + more
+        return self._costs[closed]
 
-    def keep(self, triangles: int, rim_cost: int) -> Mask:
+    def keep(self, triangles: int, *, closed: bool) -> Mask:
         """Choose the points that best spend `triangles` beyond six a tile. A negative number gives up centres."""
         kept = np.zeros(self.z.shape, bool)
         kept[:FIXED_POINTS] = True
         owed = 0
         if self._seams is not None:
             kept |= self._rank >= _ALWAYS
-            owed = int(self.costs(rim_cost).sum(where=kept, dtype=np.int64))
+            owed = int(self.costs(closed=closed).sum(where=kept, dtype=np.int64))
         if triangles <= owed:
             harm = np.abs(self._centreless_surface(self.z[:6]) - self.z).max(axis=0)
             order = np.argsort(harm, kind="stable")
@@ -105,7 +111,7 @@ class Thinning:
                 order = order[~kept[FIXED_POINTS:, order].any(axis=0)]
             kept[CENTRE, order[: (1 + owed - triangles) // 2]] = False
             return kept
-        costs = self.costs(rim_cost)
+        costs = self.costs(closed=closed)
         if costs.sum() <= triangles:
             return np.ones_like(kept)
         # With each rank listed once for every triangle that it costs, the cut-off is a plain selection.

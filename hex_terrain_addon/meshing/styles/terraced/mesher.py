@@ -10,7 +10,7 @@ from ....base.arrays import Floats, Ints, Mask
 from ....grid.cells import NO_CELL
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
-from ...coasts import add_water_corners
+from ...look.coasts import ON_THE_BEACH, add_water_corners
 from ...mesh_data import MeshData, Part
 from ...mesher import WALL_FOOT, GroundHeights, Mesher
 from ...solid import Rim, add_walls, close_solid
@@ -233,7 +233,7 @@ class _Builder:
         z = np.minimum(level[side, tile], self._terraces.height[tile] - _BELOW_BRIM * self._tiles.layout.cell_size)
         points = np.column_stack([self._add_points(tile, side, left, right, z) for left, right in outline])
         self.mesh.add_faces(Part.WATER, points, tile)
-        self.mesh.coasts.append((points, np.ones(2, np.float32)))
+        self.mesh.coasts.append((points, ON_THE_BEACH))
 
     def _add_water_walls(self, rim: Rim, level: Floats) -> None:
         """Add walls between the rim and the water over it. Where the rim leaves the water, the wall is a triangle."""

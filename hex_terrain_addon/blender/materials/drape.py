@@ -1,0 +1,69 @@
+"""A colour picture over the land. It is a material of ours, which the land's types take in place of their own."""
+
+from dataclasses import replace
+
+import bpy
+import numpy as np
+from bpy.types import Image, Material
+
+from ...base.arrays import Floats
+from ...base.errors import TerrainError
+from ...map.terrain_types import TerrainType
+from ...map.type_list import Types
+from ...meshing.mesh_data import Look
+from ...settings.terrain_settings import Settings
+from ..images.sources import read_type_picture, resolved
+from ..nodes.node_adder import NodeAdder, tidy
+from ..scratch import unused_name
+from ..typed import custom, present, set_default
+from .type_materials import material_for
+
+_MAPPING = "hex_terrain_drape"
+
+
+def draped(types: Types, settings: Settings, mapping: Floats) -> Types:
+    """Return the types with the drape that the settings name, or with none. A material of the user's own stays."""
+    if settings.drape and settings.uv != "map":
+        raise TerrainError("A drape needs UVs that run across the map; set --uv map.")
+    name = _material(_image(settings.drape), mapping).name if settings.drape else ""
+
+    def takes_it(kind: TerrainType) -> bool:
+        own = bpy.data.materials.get(kind.material)
+        return not kind.water and (not kind.material or (own is not None and _MAPPING in custom(own)))
+
+    return tuple(replace(kind, material=name) if takes_it(kind) else kind for kind in types)
+
+
+def _image(path: str) -> Image:
+    """The picture is packed, so that the terrain can be rebuilt after the file is gone."""
+    file = resolved(path).absolute()
+    for image in bpy.data.images:
+        if _MAPPING in custom(image) and image.name.startswith(file.name[:50]):
+            packed = present(image.packed_file)
+            if not file.is_file() or (packed.size == file.stat().st_size and packed.data == file.read_bytes()):
+                return image
+    read_type_picture(Settings(type_picture=str(file)))  # which says what is wrong with a file, if anything is
+    image = bpy.data.images.load(str(file))
+    image.pack()
+    image[_MAPPING] = True
+    return image
+
+
+def _material(image: Image, mapping: Floats) -> Material:
+    key = f"{image.name} {np.round(mapping[:2], 6).tolist()}"
+    if known := next((each for each in bpy.data.materials if custom(each).get(_MAPPING) == key), None):
+        return known
+    material = material_for(Look(unused_name(), "#9aa878"))
+    material.name, material[_MAPPING] = "drape", key
+    tree = present(material.node_tree)
+    add, turn = NodeAdder(tree), float(np.arctan2(mapping[1, 0], mapping[0, 0]))
+    scale = np.array(((np.cos(turn), np.sin(turn)), (-np.sin(turn), np.cos(turn)))) @ mapping[:2, :2]
+    uv = add("ShaderNodeTexCoord").outputs["UV"]
+    place = add("ShaderNodeMapping", uv, (*mapping[:2, 2], 0), (0, 0, turn), (*np.diag(scale), 1))
+    texture = add("ShaderNodeTexImage", place.outputs[0], image=image, extension="EXTEND")
+    shading = next(node for node in tree.nodes if node.type == "GROUP")
+    tree.links.new(texture.outputs["Color"], shading.inputs["Color"])
+    for name in {"Blends", "Variation"} & set(shading.inputs.keys()):
+        set_default(shading.inputs[name], 0)
+    tidy(tree)
+    return material

@@ -1,0 +1,72 @@
+"""Roads, and the bridges that take them over water. Shapes are drawn as in `courses.py`."""
+
+import numpy as np
+
+from ...base.arrays import Floats, Ints, Mask, Points
+from ...map.hex_map import HexMap
+from ..mesh_data import Look, Part
+from .courses import CORNERS, ROAD_WIDTH, Reaches, Spokes, road_spokes
+from .drawing import SINK, Drawing
+
+ROAD, STONE = Look("road", "#8a6844", outlined=False, is_soft=True), Look("stonework", "#b3aca0", outlined=False)
+# In cell sizes. Each kind of ribbon lies at its own height over the ground, so that none flickers through another.
+_LIFT, _DECK, _PARAPET, _THICKNESS = 0.05, 0.14, 0.07, 0.04
+_BRIDGED_FROM, _RAMP = 0.5, 0.3  # the share of the deck's height from which it has parapets, and the length of a ramp
+
+
+def add_roads(drawing: Drawing) -> None:
+    (spokes, hubs), along = road_spokes(drawing.map), drawing.sections
+    edges, raised = spokes.banks(along, ROAD_WIDTH), _over_rivers(drawing.map, spokes, along)
+    z = drawing.draped(Part.ROAD, spokes.cell, edges) + (_DECK * drawing.size * raised)[..., None]
+    # Spokes that overlap at a junction must not lie in one plane.
+    z = (
+        z
+        + (np.isin(spokes.cell, hubs) * (spokes.side + 1))[:, None, None] * (1 - along[:, None]) * 0.001 * drawing.size
+    )
+    drawing.add_ribbons(Part.ROAD, ROAD, spokes.cell, edges, z, _LIFT)
+
+    square = np.broadcast_to(0.9 * ROAD_WIDTH * CORNERS[[[3, 4], [2, 5], [1, 0]]], (len(hubs), 3, 2))
+    at_hub = np.zeros(len(drawing.map.cells))
+    np.maximum.at(at_hub, spokes.cell, raised[:, 0])
+    level = drawing.draped(Part.ROAD, hubs, square) + _DECK * drawing.size * at_hub[hubs, None, None]
+    drawing.add_ribbons(Part.ROAD, ROAD, hubs, square, level, _LIFT, across=(0, 0))
+
+    is_bridged = np.minimum(raised[:, :-1], raised[:, 1:]) >= _BRIDGED_FROM
+    is_bridged |= drawing.map.is_wet[spokes.cell, None]  # where the deck is level
+    is_bridged[np.isin(spokes.cell, hubs), 0] = False  # a parapet there would cross the other roads
+    spoke, section = np.nonzero(is_bridged)
+    if len(spoke):
+        span = spoke[:, None], section[:, None] + np.arange(2)
+        deck = np.broadcast_to(z, edges.shape)[span].max(axis=2, keepdims=True) + _LIFT * drawing.size
+        _add_bridges(drawing, spokes.cell[spoke], edges[span], deck, has_pier=section == len(along) // 2)
+
+
+def _over_rivers(hex_map: HexMap, spokes: Spokes, along: Floats) -> Floats:
+    """Return (spokes, along): 1 over a river, falling to 0 down the ramps."""
+    raised = np.zeros((len(spokes.cell), len(along)))
+    if hex_map.has_rivers:
+        reaches, samples = Reaches.of(hex_map), np.linspace(0, 1, 9)
+        river, road = reaches.spokes.pairs_with(spokes.cell)
+        apart = np.abs(spokes.at(along)[road, :, None] - reaches.spokes.at(samples)[river, None]).min(axis=2)
+        nearness = np.clip(1 - (apart - reaches.width[river].mean(axis=1, keepdims=True) / 2) / _RAMP, 0, 1)
+        nearness[:, -1] = spokes.side[road] == reaches.spokes.side[river]  # as the next cell has it
+        np.maximum.at(raised, road, nearness)
+    return raised
+
+
+def _add_bridges(drawing: Drawing, cells: Ints, edges: Points, deck: Floats, has_pier: Mask) -> None:
+    """`edges` is (spans, 2, 2): both ends of each span, left and right. `deck` is the road's height at the ends."""
+    left, right, size = edges[..., :1], edges[..., 1:], drawing.size
+    outwards = (left - right) * (_THICKNESS / ROAD_WIDTH)
+    upright = np.array([0, 1, 1, 0])
+
+    def add(first: Points, second: Points, low: Floats, high: Floats, which: Mask | slice = slice(None)) -> None:
+        outline = np.concatenate((first, first, second, second), axis=2)
+        drawing.add_prisms(STONE, cells[which], outline[which], (low + (high - low) * upright)[which])
+
+    under = deck - 1.5 * _THICKNESS * size
+    add(left, right, under, deck - 0.01 * size)
+    add(left + outwards, left, under, deck + _PARAPET * size)
+    add(right, right - outwards, under, deck + _PARAPET * size)
+    bed = drawing.ground(cells, edges, under_water=True).min(axis=(1, 2), keepdims=True)
+    add(left + outwards / 2, right - outwards / 2, np.minimum(bed, under) - SINK * size, under, has_pier)

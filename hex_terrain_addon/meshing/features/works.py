@@ -1,0 +1,12 @@
+"""All that people have built on a map."""
+
+from .drawing import Drawing
+from .roads import add_roads
+from .settlements import add_settlements
+
+
+def add_roads_and_settlements(drawing: Drawing) -> None:
+    if drawing.map.roads.any():
+        add_roads(drawing)
+    if drawing.map.settlements:
+        add_settlements(drawing)

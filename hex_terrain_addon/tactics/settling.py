@@ -1,0 +1,91 @@
+"""Founding settlements on good sites, and joining them by roads."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..grid.cells import NO_CELL, Cell
+from ..grid.chance import chance
+from ..grid.coordinates import distance
+from ..grid.regions import label_patches
+from ..map import brushes
+from ..map.edits import LayeredMap
+from ..map.hex_map import HexMap
+from ..map.terrain_types import TerrainType
+from ..map.waters import NO_RIVER
+from ..settings.map_stages import SettlingSettings
+from .board import Board
+from .moves import entry_costs
+
+_STARTS = ("Ash", "Thorn", "Elder", "Raven", "Stone", "Wolf", "Fern", "High", "Oak", "Salt", "Alder", "Briar", "Cold")
+_ENDS = {"coast": ("haven", "port", "wick", "sea"), "river": ("ford", "bridge", "brook", "mill")}
+_ENDS |= {"land": ("field", "stead", "by", "ton")}
+_CLOSEST, _FURTHEST_WANTED = 5, 12  # steps between two settlements
+_CLIMB_COST, _RIVER_COST = 4.0, 6.0  # so that roads follow valleys, and cross rivers instead of running along them
+
+
+def settled(layers: LayeredMap, settings: SettlingSettings) -> LayeredMap:
+    """Add settlements until the map has as many as the settings ask for, or no site is left."""
+    if len(layers.edits.settlements) >= settings.settlements:
+        return layers
+    hex_map, cells = layers.edited, layers.generated.cells
+    is_open = ~hex_map.is_wet & np.isfinite(entry_costs(hex_map))
+    land = label_patches(hex_map.grid.neighbours, is_open)
+    worth = _worth(hex_map, settings.seed) * is_open * np.sqrt(np.bincount(land)[land] / len(cells))
+    while len(others := layers.edits.settlements) < settings.settlements:
+        apart = np.full(len(cells), _FURTHEST_WANTED)
+        for each in others:
+            apart = np.minimum(apart, distance(cells.q, cells.r, *each.centre))
+        score = np.where(apart >= _CLOSEST, worth * apart, 0)
+        score[cells.find([cell for each in others for cell in each.built_on])] = 0
+        if not score[site := int(score.argmax())]:
+            break
+        (centre,) = cells.listed(np.array([site]))
+        beside = np.setdiff1d(hex_map.cells.neighbours[:, site], [NO_CELL])
+        beside = beside[np.argsort(-worth[beside], kind="stable")][: 1 if others else 2]
+        name = _name(hex_map, site, settings.seed, {each.name for each in others})
+        layers = brushes.found_settlement(layers, centre, tuple(cells.listed(beside[worth[beside] > 0])), name=name)
+        reachable = [each.centre for each in others if land[cells.find([each.centre])[0]] == land[site]]
+        if reachable:
+            layers = _with_road(layers, centre, min(reachable, key=lambda other: int(distance(*centre, *other))))
+    return layers
+
+
+def is_as_settled(layers: LayeredMap, settings: SettlingSettings) -> bool:
+    """Whether all of a map's edits are those that `settled` makes."""
+    if not settings.settlements or layers.fog:
+        return False
+    own, made = layers.edits, settled(LayeredMap.unedited(layers.generated), settings).edits
+    return own.markers == made.markers and all(np.array_equal(own[n], made[n]) for n in {*own.arrays, *made.arrays})
+
+
+def _worth(hex_map: HexMap, seed: int) -> Floats:
+    """People like level, easy ground with water near it, but not in it."""
+    around, top = hex_map.grid.neighbours, hex_map.top
+    slope = np.abs(top[around] - top).mean(axis=0) / hex_map.layout.cell_size
+    has_river = hex_map.rivers != NO_RIVER
+    is_watered = (has_river | hex_map.is_wet)[around].any(axis=0)
+    room = np.minimum((~hex_map.is_wet)[around].sum(axis=0), 5) * ~hex_map.grid.is_rim
+    luck = 0.8 + 0.2 * chance(seed, hex_map.cells.q, hex_map.cells.r)
+    ease = 1 / np.maximum(entry_costs(hex_map), 1)
+    return luck * ease * room**2 * (1 + 0.6 * is_watered) * np.where(has_river, 0.3, 1) / (1 + 6 * slope)
+
+
+def _name(hex_map: HexMap, site: int, seed: int, taken: set[str]) -> str:
+    around = hex_map.grid.neighbours[:, site]
+    if (hex_map.height[around] <= hex_map.sea_level).any():
+        ends = _ENDS["coast"]
+    else:
+        ends = _ENDS["river" if (hex_map.rivers[around] != NO_RIVER).any() else "land"]
+    names = [start + end for start in _STARTS for end in ends if start + end not in taken]
+    return names[int(chance(seed, site).item() * len(names))]
+
+
+def _with_road(layers: LayeredMap, start: Cell, goal: Cell) -> LayeredMap:
+    hex_map = layers.edited
+    rules = replace(hex_map.rules, climb_cost=_CLIMB_COST / hex_map.layout.cell_size, highest_step=None)
+    terrain = np.where(hex_map.rivers == NO_RIVER, hex_map.terrain, len(hex_map.types))
+    types = (*hex_map.types, TerrainType("river", cost=_RIVER_COST))
+    route = Board(replace(hex_map, rules=rules, terrain=terrain, types=types)).path(start, goal)
+    return brushes.lay_road(layers, hex_map.cells.find(route.cells))

@@ -1,0 +1,68 @@
+"""Settlements that come with a world, and a picture over its land."""
+
+import bpy
+import numpy as np
+import pytest
+from mathutils import Euler, Vector
+from support.pictures import save_png
+
+from hex_terrain_addon.blender.storage import stored_map
+
+
+def names(board):
+    return [(each.name, each.centre) for each in board.settlements]
+
+
+def test_a_random_world_has_settlements_and_roads():
+    bpy.ops.hex_terrain.random_world()
+    board = bpy.context.object.data.hex_terrain.map
+    assert len(board.settlements) == 5 and any(board.field("roads"))
+
+
+def test_a_new_seed_is_settled_anew_unless_someone_has_edited_the_map():
+    bpy.ops.hex_terrain.generate(preset="ISLAND", columns=24, settlements=3, scenery=False)
+    shown = bpy.context.object.data.hex_terrain
+    first = names(shown.map)
+    shown.seed = 5
+    assert len(names(shown.map)) == 3 and names(shown.map) != first and not shown.map.flooded
+    shown.map.add_settlement((0, 0), name="Mine")
+    edited = names(shown.map)
+    shown.seed = 6
+    assert names(shown.map) == edited
+    shown.settlements = 5
+    assert names(shown.map)[:4] == edited and len(shown.map.settlements) == 5
+
+
+@pytest.mark.parametrize(
+    "values",
+    [{}, {"turn": "90"}, {"flip": "HORIZONTAL", "turn": "270"}, {"crop": (20, 0, 4, 10), "orientation": "FLAT"}],
+)
+def test_a_drape_lies_where_its_heightmap_does(tmp_path, values):
+    y, x = np.mgrid[0:1:60j, 0:1:90j]
+    heights = save_png(tmp_path / "heights.png", 0.2 + 0.5 * x + 0.3 * y**2)
+    drape = save_png(tmp_path / "drape.png", np.dstack((x, y, 0 * x)), 8)
+    bpy.ops.hex_terrain.generate(heightmap=heights, drape=drape, columns=14, height=10, sea_level=0, **values)
+    mesh = bpy.context.object.data
+    hex_map, nodes = stored_map.load_map(mesh), mesh.materials[mesh.polygons[0].material_index].node_tree.nodes
+    place, turn, scale = (Vector(each.default_value) for each in nodes["Mapping"].inputs[1:])
+    pixels = np.array(nodes["Image Texture"].image.pixels).reshape(60, 90, 4)
+    box, inner = hex_map.extent, np.flatnonzero(~hex_map.cells.is_rim)
+    for cell in inner[::7]:
+        east, north = hex_map.layout.to_world(hex_map.cells.q[cell], hex_map.cells.r[cell])
+        uv = Vector(((east - box.west) / box.width, (north - box.south) / box.depth, 0)) * scale
+        u, v, _ = Euler(turn).to_matrix() @ uv + place
+        red, green = pixels[int(v * 60), int(u * 90), :2]
+        assert hex_map.height[cell] == pytest.approx(2 + 5 * red + 3 * green**2, abs=0.12)
+
+
+def test_a_drape_outlasts_its_file_goes_into_exports_and_can_be_taken_off(terrain, tmp_path):
+    shown = terrain.data.hex_terrain
+    shown.drape = save_png(tmp_path / "drape.png", np.full((4, 4, 3), 0.5), 8)
+    (tmp_path / "drape.png").unlink()
+    shown.turn = "180"
+    assert {kind.material[:5] for kind in shown.map.types if not kind.water} == {"drape"}
+    bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a.glb"))
+    assert b"baseColorTexture" in (tmp_path / "a.glb").read_bytes()
+    shown.drape = ""
+    assert not any(kind.material for kind in shown.map.types)
+    assert "grass" in {terrain.data.materials[face.material_index].name for face in terrain.data.polygons}
