@@ -29,7 +29,7 @@ from hex_terrain_addon.settings.source_defaults import settings_from
 from hex_terrain_addon.settings.styles import STYLES
 
 SIZE, SAMPLES, DISTANCE = (480, 320), 12, 27  # which shows about eight cells across
-VILLAGE = (1400, 640), 24
+VILLAGE = (1400, 640), 20
 WORLD = {"seed": 1, "columns": 40, "erosion": True, "rivers": True, "scenery": True, "settlements": 5}
 
 

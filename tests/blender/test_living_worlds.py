@@ -63,6 +63,13 @@ def test_a_drape_outlasts_its_file_goes_into_exports_and_can_be_taken_off(terrai
     assert {kind.material[:5] for kind in shown.map.types if not kind.water} == {"drape"}
     bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a.glb"))
     assert b"baseColorTexture" in (tmp_path / "a.glb").read_bytes()
+    for name in ("a.blend", "a.json"):
+        bpy.ops.hex_terrain.export(filepath=str(tmp_path / name))
+    assert tmp_path.name not in (tmp_path / "a.json").read_text()
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    (terrain,) = bpy.context.scene.objects
+    shown = terrain.data.hex_terrain
+    assert (shown.drape, bpy.data.images["drape.png"].filepath) == ("//drape.png", "//drape.png")
     shown.drape = ""
     assert not any(kind.material for kind in shown.map.types)
     assert "grass" in {terrain.data.materials[face.material_index].name for face in terrain.data.polygons}

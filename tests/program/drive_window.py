@@ -71,6 +71,8 @@ def drop(name):
 def steps():
     seen = {}
     bpy.context.scene.hex_terrain.heightmap = str(FOLDER / "hills.png")
+    # With nothing left to choose, no message moves the buttons down.
+    bpy.context.scene.hex_terrain.height, bpy.context.scene.hex_terrain.sea_level = 12, 0.2
     yield from window.open_sidebar()
     seen["first sight"] = yield from first_sight()
     yield from window.click_sidebar(0.5, 100)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import bpy
 import numpy as np
-from bpy.types import Image, Material
+from bpy.types import Image, Material, ShaderNodeTexImage
 
 from ...base.arrays import Floats
 from ...base.errors import TerrainError
@@ -37,15 +37,14 @@ def draped(types: Types, settings: Settings, mapping: Floats) -> Types:
 def _image(path: str) -> Image:
     """The picture is packed, so that the terrain can be rebuilt after the file is gone."""
     file = resolved(path).absolute()
-    for image in bpy.data.images:
-        if _MAPPING in custom(image) and image.name.startswith(file.name[:50]):
-            packed = present(image.packed_file)
+    nodes = (node for each in bpy.data.materials if _MAPPING in custom(each) for node in present(each.node_tree).nodes)
+    for image in (node.image for node in nodes if isinstance(node, ShaderNodeTexImage)):
+        if image and (packed := image.packed_file) and image.name.startswith(file.name[:50]):
             if not file.is_file() or (packed.size == file.stat().st_size and packed.data == file.read_bytes()):
                 return image
     read_type_picture(Settings(type_picture=str(file)))  # which says what is wrong with a file, if anything is
     image = bpy.data.images.load(str(file))
     image.pack()
-    image[_MAPPING] = True
     return image
 
 
