@@ -12,15 +12,17 @@ from bpy.types import ID, Image, Mesh, Object, Scene
 
 from ...base.paths import file_name, joined_paths, split_paths
 from ...export.staging import final_place
+from ...settings.terrain_settings import PATH_SETTINGS
 from ..images.sources import resolved
 from ..scratch import named, unused_name
 from ..storage.terrain_mark import MAP, is_terrain
 from ..typed import custom, mesh_of, present
 from .meshes.carried_textures import image_bytes
 
-# The texts in a terrain's custom properties that hold paths: the property, the key in it, and the keys in its JSON.
+# The texts in a terrain's custom properties that hold paths: the property, the key in it, and the keys in its JSON.from ...settings.terrain_settings import PATH_SETTINGS
+
 _PATHS = (
-    (MAP, "header", (("settings", "heightmap"), ("settings", "type_picture"))),
+    (MAP, "header", tuple(("settings", name) for name in PATH_SETTINGS)),
     ("hex_terrain_source", "about", (("reading", "path"),)),
     ("hex_terrain_type_picture", "path", ()),
 )

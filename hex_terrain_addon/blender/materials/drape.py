@@ -39,9 +39,10 @@ def _image(path: str) -> Image:
     file = resolved(path).absolute()
     nodes = (node for each in bpy.data.materials if _MAPPING in custom(each) for node in present(each.node_tree).nodes)
     for image in (node.image for node in nodes if isinstance(node, ShaderNodeTexImage)):
-        if image and (packed := image.packed_file) and image.name.startswith(file.name[:50]):
-            if not file.is_file() or (packed.size == file.stat().st_size and packed.data == file.read_bytes()):
-                return image
+        if not image or not (packed := image.packed_file) or not image.name.startswith(file.name[:50]):
+            continue
+        if not file.is_file() or (packed.size == file.stat().st_size and packed.data == file.read_bytes()):
+            return image
     read_type_picture(Settings(type_picture=str(file)))  # which says what is wrong with a file, if anything is
     image = bpy.data.images.load(str(file))
     image.pack()

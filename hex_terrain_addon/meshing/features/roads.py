@@ -37,7 +37,7 @@ def add_roads(drawing: Drawing) -> None:
     spoke, section = np.nonzero(is_bridged)
     if len(spoke):
         span = spoke[:, None], section[:, None] + np.arange(2)
-        deck = np.broadcast_to(z, edges.shape)[span].max(axis=2, keepdims=True) + _LIFT * drawing.size
+        deck = np.broadcast_to(z, edges.shape)[span].min(axis=2, keepdims=True) + _LIFT * drawing.size
         _add_bridges(drawing, spokes.cell[spoke], edges[span], deck, has_pier=section == len(along) // 2)
 
 
@@ -65,7 +65,7 @@ def _add_bridges(drawing: Drawing, cells: Ints, edges: Points, deck: Floats, has
         drawing.add_prisms(STONE, cells[which], outline[which], (low + (high - low) * upright)[which])
 
     under = deck - 1.5 * _THICKNESS * size
-    add(left, right, under, deck - 0.01 * size)
+    add(left, right, under, deck - 0.02 * size)
     add(left + outwards, left, under, deck + _PARAPET * size)
     add(right, right - outwards, under, deck + _PARAPET * size)
     bed = drawing.ground(cells, edges, under_water=True).min(axis=(1, 2), keepdims=True)
