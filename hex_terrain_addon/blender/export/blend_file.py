@@ -19,7 +19,7 @@ from ..storage.terrain_mark import MAP, is_terrain
 from ..typed import custom, mesh_of, present
 from .meshes.carried_textures import image_bytes
 
-# The texts in a terrain's custom properties that hold paths: the property, the key in it, and the keys in its JSON.from ...settings.terrain_settings import PATH_SETTINGS
+# The texts in a terrain's custom properties that hold paths: the property, the key in it, and the keys in its JSON.
 
 _PATHS = (
     (MAP, "header", tuple(("settings", name) for name in PATH_SETTINGS)),
