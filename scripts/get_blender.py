@@ -81,7 +81,7 @@ def _is_recent(program: str) -> bool:
 
 
 def _unpack_blender() -> None:
-    packages = ["blender", "python3-numpy", "python3-requests", "python3-cattr", "libgl1-mesa-dri", "libegl1"]
+    packages = ["blender", "python3-numpy", "python3-requests", "python3-cattr", "libgl1-mesa-dri", "libegl1", "libgl1"]
     debian_packages(DEBIAN, _SUITE or _STABLE_SUITE, packages, "apt")
     (DEBIAN / "etc" / "mtab").symlink_to("/proc/mounts")  # Blender complains without it
 
