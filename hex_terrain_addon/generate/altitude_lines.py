@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats
 from ..settings.map_stages import TypeSettings
 from ..settings.terrain_settings import SPECS
 from .ground import Ground
@@ -22,8 +22,8 @@ _WOODED_SLOPE = 28.0  # degrees, at a height that was chosen to suit
 class AltitudeLines:
     """`tree` and `snow` are shares of the way from the sea to the summit, for all cells or for each."""
 
-    tree: NDArray | float
-    snow: NDArray | float
+    tree: Floats | float
+    snow: Floats | float
     rock_slope: float
     wood_slope: float  # the slope that brings woods furthest down
 

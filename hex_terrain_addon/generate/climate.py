@@ -6,8 +6,8 @@ Each cell looks only as far as `reach`, so a window with that much margin agrees
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..grid.cells import NO_CELL, Cells
 from ..grid.chance import patches
 from ..grid.coordinates import ring
@@ -28,35 +28,35 @@ class Climate:
 
     cells: Cells
     unit: Layout
-    altitude: NDArray
-    is_wet: NDArray
+    altitude: Floats
+    is_wet: Mask
     reach: float
     settings: TypeSettings
 
-    def temperature(self, latitude: NDArray, altitude: NDArray) -> NDArray:
+    def temperature(self, latitude: Floats, altitude: Floats) -> Floats:
         at_sea = 1.12 * (1 - np.abs(latitude) / _POLAR)
         return at_sea - _COOLING * altitude + 0.07 * self._weather(1)
 
-    def moisture(self, has_river: NDArray) -> NDArray:
+    def moisture(self, has_river: Mask) -> Floats:
         bearings = np.radians(self.settings.wind + np.array(_WIND_FAN))
         carried = sum(map(self._carried_from, bearings.tolist())) / len(bearings)
         near_water = self._share_around(self.is_wet, max(round(self.reach / 9), 1))
         banks = np.minimum(has_river + 2 * self._share_around(has_river, 1), 1) if has_river.any() else 0
         return 0.1 + 0.5 * carried + 0.14 * near_water + _RIVER_BANKS * banks + 0.24 * self._weather(2)
 
-    def _weather(self, kind: int) -> NDArray:
+    def _weather(self, kind: int) -> Floats:
         """What keeps biomes from being mere bands."""
         x, y = (axis * (1.6 / self.reach) for axis in self.unit.to_world(self.cells.q, self.cells.r))
         return patches(x, y, self.settings.seed, kind) + 0.5 * patches(2.7 * x, 2.7 * y, self.settings.seed, kind, 1)
 
-    def _beside(self, dq: int, dr: int) -> NDArray:
+    def _beside(self, dq: int, dr: int) -> Ints:
         return self.cells.index_of(self.cells.q + dq, self.cells.r + dr)
 
-    def _share_around(self, mask: NDArray, distance: int) -> NDArray:
+    def _share_around(self, mask: Mask, distance: int) -> Floats:
         corners = zip(*(axis[::distance].tolist() for axis in ring(0, 0, distance)), strict=True)
         return np.mean([np.append(mask, False)[self._beside(dq, dr)] for dq, dr in corners], axis=0)
 
-    def _carried_from(self, bearing: float) -> NDArray:
+    def _carried_from(self, bearing: float) -> Floats:
         """Air fills up over water, dries slowly over land, and loses its rain on the way up a mountain."""
         air, highest = np.full(len(self.cells), _UNKNOWN_AIR), np.zeros(len(self.cells))
         for distance in np.linspace(self.reach, 0, _WIND_STEPS, endpoint=False):
@@ -69,7 +69,7 @@ class Climate:
         return air * np.clip(1 + 2 * (self.altitude - highest), 0.15, 1.3)
 
 
-def biomes_of(temperature: NDArray, moisture: NDArray, settings: TypeSettings) -> NDArray:
+def biomes_of(temperature: Floats, moisture: Floats, settings: TypeSettings) -> Ints:
     """An index into ALL_TYPES for each cell."""
     table = np.array([index_of_type(ALL_TYPES, name) for name in settings.biome_table], np.int32)
     table = table.reshape(np.shape(BIOME_TABLE))

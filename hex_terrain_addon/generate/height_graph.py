@@ -5,6 +5,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.arrays import Floats
 from ..base.progress import Steps
 from ..grid.cells import Cells
 from ..grid.layout import Bounds, Layout
@@ -19,11 +20,11 @@ class HeightGraph(Protocol):
     fields: frozenset[str]  # those of FIELDS that it has inputs for
     fits_one_map: bool  # what it gives at a point can depend on where the map ends
 
-    def evaluating(self, x: NDArray, y: NDArray, fields: dict[str, NDArray]) -> Steps[dict[str, NDArray]]:
+    def evaluating(self, x: Floats, y: Floats, fields: dict[str, NDArray]) -> Steps[dict[str, Floats]]:
         """At positions in cell sizes from cell (0, 0): float32 in their shape, for each of OUTPUTS that it has."""
 
 
-def pixel_centres(bounds: Bounds, fewest: int = 0) -> tuple[NDArray, NDArray]:
+def pixel_centres(bounds: Bounds, fewest: int = 0) -> tuple[Floats, Floats]:
     """Of a picture over the bounds. Up to some 300 columns its longer side has the same number of pixels."""
     longer = max(bounds.width, bounds.depth)
     density = min(max(_FEWEST_PIXELS, fewest, longer * _PIXELS_PER_CELL_SIZE), _MOST_PIXELS) / longer
@@ -40,7 +41,7 @@ def middle_and_half_side(cells: Cells, unit: Layout) -> tuple[float, float, floa
     return float(x.mean()), float(y.mean()), float(np.sqrt(len(cells) * 1.5 * np.sqrt(3))) / 2
 
 
-def map_fields(cells: Cells, unit: Layout, x: NDArray, y: NDArray) -> dict[str, NDArray]:
+def map_fields(cells: Cells, unit: Layout, x: Floats, y: Floats) -> dict[str, Floats]:
     """Where points lie on this map, whatever its size and shape."""
     cell_x, cell_y = unit.to_world(cells.q, cells.r)
     middle_x, middle_y, half_side = middle_and_half_side(cells, unit)

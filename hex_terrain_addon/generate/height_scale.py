@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats
 from ..base.errors import TerrainError
 from ..base.limits import MAX_LENGTH
 from ..heightmaps.field import PICTURE_SEA, HeightField
@@ -54,7 +54,7 @@ class HeightScale:
         """In the file's own units. It is rounded, so that another Height gives the same."""
         return self.low + round((height + self.drop) / self.height, 5) * (self.high - self.low)
 
-    def heights(self, values: NDArray) -> NDArray:
+    def heights(self, values: Floats) -> Floats:
         levels = np.rint((values - self.low) * (_LEVELS / (self.high - self.low)))
         if self.clamp:
             np.clip(levels, 0, _LEVELS, out=levels)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..grid.cells import Cells
 from ..grid.layout import Bounds, Layout
 from ..heightmaps.sampling import resample, sample_hexagons
@@ -19,22 +20,22 @@ class Placement:
         if fit == "crop":
             self.width, self.depth = max(bounds.width, bounds.depth * aspect), max(bounds.depth, bounds.width / aspect)
 
-    def _pixels(self, grid: NDArray, x: NDArray, y: NDArray) -> tuple[NDArray, NDArray]:
+    def _pixels(self, grid: NDArray, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         rows, columns = grid.shape
         center_x, center_y = self.bounds.center
         return (x - center_x) * (columns / self.width) + columns / 2, (y - center_y) * (rows / self.depth) + rows / 2
 
-    def over_cells(self, grid: NDArray, cells: Cells, sampling: str) -> NDArray:
+    def over_cells(self, grid: NDArray, cells: Cells, sampling: str) -> Floats:
         corner_x, corner_y = self.unit.lattice_to_world(*self.unit.corner_lattice)
         x, y = self._pixels(grid, *self.unit.to_world(cells.q, cells.r))
         rows, columns = grid.shape
         return sample_hexagons(grid, x, y, corner_x * (columns / self.width), corner_y * (rows / self.depth), sampling)
 
-    def share_of_cells(self, mask: NDArray, cells: Cells) -> NDArray:
+    def share_of_cells(self, mask: Mask, cells: Cells) -> Floats:
         """How much of each cell lies on True."""
         return self.over_cells(mask.astype(np.float32), cells, "average")
 
-    def commonest(self, labels: NDArray, cells: Cells, precedence: list[int]) -> NDArray:
+    def commonest(self, labels: Ints, cells: Cells, precedence: list[int]) -> Ints:
         """Of the labels in `precedence`, the one that covers most of each cell; on a tie, the earlier."""
         winner, most = np.full(len(cells), precedence[0], np.int32), np.zeros(len(cells), np.float32)
         present = set(np.unique(labels).tolist())
@@ -44,7 +45,7 @@ class Placement:
             np.maximum(most, share, out=most)
         return winner
 
-    def over_grid(self, grid: NDArray, cells: int, detail: int, sampling: str) -> NDArray:
+    def over_grid(self, grid: NDArray, cells: int, detail: int, sampling: str) -> Floats:
         """About one sample for each vertex of the Smooth surface."""
         box = self.bounds
         # A long leaning strip fills little of its box, which must not be sampled out of all proportion.
@@ -53,6 +54,6 @@ class Placement:
         y = np.linspace(box.south, box.north, round(box.depth * density) + 1)
         return self.resampled(grid, x, y, sampling)
 
-    def resampled(self, grid: NDArray, x: NDArray, y: NDArray, sampling: str) -> NDArray:
+    def resampled(self, grid: NDArray, x: Floats, y: Floats, sampling: str) -> Floats:
         """At evenly spaced positions along each axis."""
         return resample(grid, *self._pixels(grid, x, y), sampling)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Ints
 from ..heightmaps.colors import nearest_color
 from ..map.terrain_types import DEFAULT_TYPES, UNPAINTED, TerrainType, index_of_type, plain_name, stand_ins
 from ..map.type_list import TypeChange
@@ -32,7 +32,7 @@ def carried_colors(types: Sequence[TerrainType], type_color: Sequence[str], chan
     return [color_entry(change.types[index], color) for index, color in palette if index in given]
 
 
-def type_labels(colors: NDArray, types: Sequence[TerrainType], type_color: Sequence[str]) -> NDArray:
+def type_labels(colors: Ints, types: Sequence[TerrainType], type_color: Sequence[str]) -> Ints:
     """For uint8 (rows, columns, 4): each pixel's type, or UNPAINTED where it is mostly transparent."""
     indices, palette = zip(*palette_of(types, type_color), strict=True)
     labels = np.array(indices, np.int16)[nearest_color(colors, palette)[0]]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import gather
+from ..base.arrays import Floats, Ints, Mask, gather
 from ..grid.layout import Layout
 from ..heightmaps.colored_maps import COVERS
 from ..map.terrain_types import (
@@ -41,7 +41,7 @@ _REACH_SHARE = 0.24  # of a bounded map's side: how far weather carries
 _ENDLESS_POLE_TO_POLE = 120  # cell sizes
 
 
-def classify(ground: Ground, layout: Layout, is_lake: NDArray, has_river: NDArray, settings: TypeSettings) -> NDArray:
+def classify(ground: Ground, layout: Layout, is_lake: Mask, has_river: Mask, settings: TypeSettings) -> Ints:
     """An index into ALL_TYPES for each cell."""
     cells, height, scale = ground.cells, ground.height, ground.scale
     sea_level, deepest = scale.sea_level, scale.deepest
@@ -85,7 +85,7 @@ def classify(ground: Ground, layout: Layout, is_lake: NDArray, has_river: NDArra
 
 
 def _biomes(
-    ground: Ground, layout: Layout, altitude: NDArray, is_wet: NDArray, has_river: NDArray, settings: TypeSettings
+    ground: Ground, layout: Layout, altitude: Floats, is_wet: Mask, has_river: Mask, settings: TypeSettings
 ) -> NDArray:
     cells, unit = ground.cells, Layout(layout.orientation, layout.offset)
     climate = Climate(cells, unit, altitude, is_wet, ENDLESS_REACH, settings)
@@ -111,7 +111,7 @@ def _biomes(
     )
 
 
-def _slope(layout: Layout, height: NDArray, beside: NDArray) -> NDArray:
+def _slope(layout: Layout, height: Floats, beside: Floats) -> Floats:
     """Rise over run of the plane that best fits each cell's neighbours, whose heights are (6, N) or NaN."""
     rises = []
     for ahead, behind in zip(beside[:3], beside[3:], strict=True):

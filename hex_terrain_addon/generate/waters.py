@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..grid.cells import NO_CELL, Cells
 from ..grid.chance import chance
 from ..grid.flow import drainage, ends_of, gathered
@@ -16,7 +17,7 @@ _FEWEST_DRAINED, _SHORTEST_RIVER = 3, 3
 
 def waters_of(
     cells: Cells,
-    height: NDArray,
+    height: Floats,
     sea_level: float,
     cell_size: float,
     settings: WaterSettings,
@@ -44,11 +45,11 @@ def waters_of(
     return np.where(is_lake, height, level), rivers, np.where(is_lake, level, np.float32(NO_LAKE))
 
 
-def _last_on_land(downstream: NDArray, is_sea: NDArray) -> NDArray:
+def _last_on_land(downstream: Ints, is_sea: Mask) -> Ints:
     return ends_of(np.where(is_sea[downstream], np.arange(len(downstream)), downstream))
 
 
-def _ways_off_the_map(cells: Cells) -> NDArray:
+def _ways_off_the_map(cells: Cells) -> Ints:
     """(6, N): highest for the open side that points most squarely outwards."""
     is_open = (cells.neighbours == NO_CELL).astype(np.int8)
     return is_open * (1 + np.roll(is_open, 1, axis=0) + np.roll(is_open, -1, axis=0))

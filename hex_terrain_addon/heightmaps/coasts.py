@@ -1,8 +1,8 @@
 """Distances from a coast, for a sea or a land whose heights a file does not give."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Mask
 from .filters import gaussian_blur
 from .sampling import resized
 
@@ -11,13 +11,13 @@ _STEPS = 24  # beyond this many of them, all is equally far
 _MOST_PIXELS = 2048
 
 
-def shares_of(mask: NDArray) -> NDArray:
+def shares_of(mask: Mask) -> Floats:
     """As float32, and with no more pixels than any map can show."""
     every = -(-max(mask.shape) // _MOST_PIXELS)
     return mask[::every, ::every].astype(np.float32)
 
 
-def inwardness(mask: NDArray) -> NDArray:
+def inwardness(mask: Mask) -> Floats:
     """A coarse float32 grid over the same ground: 0 at the edge of the mask, nearing 1 far inside it."""
     rows, columns = (max(round(_PIXELS * each / max(mask.shape)), 2) for each in mask.shape)
     inside, steps = resized(shares_of(mask), (rows, columns)) > 0.5, np.zeros((rows, columns), np.float32)

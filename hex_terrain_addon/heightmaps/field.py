@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import TerrainError
 from .pixel_size import PixelSize
 from .place import Place
@@ -42,19 +42,19 @@ class HeightField:
     `white` is the value of white in a picture, and None for elevations, which have the sea at 0.
     """
 
-    values: NDArray
+    values: Floats
     white: float | None
     pixel: PixelSize | None = None
     metres_per_unit: float = 1.0
-    colors: NDArray | None = None  # uint8 (rows, columns, 4), for a picture that is not grey
+    colors: Ints | None = None  # uint8 (rows, columns, 4), for a picture that is not grey
     sea: float | None = None  # a picture's sea level, once its sea has been picked
     reading: Reading = Reading()
     place: Place | None = None  # only until tiles have been joined; it is not stored
     # Preparing adds these.
     range: tuple[float, float] | None = None  # the values that the user fixed as height 0 and full height
     omits_voids: bool = False  # cells that lie on its voids are left out
-    flat_sea: NDArray | None = None  # bool: sea whose depth the file does not give
-    covers: NDArray | None = None  # int16: the default type that each pixel of a coloured map shows
+    flat_sea: Mask | None = None  # bool: sea whose depth the file does not give
+    covers: Ints | None = None  # int16: the default type that each pixel of a coloured map shows
     decisions: tuple[str, ...] = ()  # what was decided for the user, each as part of a sentence
 
     @property

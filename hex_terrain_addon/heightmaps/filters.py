@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..base.arrays import cache_sized
+from ..base.arrays import Floats, cache_sized
 
 _REACH = 4  # standard deviations
 _STAIR_DISTANCES = (1, 2, 4, 8, 16, 32, 16, 8, 4, 2, 1)  # pixels
@@ -14,13 +13,13 @@ _CURVE_SAMPLES = 4097
 _STEP_SAMPLES = 1_000_000
 
 
-def gaussian_blur(values: NDArray, sigma: float) -> NDArray:
+def gaussian_blur(values: Floats, sigma: float) -> Floats:
     """Mirrored at the edges. Through the Fourier transform, a wide blur costs no more than a narrow one."""
     blurred = np.ascontiguousarray(_blur_rows(np.ascontiguousarray(_blur_rows(values, sigma).T), sigma).T)
     return np.clip(blurred, values.min(), values.max(), out=blurred)
 
 
-def _blur_rows(values: NDArray, sigma: float) -> NDArray:
+def _blur_rows(values: Floats, sigma: float) -> Floats:
     reach, columns = ceil(_REACH * sigma), values.shape[1]
     # The transform is quickest on lengths made of small factors.
     length = min(odd << (-(-(columns + 2 * reach) // odd) - 1).bit_length() for odd in (1, 3, 5, 9, 15))
@@ -33,14 +32,14 @@ def _blur_rows(values: NDArray, sigma: float) -> NDArray:
     return result
 
 
-def step_of(values: NDArray) -> float:
+def step_of(values: Floats) -> float:
     """The usual gap between distinct values, which is 257 in an 8-bit picture saved with 16. NaN is passed over."""
     sample = values.ravel()[:: values.size // _STEP_SAMPLES + 1]
     gaps = np.diff(np.unique(sample[~np.isnan(sample)]))
     return float(np.quantile(gaps, 0.25, method="lower")) if len(gaps) else 0.0
 
 
-def smooth_stairs(values: NDArray, step: float) -> NDArray:
+def smooth_stairs(values: Floats, step: float) -> Floats:
     """Average over ever greater distances, each only where the ground rises about a step in it; so cliffs stay."""
     if not step:
         return values
@@ -55,7 +54,7 @@ def smooth_stairs(values: NDArray, step: float) -> NDArray:
     return np.clip(smooth, values - step, values + step).clip(values.min(), values.max())
 
 
-def through_curve(shades: NDArray, points: Sequence[float]) -> NDArray:
+def through_curve(shades: Floats, points: Sequence[float]) -> Floats:
     """`points` are the results at evenly spaced shades from 0 to 1. The cubic between them never overshoots."""
     y = np.array(points)
     rise = np.diff(y)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.arrays import Floats
 from ..base.errors import TerrainError, errors_about
 from ..base.limits import check_pixels
 from ..settings.source_stages import PreparationSettings
@@ -30,7 +31,7 @@ class Framing:
         self.aspect = 1.0 if settings.pad else self._unpadded_aspect
 
     @property
-    def to_pixels(self) -> NDArray:
+    def to_pixels(self) -> Floats:
         """(3, 3): from the arranged picture, which runs from -0.5 to 0.5 both ways, to the heightmap's own pixels."""
         (left, top, right, bottom), settings = self._margins, self._settings
         rows, columns = self._shape[0] - top - bottom, self._shape[1] - left - right
@@ -41,7 +42,7 @@ class Framing:
         uncrop = np.array(((columns, 0, left + columns / 2), (0, rows, bottom + rows / 2), (0, 0, 1)))
         return uncrop @ unflip @ unturn @ unpad
 
-    def latitudes(self, edges: tuple[float, float] | None) -> NDArray | None:
+    def latitudes(self, edges: tuple[float, float] | None) -> Floats | None:
         """A small grid over the arranged picture, from the latitudes of the heightmap's south and north edges."""
         if edges is None:
             return None

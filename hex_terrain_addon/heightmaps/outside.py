@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..grid.cells import NO_CELL
 from ..grid.regions import label_regions
 from .voids import fill_voids
@@ -18,13 +19,13 @@ def _blocks(grid: NDArray, size: int, operation: np.ufunc, dtype: type) -> NDArr
     return grid
 
 
-def _neighbours(shape: tuple[int, ...]) -> NDArray:
+def _neighbours(shape: tuple[int, ...]) -> Ints:
     """(4, pixels): east, north, west and south."""
     index = np.pad(np.arange(shape[0] * shape[1]).reshape(shape), 1, constant_values=NO_CELL)
     return np.array([index[1:-1, 2:], index[2:, 1:-1], index[1:-1, :-2], index[:-2, 1:-1]]).reshape(4, -1)
 
 
-def sea_and_outside(values: NDArray, void: NDArray, shore: tuple[float, float] | None) -> tuple[NDArray, NDArray]:
+def sea_and_outside(values: Floats, void: Mask, shore: tuple[float, float] | None) -> tuple[Mask, Mask]:
     """Two masks of pixels. Ground that comes within the `shore` values is a coast; without them there is none.
 
     A large void is sea where its rim is a coast. Elsewhere it is outside if it reaches the picture's edge.
@@ -50,7 +51,7 @@ def sea_and_outside(values: NDArray, void: NDArray, shore: tuple[float, float] |
         is_mixed = reaches_edge & (coasts > (1 - _NEARLY_ALL) / 2 * rims)
         is_sea = is_large & ((coasts >= _NEARLY_ALL * rims) | (is_mixed & is_by_coast))
 
-    def in_pixels(blocks: NDArray) -> NDArray:
+    def in_pixels(blocks: NDArray) -> Mask:
         """With the voids in the blocks around, which the ground partly fills."""
         grown = (blocks | (~is_large & np.append(blocks, False)[neighbours].any(axis=0))).reshape(voids.shape)
         return void & grown.repeat(size, axis=0)[: len(void)].repeat(size, axis=1)[:, : void.shape[1]]

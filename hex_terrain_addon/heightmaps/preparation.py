@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import TerrainError
 from ..settings.source_stages import PreparationSettings
 from ..settings.terrain_settings import SPECS, names_in
@@ -87,7 +88,7 @@ def _decided(field: HeightField, decision: str) -> HeightField:
 
 def _with_voids_settled(
     field: HeightField, settings: PreparationSettings, *, is_map: bool
-) -> tuple[HeightField, NDArray | None]:
+) -> tuple[HeightField, Mask | None]:
     """The field with its holes filled, and the voids that are to be sea, if there are any."""
     if settings.voids == "sea":
         return field, void if (void := np.isnan(field.values)).any() else None
@@ -153,7 +154,7 @@ def _is_colored_map(field: HeightField, settings: PreparationSettings) -> bool:
     return not is_land.any() or not is_tinted_grey(field.colors, is_land)
 
 
-def _as_shown(field: HeightField, sea: NDArray | None, settings: PreparationSettings) -> tuple[HeightField, NDArray]:
+def _as_shown(field: HeightField, sea: Mask | None, settings: PreparationSettings) -> tuple[HeightField, Mask]:
     """A coloured map's land, and its sea."""
     colors, is_known = colors_of(field), ~np.isnan(field.values)
     if not settings.sea_color:
@@ -170,7 +171,7 @@ def _as_shown(field: HeightField, sea: NDArray | None, settings: PreparationSett
     return _decided(field, f"{what} (set --grey brightness for a heightmap)"), sea
 
 
-def colors_of(field: HeightField) -> NDArray:
+def colors_of(field: HeightField) -> Ints:
     """uint8 (rows, columns, 3 or 4), for a grey picture too."""
     if field.white is None:
         raise TerrainError("Sea colours need a picture; this heightmap holds elevations, with the sea at 0 m.")
@@ -180,13 +181,13 @@ def colors_of(field: HeightField) -> NDArray:
     return np.repeat(grey[..., None], 3, axis=2)
 
 
-def sea_mask(field: HeightField, settings: PreparationSettings) -> NDArray | None:
+def sea_mask(field: HeightField, settings: PreparationSettings) -> Mask | None:
     if not settings.sea_color:
         return None
     return (nearest_color(colors_of(field), settings.sea_color)[1] <= settings.sea_tolerance) & ~np.isnan(field.values)
 
 
-def _without_stairs(field: HeightField) -> NDArray:
+def _without_stairs(field: HeightField) -> Floats:
     # A picture of a few far-apart shades has cliffs, not stairs.
     step = min(step_of(field.values), field.white / 255 if field.white else np.inf)
     smooth = smooth_stairs(fill_voids(field.values), step)
@@ -196,14 +197,14 @@ def _without_stairs(field: HeightField) -> NDArray:
     return smooth
 
 
-def _toned(shades: NDArray, settings: PreparationSettings) -> NDArray:
+def _toned(shades: Floats, settings: PreparationSettings) -> Floats:
     black, white = settings.levels or (0.0, 1.0)
     shades = np.clip((shades - black) / (white - black), 0, 1)
     return through_curve(shades, settings.curve) if settings.curve else shades
 
 
 def _toned_above_sea(
-    values: NDArray, ends: tuple[float, float], is_elevation: bool, settings: PreparationSettings
+    values: Floats, ends: tuple[float, float], is_elevation: bool, settings: PreparationSettings
 ) -> NDArray:
     """Where elevations have both land and sea, only the land changes, so the coast stays."""
     low, high = ends
@@ -213,13 +214,13 @@ def _toned_above_sea(
     return np.where(values <= 0, values, toned) if has_coast else toned
 
 
-def _as_land_and_sea(shades: NDArray, sea: NDArray, is_colour: bool, settings: PreparationSettings) -> NDArray:
+def _as_land_and_sea(shades: Floats, sea: Mask, is_colour: bool, settings: PreparationSettings) -> Floats:
     if is_colour and not settings.range:  # tiles with one range must not depend on their own contents
         shades = _as_relief(shades, sea)
     return np.where(sea, np.float32(0), _SHORE + (1 - _SHORE) * _toned(shades, settings))
 
 
-def _as_relief(shades: NDArray, sea: NDArray) -> NDArray:
+def _as_relief(shades: Floats, sea: Mask) -> Floats:
     """A coloured map's land is all much as bright, and would be a plateau ringed by cliffs."""
     land = shades[~sea & ~np.isnan(shades)]
     darkest, brightest = np.quantile(land, (_DARKEST_SHARE, 1)).tolist() if len(land) else (0, 0)

@@ -6,7 +6,7 @@ Positions are in pixels: pixel (row, column) covers y from row to row + 1 and x 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import cache_sized
+from ..base.arrays import Floats, Ints, cache_sized
 
 _EXTREMES = {"highest": np.maximum, "lowest": np.minimum}
 # A hexagon narrower than this many pixels interpolates: averaging it would show the pixels as stairs.
@@ -14,7 +14,7 @@ _NARROWEST_AVERAGE = 1.25
 _FEWEST_BANDS = 12
 
 
-def interpolate(values: NDArray, x: NDArray, y: NDArray) -> NDArray:
+def interpolate(values: Floats, x: Floats, y: Floats) -> Floats:
     """Bilinear, where whole numbers are the samples themselves. Outside the grid the edge continues."""
     rows, columns = values.shape
     x, y = np.clip(x, 0, columns - 1), np.clip(y, 0, rows - 1)
@@ -27,16 +27,14 @@ def interpolate(values: NDArray, x: NDArray, y: NDArray) -> NDArray:
     return _mix(south, north, up)
 
 
-def _mix(start: NDArray, end: NDArray, share: NDArray) -> NDArray:
+def _mix(start: Floats, end: Floats, share: Floats) -> Floats:
     end -= start
     end *= share
     end += start
     return end
 
 
-def sample_hexagons(
-    values: NDArray, x: NDArray, y: NDArray, corner_x: NDArray, corner_y: NDArray, mode: str
-) -> NDArray:
+def sample_hexagons(values: Floats, x: Floats, y: Floats, corner_x: Floats, corner_y: Floats, mode: str) -> NDArray:
     """The average, highest or lowest of the pixels under each hexagon; the corners are offsets from (x, y)."""
     width = 2 * min(corner_x.max(), corner_y.max())
     area = 3 * corner_x.max() * corner_y.max()
@@ -54,7 +52,7 @@ def sample_hexagons(
 class _Hexagons:
     """Scans all hexagons at once, one horizontal band of each at a time."""
 
-    def __init__(self, values: NDArray, x: NDArray, y: NDArray, corner_x: NDArray, corner_y: NDArray) -> None:
+    def __init__(self, values: Floats, x: Floats, y: Floats, corner_x: Floats, corner_y: Floats) -> None:
         self.values, self.x, self.y = values, x, y
         self.rows, self.columns = values.shape
         self.reach = float(corner_y.max())
@@ -66,14 +64,14 @@ class _Hexagons:
         # A spare element lets a span end after the last pixel.
         self._flat = np.append(values, np.float32(0))
 
-    def _half_width(self, dy: NDArray) -> NDArray:
+    def _half_width(self, dy: Floats) -> Floats:
         return np.interp(dy, *self._outline, left=0, right=0)
 
-    def _reduce(self, operation: np.ufunc, row: NDArray, first: NDArray, stop: NDArray) -> NDArray:
+    def _reduce(self, operation: np.ufunc, row: Ints, first: Ints, stop: Ints) -> Floats:
         start = np.clip(row, 0, self.rows - 1).astype(np.intp) * self.columns
         return operation.reduceat(self._flat, np.column_stack((start + first, start + stop)).ravel())[::2]
 
-    def average(self) -> NDArray:
+    def average(self) -> Floats:
         # Small hexagons split each pixel row into several bands, to follow their slanted sides.
         per_row = int(np.ceil(_FEWEST_BANDS / (2 * self.reach)))
         first_band = np.floor((self.y - self.reach) * per_row)
@@ -92,7 +90,7 @@ class _Hexagons:
             area += (right - left) * (top - bottom)
         return total / area
 
-    def extreme(self, operation: np.ufunc) -> NDArray:
+    def extreme(self, operation: np.ufunc) -> Floats:
         """Over the pixels whose centres lie inside, and always the one under the hexagon's own centre."""
         result = self.values[self.y.astype(np.intp), self.x.astype(np.intp)]
         first_row = np.ceil(self.y - self.reach - 0.5)
@@ -106,12 +104,12 @@ class _Hexagons:
         return result
 
 
-def resample(values: NDArray, x: NDArray, y: NDArray, mode: str) -> NDArray:
+def resample(values: Floats, x: Floats, y: Floats, mode: str) -> Floats:
     """(len(y), len(x)): each evenly spaced position takes the pixels nearer to it than to the next."""
     return np.ascontiguousarray(_resample_rows(np.ascontiguousarray(_resample_rows(values, x, mode).T), y, mode).T)
 
 
-def resized(values: NDArray, shape: tuple[int, ...]) -> NDArray:
+def resized(values: Floats, shape: tuple[int, ...]) -> Floats:
     """Over the same ground."""
     if values.shape == shape:
         return values
@@ -119,7 +117,7 @@ def resized(values: NDArray, shape: tuple[int, ...]) -> NDArray:
     return resample(values, x, y, "average")
 
 
-def _resample_rows(values: NDArray, positions: NDArray, mode: str) -> NDArray:
+def _resample_rows(values: Floats, positions: Floats, mode: str) -> Floats:
     count = values.shape[1]
     spacing = positions[1] - positions[0] if len(positions) > 1 else count
     if spacing <= 1:

@@ -1,9 +1,8 @@
 """Wild pixels: the few that lie far above or below all the ground, with no slope that leads to them."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..base.arrays import true_places
+from ..base.arrays import Floats, Ints, true_places
 
 _FEW = 0.005  # of the pixels
 _LEADING_UP = 0.15  # of the relief: ground this far past the usual is on its way to a peak
@@ -13,7 +12,7 @@ _SPECK_SIZES, _MOST_WILD = (12, 32), 100_000  # pixels: the largest speck in a s
 _SPECK_SHARE = 0.002
 
 
-def wild_pixels(values: NDArray, extremes: tuple[float, float]) -> tuple[NDArray, NDArray]:
+def wild_pixels(values: Floats, extremes: tuple[float, float]) -> tuple[Ints, Ints]:
     """Return their rows and columns."""
     every = max(int((values.size / _SAMPLES) ** 0.5), 1)
     sample, none = values[::every, ::every], np.zeros(0, np.intp)

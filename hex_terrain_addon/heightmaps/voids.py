@@ -1,16 +1,15 @@
 """Filling the holes in a height field."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..base.arrays import cache_sized
+from ..base.arrays import Floats, cache_sized
 
 # Each coarser level has a quarter of the pixels, so it can afford more smoothing.
 _MOST_SWEEPS = 32
 _SWEPT_PIXELS = 8_000_000
 
 
-def fill_voids(values: NDArray) -> NDArray:
+def fill_voids(values: Floats) -> Floats:
     """Stretch a membrane over each hole, from coarse to fine. It takes only means, so stays in the known range."""
     void_rows = np.isnan(values.min(axis=1))
     if not void_rows.any():
@@ -30,12 +29,12 @@ def fill_voids(values: NDArray) -> NDArray:
     return filled
 
 
-def _known_or_else(values: NDArray, guess: NDArray, out: NDArray) -> None:
+def _known_or_else(values: Floats, guess: Floats, out: Floats) -> None:
     """fmin and fmax pass over NaN, and unlike a mask they are as quick for scattered voids as for one hole."""
     np.fmax(values, np.fmin(values, guess), out=out)
 
 
-def _halved(values: NDArray) -> NDArray:
+def _halved(values: Floats) -> Floats:
     """For each two by two pixels, the middle of their known values."""
     rows, columns = values.shape
     result = np.empty(((rows + 1) // 2, (columns + 1) // 2), np.float32)
@@ -48,7 +47,7 @@ def _halved(values: NDArray) -> NDArray:
     return result
 
 
-def _doubled(padded: NDArray) -> NDArray:
+def _doubled(padded: Floats) -> Floats:
     """Twice the rows between the first and the last, linearly interpolated."""
     values = padded[1:-1]
     result = np.empty_like(values, shape=(2 * len(values), values.shape[1]))
@@ -57,7 +56,7 @@ def _doubled(padded: NDArray) -> NDArray:
     return result
 
 
-def _mean_of_neighbours(values: NDArray, rows: slice) -> NDArray:
+def _mean_of_neighbours(values: Floats, rows: slice) -> Floats:
     block = values[rows]
     south, north = values[max(rows.start - 1, 0)], values[min(rows.stop, len(values) - 1)]
     tall, wide = np.vstack((south, block, north)), np.column_stack((block[:, 0], block, block[:, -1]))

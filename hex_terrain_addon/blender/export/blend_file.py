@@ -20,7 +20,6 @@ from ..typed import custom, mesh_of, present
 from .meshes.carried_textures import image_bytes
 
 # The texts in a terrain's custom properties that hold paths: the property, the key in it, and the keys in its JSON.
-
 _PATHS = (
     (MAP, "header", tuple(("settings", name) for name in PATH_SETTINGS)),
     ("hex_terrain_source", "about", (("reading", "path"),)),

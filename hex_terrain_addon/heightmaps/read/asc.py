@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats
 from ...base.errors import TerrainError
 from ...base.limits import check_pixels
 from ...settings.source_stages import ReadingSettings
@@ -82,7 +82,7 @@ def count_in(header: Mapping[str, float], key: str) -> int:
     return int(header[key])
 
 
-def _batches(text: io.TextIOWrapper, first_row: str, line_number: int) -> Iterator[NDArray]:
+def _batches(text: io.TextIOWrapper, first_row: str, line_number: int) -> Iterator[Floats]:
     """A file may be one long line, so it is cut between words."""
     rest = ""
     for more in chain([first_row], iter(lambda: text.read(_BATCH_CHARACTERS), ""), ["\n"]):

@@ -1,8 +1,8 @@
 """Making a height field of numbers that have no fixed white."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...base.arrays import Floats, Mask
 from ..field import HeightField
 
 SAMPLE_FORMATS = {"u": "unsigned", "i": "signed", "f": "float"}  # by numpy's kind
@@ -21,7 +21,7 @@ _RIM_PIXELS, _FEWEST_TO_JUDGE_BY = 2, 100
 _PICTURE_OVERSHOOT = 0.5
 
 
-def field_of_numbers(values: NDArray, *, is_elevation: bool, nodata: float | None = None) -> HeightField:
+def field_of_numbers(values: Floats, *, is_elevation: bool, nodata: float | None = None) -> HeightField:
     """It is a picture only if it stays near 0 to 1. Marks the voids of float32 `values` in place."""
     # This also replaces signalling NaNs, which fmin and fmax would not pass over.
     with np.errstate(invalid="ignore"):
@@ -36,7 +36,7 @@ def field_of_numbers(values: NDArray, *, is_elevation: bool, nodata: float | Non
     return HeightField(values, 1.0)
 
 
-def _mark_sentinels(values: NDArray, *, is_tagged: bool) -> bool:
+def _mark_sentinels(values: Floats, *, is_tagged: bool) -> bool:
     """Make voids of the marks that the file does not declare, and return whether there were any."""
     found = False
     if not is_tagged:
@@ -48,7 +48,7 @@ def _mark_sentinels(values: NDArray, *, is_tagged: bool) -> bool:
     return found
 
 
-def _sentinel_in(values: NDArray) -> float | None:
+def _sentinel_in(values: Floats) -> float | None:
     """Return a mark such as -999, or the 0 of a border, that lies far from all the rest."""
     lowest, highest = float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))
     sample = values.ravel()[:: values.size // _SAMPLES + 1]
@@ -61,21 +61,21 @@ def _sentinel_in(values: NDArray) -> float | None:
     return 0.0 if is_wide and _lies_far_below(0.0, sample) else None
 
 
-def _lies_far_below(mark: float, sample: NDArray) -> bool:
+def _lies_far_below(mark: float, sample: Floats) -> bool:
     if not len(rest := sample[sample > mark]):
         return False
     low, high = np.quantile(rest, (_BLENDED_SHARE * np.mean(sample == mark), 1), method="lower").tolist()
     return low < high and low - mark > max(_LEAST_GAP, _LEAST_GAP_SHARE * (high - low))
 
 
-def _mark_if_alone(values: NDArray, beyond: NDArray, marks: tuple[float, ...]) -> bool:
+def _mark_if_alone(values: Floats, beyond: Mask, marks: tuple[float, ...]) -> bool:
     if not beyond.any() or not np.isin(values[beyond], marks).all():
         return False
     values[beyond] = np.nan
     return True
 
 
-def _mark_blended_rim(values: NDArray) -> None:
+def _mark_blended_rim(values: Floats) -> None:
     """Resampling mixes a mark into the pixels beside it, which then lie far outside the rest of the ground."""
     near = np.isnan(values)
     for _ in range(_RIM_PIXELS):
@@ -89,7 +89,7 @@ def _mark_blended_rim(values: NDArray) -> None:
     values[(values < low - room) | (values > high + room)] = np.nan
 
 
-def mark_nodata(values: NDArray, nodata: float | None) -> None:
+def mark_nodata(values: Floats, nodata: float | None) -> None:
     if nodata is not None:
         with np.errstate(over="ignore"):
             values[values == np.float32(nodata)] = np.nan

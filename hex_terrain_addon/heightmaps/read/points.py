@@ -11,6 +11,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.arrays import Floats
 from ...base.errors import TerrainError
 from ...base.limits import MAX_POINT_FILE, check_file_size, check_pixels
 from ...settings.source_stages import ReadingSettings
@@ -55,7 +56,7 @@ def _lines(text: io.TextIOWrapper) -> Iterator[str]:
             yield line
 
 
-def _table(lines: Iterator[str]) -> tuple[list[str], NDArray]:
+def _table(lines: Iterator[str]) -> tuple[list[str], Floats]:
     """The names of the x, y and z columns, empty where there is no heading, and their (3, N) numbers."""
     first = next(lines, "")
     # Where the comma is the decimal mark, a semicolon, a tab or spaces stand between the numbers.
@@ -91,7 +92,7 @@ def _table(lines: Iterator[str]) -> tuple[list[str], NDArray]:
     return names, table.T
 
 
-def _along(positions: NDArray) -> tuple[NDArray, float, float]:
+def _along(positions: Floats) -> tuple[NDArray, float, float]:
     """Each position's number along its axis, the first position, and the step, which is 0 if they are not even."""
     distinct = np.unique(positions)
     gaps = np.diff(distinct)

@@ -9,6 +9,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.arrays import Ints
 from ...base.errors import TerrainError
 from ...base.limits import MAX_PIXELS, check_pixels
 from ...settings.readers import RAW_DEPTHS
@@ -69,7 +70,7 @@ def read_raw(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightFie
     return replace(field, reading=Reading("RAW", 8 * dtype.itemsize, SAMPLE_FORMATS[dtype.kind], byte_order, (*notes,)))
 
 
-def _one_channel(data: NDArray, settings: ReadingSettings) -> NDArray | None:
+def _one_channel(data: Ints, settings: ReadingSettings) -> NDArray | None:
     """Photoshop saves a grey picture in RGB mode with its channels interleaved, or one after another."""
     pixels = settings.raw_size[0] * settings.raw_size[1] if settings.raw_size else 0
     if len(data) % 3 or (len(data) not in (3 * pixels, 6 * pixels) if pixels else settings.raw_depth != "auto"):
@@ -84,7 +85,7 @@ def _one_channel(data: NDArray, settings: ReadingSettings) -> NDArray | None:
     return None
 
 
-def _depth(data: NDArray, ending: str, settings: ReadingSettings) -> str:
+def _depth(data: Ints, ending: str, settings: ReadingSettings) -> str:
     if settings.raw_depth != "auto":
         return settings.raw_depth
     named = RAW_DEPTHS.get(ending) if ending != ".raw" else None
@@ -106,7 +107,7 @@ def _depth(data: NDArray, ending: str, settings: ReadingSettings) -> str:
     raise TerrainError("its data does not show its depth; set --raw-depth, and --raw-size unless it is square.")
 
 
-def _dtype(data: NDArray, depth: str, ending: str, settings: ReadingSettings, notes: list[str]) -> np.dtype:
+def _dtype(data: Ints, depth: str, ending: str, settings: ReadingSettings, notes: list[str]) -> np.dtype:
     code = RAW_DTYPES[depth]
     if code == "u1":
         return np.dtype(code)
@@ -135,7 +136,7 @@ def _dtype(data: NDArray, depth: str, ending: str, settings: ReadingSettings, no
     return likely[0]
 
 
-def _size(data: NDArray, dtype: np.dtype, notes: list[str]) -> tuple[int, int]:
+def _size(data: Ints, dtype: np.dtype, notes: list[str]) -> tuple[int, int]:
     width = raw_clues.row_length(data, dtype)
     bits = 8 * dtype.itemsize
     if width is None:

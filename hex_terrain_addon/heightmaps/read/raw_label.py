@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from numpy.typing import NDArray
-
+from ...base.arrays import Ints
 from ...base.errors import TerrainError
 from ...base.limits import MAX_COMPANION_FILE, check_file_size
 from ...settings.source_stages import ReadingSettings
@@ -27,12 +26,12 @@ def _label_of(path: Path) -> Path:
     return path.with_name(path.name + ".json")
 
 
-def write_label(path: Path, data: NDArray, layout: ReadingSettings) -> None:
+def write_label(path: Path, data: Ints, layout: ReadingSettings) -> None:
     label = {name: getattr(layout, name) for name in _LAYOUT} | {"crc32": zlib.crc32(data.data)}
     _label_of(path).write_text(json.dumps(label) + "\n", encoding="utf-8")
 
 
-def with_label(path: Path, data: NDArray, settings: ReadingSettings) -> ReadingSettings:
+def with_label(path: Path, data: Ints, settings: ReadingSettings) -> ReadingSettings:
     """Fill in what `settings` leave open. A label that is not ours, or not for these very bytes, is passed over."""
     with suppress(OSError, ValueError, LookupError, TypeError, RecursionError, TerrainError):
         check_file_size(_label_of(path), MAX_COMPANION_FILE)

@@ -11,6 +11,7 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from ....base.arrays import Floats
 from . import tiff_tags as tag
 from .headers import PictureHeader, refusing_damage
 from .tiff_damage import check_blocks
@@ -25,10 +26,10 @@ _CODECS_IN_EVERY_BUILD = (1, 2, 3, 4, 5, 7, 8, 32766, 32771, 32773, 32809, 32946
 _CODEC_SAMPLES, _SAMPLE_SHADE = Path(__file__).parent / "codec_samples", 173 / 255
 
 
-def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder, *, checks_blocks: bool) -> NDArray:
+def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder, *, checks_blocks: bool) -> Floats:
     """Alpha is 0 in voids alone. `checks_blocks` is for a decoder that does not report damage itself."""
 
-    def decode_band(data: bytearray | None) -> NDArray:
+    def decode_band(data: bytearray | None) -> Floats:
         pixels = decode(data)
         if not header.has_alpha:
             pixels[..., 3] = 1
@@ -62,7 +63,7 @@ def _has_codec(number: int, decode: Decoder) -> bool:
     return sample.exists() and np.allclose(decode(bytearray(sample.read_bytes()))[..., :3], _SAMPLE_SHADE, atol=1e-3)
 
 
-def _block_by_block(tags: TiffTags, header: PictureHeader, changes: Changes, decode: Decoder) -> NDArray:
+def _block_by_block(tags: TiffTags, header: PictureHeader, changes: Changes, decode: Decoder) -> Floats:
     """The blocks that exist are decoded as the strips of one tall picture, and then put in their places."""
     width = tags.number(tag.TILE_WIDTH) if tags.is_tiled else header.width
     rows = tags.number(tag.TILE_ROWS) if tags.is_tiled else min(tags.number(tag.STRIP_ROWS, 2**32), header.height)

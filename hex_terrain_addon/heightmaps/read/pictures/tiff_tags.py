@@ -8,6 +8,8 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from ....base.arrays import Ints
+
 SUBFILE, WIDTH, HEIGHT, BITS, COMPRESSION, PHOTOMETRIC, ORIENTATION = 254, 256, 257, 258, 259, 262, 274
 STRIP_ROWS, TILE_WIDTH, TILE_ROWS, EXTRA_SAMPLES, SAMPLE_FORMAT = 278, 322, 323, 338, 339
 STRIPS, TILES = (273, 279), (324, 325)  # offsets and sizes
@@ -60,7 +62,7 @@ class TiffTags:
     def is_tiled(self) -> bool:
         return TILES[0] in self
 
-    def blocks(self) -> tuple[NDArray, NDArray]:
+    def blocks(self) -> tuple[Ints, Ints]:
         """Where each strip or tile starts, and its size."""
         offsets, sizes = TILES if self.is_tiled else STRIPS
         return self[offsets].astype("u8"), self[sizes].astype("u8")
