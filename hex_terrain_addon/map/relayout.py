@@ -85,12 +85,12 @@ class Relayout:
         patch = label_regions(ahead, (ahead != NO_CELL) & (labels > 0) & (labels[ahead] == labels))
 
         def vanished() -> Ints:
-            has_merged = (self.over != NO_CELL) & (np.append(labels, 0)[source[self.over]] == labels)
+            has_merged = (self.over != NO_CELL) & (np.append(labels, np.int32(0))[source[self.over]] == labels)
             shown = np.append(patch[source[source != NO_CELL]], patch[has_merged])
             return np.flatnonzero((labels > 0) & ~np.isin(patch, shown))
 
         small = np.intersect1d(vanished(), landed)
-        small = small[np.append(labels, 0)[source[self.over[small]]] == 0]
+        small = small[np.append(labels, np.int32(0))[source[self.over[small]]] == 0]
         small = small[np.unique(patch[small], return_index=True)[1]]
         source[self.over[small]] = small
         return source, np.union1d(vanished(), np.flatnonzero((labels > 0) & (self.over == NO_CELL)))
@@ -102,7 +102,7 @@ class Relayout:
         """
         new, old, unit = self.new, self.old.cells, _unit(self.new)
         end = self.old.grid.neighbours[side, start]
-        first, last = places[start], np.append(places, NO_CELL)[end]
+        first, last = places[start], np.append(places, np.int32(NO_CELL))[end]
         q, r, goal_q, goal_r = new.cells.q[first], new.cells.r[first], new.cells.q[last], new.cells.r[last]
         is_whole = (first != NO_CELL) & (last != NO_CELL)
         if len(seam := np.flatnonzero(is_whole & (old.neighbours[side, start] == NO_CELL))):
