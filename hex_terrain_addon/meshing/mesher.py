@@ -86,7 +86,7 @@ def tiles_of(hex_map: HexMap, settings: MeshSettings) -> Tiles:
 
 def level_tops(hex_map: HexMap, settings: MeshSettings) -> Surface:
     """Return a surface with a level top on each cell. A solid is filled up to the water."""
-    height = np.maximum(hex_map.height, hex_map.water_level) if settings.water and settings.solid else hex_map.height
+    height = hex_map.top if settings.water and settings.solid else hex_map.height
     return Surface(tiles_of(hex_map, settings), height[None], *water_and_base(hex_map, settings))
 
 

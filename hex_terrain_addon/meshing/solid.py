@@ -65,7 +65,7 @@ def add_sheet(mesh: MeshData, tiles: Tiles, outline: Rim, z: float, part: Part, 
     turn a triangle over; it only flattens most of them away.
     """
     cells, neighbours = tiles.cells, tiles.cells.neighbours
-    on_border = (neighbours == NO_CELL).any(axis=0)
+    on_border = cells.is_rim
     order = np.lexsort((cells.q, cells.r))
     border = order[on_border[order]]
     centres = mesh.add_vertices(*tiles.layout.to_world(cells.q[border], cells.r[border]), z)

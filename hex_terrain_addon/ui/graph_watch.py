@@ -3,10 +3,11 @@
 import bpy
 from bpy.types import Mesh, Window
 
+from ..blender.typed import mesh_of
 from . import draft
 from .actions import is_readable_terrain
 from .properties.options import redraw
-from .typed import mesh_of, windows
+from .typed import windows
 
 _SECONDS_BETWEEN_LOOKS = 0.4
 # By mesh: the fingerprint that its group had at the last look.

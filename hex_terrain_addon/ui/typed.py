@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 import bpy
 from bpy.types import Context, Mesh, Object, OperatorProperties, Scene, SpaceView3D, UILayout, Window
 
+from ..blender.typed import mesh_of
+
 T = TypeVar("T")
 
 Outcome = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
@@ -29,11 +31,6 @@ def present(value: T | None) -> T:
     """Return a value that the stubs call optional, in a place where Blender always supplies it."""
     assert value is not None
     return value
-
-
-def mesh_of(obj: Object) -> Mesh:
-    """Return the data of an object that is known to be a mesh object."""
-    return cast(Mesh, obj.data)
 
 
 def active_object(context: Context) -> Object:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import bpy
 from bpy.types import Context, Object
 
+from ...blender.typed import mesh_of
 from .. import actions
-from ..typed import Outcome, mesh_of, present
+from ..typed import Outcome, present
 
 
 def add_as_active(context: Context, obj: Object) -> None:

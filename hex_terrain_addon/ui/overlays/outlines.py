@@ -12,8 +12,9 @@ from mathutils import Matrix
 from ...base.arrays import Floats, Ints
 from ...blender import attributes
 from ...blender.storage import stored_map
+from ...blender.typed import mesh_of
 from ...meshing.uvs import border_edges
-from ..typed import mesh_of, pixel_size, present, viewport
+from ..typed import pixel_size, present, viewport
 from .pen import builtin_shader, nearer, on_top_of_surfaces, viewport_size
 
 _COLOR = (0.03, 0.05, 0.04, 0.3)

@@ -9,10 +9,11 @@ from bpy.types import Context, Object
 from ...base import caches
 from ...blender.object import live
 from ...blender.storage import stored_map
+from ...blender.typed import mesh_of
 from .. import probe
 from ..properties.options import options
 from ..tools.pointer import is_workable
-from ..typed import mesh_of, viewport
+from ..typed import viewport
 from . import labels, skin
 from .tints import Tints
 

@@ -7,10 +7,11 @@ from bpy.types import Context, Object
 
 from ...base.arrays import Floats
 from ...blender.object.live import LiveMap, live_map
+from ...blender.typed import mesh_of
 from ...grid.cells import Cell
 from ..actions import is_readable_terrain
 from ..operators.placement import make_active
-from ..typed import mesh_of, present
+from ..typed import present
 
 Pixel = tuple[float, float]
 

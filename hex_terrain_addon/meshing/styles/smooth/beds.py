@@ -41,7 +41,7 @@ def _share(distance: Floats, width: Floats) -> Floats:
 
 def level_water(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
     """Make the cells of the sea and of each lake level from border to border, with no land under the sea."""
-    wet = hex_map.height <= hex_map.water_level
+    wet = hex_map.is_wet
     np.maximum(z, np.float32(hex_map.sea_level), out=z)
     z[:, wet] = hex_map.water_level[wet]
     for points, levels in _along_borders(pattern, hex_map, np.where(wet, hex_map.water_level, np.float32(NO_LAKE))):
