@@ -1,7 +1,6 @@
 """Files as people download them. Each holds the same lopsided ground, north first."""
 
 import gzip
-import json
 import struct
 import zipfile
 import zlib
@@ -11,14 +10,14 @@ import bpy
 import numpy as np
 import pytest
 import tifffile
-from support.fuzzing import damaged_bytes, damaged_json, damaged_text, fuzz
+from support.downloads import written
+from support.fuzzing import damaged_bytes, damaged_text, fuzz
 from support.grids import DEGREES, METRES, asc_text, save_geotiff
 from support.pictures import REAL_FILES, hills, needs_real_files, save_png
 from support.scenes import read_file
 
 from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.blender.images.sources import read_files
-from hex_terrain_addon.blender.object.saved_maps import read_saved
 from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.heightmaps.read.pictures.tiff_damage import check_blocks
 from hex_terrain_addon.heightmaps.read.pictures.tiff_tags import TiffTags
@@ -36,13 +35,6 @@ def in_a_folder(tmp_path, monkeypatch):
 def assert_is_the_ground(field, pixel=(30, 30), ground=GROUND):
     assert field.white is None and np.array_equal(field.values[::-1], ground, equal_nan=True)
     assert (field.pixel.across, field.pixel.north) == pytest.approx(pixel, rel=0.01)
-
-
-def written(name, data, **companions):
-    for ending, text in companions.items():
-        Path(name).with_suffix(f".{ending}").write_text(text)
-    Path(name).write_bytes(data.encode() if isinstance(data, str) else bytes(data))
-    return Path(name)
 
 
 def bil():
@@ -318,41 +310,6 @@ def test_srtm_tiles_share_their_edge_across_the_date_line():
 def test_tiles_that_make_no_ground(other, words):
     with pytest.raises(TerrainError, match=words):
         read_files([tiff(), other()])
-
-
-def tmj(**tileset):
-    layer = {"type": "tilelayer", "name": "a", "width": 2, "height": 2, "visible": True, "data": [1, 2, 3, 3]}
-    hidden = {"type": "group", "visible": False, "layers": [layer | {"data": [1, 1, 1, 1]}]}
-    town = {"type": "objectgroup", "objects": [{"id": 1, "type": "settlement", "name": "Ash", "x": 9, "y": 5}]}
-    sizes = {"width": 2, "height": 2, "tilewidth": 8, "tileheight": 8, "hexsidelength": 4, "infinite": False}
-    tilesets = [{"firstgid": 1, "tilewidth": 8, "tileheight": 8, **tileset}]
-    return written(
-        "a.tmj",
-        json.dumps({"orientation": "hexagonal", **sizes, "layers": [hidden, layer, town], "tilesets": tilesets}),
-    )
-
-
-def test_a_tmj_with_a_colour_key_and_water_by_colour():
-    sheet = np.tile(np.array([1.0, 0, 1]), (8, 24, 1))
-    sheet[3:5] = np.repeat([(0.2, 0.4, 0.8), (0.4, 0.8, 0.2), (0.8, 0.8, 0.4)], 8, axis=0)
-    hex_map = read_saved(tmj(image=save_png("s.png", sheet, 8), transparentcolor="#ff00ff"))[0].hex_map
-    assert [(kind.color, kind.water) for kind in hex_map.types] == [
-        ("#3366cc", True),
-        ("#66cc33", False),
-        ("#cccc66", False),
-    ]
-    assert [each.name for each in hex_map.settlements] == ["Ash"]
-    fuzz(Path("a.tmj"), damaged_json, read_saved)
-
-
-def test_tile_rectangles_and_water_by_name():
-    sheet = np.repeat([[(0.4, 0.8, 0.2), (0.8, 0.8, 0.4)]], 8, axis=1).repeat(8, axis=0)
-    tiles = [
-        {"id": n, "image": save_png("s.png", sheet, 8), "x": 8 * n, "y": 0, "width": 8, "height": 8} for n in (0, 1)
-    ]
-    types = read_saved(tmj(tiles=[*tiles, {"id": 2, "image": "missing/hexOcean02.png"}]))[0].hex_map.types
-    assert [kind.color for kind in types[:2]] == ["#66cc33", "#cccc66"]
-    assert [(kind.water, kind.passable) for kind in types] == [(False, True), (False, True), (True, False)]
 
 
 def test_the_panel_shows_the_chosen_height_and_fixing_it_moves_nothing(heightmap):
