@@ -21,9 +21,8 @@ def doubled_areas(q: Floats, r: Floats) -> Floats:
     return (q[1] - q[0]) * (r[2] - r[0]) - (q[2] - q[0]) * (r[1] - r[0])
 
 
-def centres_under(corners: Floats) -> tuple[Ints, Ints, Ints, Floats]:
-    """Return each whole (q, r) in or on each of the (3, 3, T) triangles: the triangle, q, r and the height there."""
-    q, r, z = corners
+def spans_under(q: Floats, r: Floats) -> tuple[Ints, Ints, Ints, Ints]:
+    """Return each whole row of each of the (3, T) triangles: the triangle, r, the first q and the q after the last."""
     triangle, row = runs(_first_whole(r.min(axis=0)), _first_whole(r.max(axis=0) + 2 * _SLACK))
     west, east = q.min(axis=0)[triangle], q.max(axis=0)[triangle]
     for start, end in ((0, 1), (1, 2), (2, 0)):
@@ -32,7 +31,14 @@ def centres_under(corners: Floats) -> tuple[Ints, Ints, Ints, Floats]:
         crossing = (q[start] - r[start] * lean)[triangle] + row * lean[triangle]
         np.maximum(west, crossing, out=west, where=(rise < -_SLACK)[triangle])
         np.minimum(east, crossing, out=east, where=(rise > _SLACK)[triangle])
-    run, column = runs(_first_whole(west), _first_whole(east + 2 * _SLACK))
+    return triangle, row, _first_whole(west), _first_whole(east + 2 * _SLACK)
+
+
+def centres_under(corners: Floats) -> tuple[Ints, Ints, Ints, Floats]:
+    """Return each whole (q, r) in or on each of the (3, 3, T) triangles: the triangle, q, r and the height there."""
+    q, r, z = corners
+    triangle, row, first, stop = spans_under(q, r)
+    run, column = runs(first, stop)
     triangle, row, area = triangle[run], row[run], doubled_areas(q, r)
     along_q, along_r = doubled_areas(z, r) / area, doubled_areas(q, z) / area
     base = z[0] - along_q * q[0] - along_r * r[0]

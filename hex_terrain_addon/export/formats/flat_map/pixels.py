@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ....base.arrays import Floats, Ints, Points, cache_sized
-from ....meshing.thinning.collapse import centres_under, doubled_areas
+from ....base.arrays import Floats, Ints, Points, cache_sized, runs
+from ....meshing.thinning.collapse import doubled_areas, spans_under
 from .shapes import HALO, Fills, Lines, Sheet, Texts, discs
 
 Glyph = Callable[[str], Points]  # a character's (n, 3) triangles at size one
@@ -16,23 +17,36 @@ _FINER = 2  # samples along each side of a pixel
 def as_pixels(sheet: Sheet, shape: tuple[int, int], glyph: Glyph) -> Ints:
     """Return uint8 (rows, columns, 3), with row 0 in the south."""
     box, (rows, columns) = sheet.box, (_FINER * each for each in shape)
-    canvas, scale = np.empty((rows * columns, 3), np.uint8), columns / box.width
-    canvas[:] = HALO
+    canvas, scale = np.full(rows * columns, _packed(np.array(HALO))), columns / box.width
     for triangles, colors, opacity in (part for each in sheet.shapes for part in _triangles(each, cache(glyph))):
         corners = ((triangles - complex(box.west, box.south)) * scale - (0.5 + 0.5j)).T
         area = doubled_areas(corners.real, corners.imag)
-        corners, colors = np.where(area < 0, corners[::-1], corners)[:, area != 0], colors[area != 0]
+        corners, packed = np.where(area < 0, corners[::-1], corners)[:, area != 0], _packed(colors[area != 0])
         before = canvas.copy() if opacity < 1 else canvas  # so that shapes do not darken where they overlap
-        for batch in cache_sized(len(colors), values_each=int(np.abs(area).mean() / 8) + 1):
-            own = corners[:, batch]
-            triangle, x, y, _ = centres_under(np.array((own.real, own.imag, np.zeros(own.shape))))
-            inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
-            place, color = (y * columns + x)[inside], colors[batch][triangle[inside]]
-            canvas[place] = color if opacity == 1 else opacity * color + (1 - opacity) * before[place]
-    total = np.zeros((*shape, 3), np.uint16)
+        for batch in cache_sized(len(packed), values_each=int(np.abs(area).mean() / 8) + 1):
+            triangle, y, first, stop = spans_under(corners.real[:, batch], corners.imag[:, batch])
+            span, place = runs(*((y * columns + x.clip(0, columns)).clip(0, len(canvas)) for x in (first, stop)))
+            color = packed[batch][triangle][span]
+            if opacity < 1:
+                color = _packed(opacity * _channels(color) + (1 - opacity) * _channels(before[place]))
+            canvas[place] = color
+    return _averaged(canvas.reshape(rows, columns))
+
+
+def _packed(colors: NDArray) -> Ints:
+    """Return each colour as one number, which is copied several times faster than its three bytes."""
+    return np.insert(colors.astype(np.uint8), 3, 0, axis=-1).view(np.uint32)[..., 0]
+
+
+def _channels(packed: Ints) -> Ints:
+    return packed[..., None].view(np.uint8)[..., :3]
+
+
+def _averaged(samples: Ints) -> Ints:
+    total = np.zeros((*samples[::_FINER, ::_FINER].shape, 4), np.uint16)
     for y, x in np.ndindex(_FINER, _FINER):
-        total += canvas.reshape(rows, columns, 3)[y::_FINER, x::_FINER]
-    return (total // _FINER**2).astype(np.uint8)
+        total += samples[y::_FINER, x::_FINER].copy().view(np.uint8).reshape(total.shape)
+    return (total // _FINER**2).astype(np.uint8)[..., :3]
 
 
 def _fans(polygons: Points) -> Points:
