@@ -38,6 +38,18 @@ def viewport(context: Context) -> SpaceView3D:
     return cast(SpaceView3D, context.space_data)
 
 
+def uncovered_span(context: Context) -> tuple[int, int]:
+    """Return the pixels of the context's region between which neither the toolbar nor the sidebar lies over it."""
+    own, left, right = present(context.region), 0, present(context.region).width
+    for each in present(context.area).regions:
+        if each.type in ("TOOLS", "UI") and each.width > 1:
+            if each.alignment == "LEFT":
+                left = max(left, each.x + each.width - own.x)
+            else:
+                right = min(right, each.x - own.x)
+    return (left, right) if right - left > own.width / 4 else (0, own.width)
+
+
 def windows() -> list[Window]:
     return list(present(bpy.context.window_manager).windows)
 

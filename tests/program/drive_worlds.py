@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import bpy
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from mathutils import Vector
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 import window
@@ -45,6 +47,16 @@ def one_click_makes_a_world_and_undo_takes_it_away():
     yield from window.press_in_viewport("Z", ctrl=True)
     assert "Hex Terrain" not in bpy.data.objects
     yield from window.press_in_viewport("Z", ctrl=True, shift=True)
+
+
+def the_world_is_framed_between_the_toolbar_and_the_sidebar():
+    obj, regions = bpy.data.objects["Hex Terrain"], {each.type: each for each in window.viewport().regions}
+    view = regions["WINDOW"]
+    corners = [location_3d_to_region_2d(view, view.data, obj.matrix_world @ Vector(each)) for each in obj.bound_box]
+    west, east = (view.x + pick(each.x for each in corners) for pick in (min, max))
+    left, right = regions["TOOLS"].x + regions["TOOLS"].width, regions["UI"].x
+    assert left - 1 <= west < east <= right + 1 and abs((west - left) - (right - east)) < 0.1 * (right - left)
+    yield
 
 
 def a_second_world_stands_beside_the_first():
@@ -136,13 +148,15 @@ def a_file_is_loaded_mid_work():
 
 def steps():
     checks = (
-        *(one_click_makes_a_world_and_undo_takes_it_away, a_second_world_stands_beside_the_first),
-        *(
-            the_dialog_gives_back_the_target_and_writes_only_the_glb,
-            escape_leaves_the_terrain_as_it_was,
-            the_panels_draw,
-        ),
-        *(the_terrain_follows_the_node_editor, an_adjustment_too_far_goes_back, a_file_is_loaded_mid_work),
+        one_click_makes_a_world_and_undo_takes_it_away,
+        the_world_is_framed_between_the_toolbar_and_the_sidebar,
+        a_second_world_stands_beside_the_first,
+        the_dialog_gives_back_the_target_and_writes_only_the_glb,
+        escape_leaves_the_terrain_as_it_was,
+        the_panels_draw,
+        the_terrain_follows_the_node_editor,
+        an_adjustment_too_far_goes_back,
+        a_file_is_loaded_mid_work,
     )
     yield from window.open_sidebar()
     for check in checks:

@@ -9,8 +9,9 @@ from mathutils import Matrix, Vector
 from ...blender.storage.terrain_mark import is_terrain
 from ...blender.typed import mesh_of, present
 from .. import actions
-from ..typed import Outcome, active_object, viewport
+from ..typed import Outcome, active_object, uncovered_span, viewport
 
+_FILM_WIDTH = 72  # of a viewport's longer side, in the millimetres of its lens
 _ROOM_BETWEEN = 0.1  # two worlds, as a share of the width
 
 
@@ -72,6 +73,24 @@ def frame_in_viewport(context: Context) -> None:
         window = next(region for region in context.area.regions if region.type == "WINDOW")
         with context.temp_override(region=window):
             bpy.ops.view3d.view_selected()
+            _fit_beside_the_sidebar(context)
         # From a map's distance, Blender's own near plane lets water flicker through low land.
         space, size = viewport(context), max(*active_object(context).dimensions[:2])
         space.clip_start, space.clip_end = max(space.clip_start, min(size / 300, 1.0)), max(space.clip_end, 10 * size)
+
+
+def _fit_beside_the_sidebar(context: Context) -> None:
+    """Move the view back and sideways, because Blender frames as if nothing lay over the viewport."""
+    region, view, obj = present(context.region), present(context.region_data), active_object(context)
+    if view.view_perspective == "CAMERA":
+        return
+    per_pixel = _FILM_WIDTH / viewport(context).lens / max(region.width, region.height)
+    left, right = ((each - region.width / 2) * per_pixel for each in uncovered_span(context))
+    to_view = view.view_rotation.inverted()
+    corners = [to_view @ (obj.matrix_world @ Vector(each) - view.view_location) for each in obj.bound_box]
+    nearness = view.view_perspective == "PERSP"
+    lowest = min(each.x + left * each.z * nearness for each in corners)
+    highest = max(each.x + right * each.z * nearness for each in corners)
+    view.view_distance = max(view.view_distance, (highest - lowest) / (right - left))
+    aside = (lowest + highest - (left + right) * view.view_distance) / 2
+    view.view_location += view.view_rotation @ Vector((aside, 0, 0))

@@ -17,12 +17,11 @@ from ...tactics.board import Board
 from ..probe import Answer
 from ..tools.pointer import cell_under
 from ..translation import tr
-from ..typed import ui_scale
+from ..typed import ui_scale, uncovered_span
 from . import pen
 from .tints import IMPASSABLE, cost_levels, heat_colors, layer_colors
 
 _LABELLED_RINGS, _SMALLEST_LABELLED = 10, 40  # cells from the middle of the view; pixels between centres
-_LABEL_ROOM = (38, 13)
 _MOST_IN_LEGEND = 12
 
 
@@ -42,12 +41,7 @@ def draw_coordinates(context: Context, obj: Object, live: LiveMap, form: str) ->
     first, second = hex_map.cells.q[cells[wanted]], hex_map.cells.r[cells[wanted]]
     if form == "OFFSET":
         first, second = axial_to_offset(first, second, hex_map.layout.orientation, hex_map.layout.offset)
-    room = np.array(_LABEL_ROOM) * ui_scale(context)
-    written = np.zeros((0, 2))
-    for pixel, one, other in zip(pixels[wanted], first.tolist(), second.tolist(), strict=True):
-        if not (np.abs(written - pixel) < room).all(axis=1).any():
-            pen.label(context, pixel.tolist(), f"{one}, {other}")
-            written = np.vstack((written, pixel))
+    pen.labels(context, pixels[wanted], [f"{one}, {other}" for one, other in zip(first, second, strict=True)])
 
 
 def _is_in_view(context: Context, obj: Object, live: LiveMap, points: Floats) -> Mask:
@@ -69,8 +63,8 @@ def draw_names(context: Context, obj: Object, live: LiveMap) -> None:
     points[:, 2] += np.array([2.2 if each.built_on else 0.0 for each in markers]) * hex_map.layout.cell_size
     _draw_pins(context, obj, live, hex_map.cells.find(each.centre for each in markers if not each.built_on))
     pixels = pen.to_pixels(context, obj, points) + np.array((0, 12 * ui_scale(context)))
-    for pixel, each in zip(pixels.tolist(), markers, strict=True):
-        pen.label(context, pixel, each.name if each.built_on else f"{each.kind} {each.name}", backed=True)
+    names = [each.name if each.built_on else f"{each.kind} {each.name}" for each in markers]
+    pen.labels(context, pixels, names, backed=True)
 
 
 def draw_worth(context: Context, obj: Object, live: LiveMap, board: Board) -> None:
@@ -136,6 +130,6 @@ def _draw_entries(context: Context, entries: Sequence[tuple[str, ArrayLike]], ro
     step = 48 * ui_scale(context)
     width, foot = max([step, *(8 * len(text) * ui_scale(context) for text, _ in entries)]), row * step
     for place, (text, color) in enumerate(entries):
-        x = present(context.region).width / 2 + (place - (len(entries) - 1) / 2) * width
+        x = sum(uncovered_span(context)) / 2 + (place - (len(entries) - 1) / 2) * width
         pen.box(x - width / 2, foot + step / 3, x + width / 2, foot + step * 0.6, (*np.power(color, 1 / 2.2), 1.0))
         pen.label(context, (x, foot + step * 0.8), text, backed=True)

@@ -15,7 +15,7 @@ from mathutils import Matrix
 from ...base.arrays import Floats, Ints
 from ...blender.object.live import LiveMap
 from ...blender.typed import present
-from ..typed import ui_scale
+from ..typed import ui_scale, uncovered_span
 
 Color = tuple[float, ...]
 _FONT, _POINTS = 0, 11
@@ -91,11 +91,26 @@ def label(context: Context, centre: Sequence[float], text: str, *, backed: bool 
     _write(left, bottom + line * 0.28, text, _TEXT)
 
 
+def labels(context: Context, centres: Floats, texts: Sequence[str], *, backed: bool = False) -> None:
+    """Leave out a label that would cover an earlier one. One that is `backed` first tries a line higher."""
+    line = _set_font(context)
+    taken = np.zeros((0, 3))  # x, y and width
+    for (x, y), text in zip(centres.tolist(), texts, strict=True):
+        width = _width(text) + line / 2
+        for height in (y, y + 1.1 * line) if backed else (y,):
+            if not (
+                (np.abs(taken[:, 0] - x) < (taken[:, 2] + width) / 2) & (np.abs(taken[:, 1] - height) < line)
+            ).any():
+                label(context, (x, height), text, backed=backed)
+                taken = np.vstack((taken, (x, height, width)))
+                break
+
+
 def note(context: Context, mouse: Sequence[float], lines: list[str]) -> None:
-    """Draw lines of text in a box beside the mouse, kept inside the region."""
+    """Draw lines of text in a box beside the mouse, kept clear of the sidebar."""
     line = _set_font(context)
     width, height = max(map(_width, lines)) + line, (len(lines) + 0.5) * line
-    left, top = min(mouse[0] + 1.6 * line, present(context.region).width - width), max(mouse[1] - 1.6 * line, height)
+    left, top = min(mouse[0] + 1.6 * line, uncovered_span(context)[1] - width), max(mouse[1] - 1.6 * line, height)
     box(left, top - height, left + width, top)
     for number, text in enumerate(lines, start=1):
         _write(left + line / 2, top - number * line, text, _TEXT)
