@@ -6,6 +6,7 @@ from support.pictures import load_png, save_png
 from support.scenes import top_view
 
 from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.cli.main import main
 
 
@@ -17,6 +18,20 @@ def test_a_render_shows_the_palette_and_the_outlines(tmp_path, orientation, outl
     outwards = (picture if orientation == "POINTY" else picture.swapaxes(0, 1))[55:65, 60:, 1].mean(axis=0)
     border = int(3**0.5 / 2 * 40)
     assert (outwards[border] < 0.82 * outwards[border - 8]) == outlines
+
+
+@pytest.mark.parametrize("values", [{"style": "TERRACED"}, {"style": "SMOOTH", "detail": 2}])
+def test_a_thinned_shore_puts_no_sand_in_the_sea(tmp_path, values):
+    bpy.ops.hex_terrain.generate(
+        preset="ISLAND", columns=32, height=12, scenery=False, resolution="SIXTEENTH", **values
+    )
+    hex_map = stored_map.load_map(bpy.context.object.data)
+    red, _, blue = np.moveaxis(top_view(tmp_path / "top.png", 48)[::-1], -1, 0)
+    x, y = np.meshgrid(*[(np.arange(120) - 59.5) * 0.4] * 2)
+    around = [hex_map.layout.to_cell(x + dx, y + dy) for dx in (-0.2, 0.2) for dy in (-0.2, 0.2)]
+    is_sea = np.all([hex_map.is_wet[hex_map.cells.index_of(*each)] for each in around], axis=0)
+    assert is_sea.sum() > 2000 and (red > blue)[~is_sea].mean() > 0.5
+    assert np.count_nonzero((red > blue)[is_sea]) == 0
 
 
 def test_solid_view_has_a_colour_for_each_type(terrain):

@@ -1,6 +1,8 @@
 """A picture with a texel for each cell, which shows the cells on faces that are larger than they are.
 
-Its lower half has the types' colours. Its upper half has the water's shallowness in red and its shores in green.
+Its lower half has the types' colours. Its upper half has the water's shallowness in red, its shores in green, and in
+blue the wet cells of a style that has beaches.
+
 The materials that read it belong to one terrain, so shared ones are copied first.
 """
 
@@ -22,7 +24,7 @@ from .. import attributes
 from ..nodes.graphs.formulas import Draft, Socket
 from ..typed import custom, pixels_of, present, set_default
 from .hex_nodes import from_centre, parts, position
-from .shading import shared_group
+from .shading import OVER_WATER, shared_group
 from .slots import TOP, WATER, SlotPlan, names_of
 from .type_materials import OWN, dials_of, is_ours, look_of, shading_node
 
@@ -75,6 +77,7 @@ def _picture(mesh: Mesh, hex_map: HexMap, plan: SlotPlan, column: Ints, row: Int
         channel[texel] = shades[hex_map.terrain]
     shallowness, _, shores = shallows_and_shores(hex_map, np.arange(len(row)), flags)
     water[0][texel], water[1][texel] = shallowness, shores / 255
+    water[2][texel] = hex_map.is_wet & (attributes.DEPTH.name in mesh.attributes)
     image = bpy.data.images.new(CELL_NODE, pixels.shape[2], 2 * pixels.shape[1], is_data=True)
     pixels_of(image).foreach_set(pixels.ravel())
     image.pack()
@@ -112,9 +115,13 @@ def _add_nodes(material: Material, *, is_water: bool) -> bool:
         return False
     draft, before = Draft(tree), set(tree.nodes)
     texel = draft.node("ShaderNodeGroup", node_tree=shared_group("Hex Cell Texel", _texel))
-    value: Socket = draft.of(
-        draft.node("ShaderNodeTexImage", draft.of(texel), interpolation="Closest", extension="EXTEND")
-    )
+
+    def texel_at(place: Socket) -> Socket:
+        return draft.of(draft.node("ShaderNodeTexImage", place, interpolation="Closest", extension="EXTEND"))
+
+    if not is_water and shading and OVER_WATER in shading.inputs:  # or a face of land would put sand in the sea
+        tree.links.new(parts(texel_at(draft.of(texel) + (0.0, 0.5, 0.0)))[2].output, shading.inputs[OVER_WATER])  # noqa: RUF005
+    value = texel_at(draft.of(texel))
     value = value * (1.0, -255.0, 0.0) if is_water else draft.of(draft.node("ShaderNodeGamma", value, _GAMMA))
     for socket in fed:
         tree.links.new(value.output, socket)

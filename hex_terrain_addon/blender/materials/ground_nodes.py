@@ -9,7 +9,7 @@ from .. import attributes
 from ..nodes.graphs.formulas import Draft, Socket
 from ..typed import present, set_default
 from .hex_nodes import attribute, distance_to, inset, parts, place, steepness
-from .shading import SHADING, linear, shared_group
+from .shading import OVER_WATER, SHADING, linear, shared_group
 
 
 def shading_group() -> NodeTree:
@@ -25,6 +25,7 @@ def _takes(draft: Draft, name: str, dial: Dial) -> Socket:
 
 def _shading(draft: Draft) -> None:
     dials = {name: _takes(draft, name, dial) for name, dial in DIALS.items()}
+    over_water = draft.takes(OVER_WATER, "Filled in where a face is larger than a cell", 0.0, (0, 1))
     # Interpolation leaves whole numbers a hair off.
     red_green, rest = (each.math("ROUND") for each in parts(attribute(draft, attributes.BLEND))[:2])
     white = draft.node("ShaderNodeTexWhiteNoise", noise_dimensions="1D")
@@ -33,7 +34,7 @@ def _shading(draft: Draft) -> None:
         height=parts(draft.of(draft.node("ShaderNodeTexCoord"), "Object"))[2],
         steepness=steepness(draft),
         depth=attribute(draft, attributes.DEPTH) - DRY,
-        is_wet=rest.math("GREATER_THAN", UNDER_WATER - 0.5),
+        is_wet=rest.math("GREATER_THAN", UNDER_WATER - 0.5).math("MAXIMUM", over_water),
         inset=inset(draft),
         chance=draft.of(draft.set(white, w=attribute(draft, attributes.CELL).math("ROUND"))),
         blend_color=_unpacked(red_green, rest),

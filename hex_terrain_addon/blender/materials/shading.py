@@ -14,6 +14,7 @@ from ..typed import custom
 
 TAG = "hex_terrain_type"
 SHADING = "Hex Terrain Shading"
+OVER_WATER = "Over Water"  # an input of the ground's group
 _EDITION, _PRESENT_EDITION = "hex_terrain_edition", 2  # a file keeps the groups of an earlier release as they are
 
 
