@@ -44,20 +44,25 @@ class TerrainMap:
         self._mesh, self._waiting = mesh, list[LayeredMap]()
 
     @contextmanager
-    def editing(self) -> Iterator["TerrainMap"]:
-        """Gather the edits within the block, and show them all at its end. An error there drops them all."""
+    def editing(self, *, one_side: bool = False) -> Iterator["TerrainMap"]:
+        """Gather the edits within the block, and show them all at its end. An error there drops them all.
+
+        With `one_side`, a symmetric map does not repeat them in its other parts.
+        """
+        if one_side and self._waiting:
+            raise TerrainError("Only the outermost editing() can take one_side.")
         self._waiting.append(self._layers)
         try:
             yield self
         finally:
             layers = self._waiting.pop()
-        self._edit(lambda _: layers)
+        self._edit(lambda _: layers, one_side=one_side)
 
-    def _edit(self, change: Callable[[LayeredMap], LayeredMap]) -> None:
+    def _edit(self, change: Callable[[LayeredMap], LayeredMap], *, one_side: bool = False) -> None:
         if self._waiting:
             self._waiting[-1] = change(self._waiting[-1])
         else:
-            edit(self._mesh, change)
+            edit(self._mesh, change, one_side=one_side)
 
     def _now(self) -> Mesh:
         """Return the mesh for a change that cannot wait."""

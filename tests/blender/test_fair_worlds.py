@@ -143,3 +143,23 @@ def test_a_symmetric_world_and_its_edits(orientation, symmetry, shape, turn):
         assert (values == values[image]).all()
     starts = hex_map.cells.find([each.centre for each in board.markers])
     assert set(starts) == set(image[starts]) and len(board.edges) == (360 // turn if turn else 2)
+
+
+def test_a_river_across_the_mirror_line_stays_whole():
+    board = new(preset="NONE", columns=16, rows=12, symmetry="MIRROR")
+    row = [(q, 0) for q in range(4, 10)]
+    board.add_river(row)
+    chain = stored().cells.find(row)
+    assert (stored().river_network.downstream[chain[:-1]] == chain[1:]).all()
+    assert [cell for cell in board.cells if board.cell(cell).river] == [(q, 0) for q in range(4, 12)]
+
+
+def test_each_side_of_a_mirrored_map_can_have_its_own_spawn():
+    board = new(preset="NONE", columns=16, rows=12, symmetry="MIRROR", ruleset="skirmish")
+    board.set_field("spawn", [(1, 0)], "attackers")
+    with board.editing(one_side=True):
+        board.set_field("spawn", [(14, 0)], "defenders")
+    board.paint([(3, 0)], "mud")
+    bpy.context.object.data.hex_terrain.cell_size = 2
+    assert [board.cell((q, 0)).fields["spawn"] for q in (1, 14)] == [1, 2]
+    assert board.cell((12, 0)).type == "mud"

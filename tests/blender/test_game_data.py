@@ -12,6 +12,9 @@ from support.pictures import load_png
 from support.scenes import face_values, positions, triangle_count
 
 from hex_terrain_addon.base.errors import TerrainError
+from hex_terrain_addon.blender.object.live import live_map
+from hex_terrain_addon.ui.properties.options import options
+from hex_terrain_addon.ui.tools import selection
 
 NAME = '<b>"A" & 城</b>'
 
@@ -161,3 +164,17 @@ def test_edits_in_a_block_wait_for_its_end_and_an_error_drops_them():
         board.lift([(1, 2)], 1)
         board.add_type("lava")
     assert board.cell((1, 2)).height == 3
+
+
+@pytest.mark.parametrize(("turn", "mirror"), [(0, False), (2, False), (1, True)])
+def test_the_outline_of_a_stamp_is_the_border_of_what_it_pastes(turn, mirror):
+    board, mesh, shape = new(), bpy.context.object.data, [(0, 0), (1, 0), (2, 0), (2, 1), (1, 1), (3, 0)]
+    board.paint(shape, "rock")
+    selection.select(mesh, live_map(mesh), live_map(mesh).board.map.cells.find(shape))
+    options().stamp_turn, options().stamp_mirror = turn, mirror
+    other = new()
+    other.paste(selection.stamp(), (3, 5), 60 * turn, mirror)
+    live = live_map(bpy.context.object.data)
+    is_rock = np.array([other.cell(each).type == "rock" for each in other.cells])
+    side, cell = np.nonzero(is_rock & ~is_rock[live.board.map.cells.neighbours])
+    assert sorted(zip(*selection.footprint(live, (3, 5)), strict=True)) == sorted(zip(cell, side, strict=True))

@@ -1,13 +1,14 @@
 """Paths and sight with edges and units, against slow obvious versions."""
 
 import heapq
+from itertools import pairwise
 from math import inf
 
 import numpy as np
 import pytest
 from support.maps import all_cells, at, flat, with_game_data
 
-from hex_terrain_addon.grid.coordinates import DIRECTIONS
+from hex_terrain_addon.grid.coordinates import CORNER_THIRDS, DIRECTIONS
 from hex_terrain_addon.map import brushes
 from hex_terrain_addon.map.game import sides
 from hex_terrain_addon.tactics.board import Board
@@ -69,3 +70,14 @@ def test_a_boat_sails_a_river_and_no_other_land():
     board = Board(brushes.draw_river(layers, at(layers, *course)).edited).with_rules(unit="boat")
     assert board.path(course[0], course[3]).cost == 3
     assert board.path(course[0], tuple(np.add(course[0], DIRECTIONS[1]).tolist())).cost is None
+
+
+def test_a_dragged_wall_has_no_gap_even_through_the_middle_of_cells():
+    hex_map, rng = flat(14, 14).generated, np.random.default_rng(0)
+    for ends in rng.integers(0, 8, (60, 2, 2)) / 2 + rng.normal(0, 0.02, (60, 2, 2)) + (2, 4):
+        cell, side = sides.sides_along(hex_map, *ends.T)
+        centres = 3 * np.column_stack((hex_map.cells.q, hex_map.cells.r))[cell]
+        corners = [
+            {tuple(own + CORNER_THIRDS[(k + n) % 6]) for n in (0, 1)} for own, k in zip(centres, side, strict=True)
+        ]
+        assert corners and all(len(one & other) == 1 for one, other in pairwise(corners))

@@ -190,6 +190,9 @@ def a_mirrored_skirmish_map():
     yield from drag("select", (0, 2), (1, 2))
     yield from drag("stamp", (-3, 10))
     assert board().field("spawn").count(3) == 8 and len(board().markers) == 4
+    options().layer_choice = "attackers"
+    yield from drag("layer", (2, 1), shift=True)
+    assert board().field("spawn").count(1) == 1
     options().show_starts, options().unit = True, "drone"
     yield from drag("path", (-2, 8))
     yield from drag("path", (-2, 9))

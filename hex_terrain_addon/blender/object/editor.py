@@ -32,18 +32,20 @@ from .rebuild import check_editable, check_rebuildable, was_edited
 class Editor:
     """Commits a series of edits, between which nothing else may change the mesh. It keeps no reference to the mesh."""
 
-    def __init__(self, mesh: Mesh) -> None:
+    def __init__(self, mesh: Mesh, *, one_side: bool = False) -> None:
         check_editable(mesh)
         self.live = live_map(mesh)
+        self._symmetry = "none" if one_side else self.live.header.settings.symmetry
         self._slots = present_slots(mesh, self.live.header.types, stored_map.load_slots(mesh))
         self._may_rebuild, self._start = False, self.live.layers
 
     def commit(self, mesh: Mesh, layers: LayeredMap) -> None:
         """Show and store the layers. The geometry is rebuilt only if it differs.
 
-        On a symmetric map, all that has changed since the editor was made is repeated in the other parts.
+        On a symmetric map, all that has changed since the editor was made is repeated in the other parts, unless
+        it edits `one_side`.
         """
-        layers = mirrored(self._start, layers, self.live.header.settings.symmetry)
+        layers = mirrored(self._start, layers, self._symmetry)
         staged, before = Staged.of(layers, self.live.header.settings), self.live.board.map
         if not _same_geometry(staged.board.map, before):
             self._rebuild(mesh, staged)
@@ -94,8 +96,8 @@ class Editor:
             self._may_rebuild = True
 
 
-def edit(mesh: Mesh, change: Callable[[LayeredMap], LayeredMap]) -> None:
-    editor = Editor(mesh)
+def edit(mesh: Mesh, change: Callable[[LayeredMap], LayeredMap], *, one_side: bool = False) -> None:
+    editor = Editor(mesh, one_side=one_side)
     editor.commit(mesh, change(editor.live.layers))
 
 

@@ -12,8 +12,8 @@ _LARGEST_PATCH = 5000  # cells that one step may change
 
 
 class StrokeEditor(Editor):
-    def __init__(self, mesh: Mesh) -> None:
-        super().__init__(mesh)
+    def __init__(self, mesh: Mesh, *, one_side: bool = False) -> None:
+        super().__init__(mesh, one_side=one_side)
         self.patch: Patch | None = None
         self._latest = self.live.layers
 
@@ -23,7 +23,7 @@ class StrokeEditor(Editor):
         header, self._latest = self.live.header, layers
         if header.stats.full_triangles > _MOST_TRIANGLES or header.stats.cells > _MOST_CELLS:
             self.patch = self.patch or Patch(self.live.layers, header.settings)
-            whole = mirrored(self._start, layers, header.settings.symmetry)
+            whole = mirrored(self._start, layers, self._symmetry)
             if len(changed := changed_cells(self.patch.layers, whole)) <= _LARGEST_PATCH:
                 self.patch.follow(whole, changed)
                 return

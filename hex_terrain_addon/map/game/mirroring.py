@@ -30,7 +30,7 @@ def mirrored(before: LayeredMap, after: LayeredMap, name: str) -> LayeredMap:
 
 def _repeated(field: Field, old: NDArray, new: NDArray, symmetry: Symmetry) -> NDArray:
     changed, result = np.flatnonzero(new != old), new.copy()
-    if field.domain is Domain.CELL:
+    if field.domain is Domain.CELL and field.name != "rivers":
         # Where a stroke has covered a cell and its image, the one that changed most leads.
         change = np.abs(new[changed].astype(np.float64) - old[changed])
         changed = changed[np.argsort(-change, kind="stable")]
@@ -41,7 +41,8 @@ def _repeated(field: Field, old: NDArray, new: NDArray, symmetry: Symmetry) -> N
             result[target] |= motion.moved_bits(new[source] & ~old[source])
             result[target] &= ~motion.moved_bits(old[source] & ~new[source])
         elif field.name == "rivers":
-            result[target[target != source]] = motion.moved_sides(new[source[target != source]])
+            is_free = ~np.isin(target, changed)  # a river that crosses to another part runs on as it was drawn
+            result[target[is_free]] = motion.moved_sides(new[source[is_free]])
         else:
             result[target] = new[source]
     return result

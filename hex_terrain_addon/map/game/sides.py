@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints
+from ...base.arrays import Floats, Ints, runs
 from ...grid.cells import NO_CELL
 from ...grid.coordinates import CORNER_THIRDS, back, cube_round, sector_shares, set_sides
 from ..edits import LayeredMap
@@ -53,12 +53,16 @@ def sides_along(hex_map: HexMap, q: Floats, r: Floats) -> tuple[Ints, Ints]:
     q, r = np.interp(along, steps, q), np.interp(along, steps, r)
     own = np.column_stack(cube_round(q, r))
     side, first, second = sector_shares(q - own[:, 0], r - own[:, 1])
-    corners = 3 * own + CORNER_THIRDS[(side + (second > first)) % 6]
+    corner = (side + (second > first)) % 6
+    # A line through a cell's middle jumps across it, so there the way leads round the cell.
+    ahead = np.append(np.where((own[1:] == own[:-1]).all(axis=1), (np.diff(corner) + 2) % 6 - 2, 0), 0)
+    sample, step = runs(np.zeros_like(ahead), np.maximum(np.abs(ahead), 1))
+    corners = 3 * own[sample] + CORNER_THIRDS[(corner[sample] + step * np.sign(ahead[sample])) % 6]
     trail = [tuple(each) for each in corners.tolist()]
     # Only a wobble is a loop to take out; a larger one is a pen.
     path: list[tuple[int, ...]] = []
-    for corner in trail:
-        path[-3:] = without_loops([*path[-3:], corner])
+    for point in trail:
+        path[-3:] = without_loops([*path[-3:], point])
     if len(path) > 1:
         middles = (np.array(path[:-1]) + np.array(path[1:])).T / 6
         nudged = [np.column_stack(cube_round(*(middles + np.array([[each], [0.37 * each]])))) for each in (0.02, -0.02)]

@@ -9,6 +9,7 @@ from ...base.arrays import Ints
 from ...base.errors import TerrainError
 from ...grid.cells import NO_CELL, Cell
 from ...grid.coordinates import set_sides
+from ...grid.layout import Layout
 from ...grid.symmetry import Motion
 from .. import brushes
 from ..cutout import cut_out
@@ -41,6 +42,10 @@ class Stamp:
         (anchor,) = part.cells.listed(np.hypot(x - x.mean(), y - y.mean()).argmin(keepdims=True))
         return cls(replace(part, markers=markers), anchor, _sea_of(hex_map))
 
+    def motion_to(self, layout: Layout, at: Cell, sixths: int, *, mirrored: bool) -> Motion:
+        matrix = Motion.of(layout, sixths, mirrored=mirrored).matrix
+        return Motion(matrix, np.array(at) - matrix @ self.anchor)
+
     def brings_types(self, types: Types) -> bool:
         return len(self.types_for(types).types) > len(types)
 
@@ -60,8 +65,7 @@ def _sea_of(hex_map: HexMap) -> float | None:
 def pasted(layers: LayeredMap, stamp: Stamp, at: Cell, sixths: int, *, mirrored: bool) -> LayeredMap:
     """The map must have the stamp's types. Cells that land off the map are left out."""
     part, hex_map = stamp.part, layers.generated
-    motion = Motion.of(hex_map.layout, sixths, mirrored=mirrored)
-    motion = Motion(motion.matrix, np.array(at) - motion.matrix @ stamp.anchor)
+    motion = stamp.motion_to(hex_map.layout, at, sixths, mirrored=mirrored)
     places = hex_map.grid.index_of(*motion.moved(part.cells.q, part.cells.r))
     source, target = np.flatnonzero(places != NO_CELL), places[places != NO_CELL]
     layers = brushes.restore(layers.with_game(hex_map.game.including(replace(part.game, units=()))), target)

@@ -102,7 +102,7 @@ def draw_answer(context: Context, obj: Object, live: LiveMap, answer: Answer) ->
     if len(answer.cells):
         _draw_pins(context, obj, live, ends)
     x, y = pen.to_pixels(context, obj, pen.centres(live, ends[1:]))[0]
-    pen.label(context, (x, y - 22 * ui_scale(context)), answer.text, backed=True)
+    pen.label(context, (x, y + 32 * ui_scale(context)), answer.text, backed=True)  # the facts of the cell are below
 
 
 def draw_legend(context: Context, live: LiveMap) -> None:

@@ -46,6 +46,7 @@ class Tints:
         if layer:
             values = hex_map.values(layer.name)
             self._add(values != layer.blank, layer_colors(layer, values, values[values != layer.blank]), 0.75)
+            self.outlined |= values != layer.blank
         if starts and (standing := starts.standing):
             for number, shares in enumerate(standing.shares):
                 self._add(shares > 0, linear_of(owner_color(number)), 0.5)
@@ -75,8 +76,8 @@ class Tints:
 
 def layer_colors(layer: Field, every: NDArray, values: NDArray) -> Floats:
     """Return a colour for each of `values`: its own for a choice, and else one on a ramp over `every` value in use."""
-    if layer.choices or layer.dtype is np.bool_:
-        return np.array([linear_of(owner_color(number)) for number in range(8)])[values.astype(int) % 8]
+    if layer.choices or layer.dtype is np.bool_:  # the first after the blank one has the first player's colour
+        return np.array([linear_of(owner_color(number)) for number in range(8)])[(values.astype(int) - 1) % 8]
     return heat_colors(values.astype(np.float64), np.unique(every))
 
 

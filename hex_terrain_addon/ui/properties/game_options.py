@@ -96,11 +96,31 @@ def _choice(option: str, label: str, text: str, update: Callable[..., None]) -> 
     )
 
 
+def _searched(option: str, label: str, text: str, update: Callable[..., None]) -> object:
+    """Return a choice that is made by typing part of a name, for a list that is too long for a menu."""
+
+    def get(self: object) -> str:
+        names = _names_now(option) or ("",)
+        return names[min(_places.get(option, 0), len(names) - 1)]
+
+    def put(self: object, name: str) -> None:
+        if name in (names := _names_now(option)):
+            _places[option] = names.index(name)
+
+    def search(self: object, context: Context | None, typed: str) -> Sequence[str]:
+        return _names_now(option)
+
+    return bpy.props.StringProperty(
+        name=label, description=text, translation_context=CONTEXT, get=get, set=put, update=update, search=search,
+        search_options={"SORT"},
+    )  # fmt: skip
+
+
 def properties(update: Callable[..., None]) -> Properties:
     return {
         "layer": _choice("layer", "Layer", "The layer to paint and to show", update),
         "layer_choice": _choice("layer_choice", "Value", "The choice to paint", update),
         "edge_kind": _choice("edge_kind", "Kind", "The kind of edge to draw", update),
-        "model": _choice("model", "Model", "The model of the tile kit to place", update),
+        "model": _searched("model", "Model", "The model of the tile kit to place", update),
         "unit": _choice("unit", "Unit", "Whose costs paths, reach and the report use", update),
     }

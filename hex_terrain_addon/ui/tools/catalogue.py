@@ -30,6 +30,7 @@ class Tool:
         return f"Hex {self.name.title()}"
 
 
+ONE_SIDE = "One Side Only"  # of a symmetric map, for what belongs to one player
 _HEIGHT = ("radius", "amount", "soft")
 # Each group is one button of the toolbar.
 # fmt: off
@@ -67,11 +68,11 @@ GROUPS = (
     ),
     (
         Tool("layer", "Paint a value of one of the game's layers",
-             ("Paint", "Clear"), ("layer", "layer_value", "radius"), edits=True),
+             ("Paint", "Clear", ONE_SIDE), ("layer", "layer_value", "radius"), edits=True),
         Tool("edge", "Drag a wall, a door or a fence along the sides of cells",
              ("Draw", "Erase"), ("edge_kind",), edits=True, rebuilds=True),
         Tool("marker", "Put a start or any other marker on a cell",
-             ("Place", "Remove"), ("marker_kind", "marker_name", "marker_values"), edits=True),
+             ("Place", "Remove", ONE_SIDE), ("marker_kind", "marker_name", "marker_values"), edits=True),
         Tool("place", "Put a model of the tile kit on a cell; click it again to turn it",
              ("Place or Turn", "Remove"), ("model", "stamp_turn"), edits=True),
         Tool("select", "Select cells, and copy them for the Stamp tool", ("Select", "Deselect", "Add"), ("radius",)),

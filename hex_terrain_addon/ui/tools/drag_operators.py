@@ -14,7 +14,7 @@ from ...blender.typed import mesh_of, present
 from .. import actions
 from ..properties.options import redraw
 from ..typed import OperatorMixin, Outcome, active_mesh, active_object
-from .catalogue import TOOLS, Tool
+from .catalogue import ONE_SIDE, TOOLS, Tool
 
 if TYPE_CHECKING:
     from .gestures import Drag
@@ -150,7 +150,8 @@ class Editing(Dragging):
     def begin(self, mesh: Mesh) -> None:
         from ...blender.object.stroke_editor import StrokeEditor
 
-        self._editor, self._has_changed = StrokeEditor(mesh), False
+        one_side = self._drag.shift and ONE_SIDE in self.tool.hints
+        self._editor, self._has_changed = StrokeEditor(mesh, one_side=one_side), False
 
     def step(self, mesh: Mesh, drag: Drag) -> None:
         from ..overlays import patch

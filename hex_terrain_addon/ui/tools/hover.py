@@ -8,7 +8,7 @@ import gpu
 import numpy as np
 from bpy.types import Context
 
-from ...base.arrays import Floats
+from ...base.arrays import Floats, Ints
 from ...blender.object.live import LiveMap, lies_on_its_cells, live_map
 from ...blender.typed import mesh_of, present
 from ...grid.cells import NO_CELL, Cell
@@ -17,6 +17,7 @@ from ...map.fields import FIELDS, Domain, Field
 from ...tactics.board import CellFacts
 from ..overlays import pen
 from ..translation import tr
+from . import selection
 from .catalogue import TOOLS
 from .drag_operators import MOVED_MESH
 from .pointer import cell_under, is_workable
@@ -41,13 +42,15 @@ def describe_cell(facts: CellFacts, fields: Mapping[str, Field] = FIELDS) -> lis
 
 def rim_of(live: LiveMap, centre: Cell, radius: int) -> Floats:
     """Return the border of the cells within `radius` as (segments, 2, 3) points on the surface."""
-    hex_map, (q, r) = live.board.map, ring(*centre, radius)
-    index = hex_map.grid.index_of(q, r)
-    is_outward = distance(q[:, None] + DIRECTIONS[:, 0], r[:, None] + DIRECTIONS[:, 1], *centre) > radius
-    cell, side = np.nonzero(is_outward & (index != NO_CELL)[:, None])
-    q, r = hex_map.cells.q[index], hex_map.cells.r[index]
+    q, r = ring(*centre, radius)
+    cell, side = np.nonzero(distance(q[:, None] + DIRECTIONS[:, 0], r[:, None] + DIRECTIONS[:, 1], *centre) > radius)
+    return _on_sides(live, live.board.map.grid.index_of(q, r)[cell], side)
+
+
+def _on_sides(live: LiveMap, cell: Ints, side: Ints) -> Floats:
+    hex_map, cell, side = live.board.map, cell[cell != NO_CELL], side[cell != NO_CELL]
     corner_u, corner_v = hex_map.layout.corner_lattice
-    u, v = hex_map.layout.to_lattice(q[cell], r[cell])
+    u, v = hex_map.layout.to_lattice(hex_map.cells.q[cell], hex_map.cells.r[cell])
     along = np.array([(0, 0.5), (0.5, 1)])[:, None]
     # A little inside the border, each point has its own cell's height.
     u, v = (
@@ -73,4 +76,6 @@ def draw_hover(context: Context, active: bpy.types.WorkSpaceTool, mouse: tuple[i
         elif cell := cell_under(context, obj, live := live_map(mesh_of(obj)), pixel):
             for each in {0, TOOLS[active.idname].radius}:
                 pen.stroke(context, pen.to_pixels(context, obj, rim_of(live, cell, each)))
+            if TOOLS[active.idname].name == "stamp":
+                pen.stroke(context, pen.to_pixels(context, obj, _on_sides(live, *selection.footprint(live, cell))))
             pen.note(context, pixel, describe_cell(live.board.cell(cell), live.header.game.fields))

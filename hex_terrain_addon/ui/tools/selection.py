@@ -9,6 +9,7 @@ from ...blender.object.live import LiveMap
 from ...grid.cells import NO_CELL, Cell
 from ...map.game.stamps import Stamp
 from .. import probe
+from ..properties.options import options
 
 
 class _State:
@@ -26,6 +27,16 @@ def select(mesh: Mesh, live: LiveMap, cells: Ints) -> None:
 def selected(asked: probe.Probe | None, live: LiveMap) -> Ints:
     found = live.board.map.cells.find(asked.cells) if asked else np.zeros(0, np.intp)
     return found[found != NO_CELL]
+
+
+def footprint(live: LiveMap, at: Cell) -> tuple[Ints, Ints]:
+    """Return the border of what a paste would cover, as cells and their sides. Some cells may be NO_CELL."""
+    if _State.stamp is None:
+        return np.zeros(0, np.intp), np.zeros(0, np.intp)
+    hex_map, own = live.board.map, _State.stamp.part.cells
+    motion = _State.stamp.motion_to(hex_map.layout, at, options().stamp_turn, mirrored=options().stamp_mirror)
+    side, cell = np.nonzero(own.neighbours == NO_CELL)
+    return hex_map.grid.index_of(*motion.moved(own.q[cell], own.r[cell])), motion.sides[side]
 
 
 def stamp() -> Stamp:
