@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
+from bpy.types import Object
+
 from ..base.errors import TerrainError, file_errors
 from ..base.paths import split_paths
 from ..base.tables import load
@@ -86,8 +88,13 @@ def settings_of(job: Job) -> Settings:
     return settings_from(split_values(job.values)[0], _recorded(job.like) if job.like else None)
 
 
-def run_job(job: Job, protected: Sequence[Path] = (), workshop: Workshop | None = None) -> Done:
-    """`protected` files are never written over. A batch has a `workshop`, makes folders and builds no needless mesh."""
+def run_job(
+    job: Job, protected: Sequence[Path] = (), workshop: Workshop | None = None, bare: Object | None = None
+) -> Done:
+    """`protected` files are never written over. A batch has a `workshop`, makes folders and builds no needless mesh.
+
+    `bare` is the terrain of a job that needs no mesh, if that has been made already.
+    """
     in_batch = workshop is not None
     for output in job.outputs if in_batch else ():
         with file_errors("write", output):
@@ -119,7 +126,10 @@ def run_job(job: Job, protected: Sequence[Path] = (), workshop: Workshop | None 
                 else in_kit_steps(with_kit(settings), own.types, own.layout.cell_size)
             )
             saved = replace(saved, settings=settings)
-        obj = create_terrain(settings, meshed=meshed) if saved is None else terrain_from_saved(saved, meshed=meshed)
+        if saved is not None:
+            obj = terrain_from_saved(saved, meshed=meshed)
+        else:
+            obj = create_terrain(settings, meshed=meshed) if bare is None else bare
         if saved is not None and settings.tile_kit and not collection_named(None, settings.tile_kit):
             notes.append(
                 f"The map was made with the tile kit '{settings.tile_kit}'; give its folder as --tile-kit to use it."

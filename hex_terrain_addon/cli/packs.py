@@ -12,6 +12,7 @@ from ..base.arrays import Ints
 from ..base.errors import TerrainError, file_errors
 from ..base.limits import MAX_SEED, MAX_TRIES
 from ..blender.export.flat_maps import picture_of
+from ..blender.export.outputs import needs_whole_mesh
 from ..blender.images.pixels import save_png
 from ..blender.object.live import live_map
 from ..blender.object.terrain import create_terrain
@@ -22,7 +23,7 @@ from ..export.formats.json_fields import number, object_at
 from ..export.staging import refuse_to_overwrite, staged, writing
 from ..grid.layout import APOTHEM, Bounds
 from ..map.hex_map import HexMap
-from ..settings.export_options import ExportOptions
+from ..settings.export_options import ExportOptions, split_values
 from ..tactics.board import Board, Report
 from ..tactics.starts import NoRoomError
 from .jobs import Done, Job, run_job, settings_of
@@ -80,10 +81,10 @@ def run_pack(pack: Pack, protected: Sequence[Path], workshop: Workshop) -> Itera
     rows, pictures, side = [], [], min(_THUMBNAIL, _SHEET / ceil(sqrt(pack.maps)))
     refuse_to_overwrite(protected, [pack.table, pack.sheet])
     for seed in range(pack.first_seed, pack.first_seed + pack.tries):
-        job = pack.job_for(seed)
-        if (board := _board_of(job, workshop)) is None or not pack.passes(board.report.figures):
+        if (passed := _written_if_it_passes(pack, seed, protected, workshop)) is None:
             continue
-        yield run_job(job, protected, workshop)
+        done, board = passed
+        yield done
         rows.append({"seed": seed, **board.report.figures})
         pictures.append(_thumbnail(board.map, f"seed {seed}", side))
         if len(rows) == pack.maps:
@@ -96,13 +97,21 @@ def run_pack(pack: Pack, protected: Sequence[Path], workshop: Workshop) -> Itera
         )
 
 
-def _board_of(job: Job, workshop: Workshop) -> Board | None:
-    """Make the job's map, but no mesh."""
-    try:
-        with workshop.job():
-            return live_map(mesh_of(create_terrain(settings_of(job), meshed=False))).board
-    except NoRoomError:
-        return None
+def _written_if_it_passes(
+    pack: Pack, seed: int, protected: Sequence[Path], workshop: Workshop
+) -> tuple[Done, Board] | None:
+    job = pack.job_for(seed)
+    with workshop.job():
+        try:
+            bare = create_terrain(settings_of(job), meshed=False)
+        except NoRoomError:
+            return None
+        board = live_map(mesh_of(bare)).board
+        if not pack.passes(board.report.figures):
+            return None
+        if not needs_whole_mesh(job.outputs, split_values(job.values)[1], for_figures=False):
+            return run_job(job, protected, workshop, bare), board
+    return run_job(job, protected, workshop), board
 
 
 def _thumbnail(hex_map: HexMap, caption: str, side: float) -> Ints:

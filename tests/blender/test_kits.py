@@ -88,6 +88,13 @@ def test_a_missing_type_borrows_a_tinted_tile(tmp_path):
     assert len(instances(bpy.context.object)[0]) == 100
 
 
+def test_a_folder_is_read_again_after_every_object_was_removed(tmp_path):
+    generate(kit := write_kit(tmp_path / "kit", ".obj"), scenery=False)
+    bpy.data.batch_remove(list(bpy.data.objects))
+    generate(kit, scenery=False)
+    assert len(instances(bpy.context.object)[0]) == 100
+
+
 def test_a_correction_reaches_the_command_line(tmp_path, run):
     kit = write_kit(tmp_path / "kit", ".obj")
     generate(kit)

@@ -38,6 +38,10 @@ def imported(folder: Path) -> Collection:
     folder = folder.resolve()
     kit = next((each for each in bpy.data.collections if custom(each).get(FOLDER) == str(folder)), None)
     corrections = _read_corrections(folder / _FILE)
+    if kit and not len(kit.all_objects):  # as after a script that begins by removing every object
+        corrections = {**corrections_of(kit), **corrections}
+        bpy.data.batch_remove([kit, *kit.children_recursive])
+        kit = None
     kit = kit or _import(folder)
     kit[_CORRECTIONS] = json.dumps({**corrections_of(kit), **corrections})
     return kit
