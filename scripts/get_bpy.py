@@ -55,7 +55,7 @@ def _in_a_virtual_environment(series: str, version: str, base: list[str]) -> Pat
 
 
 def _in_debians_python(series: str, version: str) -> Path:
-    """An x86-64 Python with the libraries that the wheels need. Other processors emulate it, about 15 times slower."""
+    """An x86-64 Python with the libraries that the wheels need. Other processors emulate it, about 20 times slower."""
     root, folder = CACHE / f"python-{version}-amd64", CACHE / f"bpy-{series}-amd64"
     needed = f"python{version}", *_WHEELS_NEED
     fill_once(
