@@ -3,6 +3,7 @@
 import json
 import xml.etree.ElementTree as ET
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -13,6 +14,8 @@ from support.scenes import face_values, positions, triangle_count
 
 from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.blender.object.live import live_map
+from hex_terrain_addon.ui import probe
+from hex_terrain_addon.ui.overlays.tints import Tints
 from hex_terrain_addon.ui.properties.options import options
 from hex_terrain_addon.ui.tools import selection
 
@@ -178,3 +181,12 @@ def test_the_outline_of_a_stamp_is_the_border_of_what_it_pastes(turn, mirror):
     is_rock = np.array([other.cell(each).type == "rock" for each in other.cells])
     side, cell = np.nonzero(is_rock & ~is_rock[live.board.map.cells.neighbours])
     assert sorted(zip(*selection.footprint(live, (3, 5)), strict=True)) == sorted(zip(cell, side, strict=True))
+
+
+def test_a_layer_on_show_does_not_change_the_outline_of_a_selection():
+    with_data()
+    live = live_map(mesh := bpy.context.object.data)
+    shown = partial(Tints, live, cost=False, fog=False, blocked=False, layer=live.header.game.fields["spawn"])
+    assert live.board.map.cells.listed(np.flatnonzero(shown(None).outlined)) == [(1, 2), (2, 2)]
+    selection.select(mesh, live, cells := live.board.map.cells.find([(2, 2), (3, 2)]))
+    assert np.flatnonzero(shown(probe.answer_for(mesh)).outlined).tolist() == cells.tolist()

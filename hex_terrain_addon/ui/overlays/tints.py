@@ -46,7 +46,8 @@ class Tints:
         if layer:
             values = hex_map.values(layer.name)
             self._add(values != layer.blank, layer_colors(layer, values, values[values != layer.blank]), 0.75)
-            self.outlined |= values != layer.blank
+            if not (answer or starts):  # whose own outlines would merge with it
+                self.outlined |= values != layer.blank
         if starts and (standing := starts.standing):
             for number, shares in enumerate(standing.shares):
                 self._add(shares > 0, linear_of(owner_color(number)), 0.5)
