@@ -129,7 +129,8 @@ def draw_layer_legend(context: Context, live: LiveMap, layer: Field) -> None:
 def _draw_entries(context: Context, entries: Sequence[tuple[str, ArrayLike]], row: int) -> None:
     step = 48 * ui_scale(context)
     width, foot = max([step, *(8 * len(text) * ui_scale(context) for text, _ in entries)]), row * step
+    middle = sum(uncovered_span(context)) / 2
     for place, (text, color) in enumerate(entries):
-        x = sum(uncovered_span(context)) / 2 + (place - (len(entries) - 1) / 2) * width
+        x = middle + (place - (len(entries) - 1) / 2) * width
         pen.box(x - width / 2, foot + step / 3, x + width / 2, foot + step * 0.6, (*np.power(color, 1 / 2.2), 1.0))
         pen.label(context, (x, foot + step * 0.8), text, backed=True)

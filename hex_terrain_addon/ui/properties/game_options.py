@@ -64,8 +64,11 @@ _NAMES: dict[str, Names] = {
 
 
 def chosen_name(option: str, header: "Header") -> str:
+    return _chosen_among(option, _NAMES[option](header))
+
+
+def _chosen_among(option: str, names: Sequence[str]) -> str:
     """Return the chosen name, or the last if this terrain's list is shorter than another's was."""
-    names = _NAMES[option](header)
     return names[min(_places.get(option, 0), len(names) - 1)] if names else ""
 
 
@@ -100,8 +103,7 @@ def _searched(option: str, label: str, text: str, update: Callable[..., None]) -
     """Return a choice that is made by typing part of a name, for a list that is too long for a menu."""
 
     def get(self: object) -> str:
-        names = _names_now(option) or ("",)
-        return names[min(_places.get(option, 0), len(names) - 1)]
+        return _chosen_among(option, _names_now(option))
 
     def put(self: object, name: str) -> None:
         if name in (names := _names_now(option)):
