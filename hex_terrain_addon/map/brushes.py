@@ -104,7 +104,7 @@ def draw_river(layers: LayeredMap, chain: Ints) -> LayeredMap:
     top, is_dry = hex_map.top, ~hex_map.is_wet
     if len(chain) < 2 or not is_dry[chain].any():
         return layers
-    chain = chain[::-1] if top[chain[-1]] > top[chain[0]] else chain
+    chain = chain[::-1] if hex_map.inlet[chain[-1]] > top[chain[0]] else chain
     chain = chain[is_dry[chain].argmax() :]
     chain = chain[: np.append(is_dry[chain], False).argmin() + 1]
     # A hollow on the way is filled to the level of the end, so that the river gets there.

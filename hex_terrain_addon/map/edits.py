@@ -176,7 +176,9 @@ def _in_both(old: Cells, index: Ints, new: Cells) -> tuple[Ints, Ints]:
 
 
 def _flowing_on(ground: HexMap, rivers: Ints) -> Ints:
-    return flowing(ground.grid, rivers, ground.height, ground.water_level) if rivers.max() > NO_RIVER else rivers
+    if rivers.max() == NO_RIVER:
+        return rivers
+    return flowing(ground.grid, rivers, ground.height, ground.water_level, ground.inlet)
 
 
 def _types_on(generated: HexMap, ground: HexMap) -> Ints:

@@ -126,6 +126,17 @@ class HexMap:
         """float32 (N,): the height of the ground, or of the water over it."""
         return np.maximum(self.height, self.water_level)
 
+    @property
+    def inlet(self) -> Floats:
+        """float32 (N,): the lowest ground from which a river runs into each cell.
+
+        A pond on level ground stands a little above that ground, and still takes its rivers.
+        """
+        if not self.has_lakes:
+            return self.top
+        sheet = np.float32(1.01 * _SHALLOWEST_POOL * self.layout.cell_size)
+        return np.where(self.lakes > NO_LAKE, self.top - sheet, self.top)
+
     @cached_property
     def river_network(self) -> RiverNetwork:
         return RiverNetwork(self.grid, self.rivers, self.height, self.lakes, self.top)
@@ -168,7 +179,7 @@ class HexMap:
         """Return the map with these heights, and with the lakes that they can hold."""
         lakes = self.lakes
         if self.has_lakes:
-            lakes = held_lakes(self.cells, height, self.sea_level, lakes, self.height <= self.sea_level)
+            lakes = held_lakes(self.joined, self.height, height, self.sea_level, lakes)
         return replace(self, height=height, lakes=lakes)
 
     def with_pools(self, wanted: Mask, *, only_hollows: bool = False) -> "HexMap":
@@ -201,6 +212,8 @@ class HexMap:
         if self.beyond or not (self.game.is_seamless and self.rules.wrap):
             return self
         side, cell = np.nonzero(self.grid.neighbours != self.cells.neighbours)
+        if not len(cell):  # voids have left out both edges
+            return self
         places = np.column_stack((self.cells.q[cell], self.cells.r[cell])) + DIRECTIONS[side]
         outside = Cells(*np.unique(places, axis=0).T)
         index = self.grid.index_of(outside.q, outside.r)

@@ -21,13 +21,20 @@ def lake_levels(cells: Cells, height: Floats, is_sea: Mask) -> tuple[Floats, Mas
     return spill_levels(cells.neighbours, height, is_outlet), is_outlet
 
 
-def held_lakes(cells: Cells, height: Floats, sea_level: float, lakes: Floats, was_low: Mask) -> Floats:
-    """Return the lakes on changed ground. Each fills its bed, but no higher than before or than its shore.
+def held_lakes(cells: Cells, before: Floats, height: Floats, sea_level: float, lakes: Floats) -> Floats:
+    """Return the lakes (N,) once the ground has gone from `before` to `height`.
 
-    Only ground that `was_low` is sea and takes their water; a new pit, however deep, fills instead.
+    A lake whose bed and shore have not moved stays. Any other fills its bed, but no higher than it was or than its
+    shore. Only what was sea takes its water; a new pit, however deep, fills instead.
     """
     was_lake = lakes > NO_LAKE
-    level, _ = lake_levels(cells, height, (height <= sea_level) & was_low & ~was_lake)
+    moved = np.flatnonzero(height != before)
+    near = np.union1d(moved, cells.neighbours[:, moved])
+    disturbed = near[(near != NO_CELL) & was_lake[near]]
+    if not len(disturbed):
+        return lakes
+    is_sea = (height <= sea_level) & (before <= sea_level)
+    level = spill_levels(cells.neighbours, height, (is_sea | cells.is_rim) & ~was_lake)
 
     def highest_in_region(inside: Mask, values: Floats) -> Floats:
         region = label_patches(cells.neighbours, inside)
@@ -36,7 +43,9 @@ def held_lakes(cells: Cells, height: Floats, sea_level: float, lakes: Floats, wa
         return highest[region]
 
     level = np.minimum(level, highest_in_region(level > height, lakes))
-    return highest_in_region(level > np.maximum(height, sea_level), np.where(was_lake, level, NO_LAKE))
+    held = highest_in_region(level > np.maximum(height, sea_level), np.where(was_lake, level, NO_LAKE))
+    lake = label_patches(cells.neighbours, was_lake)
+    return np.where(was_lake & ~np.isin(lake, lake[disturbed]), lakes, held)
 
 
 def pool_levels(cells: Cells, top: Floats, pooled: Ints, least_depth: float) -> Floats:
@@ -72,10 +81,10 @@ def next_cells(cells: Cells, rivers: Ints, top: Floats) -> Ints:
     return downstream
 
 
-def flowing(cells: Cells, rivers: Ints, height: Floats, water_level: Floats) -> Ints:
-    """Return the rivers without the stretches that lie under water or would run uphill."""
+def flowing(cells: Cells, rivers: Ints, height: Floats, water_level: Floats, inlet: Floats) -> Ints:
+    """Return the rivers without the stretches that lie under water or would run uphill. All arrays are (N,)."""
     top = np.maximum(height, water_level)
-    runs = (height > water_level) & (top[next_cells(cells, rivers, top)] <= top)
+    runs = (height > water_level) & (inlet[next_cells(cells, rivers, top)] <= top)
     return np.where(runs, rivers, np.int8(NO_RIVER))
 
 
