@@ -28,9 +28,8 @@ from ..tactics import fog
 from ..tactics.board import Board, CellFacts, Report, Route
 from ..tactics.floods import Flood
 from .instances.kits.library import library_of
-from .object.editor import apply_ruleset, edit, edit_rules, edit_types, make_room_for, move_ashore
+from .object.editor import edit, edit_rules, edit_types, load_ruleset, make_room_for, move_ashore
 from .object.floods import flood_of
-from .object.games import ruleset_at
 from .object.live import live_map
 from .object.terrain import types_of
 
@@ -118,7 +117,7 @@ class TerrainMap:
         return list(zip(self._cells.listed(cell), side.tolist(), names, strict=True))
 
     def load_ruleset(self, path: str) -> None:
-        apply_ruleset(self._now(), ruleset_at(str(path)))
+        load_ruleset(self._now(), str(path))
 
     def add_layer(self, name: str, kind: str = "int", **values: object) -> None:
         self._define("layers", {"name": name, "kind": kind, **values})

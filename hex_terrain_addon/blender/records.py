@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import Mesh
 from numpy.typing import NDArray
 
+from ..base.arrays import Mask
 from .typed import custom
 
 
@@ -29,3 +30,16 @@ def grid_record(values: NDArray, dtype: type = np.float32) -> dict[str, object]:
 
 def grid_of(record: Mapping[str, Any]) -> NDArray:
     return np.array(record["values"]).reshape(record["rows"], record["columns"])
+
+
+def mask_record(mask: Mask) -> dict[str, object]:
+    """Pack a (rows, columns) mask into whole integers of 32 bits."""
+    bits = np.packbits(mask)
+    words = np.pad(bits, (0, -len(bits) % 4)).view("<i4")
+    return {"rows": mask.shape[0], "columns": mask.shape[1], "bits": storable(words, np.intc)}
+
+
+def mask_of(record: Mapping[str, Any]) -> Mask:
+    rows, columns = record["rows"], record["columns"]
+    bits = np.array(record["bits"], "<i4").view(np.uint8)
+    return np.unpackbits(bits, count=rows * columns).reshape(rows, columns).view(bool)

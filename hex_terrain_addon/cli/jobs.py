@@ -74,7 +74,6 @@ class Done:
     @property
     def result(self) -> dict[str, object]:
         figures = {name: getattr(self.stats, name) for name in ("cells", "triangles", "full_triangles", "height_error")}
-        figures["hex_scale"] = 1.0  # which scripts for release 0.6 read
         return {**figures, "outputs": self.outputs, "notes": self.notes, "warnings": self.warnings}
 
     @property
@@ -119,12 +118,7 @@ def run_job(
     with exporting(job.outputs, options, warn=_warn, sources=sources) as write, tidying:
         meshed = needs_whole_mesh(job.outputs, options, for_figures=not in_batch)
         if saved is not None and "tile_kit" in values:
-            own = saved.layers.generated
-            settings = (
-                with_kit(settings)
-                if settings.height_step
-                else in_kit_steps(with_kit(settings), own.types, own.layout.cell_size)
-            )
+            settings = in_kit_steps(with_kit(settings), saved.layers.generated)
             saved = replace(saved, settings=settings)
         if saved is not None:
             obj = terrain_from_saved(saved, meshed=meshed)

@@ -1,4 +1,4 @@
-"""From a heightmap's values to heights in Blender units."""
+"""From a heightmap's values to heights in cell sizes."""
 
 from dataclasses import dataclass, replace
 
@@ -7,7 +7,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import TerrainError
 from ..base.limits import MAX_LENGTH
-from ..heightmaps.field import PICTURE_SEA, HeightField
+from ..heightmaps.field import HeightField
 from ..settings.map_stages import GroundSettings
 
 # Heights land on a grid that holds every 8 and 16-bit value, so rounding noise builds no hair-thin walls.
@@ -43,7 +43,7 @@ class HeightScale:
             if field.white is None:
                 sea_level = min(sea_level, summit + _MOST_WATER * height)
         else:
-            sea_level = deepest + PICTURE_SEA * (summit - deepest)
+            sea_level = deepest + field.sea_share * (summit - deepest)
         return replace(scale, sea_level=float(np.float32(sea_level)), deepest=deepest, summit=summit)
 
     def lowered(self, drop: float) -> "HeightScale":
@@ -74,7 +74,10 @@ def true_height(field: HeightField, span: float, pixel_area: float, exaggeration
     if field.pixel is None:
         raise TerrainError("True scale needs the size of a pixel, which this file does not give; set --pixel-size.")
     units_per_metre = (pixel_area / (field.pixel.across * field.pixel.north)) ** 0.5
-    height = span * field.metres_per_unit * units_per_metre * exaggeration
+    return checked_true_height(span * field.metres_per_unit * units_per_metre * exaggeration)
+
+
+def checked_true_height(height: float) -> float:
     if height > MAX_LENGTH:
         raise TerrainError(f"The terrain would be {height:,.0f} tall; lower --exaggeration or check --pixel-size.")
     return height

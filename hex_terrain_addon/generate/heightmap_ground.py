@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.limits import MAX_LENGTH, MIN_LENGTH
-from ..base.progress import Steps
 from ..heightmaps.coasts import inwardness, shares_of
 from ..heightmaps.colored_maps import COVERS
 from ..heightmaps.field import HeightField
 from ..heightmaps.voids import fill_voids
-from .ground import Ground, RealGround, Site, sampling
+from .ground import Ground, Heights, RealGround
 from .height_scale import HeightScale, is_dry
 from .relief import GENTLE, RUGGED, steep_slope, suitable_height
+from .site import Site
 
 _FLOOR_DEPTH = 0.022  # of a made-up sea floor, as a share of the map's width
 _SHALLOWEST, _LOWEST_LAND = 0.1, 0.03  # as shares of that depth
@@ -21,19 +21,38 @@ _MOSTLY, _LOWEST_DRY_LAND = 0.6, -450.0  # a share of the cells, and metres
 _HIGHEST_GROUND = 9000.0  # metres; higher numbers are in some other unit
 
 
-def from_heightmap(site: Site, heightmap: HeightField, latitude: NDArray | None) -> Steps[Ground]:
-    """`heightmap` is prepared; `latitude` is a small grid over it."""
-    settings, values, (low, high) = site.settings, fill_voids(heightmap.values), heightmap.extremes
-    has_own_sea = settings.sea_level is None and settings.land_share is None
-    flat_sea = heightmap.flat_sea if has_own_sea else None
-    if flat_sea is not None and heightmap.sea is not None:
+def heights_of(heightmap: HeightField, site: Site) -> Heights:
+    """`heightmap` is prepared."""
+    values = fill_voids(heightmap.values)
+    if _flat_sea(heightmap, site) is not None and heightmap.sea is not None:
         values = np.maximum(values, np.float32(heightmap.sea))
-    floor_depth = _FLOOR_DEPTH * site.frame.width * (flat_sea is not None)
-    suits = (settings.height, settings.exaggeration, heightmap.range) == (None,) * 3 and low < high
-    scale = _suitable_scale(site, heightmap, values, floor_depth) if suits else site.scale_of(heightmap)
-    ground = yield from sampling(site, site.cells_on(heightmap), values, scale)
+    scale = _suitable_scale(site, heightmap, values) if _suits(heightmap, site) else site.scale_of(heightmap)
+    return Heights(values, site.placement, scale, site.cells_on(heightmap))
+
+
+def _has_own_sea(site: Site) -> bool:
+    return site.settings.sea_level is None and site.settings.land_share is None
+
+
+def _flat_sea(heightmap: HeightField, site: Site) -> NDArray | None:
+    return heightmap.flat_sea if _has_own_sea(site) else None
+
+
+def _floor_depth(heightmap: HeightField, site: Site) -> float:
+    return 0.0 if _flat_sea(heightmap, site) is None else _FLOOR_DEPTH * site.frame.width
+
+
+def _suits(heightmap: HeightField, site: Site) -> bool:
+    """Return whether the heightmap's own shape sets its height."""
+    low, high = heightmap.extremes
+    return not site.is_height_fixed and site.settings.exaggeration is None and heightmap.range is None and low < high
+
+
+def with_heightmap_facts(ground: Ground, heightmap: HeightField, latitude: NDArray | None, site: Site) -> Ground:
+    """Add a floor under a flat sea, and what the file says of its land. `latitude` is a small grid over it."""
+    flat_sea = _flat_sea(heightmap, site)
     if flat_sea is not None:
-        ground = _with_sea_floor(ground, site, flat_sea, floor_depth)
+        ground = _with_sea_floor(ground, site, flat_sea, _floor_depth(heightmap, site))
 
     covers, real, scale = None, None, ground.scale
     if heightmap.covers is not None:
@@ -44,16 +63,15 @@ def from_heightmap(site: Site, heightmap: HeightField, latitude: NDArray | None)
     if heightmap.white is None and (highest < _HIGHEST_GROUND or not heightmap.reading.is_earth):
         latitudes = None if latitude is None else site.placement.over_cells(latitude, ground.cells, "average")
         real = RealGround(lowest, highest, latitudes, heightmap.reading.is_earth)
-    decisions = (*[f"height {scale.height:g} (set --height)"] * suits, *heightmap.decisions)
-    decisions += _on_the_sea(heightmap, ground) if has_own_sea else ()
+    decisions = heightmap.decisions + (_on_the_sea(heightmap, ground) if _has_own_sea(site) else ())
     return replace(
         ground,
         real=real,
         covers=covers,
-        is_scaled_to_suit=suits,
+        is_scaled_to_suit=_suits(heightmap, site),
         decisions=decisions,
         has_picked_sea=heightmap.sea is not None,
-        is_true_to_scale=settings.exaggeration is not None,
+        is_true_to_scale=site.settings.exaggeration is not None,
     )
 
 
@@ -93,7 +111,7 @@ def _with_sea_floor(ground: Ground, site: Site, sea: NDArray, depth: float) -> G
     return replace(ground, height=height, relief=relief, scale=scale, has_made_up_floor=bool(is_wet.any()))
 
 
-def _suitable_scale(site: Site, heightmap: HeightField, values: NDArray, floor_depth: float) -> HeightScale:
+def _suitable_scale(site: Site, heightmap: HeightField, values: NDArray) -> HeightScale:
     """`values` are the heightmap's with the voids filled."""
     unit, (low, high) = HeightScale.of(heightmap, 1.0, site.settings), heightmap.extremes
     void = shares_of(np.isnan(heightmap.values)) if np.isnan(heightmap.values.min()) else None
@@ -101,8 +119,10 @@ def _suitable_scale(site: Site, heightmap: HeightField, values: NDArray, floor_d
     degrees, share = RUGGED if heightmap.covers is None else GENTLE
     if heightmap.flat_sea is not None:
         low = max(low, heightmap.sea or low)
-    span, room = unit.high - unit.low, share * site.frame.width - floor_depth * (heightmap.covers is None)
+    span = unit.high - unit.low
+    room = share * site.frame.width - _floor_depth(heightmap, site) * (heightmap.covers is None)
     height = suitable_height(slope / span, (high - low) / span or 1, room, degrees)
     scale = HeightScale.of(heightmap, min(max(height, MIN_LENGTH), MAX_LENGTH), site.settings)
     # A picture of bright shades alone would stand on a tower.
-    return scale.lowered(scale.deepest) if scale.deepest > scale.summit - scale.deepest else scale
+    is_tower = scale.deepest > scale.summit - scale.deepest
+    return scale.lowered(scale.deepest) if is_tower and not site.keeps_black_at_zero else scale

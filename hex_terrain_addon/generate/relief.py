@@ -40,7 +40,7 @@ def suitable_height(slope: float, relief: float, most_relief: float, degrees: fl
     return float(f"{height * 0.995:.3g}")
 
 
-def preset_height(preset: str, cell_count: int, cell_size: float) -> float:
+def preset_height(preset: str, cell_count: int) -> float:
     """A preset that fits its map has narrower mountains on fewer cells, so they must be lower too."""
     share = 1.0 if preset == "endless" else min(cell_count / _CELLS_FOR_FULL_HEIGHT, 1.0) ** 0.5
-    return float(f"{_PRESET_HEIGHTS.get(preset, USUAL_HEIGHT) * share * cell_size:.3g}")
+    return float(f"{_PRESET_HEIGHTS.get(preset, USUAL_HEIGHT) * share:.3g}")

@@ -19,7 +19,6 @@ def waters_of(
     cells: Cells,
     height: Floats,
     sea_level: float,
-    cell_size: float,
     settings: WaterSettings,
     *,
     keeps_land_share: bool,
@@ -27,7 +26,7 @@ def waters_of(
     """The heights once shallow hollows have silted up, the rivers and the lakes."""
     is_sea, own = height <= sea_level, np.arange(len(cells))
     level, is_outlet = lake_levels(cells, height, is_sea)
-    depth, shallow = level - height, settings.lake_depth * cell_size
+    depth, shallow = level - height, settings.lake_depth
     if keeps_land_share:
         shallow = max(shallow, np.sort(depth)[-1 - int(_MOST_LAKES * len(cells))])
     is_lake = depth > shallow

@@ -38,6 +38,10 @@ class Cells:
         """bool (N,): whether any of the cell's sides is the map's edge."""
         return (self.neighbours == NO_CELL).any(axis=0)
 
+    def is_like(self, other: "Cells") -> bool:
+        """Return whether they are the same cells in the same order, and both wrap or neither does."""
+        return type(self) is type(other) and np.array_equal(self.q, other.q) and np.array_equal(self.r, other.r)
+
     def copies_of(self, q: Ints, r: Ints) -> Pair:
         """Return those places, and on a map that wraps also the places a turn of the world east and west of them."""
         return q, r

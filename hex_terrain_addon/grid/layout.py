@@ -63,6 +63,26 @@ class Layout:
         return self.orientation == "pointy"
 
     @property
+    def unit(self) -> "Layout":
+        """The same grid with cells of size one, unstretched, and with cell (0, 0) at the origin."""
+        return Layout(self.orientation, self.offset)
+
+    @property
+    def mean_size(self) -> float:
+        """The size of an unstretched cell of the same area."""
+        return self.cell_size * sqrt(self.stretch_x * self.stretch_y)
+
+    def box_of(self, box: Bounds, other: "Layout") -> Bounds:
+        """Return the box that covers the same cells here as `box` does in the other layout."""
+        if other == self:
+            return box
+        step_x, step_y = other.lattice_step
+        u = (np.array((box.west, box.east)) - other.origin_x) / step_x
+        v = (np.array((box.south, box.north)) - other.origin_y) / step_y
+        (west, east), (south, north) = (each.tolist() for each in self.lattice_to_world(u.round(9), v.round(9)))
+        return Bounds(west, south, east, north)
+
+    @property
     def lattice_step(self) -> tuple[float, float]:
         x, y = (APOTHEM, 0.5) if self.pointy else (0.5, APOTHEM)
         return x * self.cell_size * self.stretch_x, y * self.cell_size * self.stretch_y

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Floats, Ints, Mask
 from .cells import NO_CELL, Cells
 from .coordinates import DIRECTIONS, Pair, cube_round
 from .layout import Layout
@@ -32,6 +32,9 @@ class Motion:
     def moved(self, q: NDArray, r: NDArray) -> Pair:
         (a, b), (c, d) = self.matrix.tolist()
         return a * q + b * r + int(self.shift[0]), c * q + d * r + int(self.shift[1])
+
+    def is_like(self, other: "Motion") -> bool:
+        return np.array_equal(self.matrix, other.matrix) and np.array_equal(self.shift, other.shift)
 
     def then(self, other: "Motion") -> "Motion":
         return Motion(other.matrix @ self.matrix, other.matrix @ self.shift + other.shift)
@@ -82,6 +85,23 @@ class Symmetry:
         place = np.append(u.astype(np.int64) * 2**24 + v, np.iinfo(np.int64).max)
         there = place[self.images].argmin(axis=0)
         return self.images[there, np.arange(len(u))], -there % len(self.motions)
+
+    @cached_property
+    def is_fixed(self) -> Mask:
+        """(N,): whether a cell is one of its own images, as those on a mirror's axis are."""
+        return (self.images[1:] == self.images[0]).any(axis=0)
+
+    def is_even(self, values: NDArray) -> Mask:
+        """Take a value for each cell (N,), and return where all of a cell's images have the same."""
+        return ((values[self.images] == values) & (self.images != NO_CELL)).all(axis=0)
+
+    @cached_property
+    def side_images(self) -> Ints:
+        """(motions, 6, N): where each side of each cell goes, as side * N + cell. A side with no image stays."""
+        count = len(self.cells)
+        own = np.arange(6 * count).reshape(6, count)
+        moved = np.array([each.sides for each in self.motions])[:, :, None] * count + self.images[:, None]
+        return np.where(self.images[:, None] == NO_CELL, own, moved)
 
     def weights(self, q: NDArray, r: NDArray, width: float) -> Floats:
         """Return how much each of the images of points counts. They are (motions, ...), and the west counts most."""

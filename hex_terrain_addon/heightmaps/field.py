@@ -55,6 +55,7 @@ class HeightField:
     omits_voids: bool = False  # cells that lie on its voids are left out
     flat_sea: Mask | None = None  # bool: sea whose depth the file does not give
     covers: Ints | None = None  # int16: the default type that each pixel of a coloured map shows
+    sea_share: float = PICTURE_SEA  # how far up its own range the sea lies in a picture that shows none
     decisions: tuple[str, ...] = ()  # what was decided for the user, each as part of a sentence
 
     @property

@@ -243,6 +243,42 @@ class HexMap:
         """What a picture of the whole map covers."""
         return self.frame or self.bounds
 
+    def rescaled(self, layout: Layout, full_height: float) -> "HexMap":
+        """Return the same ground on another layout of the same cells, and as tall as that height of white makes it."""
+        hex_map = self if self.full_height in (None, full_height) else self._as_tall_as(full_height)
+        relief = hex_map.relief
+        return replace(
+            hex_map,
+            layout=layout,
+            full_height=full_height,
+            relief=relief and replace(relief, bounds=layout.box_of(relief.bounds, self.layout)),
+            frame=self.frame and layout.box_of(self.frame, self.layout),
+        )
+
+    def _as_tall_as(self, full_height: float) -> "HexMap":
+        # Heights are float32, so white arrives exactly only if its old height is taken as one too.
+        was = float(np.float32(self.full_height))
+        sea_level = np.float32(round(self.sea_level / was, 6) * full_height)
+
+        def risen(heights: Floats) -> Floats:
+            """No rounding may take a cell across the sea's level, or off it."""
+            result = np.multiply(heights, full_height / was, dtype=np.float64).astype(np.float32)
+            is_dry = heights > self.sea_level
+            np.maximum(result, np.nextafter(sea_level, np.float32(np.inf)), out=result, where=is_dry)
+            np.minimum(result, sea_level, out=result, where=~is_dry)
+            result[heights == self.sea_level] = sea_level
+            return result
+
+        relief, beyond = self.relief, self.beyond
+        return replace(
+            self,
+            sea_level=float(sea_level),
+            height=risen(self.height),
+            lakes=risen(self.lakes) if self.has_lakes else self.lakes,
+            relief=relief and replace(relief, heights=risen(relief.heights)),
+            beyond=beyond and replace(beyond, height=risen(beyond.height)),
+        )
+
     def stepped(self, step: float) -> "HexMap":
         """Return the map with heights rounded to multiples of `step`. Wet cells stay wet, and dry ones dry."""
         if not step:

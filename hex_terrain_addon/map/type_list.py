@@ -56,6 +56,9 @@ def changed(types: Types, index: int, values: Mapping[str, object]) -> TypeChang
 
 
 def moved(types: Types, index: int, place: int) -> TypeChange:
+    if any(kind.where for kind in types):  # they must go on being laid over one another in the same order
+        ranks = np.argsort(np.argsort([kind.rank for kind in types], kind="stable")).tolist()
+        types = tuple(replace(kind, rank=rank) for kind, rank in zip(types, ranks, strict=True))
     order = [each for each in range(len(types)) if each != index]
     order.insert(place, index)
     return TypeChange(tuple(types[each] for each in order), tuple(np.argsort(order).tolist()), tuple(order))
@@ -112,18 +115,19 @@ def completed(types: Types, *, biomes: bool = False) -> Types:
     return tuple(result)
 
 
-def overruled(types: Types, loaded: Sequence[TerrainType]) -> Types:
-    """Return the types in their places, changed to the loaded ones of their names, and then the other loaded ones.
+def matched(old: Types, new: Types) -> TypeChange:
+    """Return the change to any other list, in which types are known by name. One that is gone gives way to land."""
 
-    A type that the loaded ones lack stays for the cells that were painted with it, but no new map has it.
-    """
-    by_name, taken = {plain_name(kind.name): kind for kind in loaded}, {role for k in loaded for role in k.stands_for}
-    is_whole = taken >= {kind.name for kind in DEFAULT_TYPES}
+    def numbered(types: Types) -> dict[tuple[str, int], int]:
+        """A file edited by hand can repeat a name, so each is counted."""
+        seen, places = Counter[str](), {}
+        for index, name in enumerate(plain_name(kind.name) for kind in types):
+            places[name, seen[name]] = index
+            seen[name] += 1
+        return places
 
-    def left_over(kind: TerrainType) -> TerrainType:
-        roles = tuple(role for role in kind.stands_for if is_whole and role not in taken)
-        return replace(kind, stands_for=roles, where=(), by_hand=not roles)
-
-    own = [by_name.pop(plain_name(kind.name), left_over(kind)) for kind in types]
-    rank = {plain_name(kind.name): number for number, kind in enumerate(loaded)}
-    return tuple(replace(kind, rank=rank.get(plain_name(kind.name), 0)) for kind in (*own, *by_name.values()))
+    old_places, new_places = numbered(old), numbered(new)
+    land = next((index for index, kind in enumerate(new) if not kind.water), 0)
+    return TypeChange(
+        new, tuple(new_places.get(each, land) for each in old_places), tuple(map(old_places.get, new_places))
+    )

@@ -21,7 +21,7 @@ BIOME_TABLE = (
 
 @dataclass(frozen=True)
 class LayoutSettings(Checked):
-    """Which cells there are, and where they lie."""
+    """Which cells there are."""
 
     fit: str = setting(
         str, "crop", "Fit", "What to do when the picture and the map differ in aspect", "Source",
@@ -44,6 +44,18 @@ class LayoutSettings(Checked):
         int, 24, "Radius", "Rings of cells around the centre of a hexagon map", "Layout",
         low=0, high=MAX_SIDE, slider_high=128,
         shows=lambda s: s.shape == "hexagon")
+    orientation: str = setting(
+        str, "pointy", "Orientation", "What a cell shows to the north", "Orientation",
+        choices={"pointy": "A corner; rows are staggered", "flat": "An edge; columns are staggered"})
+    offset: str = setting(
+        str, "odd", "Offset", "Which rows shift east (pointy), or which columns shift north (flat)", "Orientation",
+        choices={"odd": "The odd ones", "even": "The even ones"})
+
+
+@dataclass(frozen=True)
+class SizeSettings(Checked):
+    """How large the finished map is, and where it lies."""
+
     cell_size: float = setting(
         float, 1.0, "Cell Size", "Distance from a cell's centre to its corner, or to its edge", "Size",
         low=MIN_LENGTH, high=MAX_LENGTH, slider_high=10, unit="length",
@@ -59,12 +71,6 @@ class LayoutSettings(Checked):
         float, 1.0, "Stretch X", "Scale of the map from west to east", "Size", low=0.01, high=100, slider_high=4)
     stretch_y: float = setting(
         float, 1.0, "Stretch Y", "Scale of the map from south to north", "Size", low=0.01, high=100, slider_high=4)
-    orientation: str = setting(
-        str, "pointy", "Orientation", "What a cell shows to the north", "Orientation",
-        choices={"pointy": "A corner; rows are staggered", "flat": "An edge; columns are staggered"})
-    offset: str = setting(
-        str, "odd", "Offset", "Which rows shift east (pointy), or which columns shift north (flat)", "Orientation",
-        choices={"odd": "The odd ones", "even": "The even ones"})
     origin: str = setting(
         str, "center", "Origin", "Where the object's origin lies", "Orientation",
         choices={"center": "At the centre of the map", "cell": "At cell (0, 0)"},
@@ -102,14 +108,20 @@ class GraphSettings(Seeded):
 
 
 @dataclass(frozen=True)
-class GroundSettings(Checked):
-    """How a source's values become the cells' heights and the sea."""
+class HeightSettings(Checked):
+    """How tall the finished map is."""
 
     height: float | None = setting(
         float, None, "Height", "Height of white, or of an elevation file's highest point; left out, it suits the land",
         "Source", low=MIN_LENGTH, high=MAX_LENGTH, slider_high=100, unit="length", suggested=USUAL_HEIGHT,
         shows_choice=True,
         shows=lambda s: s.exaggeration is None)
+
+
+@dataclass(frozen=True)
+class GroundSettings(Checked):
+    """How a source's values become the cells' heights and the sea."""
+
     exaggeration: float | None = setting(
         float, None, "True Scale", "Instead of a height: the ground's true proportions, this many times as tall",
         "Source", low=0.001, high=100_000, slider_high=20, suggested=1.0, switch="Exaggerate")
@@ -163,15 +175,27 @@ class SettlingSettings(Seeded):
 
 
 @dataclass(frozen=True)
-class GameSettings(Seeded):
-    """What a game asks of the map."""
+class RulesetSettings(Checked):
+    """The game that the map is for."""
 
     ruleset: str = setting(
         str, "", "Ruleset", "A JSON or TOML file of a game's types, rules, layers, edges, units and resources", "Game",
         unit="path")
+
+
+@dataclass(frozen=True)
+class StartSettings(Seeded):
+    """Who plays on the map."""
+
     players: int = setting(
         int, 0, "Players", "Place this many starts of equal worth, and resources", "Game",
         low=0, high=MAX_PLAYERS, slider_high=8)
+
+
+@dataclass(frozen=True)
+class JoinSettings(Checked):
+    """How the ground meets itself."""
+
     wrap: bool = setting(bool, False, "Wrap", "Make a world that joins from east to west, with no seam", "Game")
     symmetry: str = setting(
         str, "none", "Symmetry", "Make the world and every edit symmetric; cells with no counterpart are left out",
@@ -218,8 +242,8 @@ class TypeSettings(Seeded):
         "real altitude where that is known", "Terrain Types", low=0, high=1, unit="factor", suggested=0.6,
         shows_choice=True)
     rock_slope: float | None = setting(
-        float, None, "Rock Slope (°)", "Land steeper than this many degrees is rock; left out, it suits the ground",
-        "Terrain Types", low=0, high=90, suggested=38.0, shows_choice=True)
+        float, None, "Rock Slope (°)", "Land steeper than this many degrees is rock, at the height that suits it; "
+        "left out, it suits the ground", "Terrain Types", low=0, high=90, suggested=38.0, shows_choice=True)
     type_picture: str = setting(
         str, "", "Type Picture", "A picture of the same ground, in which each colour stands for the nearest type's",
         "Terrain Types", unit="path")

@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from .map_stages import (
     DrapeSettings,
     ErosionSettings,
-    GameSettings,
     GraphSettings,
     GroundSettings,
+    HeightSettings,
+    JoinSettings,
     LayoutSettings,
+    RulesetSettings,
     SettlingSettings,
+    SizeSettings,
+    StartSettings,
     TypeSettings,
     WaterSettings,
 )
@@ -21,19 +25,27 @@ from .spec import Spec, specs_of
 @dataclass(frozen=True)
 class Settings(
     ScenerySettings,
-    GameSettings,
+    JoinSettings,
+    StartSettings,
+    RulesetSettings,
     DrapeSettings,
     SettlingSettings,
     TypeSettings,
     WaterSettings,
     ErosionSettings,
+    SizeSettings,
     LayoutSettings,
     PreparationSettings,
     GroundSettings,
+    HeightSettings,
     GraphSettings,
     ReadingSettings,
 ):
     """A stage gets only its own part of them, from `only`."""
+
+    @property
+    def has_heightmap(self) -> bool:
+        return bool(self.heightmap or self.image)
 
 
 # The panel's headings, in their order. They have no say in what is stored or made again.

@@ -4,18 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Mask
 from ..grid.cells import NO_CELL, Cell
 from ..grid.chance import chance
 from ..grid.coordinates import distance
 from ..grid.regions import label_patches
 from ..map import brushes
 from ..map.edits import LayeredMap
-from ..map.game.mirroring import mirrored
+from ..map.game.mirroring import mirrored, symmetry_of
 from ..map.hex_map import HexMap
 from ..map.terrain_types import TerrainType
 from ..map.waters import NO_RIVER
-from ..settings.map_stages import SettlingSettings
 from .board import Board
 from .moves import entry_costs
 
@@ -26,26 +25,28 @@ _CLOSEST, _FURTHEST_WANTED = 5, 12  # steps between two settlements
 _CLIMB_COST, _RIVER_COST = 4.0, 6.0  # so that roads follow valleys, and cross rivers instead of running along them
 
 
-def settled(layers: LayeredMap, settings: SettlingSettings, symmetry: str = "none") -> LayeredMap:
-    """Add settlements until the map has as many as the settings ask for, or no site is left."""
-    if len(layers.edits.settlements) >= settings.settlements:
+def settled(layers: LayeredMap, count: int, seed: int, symmetry: str = "none") -> LayeredMap:
+    """Found that many more settlements, or as many as there are sites for. Each has its twins on a symmetric map."""
+    if count <= 0:
         return layers
     hex_map, cells = layers.edited, layers.generated.cells
     is_open = ~hex_map.is_wet & np.isfinite(entry_costs(hex_map))
     land = label_patches(hex_map.grid.neighbours, is_open)
-    worth = _worth(hex_map, settings.seed) * is_open * np.sqrt(np.bincount(land)[land] / len(cells))
-    while len(others := layers.edits.settlements) < settings.settlements:
+    worth = _worth(hex_map, seed) * is_open * np.sqrt(np.bincount(land)[land] / len(cells))
+    has_room_for_twins = _has_room_for_twins(hex_map, is_open, symmetry)
+    wanted = len(layers.edits.settlements) + count
+    while len(others := layers.edits.settlements) < wanted:
         apart = np.full(len(cells), _FURTHEST_WANTED)
         for each in others:
             apart = np.minimum(apart, distance(cells.q, cells.r, *each.centre))
-        score = np.where(apart >= _CLOSEST, worth * apart, 0)
+        score = np.where((apart >= _CLOSEST) & has_room_for_twins, worth * apart, 0)
         score[cells.find([cell for each in others for cell in each.built_on])] = 0
         if not score[site := int(score.argmax())]:
             break
         (centre,) = cells.listed(np.array([site]))
         beside = np.setdiff1d(hex_map.cells.neighbours[:, site], [NO_CELL])
         beside = beside[np.argsort(-worth[beside], kind="stable")][: 1 if others else 2]
-        name = _name(hex_map, site, settings.seed, {each.name for each in others})
+        name = _name(hex_map, site, seed, {each.name for each in others})
         before = layers
         layers = brushes.found_settlement(layers, centre, tuple(cells.listed(beside[worth[beside] > 0])), name=name)
         reachable = [each.centre for each in others if land[cells.find([each.centre])[0]] == land[site]]
@@ -55,12 +56,14 @@ def settled(layers: LayeredMap, settings: SettlingSettings, symmetry: str = "non
     return layers
 
 
-def is_as_settled(layers: LayeredMap, settings: SettlingSettings, symmetry: str = "none") -> bool:
-    """Whether all of a map's edits are those that `settled` makes."""
-    if not settings.settlements or layers.fog:
-        return False
-    own, made = layers.edits, settled(LayeredMap.unedited(layers.generated), settings, symmetry).edits
-    return own.markers == made.markers and all(np.array_equal(own[n], made[n]) for n in {*own.arrays, *made.arrays})
+def _has_room_for_twins(hex_map: HexMap, is_open: Mask, name: str) -> Mask:
+    """Return (N,): the cells whose images are open land too, and no nearer than two settlements may be."""
+    symmetry, cells = symmetry_of(hex_map, name), hex_map.cells
+    has_room = symmetry.is_even(is_open)
+    for images in symmetry.images[1:]:
+        q, r = (each.reshape(-1, len(cells)) for each in hex_map.grid.copies_of(cells.q[images], cells.r[images]))
+        has_room &= distance(q, r, cells.q, cells.r).min(axis=0) >= _CLOSEST
+    return has_room
 
 
 def _worth(hex_map: HexMap, seed: int) -> Floats:

@@ -1,6 +1,5 @@
 """Placing resources, and starts that are equal by the measure of `fairness.py`."""
 
-import zlib
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -12,11 +11,11 @@ from ..grid.chance import chance
 from ..grid.symmetry import Symmetry
 from ..map.edits import LayeredMap
 from ..map.fields import NO_RESOURCE
-from ..map.game.kinds import USUAL_RESOURCES, Resource
+from ..map.game.kinds import Resource
 from ..map.hex_map import HexMap
-from ..map.markers import START, Marker, starts_among
+from ..map.markers import START, Marker
 from ..map.terrain_types import Where, plain_name
-from ..settings.map_stages import GameSettings
+from ..settings.terrain_settings import Settings
 from .board import Board
 from .fairness import EVENLY_SPACED, FAIR, REACH, Standing, costs_from, ratio, shares_of
 from .moves import entry_costs
@@ -32,45 +31,32 @@ class NoRoomError(TerrainError):
     """This seed's land cannot hold the starts, though another's may."""
 
 
-def with_starts(layers: LayeredMap, settings: GameSettings, passes: Passes) -> LayeredMap:
-    """Replace the map's starts and resources by new ones. With no players, only a ruleset's resources are placed."""
-    game = layers.generated.game
-    if not settings.players and game.resources in ((), USUAL_RESOURCES):
-        return layers
-    layers = without_starts(layers.with_game(replace(game, resources=game.resources or USUAL_RESOURCES)))
-    hex_map = layers.edited
-    symmetry = Symmetry(settings.symmetry, hex_map.grid, hex_map.layout)
-    suits = np.array([_suits(hex_map, each, passes) for each in hex_map.game.resources])
-    resource, leader = np.full(len(hex_map.cells), NO_RESOURCE, np.int16), symmetry.leaders[0]
-    for number, each in enumerate(hex_map.game.resources):
-        luck = chance(settings.seed, hex_map.cells.q, hex_map.cells.r, 100 + number)
-        resource[suits[number] & (luck < each.density) & (resource == NO_RESOURCE)] = number
-    layers = replace(layers, edits=layers.edits.replaced(resource=resource[leader]))
-    if settings.players:
-        board = Board(layers.edited)
-        starts = _starts(board, symmetry, settings)
-        mended = _mended(board, starts, suits, symmetry, settings.seed)
-        markers = (Marker(str(n), *cell, kind=START) for n, cell in enumerate(hex_map.cells.listed(starts), 1))
-        layers = replace(layers, edits=layers.edits.replaced(resource=mended))
-        layers = layers.with_markers((*layers.edits.markers, *markers))
-    return layers.with_game(replace(layers.generated.game, placed=_checksum(layers)))
+def suitable_cells(hex_map: HexMap, passes: Passes) -> Mask:
+    """Return (resources, N): where each of the game's resources may lie."""
+    suits = [_suits(hex_map, each, passes) for each in hex_map.game.resources]
+    return np.array(suits, bool).reshape(-1, len(hex_map.cells))
 
 
-def without_starts(layers: LayeredMap) -> LayeredMap:
-    arrays = {name: values for name, values in layers.edits.arrays.items() if name != "resource"}
-    markers = tuple(each for each in layers.edits.markers if each.kind != START)
-    return replace(layers, edits=replace(layers.edits, arrays=arrays, markers=markers))
+def with_resources(layers: LayeredMap, suits: Mask, symmetry: Symmetry, seed: int) -> LayeredMap:
+    """Scatter the resources over the cells that suit them and have none."""
+    cells = layers.generated.cells
+    scattered = np.full(len(cells), NO_RESOURCE, np.int16)
+    for number, each in enumerate(layers.generated.game.resources):
+        luck = chance(seed, cells.q, cells.r, 100 + number)
+        scattered[suits[number] & (luck < each.density) & (scattered == NO_RESOURCE)] = number
+    scattered = scattered[symmetry.leaders[0]]
+    is_free = (layers.edits["resource"] == NO_RESOURCE) & suits.any(axis=0)
+    return replace(layers, edits=layers.edits.replaced(resource=np.where(is_free, scattered, layers.edits["resource"])))
 
 
-def are_as_placed(layers: LayeredMap) -> bool:
-    """Whether `with_starts` placed the starts and resources, and nobody has changed them since."""
-    return layers.generated.game.placed == _checksum(layers)
-
-
-def _checksum(layers: LayeredMap) -> int:
-    return zlib.crc32(
-        layers.edits["resource"].astype("<i2").tobytes() + repr(starts_among(layers.edits.markers)).encode()
-    )
+def with_starts(layers: LayeredMap, suits: Mask, symmetry: Symmetry, settings: Settings) -> LayeredMap:
+    """Add a start for each player, and more resources around the poor ones."""
+    board = Board(layers.edited)
+    starts = _starts(board, symmetry, settings)
+    mended = _mended(board, starts, suits, symmetry, settings.seed)
+    markers = (Marker(str(n), *cell, kind=START) for n, cell in enumerate(board.map.cells.listed(starts), 1))
+    layers = replace(layers, edits=layers.edits.replaced(resource=mended))
+    return layers.with_markers((*layers.edits.markers, *markers))
 
 
 def _suits(hex_map: HexMap, resource: Resource, passes: Passes) -> Mask:
@@ -86,7 +72,7 @@ def _is_homely(hex_map: HexMap) -> Mask:
     return (entry <= np.quantile(entry[np.isfinite(entry)], 0.6, method="lower")) & (hex_map.worth >= 1)
 
 
-def _sites(board: Board, symmetry: Symmetry, settings: GameSettings) -> tuple[Ints, Floats]:
+def _sites(board: Board, symmetry: Symmetry, settings: Settings) -> tuple[Ints, Floats]:
     """Return cells spread over the largest region, each followed by its images, and the costs from them."""
     hex_map, order, region = board.map, len(symmetry.motions), board.regions
     if settings.players % order:
@@ -113,7 +99,7 @@ def _sites(board: Board, symmetry: Symmetry, settings: GameSettings) -> tuple[In
     return np.concatenate(sites), np.vstack(costs)
 
 
-def _starts(board: Board, symmetry: Symmetry, settings: GameSettings) -> Ints:
+def _starts(board: Board, symmetry: Symmetry, settings: Settings) -> Ints:
     """Move one start at a time to the best of all sites, until none gains by moving."""
     (sites, costs), order = _sites(board, symmetry, settings), len(symmetry.motions)
     groups, count = np.arange(len(sites)).reshape(-1, order), settings.players // order

@@ -73,7 +73,7 @@ def entries_of(owner: Owner, name: str) -> tuple[str, ...]:
 
 
 def uses_stored_source(owner: Owner, settings: Settings) -> TypeGuard[Mesh]:
-    from ..blender.object.rebuild import reads_alike
+    from ..generate.changes.work import reads_alike
 
     return has_map(owner) and reads_alike(settings, _applied(owner))
 
@@ -81,7 +81,7 @@ def uses_stored_source(owner: Owner, settings: Settings) -> TypeGuard[Mesh]:
 def source_of(owner: Owner) -> HeightField | None:
     """Return the heightmap that the settings shown would use."""
     from ..blender.images import sources
-    from ..blender.object.terrain import located
+    from ..blender.object.inputs import located
     from ..blender.storage import stored_sources
 
     settings = settings_of(owner)
@@ -151,7 +151,7 @@ def starting_value(owner: Owner, name: str) -> object:
     import numpy as np
 
     from ..blender.storage import stored_map, stored_sources
-    from ..generate.pipeline import count_rows
+    from ..generate.site import count_rows
     from ..heightmaps.preparation import prepare
 
     if not has_map(owner):
@@ -177,8 +177,8 @@ def starting_value(owner: Owner, name: str) -> object:
     return SPECS[name].suggested
 
 
-def apply(mesh: Mesh, rebuild: Rebuild, *, drop_edits: bool = False) -> None:
-    rebuild.apply(mesh, drop_edits=drop_edits)
+def apply(mesh: Mesh, rebuild: Rebuild, *, drop_edits: bool = False, change_cells: bool = False) -> None:
+    rebuild.apply(mesh, drop_edits=drop_edits, change_cells=change_cells)
     _forget(mesh)
 
 

@@ -6,6 +6,7 @@ from bpy.types import Mesh
 
 from ..base.progress import EROSION, NODE_GRAPH, Progress
 from ..map.terrain_types import DEFAULT_TYPES, TYPE_SPECS
+from ..settings.steps import Step, first_step, needs_relief
 from ..settings.terrain_settings import Settings
 
 # Up to these sizes a rebuild takes about a third of a second, which still follows a dragged slider.
@@ -57,14 +58,16 @@ def _pixels_are_quick(mesh: Mesh, settings: Settings) -> bool:
 
 
 def is_quick(mesh: Mesh, settings: Settings) -> bool:
-    from ..blender.object.rebuild import reads_alike
     from ..blender.storage import stored_map
-    from ..generate.pipeline import count_rows, needs_ground
+    from ..generate.changes.work import reads_alike
+    from ..generate.site import count_rows
     from ..grid.shapes import count_cells
 
     header = stored_map.load_header(mesh)
     cells = header.stats.cells
-    if not header.from_file and needs_ground(settings, header.settings):
+    start = first_step(header.settings, settings)
+    reads_pixels = start <= Step.GROUND or needs_relief(header.settings, settings)
+    if not header.from_file and (reads_pixels or (start <= Step.TYPES and settings.type_picture)):
         if not _pixels_are_quick(mesh, settings):
             return False
         is_same_picture = reads_alike(settings, header.settings)

@@ -25,7 +25,7 @@ def test_a_random_world_has_settlements_and_roads():
     assert len(board.settlements) == 5 and any(board.field("roads"))
 
 
-def test_a_new_seed_is_settled_anew_unless_someone_has_edited_the_map():
+def test_a_new_seed_is_settled_anew_around_what_the_user_founded():
     bpy.ops.hex_terrain.generate(preset="ISLAND", columns=24, settlements=3, scenery=False)
     shown = bpy.context.object.data.hex_terrain
     first = names(shown.map)
@@ -33,10 +33,12 @@ def test_a_new_seed_is_settled_anew_unless_someone_has_edited_the_map():
     assert len(names(shown.map)) == 3 and names(shown.map) != first and not shown.map.flooded
     shown.map.add_settlement((0, 0), name="Mine")
     edited = names(shown.map)
-    shown.seed = 6
+    shown.rainfall = 0.4
     assert names(shown.map) == edited
-    shown.settlements = 5
-    assert names(shown.map)[:4] == edited and len(shown.map.settlements) == 5
+    shown.seed = 6
+    assert len(later := names(shown.map)) == 4 and later[0] == edited[3] and not set(later[1:]) & set(edited)
+    shown.settlements = 4
+    assert names(shown.map)[:4] == later and len(shown.map.settlements) == 5
 
 
 @pytest.mark.parametrize(

@@ -16,12 +16,16 @@ from hex_terrain_addon.blender.nodes.graphs import blocks
 from hex_terrain_addon.blender.nodes.graphs.formulas import Draft, group_of
 from hex_terrain_addon.blender.nodes.graphs.node_graph import NodeGraph
 from hex_terrain_addon.blender.nodes.graphs.presets import PRESETS
+from hex_terrain_addon.blender.object.inputs import read_sources
 from hex_terrain_addon.blender.object.rebuild import Rebuild
 from hex_terrain_addon.blender.object.terrain import creating
 from hex_terrain_addon.blender.storage import links, stored_map
 from hex_terrain_addon.cli.main import main
+from hex_terrain_addon.generate.changes.record import MadeMap, Record
+from hex_terrain_addon.generate.pipeline import making
 from hex_terrain_addon.grid.regions import label_regions
 from hex_terrain_addon.settings.source_defaults import SHOWCASE, settings_from
+from hex_terrain_addon.settings.steps import Step
 from hex_terrain_addon.settings.terrain_settings import Settings
 from hex_terrain_addon.ui import draft, graph_watch
 
@@ -50,10 +54,13 @@ def group(name="Mine", **outputs):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_and_seed_give_the_map_that_they_gave_in_blender_4_2(preset):
-    mesh = generate(preset=preset.upper(), seed=7, columns=12, height={"mountains": 16, "canyons": 14}.get(preset, 12))
+    height = {"mountains": 16, "canyons": 14}.get(preset, 12)
+    mesh = generate(preset=preset.upper(), seed=7, columns=12, height=height)
     known = json.loads(KNOWN.read_text("utf-8"))[preset]
     assert stored_map.load_map(mesh).height == pytest.approx(known["height"], abs=2e-3)
-    assert type_names(mesh).tolist() == known["types"]
+    settings, as_judged_then = stored_map.load_header(mesh).settings, MadeMap(record=Record(fixed_height=height))
+    then = finish(making(settings, read_sources(settings), as_judged_then, Step.READ)).generated
+    assert [then.types[index].name for index in then.terrain] == known["types"]
     mesh.hex_terrain.seed = 8
     bpy.ops.hex_terrain.update()
     assert np.abs(stored_map.load_map(mesh).height - known["height"]).max() > 0.5

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support.maps import making_new
 from support.meshes import triangles_of
 from support.pictures import hills, picture
 
 from hex_terrain_addon.base.progress import finish
-from hex_terrain_addon.generate.pipeline import Sources, generating
+from hex_terrain_addon.generate.sources import Sources
 from hex_terrain_addon.heightmaps.field import HeightField, Reading
 from hex_terrain_addon.heightmaps.preparation import prepare
 from hex_terrain_addon.heightmaps.read.numbers import field_of_numbers
-from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES
 from hex_terrain_addon.meshing.builder import build_mesh
 from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.settings.terrain_settings import Settings
@@ -26,7 +26,8 @@ def metres(values, **reading):
 
 
 def made(field, **values):
-    hex_map, _, choices, _ = finish(generating(Settings(**values), Sources(field), DEFAULT_TYPES))
+    made = finish(making_new(Settings(**values), Sources(field)))
+    hex_map, choices = made.generated, made.record.choices
     return hex_map, "".join(choices.lines)
 
 

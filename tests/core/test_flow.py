@@ -4,18 +4,19 @@ import heapq
 
 import numpy as np
 import pytest
+from support.maps import making_new
 from support.pictures import hills, picture
 
 from hex_terrain_addon.base import caches
 from hex_terrain_addon.base.progress import EROSION, finish
-from hex_terrain_addon.generate.pipeline import Sources, generate_map, generating
+from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.generate.sources import Sources
 from hex_terrain_addon.grid.cells import NO_CELL
 from hex_terrain_addon.grid.chance import chance
 from hex_terrain_addon.grid.flow import drainage, gathered, spill_levels
 from hex_terrain_addon.grid.layout import Layout
 from hex_terrain_addon.grid.shapes import make_cells
 from hex_terrain_addon.heightmaps.erosion import eroding
-from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES
 from hex_terrain_addon.settings.terrain_settings import Settings
 
 
@@ -114,7 +115,7 @@ def test_odd_pictures_erode_too(shades):
 )
 def test_only_an_earlier_setting_erodes_again(change, again):
     def erodes(settings):
-        return EROSION in {step.stage for step in generating(settings, Sources(picture(hills())), DEFAULT_TYPES)}
+        return EROSION in {step.stage for step in making_new(settings, Sources(picture(hills())))}
 
     caches.forget_all()
     settings = Settings(columns=12, erosion=True, erosion_size=32)

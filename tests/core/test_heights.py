@@ -129,9 +129,23 @@ def test_types_follow_height_and_slope():
     assert names == ["deep water", "water", "sand", "grass", "forest", "rock", "snow"]
     assert np.array_equal(gentle.terrain < 2, gentle.height <= gentle.sea_level)
 
-    for degrees, expected in ((35, True), (41, False)):  # either side of the default rock slope
-        slope = generate(ramp, columns=60, height=np.tan(np.radians(degrees)).item() * gentle.bounds.width)
-        assert ("forest" in {slope.types[index].name for index in slope.terrain}) == expected
+
+@pytest.mark.parametrize(("degrees", "has_forest"), [(35, True), (41, False)])
+def test_at_true_scale_rock_starts_at_the_rock_slope(degrees, has_forest):
+    metres = np.tile(np.arange(200) * np.tan(np.radians(degrees)) * 10, (20, 1)).astype(np.float32)
+    settings = Settings(columns=60, exaggeration=1, pixel_size=10, tree_line=0.46, snow_line=0.6)
+    slope = generate_map(settings, HeightField(metres + 100, None))
+    assert ("forest" in {slope.types[index].name for index in slope.terrain}) == has_forest
+
+
+@pytest.mark.parametrize(
+    "size", [{"height": 0.3}, {"height": 900, "map_width": 5000}, {"cell_size": 7, "stretch_x": 3}]
+)
+def test_height_and_size_change_no_type_or_water(size):
+    usual, sized = (generate(hills(), columns=30, rivers=True, biomes=True, **each) for each in ({}, size))
+    assert usual.has_rivers and len(set(usual.terrain)) > 5
+    assert all(np.array_equal(getattr(usual, each), getattr(sized, each)) for each in ("terrain", "rivers", "is_wet"))
+    assert sized.height / sized.full_height == pytest.approx(usual.height / usual.full_height, abs=1e-6)
 
 
 def test_sizes_and_origins():

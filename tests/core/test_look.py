@@ -16,7 +16,7 @@ from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.meshing.uvs import map_uvs
 from hex_terrain_addon.settings.terrain_settings import Settings
 from hex_terrain_addon.tactics.board import Board
-from hex_terrain_addon.tactics.settling import is_as_settled, settled
+from hex_terrain_addon.tactics.settling import settled
 
 STYLES = ["smooth", "columns", "terraced"]
 GROUND = Part.SURFACE, Part.FLAT, Part.WALL
@@ -118,13 +118,12 @@ def test_roads_keep_out_of_buildings_and_cross_rivers_on_bridges(style):
 @pytest.mark.parametrize("seed", range(3))
 def test_settlements_stand_apart_on_dry_land_and_roads_join_them(seed):
     settings = Settings(settlements=4, seed=seed)
-    layers = settled(hilly(columns=30, rows=24, rivers=True), settings)
+    layers = settled(hilly(columns=30, rows=24, rivers=True), settings.settlements, settings.seed)
     hex_map, towns = layers.edited, layers.edits.settlements
     assert len({each.name for each in towns}) == 4
     assert not hex_map.is_wet[hex_map.cells.find([cell for each in towns for cell in each.built_on])].any()
     board = Board(hex_map).with_rules(road_cost=0)
     assert [board.path(towns[0].centre, each.centre).cost for each in towns] == [0] * 4
-    assert is_as_settled(layers, settings) and not is_as_settled(brushes.block(layers, np.array([0])), settings)
 
 
 @pytest.mark.parametrize("style", ["columns", "terraced"])

@@ -8,7 +8,7 @@ from support.pictures import hills, picture
 from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.export.formats.ruleset import read_ruleset, write_ruleset
 from hex_terrain_addon.generate.pipeline import generate_map
-from hex_terrain_addon.generate.type_picture import carried_colors
+from hex_terrain_addon.generate.types.type_picture import carried_colors
 from hex_terrain_addon.map import type_list
 from hex_terrain_addon.map.terrain_types import DEFAULT_TYPES, FOREST, GRASS, ROCK, SAND, SNOW, TerrainType
 from hex_terrain_addon.settings.terrain_settings import Settings

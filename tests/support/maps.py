@@ -4,14 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from hex_terrain_addon.generate.pipeline import generate_map
+from hex_terrain_addon.generate.changes.record import MadeMap
+from hex_terrain_addon.generate.pipeline import generate_map, making
 from hex_terrain_addon.map import brushes
 from hex_terrain_addon.map.edits import LayeredMap
 from hex_terrain_addon.map.game import sides
 from hex_terrain_addon.map.rules import Rules
+from hex_terrain_addon.settings.steps import Step
 from hex_terrain_addon.settings.terrain_settings import Settings
 
 from .pictures import hills, picture
+
+
+def making_new(settings, sources):
+    return making(settings, sources, MadeMap(), Step.READ)
 
 
 def flat(columns=9, rows=9, rules=None, **values):

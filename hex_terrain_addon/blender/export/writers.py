@@ -23,6 +23,7 @@ from ..object import studio
 from ..object.live import live_map
 from ..object.terrain import NAME, saved_from_terrain
 from ..scratch import leaving_nothing, scene_of
+from ..storage import stored_making
 from ..typed import mesh_of
 from .blend_file import write_blend
 from .heightmaps import write_heightmap
@@ -30,7 +31,8 @@ from .subject import Subject
 
 
 def write_map_json(subject: Subject, path: Path) -> None:
-    write_map(replace(subject.saved, surface=subject.surface, pieces=_pieces_of(subject)), path)
+    placed = stored_making.load_placed(mesh_of(subject.obj), subject.saved.layers)
+    write_map(replace(subject.saved, surface=subject.surface, pieces=_pieces_of(subject), placed=placed), path)
 
 
 def _pieces_of(subject: Subject) -> Pieces | None:

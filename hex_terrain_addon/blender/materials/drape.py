@@ -27,12 +27,15 @@ def draped(types: Types, settings: Settings, mapping: Floats) -> Types:
     if settings.drape and settings.uv != "map":
         raise TerrainError("A drape needs UVs that run across the map; set --uv map.")
     name = _material(packed_image(resolved(settings.drape).absolute()), mapping).name if settings.drape else ""
+    return tuple(kind if kind.water or kind.material else replace(kind, material=name) for kind in undraped(types))
 
-    def takes_it(kind: TerrainType) -> bool:
-        own = bpy.data.materials.get(kind.material)
-        return not kind.water and (not kind.material or (own is not None and _MAPPING in custom(own)))
 
-    return tuple(replace(kind, material=name) if takes_it(kind) else kind for kind in types)
+def undraped(types: Types) -> Types:
+    def is_draped(kind: TerrainType) -> bool:
+        material = bpy.data.materials.get(kind.material)
+        return material is not None and _MAPPING in custom(material) and not kind.water
+
+    return tuple(replace(kind, material="") if is_draped(kind) else kind for kind in types)
 
 
 def _material(image: Image, mapping: Floats) -> Material:

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Mesh
 
+from ...map.carrying.relayout import Relayout
 from ...map.type_list import TypeChange, Types
 from ...meshing.features.settlements import OWNER, owner_look
 from ...meshing.mesh_data import Look
@@ -78,3 +79,18 @@ def without_spare(mesh: Mesh, plan: SlotPlan, before: SlotPlan) -> SlotPlan:
         mesh.materials.pop(index=slot)
     slots = np.arange(len(plan.names), dtype=np.int32)
     return plan.renumbered(names_of(mesh), slots - np.searchsorted(spare, slots).astype(np.int32))
+
+
+def moved_slots(slots: SlotPlan, relayout: Relayout) -> SlotPlan:
+    """Move the materials that were given to single cells along with their ground."""
+    if relayout.matrix is None or not len(slots.by_cell):
+        return slots
+    old, new, rows = relayout.old.cells, relayout.new.cells, []
+    for part in np.unique(slots.by_cell[:, 2]).tolist():
+        q, r, _, slot = slots.by_cell[slots.by_cell[:, 2] == part].T
+        labels = np.zeros(len(old) + 1, np.int32)  # the last answers for NO_CELL
+        labels[old.index_of(q, r)] = slot + 1
+        labels[-1] = 0
+        moved = labels[relayout.by_area(labels[:-1])[0]]
+        rows.append(np.column_stack((new.q, new.r, np.full_like(moved, part), moved - 1))[moved > 0])
+    return replace(slots, by_cell=np.vstack(rows))

@@ -10,10 +10,10 @@ from bpy.types import Mesh
 from numpy.typing import NDArray
 
 from ...base.errors import TerrainError
-from ...generate.type_picture import carried_colors
+from ...base.progress import finish
+from ...generate.types.type_picture import carried_colors
 from ...map.edits import LayeredMap
 from ...map.game.mirroring import mirrored
-from ...map.game.rulesets import Ruleset
 from ...map.game.stamps import Stamp
 from ...map.hex_map import HexMap
 from ...map.type_list import TypeChange, Types, merged
@@ -22,11 +22,12 @@ from ..attributes import Attribute
 from ..materials.slot_changes import with_material_names, with_types, without_spare
 from ..materials.type_textures import with_packed_textures
 from ..materials.user_slots import present_slots
-from ..storage import stored_map
+from ..storage import stored_making, stored_map
 from .display import Staged, show_built, show_colors
 from .floods import load_flooded, store_flooded
+from .games import ruleset_at
 from .live import LiveMap, keep, live_map
-from .rebuild import check_editable, check_rebuildable, was_edited
+from .rebuild import Rebuild, check_editable, check_rebuildable, was_edited
 
 
 class Editor:
@@ -35,6 +36,7 @@ class Editor:
     def __init__(self, mesh: Mesh, *, one_side: bool = False) -> None:
         check_editable(mesh)
         self.live = live_map(mesh)
+        stored_making.keep_record(mesh, self.live.layers)
         self._symmetry = "none" if one_side else self.live.header.settings.symmetry
         self._slots = present_slots(mesh, self.live.header.types, stored_map.load_slots(mesh))
         self._may_rebuild, self._start = False, self.live.layers
@@ -88,12 +90,16 @@ class Editor:
 
     def _check_rebuildable(self, mesh: Mesh) -> None:
         if not self._may_rebuild:
-            check_rebuildable(mesh)
-            if was_edited(mesh):
-                raise TerrainError(
-                    "This edit would rebuild the mesh over your changes to it; the refresh button discards them."
-                )
+            _check_may_rebuild(mesh)
             self._may_rebuild = True
+
+
+def _check_may_rebuild(mesh: Mesh) -> None:
+    check_rebuildable(mesh)
+    if was_edited(mesh):
+        raise TerrainError(
+            "This edit would rebuild the mesh over your changes to it; the refresh button discards them."
+        )
 
 
 def edit(mesh: Mesh, change: Callable[[LayeredMap], LayeredMap], *, one_side: bool = False) -> None:
@@ -112,10 +118,25 @@ def edit_rules(mesh: Mesh, values: dict[str, object]) -> None:
     edit(mesh, change)
 
 
-def apply_ruleset(mesh: Mesh, ruleset: Ruleset) -> None:
-    """Give a terrain a ruleset's types, rules and kinds. Its cells keep their types, or the like ones."""
-    edit_types(mesh, partial(merged, loaded=ruleset.types))
-    edit(mesh, ruleset.laid_on)
+def load_ruleset(mesh: Mesh, path: str) -> None:
+    """Give a terrain a ruleset's types, rules and kinds. If it says where its types go, they go there now.
+
+    A ruleset for a whole map becomes the terrain's Ruleset setting. Any other is added to what the terrain has, and
+    so is any on a saved map, whose cells stay.
+    """
+    ruleset, header = ruleset_at(path), stored_map.load_header(mesh)
+    retypes = ruleset.places_types and not header.from_file
+    if retypes:
+        _check_may_rebuild(mesh)
+    if retypes and ruleset.covers_a_map:
+        rebuild = Rebuild(mesh, replace(header.settings, ruleset=path), ruleset=ruleset, retype=True)
+    else:
+        edit_types(mesh, partial(merged, loaded=ruleset.types))
+        edit(mesh, ruleset.laid_on)
+        if not retypes:
+            return
+        rebuild = Rebuild(mesh, stored_map.load_header(mesh).settings, retype=True)
+    finish(rebuild.preparing()).apply(mesh)
 
 
 def make_room_for(mesh: Mesh, stamp: Stamp) -> None:
@@ -141,5 +162,6 @@ def _same_geometry(first: HexMap, second: HexMap) -> bool:
 
 
 def move_ashore(mesh: Mesh) -> None:
-    edit(mesh, lambda layers: moved_ashore(layers, load_flooded(mesh, layers.edited)))
+    symmetry = stored_map.load_header(mesh).settings.symmetry
+    edit(mesh, lambda layers: moved_ashore(layers, load_flooded(mesh, layers), symmetry), one_side=True)
     store_flooded(mesh, live_map(mesh).layers.generated, np.zeros(0, np.intp))

@@ -1,9 +1,10 @@
-"""The cells of a terrain whose roads and buildings went under water, as a bridge that was built there did not."""
+"""The cells whose roads, buildings and markers went under water, as a bridge that was built there did not."""
 
 import numpy as np
 from bpy.types import Mesh
 
 from ...base.arrays import Ints
+from ...map.edits import LayeredMap
 from ...map.hex_map import HexMap
 from ...tactics.floods import Flood, flood_on, still_flooded
 from ..records import assign, storable
@@ -18,15 +19,15 @@ def store_flooded(mesh: Mesh, hex_map: HexMap, flooded: Ints) -> None:
     assign(mesh, _FLOODED, {"q": storable(cells.q, np.intc), "r": storable(cells.r, np.intc)} if len(cells) else None)
 
 
-def load_flooded(mesh: Mesh, hex_map: HexMap) -> Ints:
+def load_flooded(mesh: Mesh, layers: LayeredMap) -> Ints:
     """Return the indices of the flooded cells, without those that were drained or cleared since."""
     if not (record := custom(mesh).get(_FLOODED)):
         return np.zeros(0, np.intp)
-    return still_flooded(hex_map, hex_map.cells.index_of(np.array(record["q"]), np.array(record["r"])))
+    return still_flooded(layers.edited, layers.generated.cells.index_of(np.array(record["q"]), np.array(record["r"])))
 
 
 def flood_of(mesh: Mesh) -> Flood:
     if _FLOODED not in custom(mesh):
-        return Flood([], [])
-    hex_map = live_map(mesh).layers.edited
-    return flood_on(hex_map, load_flooded(mesh, hex_map))
+        return Flood([], [], [])
+    layers = live_map(mesh).layers
+    return flood_on(layers.edited, load_flooded(mesh, layers))

@@ -1,19 +1,13 @@
-"""Bringing a game to a generated map: its ruleset, its settlements, and its starts and resources."""
+"""Reading a ruleset, with its textures."""
 
 from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 
 import bpy
 
 from ...export.formats.ruleset import read_ruleset
-from ...generate.pipeline import Generated
-from ...generate.worlds.own_types import passes
-from ...map.edits import LayeredMap
 from ...map.game.rulesets import Ruleset
 from ...map.terrain_types import TEXTURES, TerrainType
-from ...settings.map_stages import GameSettings
-from ...tactics.starts import with_starts
 from ..images.sources import resolved
 from ..materials.type_textures import with_packed_textures
 
@@ -30,7 +24,3 @@ def ruleset_at(path: str) -> Ruleset:
 def _beside(kind: TerrainType, folder: Path) -> TerrainType:
     named = zip(TEXTURES, kind.textures, strict=True)
     return kind.changed({key: str(folder / name) for key, name in named if name and name not in bpy.data.images})
-
-
-def started(layers: LayeredMap, settings: GameSettings, generated: Generated) -> LayeredMap:
-    return with_starts(layers, settings, partial(passes, measures=cache(generated.measures), count=layers.edits.count))

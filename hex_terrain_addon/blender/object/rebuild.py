@@ -1,40 +1,40 @@
 """Giving a terrain new settings. Everything that can be refused is worked out before Blender's data changes."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
-from bpy.types import Mesh, NodeTree
+from bpy.types import Mesh
 
+from ...base.caches import Recent
 from ...base.errors import TerrainError
 from ...base.progress import MESH, Progress, Steps
-from ...generate.movement import picture_mapping
-from ...generate.pipeline import Generated, Sources, changed_cell_settings, generating, needs_ground
-from ...heightmaps.erosion import EROSIONS
+from ...generate.changes.earlier_releases import completing, counting_unasked, step_to_check
+from ...generate.changes.movement import Coverage
+from ...generate.changes.record import MadeMap, Record
+from ...generate.changes.work import Work
+from ...generate.pipeline import making
+from ...generate.sources import Sources
 from ...map.edits import LayeredMap
-from ...map.fields import NO_RESOURCE
-from ...map.hex_map import HexMap
-from ...map.markers import starts_among
-from ...map.relayout import Relayout
-from ...map.type_list import in_place, overruled
-from ...settings.source_stages import ReadingSettings
+from ...map.game.rulesets import Ruleset
+from ...map.type_list import matched
 from ...settings.spec import option_name
-from ...settings.terrain_settings import Settings
-from ...tactics.settling import is_as_settled, settled
-from ...tactics.starts import are_as_placed, without_starts
+from ...settings.steps import Step, changed_names, first_step, is_other_land, needs_relief
+from ...settings.terrain_settings import CELL_SETTINGS, Settings
 from ..images import sources
 from ..instances.kits.library import forget_measurements, in_kit_steps, with_kit
-from ..materials.drape import draped
-from ..materials.slot_changes import with_types
+from ..materials.drape import undraped
+from ..materials.slot_changes import moved_slots, with_types, without_spare
 from ..materials.user_slots import has_mixed_features, present_slots
 from ..nodes.graphs.fingerprint import fingerprint
-from ..nodes.graphs.node_graph import NodeGraph, group_for
-from ..storage import links, stored_map, stored_sources
-from .carried_work import Work, moved_slots
+from ..storage import links, stored_making, stored_map, stored_sources
 from .display import Staged, show_built
-from .games import ruleset_at, started
-from .terrain import located, store_stages
+from .floods import load_flooded, store_flooded
+from .inputs import Inputs, located, ruleset_for
+from .terrain import store_making, types_of, with_drape
 from .upload import holds_other_work
+
+# By a terrain's revision, its work as it was when it was last edited. Every new layout starts from that, so dragging
+# Columns down and up again wears nothing away.
+_originals = Recent[str, Work]()
 
 
 def check_editable(mesh: Mesh) -> None:
@@ -51,163 +51,197 @@ def check_rebuildable(mesh: Mesh) -> None:
 
 
 class Rebuild:
-    """New settings for a terrain. A file is read again only if it or its reading has changed, or on `reload`.
+    """New settings for a terrain: what they start from, what they would cost, and putting the result on the mesh.
 
-    `preparing` changes nothing and holds on to none of Blender's data, so it can be given up at any step.
+    `preparing` changes nothing and holds on to none of Blender's data, so it can be given up at any step. After it,
+    `edits_lost` counts the cells whose hand edits do not fit, and `cells_unasked` those that would change for another
+    reason than the user's.
     """
 
-    def __init__(self, mesh: Mesh, settings: Settings, *, reload: bool = False, remake: bool = False) -> None:
-        """Check the settings. With `remake`, a terrain from a saved map gets new cells from them."""
+    def __init__(
+        self,
+        mesh: Mesh,
+        settings: Settings,
+        *,
+        reload: bool = False,
+        remake: bool = False,
+        ruleset: Ruleset | None = None,
+        retype: bool = False,
+    ) -> None:
+        """`reload` reads the files again, `remake` makes all the cells anew, and `retype` only their types.
+
+        A `ruleset` is the one that the settings name, if that has been read already.
+        """
         check_rebuildable(mesh)
-        self._settings, self._old, self._layers = settings, stored_map.load_header(mesh), stored_map.load_layers(mesh)
-        old, changed = self._old, changed_cell_settings(settings, self._old.settings)
+        self._old = old = stored_map.load_header(mesh)
+        self._settings = with_kit(settings) if settings.tile_kit != old.settings.tile_kit else settings
+        self._from_file = old.from_file and not remake
+        self.edits_lost = self.cells_unasked = 0
         if reload:
             forget_measurements()
-        if settings.tile_kit != old.settings.tile_kit:
-            self._settings = settings = with_kit(settings)
-            if settings.height_step == old.settings.height_step:
-                self._settings = settings = in_kit_steps(settings, old.types, old.layout.cell_size)
-        knows_its_making = stored_map.has_recipe(mesh)
-        self._from_file = old.from_file and not remake
-        if self._from_file and changed:
-            remedy = "press Make Again" if knows_its_making else "give it a heightmap or a preset"
-            raise TerrainError(
-                f"The cells come from a saved map, so {option_name(changed[0])} cannot change them; {remedy} first."
-            )
-        self._stores: list[Callable[[Mesh], None]] = []
-        self._has_new_cells = not self._from_file and bool(
-            old.from_file or reload or changed or _has_changed_graph(mesh)
-        )
-        needs_sources = self._has_new_cells or (not self._from_file and needs_ground(settings, old.settings))
-        self._sources = self._read(mesh, reload or old.from_file) if needs_sources else None
-        self._work = (
-            Work.on(mesh, self._layers, old.settings if knows_its_making else None) if self._has_new_cells else None
-        )
-        is_new = self._has_new_cells and settings.ruleset and (reload or settings.ruleset != old.settings.ruleset)
-        self._ruleset = (
-            ruleset_at(located(mesh, settings).ruleset) if is_new and not _is_gone(settings, old.settings) else None
-        )
-        self._original: Work | None = None
-        self._relayout: Relayout | None = None
-        self.edits_lost = 0
+        if self._from_file:
+            self._check_keeps_cells(mesh)
+        layers, record = stored_map.load_layers(mesh), stored_making.load_record(mesh)
+        has_edited_graph = _has_edited_graph(mesh)
+        start = _first_step(mesh, self._settings)
+        start = min(start, Step.GROUND if has_edited_graph else start, Step.TYPES if retype else start)
+        start = min(start, Step.PREPARE if remake else start)
+        reload = reload and not self._from_file
 
-    def _read(self, mesh: Mesh, reload: bool) -> Sources:
-        settings, old, found = self._settings, self._old, located(mesh, self._settings)
-        if reload or not reads_alike(settings, old.settings):
-            field = sources.read_source(found)
-            self._stores.append(partial(stored_sources.store_heightmap, field=field))
+        has_land = stored_making.has_land(mesh)
+        if not self._from_file and (reload or _needs_sources(old.settings, self._settings, start, has_land=has_land)):
+            self._inputs = Inputs.of(mesh, self._settings, record.ruleset, reload=reload)
         else:
-            field = stored_sources.load_heightmap(mesh)
-        if reload or settings.type_picture != old.settings.type_picture:
-            picture, path = sources.read_type_picture(found), sources.resolved(found.type_picture)
-            self._stores.append(partial(stored_sources.store_type_picture, colors=picture, path=path))
-        else:
-            picture = stored_sources.load_type_picture(mesh)
-        if erosion := stored_sources.load_erosion(mesh):
-            EROSIONS.keep(erosion.key, erosion)
-        group = graph_of(mesh, settings.preset, settings.node_group) or group_for(settings)
-        self._graph = NodeGraph(group, settings, old.settings.node_input) if group else None
-        return Sources(field, picture, self._graph)
+            self._inputs = Inputs(Sources(ruleset=record.ruleset), Sources(ruleset=record.ruleset))
+        ruleset = ruleset or ruleset_for(mesh, self._settings, record.ruleset, reload=reload)
+        self._sources = replace(self._inputs.now, ruleset=ruleset)
+        self._start = min(start, self._inputs.start, Step.TYPES if ruleset != record.ruleset else start)
+        self._before = MadeMap(self._work_on(mesh, layers), self._loaded(mesh, record, layers))
+
+        # Whoever asks for another land, or for other types, expects other cells.
+        asks_for_types = retype or settings.ruleset != old.settings.ruleset
+        is_expected = has_edited_graph or is_other_land(old.settings, settings) or self._before.work.settings is None
+        self._check_from = None if is_expected else step_to_check(self._before, self._start)
+        if asks_for_types and self._check_from == Step.TYPES:
+            self._check_from = None
+        self._starts_afresh = remake or is_other_land(old.settings, settings) or _stops_giving_a_height(old, settings)
+        self._made = self._before
+
+    def _check_keeps_cells(self, mesh: Mesh) -> None:
+        for name in changed_names(self._old.settings, self._settings):
+            if name in CELL_SETTINGS:
+                remedy = "press Make Again" if stored_map.has_recipe(mesh) else "give it a heightmap or a preset"
+                raise TerrainError(
+                    f"The cells come from a saved map, so {option_name(name)} cannot change them; {remedy} first."
+                )
+
+    def _work_on(self, mesh: Mesh, layers: LayeredMap) -> Work:
+        if self._start <= Step.TYPES:  # a type that the user gave a material must outlast its ruleset
+            layers = replace(layers, generated=replace(layers.generated, types=undraped(types_of(mesh))))
+        summary = stored_sources.load_summary(mesh)
+        return Work(
+            layers,
+            stored_making.load_placed(mesh, layers),
+            self._old.settings if stored_map.has_recipe(mesh) else None,
+            load_flooded(mesh, layers),
+            stored_map.load_own_fields(mesh),
+            None if summary is None else Coverage.of(summary.shape, summary.pixel, summary.reading),
+        )
+
+    def _loaded(self, mesh: Mesh, record: Record, layers: LayeredMap) -> Record:
+        """Add the results of earlier steps, as far as the change can need them."""
+        if self._inputs.start > Step.PREPARE:
+            record = replace(record, prepared=stored_making.load_prepared(mesh, self._inputs.before.heightmap))
+        if self._start <= Step.PLACING:
+            record = replace(record, land=stored_making.load_land(mesh, layers.generated, self._old.settings))
+        return record
 
     def preparing(self) -> Steps["Rebuild"]:
-        relief = self._layers.generated.relief if self._from_file or self._settings.mesh_style.has_relief else None
-        if self._sources is not None:
-            types = self._old.types if self._ruleset is None else overruled(self._old.types, self._ruleset.types)
-            generated = yield from generating(self._settings, self._sources, types)
-            relief = generated.hex_map.relief
-            if self._work is not None:
-                self._stores.append(partial(store_stages, graph=self._graph, generated=generated))
-                self._carry(self._work, generated, self._sources)
-        self._layers = replace(self._layers, generated=replace(self._layers.generated, relief=relief))
+        if not self._from_file:
+            before = yield from completing(self._before, self._inputs.before, self._start)
+            if self._check_from is not None:
+                old = self._old.settings
+                self.cells_unasked = yield from counting_unasked(before, old, self._inputs.before, self._check_from)
+            if self._starts_afresh:
+                before = replace(before, record=replace(before.record, fixed_height=None))
+            if self._start <= Step.GROUND:
+                before = replace(before, work=self._original)
+            self._made = yield from making(self._settings, self._sources, before, self._start)
+            self.edits_lost = self._made.work.lost
         yield Progress(MESH)
         return self
 
-    def _carry(self, work: Work, made: Generated, sources: Sources) -> None:
-        settings, old, original = self._settings, self._old, work.original(self._old.revision)
-        rules = old.rules if settings.wrap == old.settings.wrap else replace(old.rules, wrap=settings.wrap)
-        generated = replace(made.hex_map, rules=rules, game=replace(old.game, is_seamless=settings.wrap))
-        if needs_starts := are_as_placed(work.layers) or settings.players != old.settings.players:
-            original = work = replace(work, layers=without_starts(work.layers))
-        is_untouched = is_as_settled(work.layers, old.settings, old.settings.symmetry)
-        if is_untouched:  # the new ground gets settlements that suit it
-            original = work = replace(work, layers=LayeredMap.unedited(work.layers.generated))
-        relayout = original.relayout(generated, settings, sources)
-        moved, self.edits_lost = original.moved(relayout, settings, _rise(original, settings, generated))
-        self._layers, self._original = moved.layers, None if self.edits_lost else original
-        if is_untouched or settings.settlements > self._old.settings.settlements:
-            self._layers, self._original = settled(self._layers, settings, settings.symmetry), None
-        if self._ruleset is not None:
-            self._layers, self._original = self._ruleset.laid_on(self._layers), None
-            needs_starts |= (self._layers.edits["resource"] == NO_RESOURCE).all() and not starts_among(
-                self._layers.edits.markers
-            )
-        if needs_starts:
-            self._layers, self._original = started(self._layers, settings, made), None
-        self._relayout = relayout if original is work else work.relayout(generated, settings, sources)
-        self._stores.append(moved.store)
+    @property
+    def _original(self) -> Work:
+        return _originals.recall(self._old.revision) or self._before.work
 
-    def apply(self, mesh: Mesh, *, drop_edits: bool = False) -> None:
+    def apply(self, mesh: Mesh, *, drop_edits: bool = False, change_cells: bool = False) -> None:
+        """Show and store the result. What would lose edits or change cells unasked is refused, unless it is allowed."""
         if self.edits_lost and not drop_edits:
             raise TerrainError(
                 f"The hand edits on {self.edits_lost:,} {'cell' if self.edits_lost == 1 else 'cells'} do not fit the "
                 "new map; Update asks before it drops them (in a script, pass drop_edits=True)."
             )
+        if self.cells_unasked and not (drop_edits or change_cells):
+            raise TerrainError(
+                f"Making this terrain again would also change {self.cells_unasked:,} of its cells, since an earlier "
+                "release or other types made them; Update asks first (in a script, pass drop_edits=True)."
+            )
         check_rebuildable(mesh)
         if stored_map.load_header(mesh).revision != self._old.revision:
             raise TerrainError("The terrain was changed while it was being rebuilt; press Update again.")
-        if self._sources is not None and (self._settings.drape or self._old.settings.drape):
-            own = self._layers.generated
-            types = draped(own.types, self._settings, picture_mapping(own, self._settings, self._sources))
-            self._layers = replace(self._layers, generated=replace(own, types=types))
-        staged, old = Staged.of(self._layers, self._settings), self._old.types
-        is_same_ground = self._sources is None and _at_full(self._settings) == _at_full(self._old.settings)
-        built = staged.build(mesh, self._old.stats.full_ground if is_same_ground and self._settings.is_thinned else 0)
-        dressing, slots = (
-            staged.dressing(mesh, lambda: built.surface),
-            present_slots(mesh, old, stored_map.load_slots(mesh)),
-        )
-        if staged.board.map.types != old:
-            slots = with_types(mesh, slots, old, in_place(old, staged.board.map.types))
-        if self._relayout is not None:
-            slots = moved_slots(slots, self._relayout)
+        original = self._original
+        self._show(mesh)
+        self._store(mesh)
+        is_same_game = self._made.record.ruleset == self._before.record.ruleset
+        if is_same_game and not (self.edits_lost or original.is_empty or self._old.from_file):
+            _originals.keep(stored_map.load_header(mesh).revision, original)
+
+    def _show(self, mesh: Mesh) -> None:
+        old, layers = self._old, self._made.work.layers
+        settings = in_kit_steps(self._settings, layers.generated, (old.settings, old.layout))
+        if settings.drape != old.settings.drape or (settings.drape and _redrapes(old.settings, settings, self._start)):
+            layers = with_drape(layers, settings, self._sources)
+        staged = Staged.of(layers, settings)
+        is_same_mesh = self._start == Step.MESH and _at_full(settings) == _at_full(old.settings)
+        built = staged.build(mesh, old.stats.full_ground if is_same_mesh and settings.is_thinned else 0)
+        dressing = staged.dressing(mesh, lambda: built.surface)
+        slots = earlier_slots = present_slots(mesh, old.types, stored_map.load_slots(mesh))
+        types = staged.board.map.types
+        if types != old.types:
+            slots = with_types(mesh, slots, old.types, matched(old.types, types))
+        if self._start <= Step.GROUND and len(slots.by_cell):
+            slots = moved_slots(slots, self._before.work.relayout(layers.generated, settings, self._sources))
+        if types != old.types:
+            slots = without_spare(mesh, slots, earlier_slots)
         show_built(mesh, staged, built, dressing, slots, from_file=self._from_file)
-        for store in self._stores:
-            store(mesh)
-        if self._original is not None:
-            self._original.keep_as_original(stored_map.load_header(mesh).revision)
+
+    def _store(self, mesh: Mesh) -> None:
+        inputs, work = self._inputs, self._made.work
+        if inputs.has_new_heightmap:
+            stored_sources.store_heightmap(mesh, inputs.now.heightmap)
+        if inputs.has_new_type_picture:
+            path = sources.resolved(located(mesh, self._settings).type_picture)
+            stored_sources.store_type_picture(mesh, inputs.now.type_picture, path)
+        store_making(mesh, self._made, self._sources, self._before.record, self._start)
+        if self._start <= Step.STARTS:
+            store_flooded(mesh, work.layers.generated, work.flooded)
+            stored_map.store_own_fields(mesh, work.own_fields)
 
 
-def _is_gone(settings: Settings, old: Settings) -> bool:
-    """Return whether the ruleset's file is gone. The terrain holds all that it said, and does without it."""
-    return settings.ruleset == old.ruleset and not sources.resolved(settings.ruleset).is_file()
+def _first_step(mesh: Mesh, settings: Settings) -> Step:
+    old = stored_map.load_header(mesh).settings
+    if old.height is None and settings.height is not None and stored_making.is_lowered(mesh):
+        return min(first_step(old, settings), Step.GROUND)  # a height that the user gives counts from black
+    return first_step(old, settings)
+
+
+def _needs_sources(old: Settings, new: Settings, start: Step, *, has_land: bool) -> bool:
+    if start <= Step.GROUND or needs_relief(old, new) or (start <= Step.STARTS and not has_land):
+        return True
+    has_type_picture = bool(old.type_picture or new.type_picture)
+    return (
+        (start <= Step.TYPES and has_type_picture)
+        or old.drape != new.drape
+        or (bool(new.drape) and _redrapes(old, new, start))
+    )
+
+
+def _redrapes(old: Settings, new: Settings, start: Step) -> bool:
+    return start <= Step.TYPES or old.uv != new.uv
+
+
+def _stops_giving_a_height(old: stored_map.Header, new: Settings) -> bool:
+    return new.height is None and old.settings.height is not None
 
 
 def _at_full(settings: Settings) -> Settings:
     return replace(settings, resolution="full", face_budget=None)
 
 
-def graph_of(mesh: Mesh, preset: str, node_group: str) -> NodeTree | None:
-    """Return the terrain's own node group, or None if these settings no longer name it."""
-    applied = stored_map.load_header(mesh).settings
-    return links.load_graph(mesh)[0] if (preset, node_group) == (applied.preset, applied.node_group) else None
-
-
-def _has_changed_graph(mesh: Mesh) -> bool:
+def _has_edited_graph(mesh: Mesh) -> bool:
     group, digest = links.load_graph(mesh)
     return group is not None and fingerprint(group).digest != digest
-
-
-def _rise(work: Work, settings: Settings, generated: HexMap) -> float:
-    """Return the factor for edited heights, which grow and shrink with the ground that they were made on."""
-    old, full_height = work.settings, work.layers.generated.full_height
-    is_same_ground = old is not None and reads_alike(settings, old) and settings.range == old.range
-    if is_same_ground and generated.full_height and full_height:
-        return generated.full_height / full_height
-    return 1.0
-
-
-def reads_alike(first: Settings, second: Settings) -> bool:
-    return first.only(ReadingSettings) == second.only(ReadingSettings)
 
 
 def was_edited(mesh: Mesh) -> bool:

@@ -11,26 +11,25 @@ from mathutils import Matrix
 from ...base.errors import TerrainError
 from ...base.progress import MESH, Progress, Steps, finish
 from ...export.formats.map_json.document import SavedMap
-from ...generate.movement import picture_mapping
-from ...generate.pipeline import Generated, Sources, generating
+from ...generate.changes.movement import picture_mapping
+from ...generate.changes.record import MadeMap, Record
+from ...generate.pipeline import making
+from ...generate.sources import Sources
 from ...map.edits import LayeredMap
-from ...map.game.rulesets import Ruleset
-from ...map.terrain_types import DEFAULT_TYPES
 from ...map.type_list import Types
-from ...settings.source_stages import ReadingSettings
+from ...settings.steps import Step
 from ...settings.terrain_settings import Settings
-from ...tactics.settling import settled
 from ..images import sources
 from ..instances.kits.library import in_kit_steps, with_kit
 from ..materials.drape import draped
 from ..materials.slot_changes import with_material_names
 from ..materials.slots import fresh_slots
 from ..materials.user_slots import followed_slots
-from ..nodes.graphs.node_graph import NodeGraph, group_for
-from ..storage import links, stored_map, stored_sources
+from ..nodes.graphs.node_graph import NodeGraph
+from ..storage import links, stored_making, stored_map, stored_sources
 from ..typed import mesh_of
 from .display import Staged, show_built, show_nothing
-from .games import ruleset_at, started
+from .inputs import located, read_sources
 from .upload import was_reshaped
 
 NAME = "Hex Terrain"
@@ -43,38 +42,45 @@ def create_terrain(settings: Settings, *, meshed: bool = True) -> Object:
 
 def creating(settings: Settings, *, meshed: bool = True) -> Steps[Object]:
     settings = with_kit(settings)
-    group, path = group_for(settings), sources.resolved(settings.type_picture)
-    graph = NodeGraph(group, settings) if group else None
-    read = Sources(sources.read_source(settings.only(ReadingSettings)), sources.read_type_picture(settings), graph)
-    ruleset = ruleset_at(settings.ruleset) if settings.ruleset else Ruleset(DEFAULT_TYPES)
-    generated = yield from generating(settings, read, ruleset.types)
-    hex_map = generated.hex_map
-    yield Progress(MESH, cells=len(hex_map.cells))
-    if not settings.height_step:
-        settings = in_kit_steps(settings, hex_map.types, hex_map.layout.cell_size)
-    if settings.drape:
-        hex_map = replace(hex_map, types=draped(hex_map.types, settings, picture_mapping(hex_map, settings, read)))
-    layers = settled(ruleset.laid_on(LayeredMap.unedited(hex_map)), settings, settings.symmetry)
-    obj = _new_object(started(layers, settings, generated), settings, from_file=False, meshed=meshed)
-    stored_sources.store_heightmap(mesh_of(obj), read.heightmap)
-    stored_sources.store_type_picture(mesh_of(obj), read.type_picture, path)
-    store_stages(mesh_of(obj), graph, generated)
+    read = read_sources(settings)
+    made = yield from making(settings, read, MadeMap(), Step.READ)
+    yield Progress(MESH, cells=len(made.generated.cells))
+    layers = with_drape(made.work.layers, settings, read) if settings.drape else made.work.layers
+    obj = _new_object(layers, in_kit_steps(settings, made.generated), from_file=False, meshed=meshed)
+    mesh = mesh_of(obj)
+    stored_sources.store_heightmap(mesh, read.heightmap)
+    stored_sources.store_type_picture(mesh, read.type_picture, sources.resolved(settings.type_picture))
+    store_making(mesh, made, read, Record(), Step.READ)
     return obj
 
 
-def store_stages(mesh: Mesh, graph: NodeGraph | None, generated: Generated) -> None:
-    if graph:
-        links.store_graph(mesh, graph.group, graph.fingerprint.digest)
-    else:
-        links.store_graph(mesh, None, "")
-    stored_sources.store_erosion(mesh, generated.erosion)
-    stored_sources.store_choices(mesh, generated.choices)
+def with_drape(layers: LayeredMap, settings: Settings, read: Sources) -> LayeredMap:
+    """Return the map with the drape that the settings name, or with none."""
+    hex_map = layers.generated
+    types = draped(hex_map.types, settings, picture_mapping(hex_map, settings, read))
+    return replace(layers, generated=replace(hex_map, types=types))
+
+
+def store_making(mesh: Mesh, made: MadeMap, read: Sources, earlier: Record, start: Step) -> None:
+    """Store the results of the steps from `start` on, and any others that the `earlier` record lacked."""
+    record = made.record
+    if start <= Step.PREPARE or record.prepared is not earlier.prepared:
+        stored_making.store_prepared(mesh, record.prepared, read.heightmap)
+    if start <= Step.GROUND:
+        graph = read.graph if isinstance(read.graph, NodeGraph) else None
+        links.store_graph(mesh, graph.group if graph else None, graph.fingerprint.digest if graph else "")
+        stored_sources.store_erosion(mesh, record.known_land.ground.erosion)
+    if record.land is not earlier.land:
+        stored_making.store_land(mesh, record.known_land)
+    stored_making.store_record(mesh, record, made.work.placed)
 
 
 def terrain_from_saved(saved: SavedMap, *, meshed: bool = True) -> Object:
     obj = _new_object(saved.layers, saved.settings, from_file=True, meshed=meshed)
     stored_map.store_own_fields(mesh_of(obj), saved.own_fields)
     stored_map.store_has_recipe(mesh_of(obj), saved.has_recipe)
+    if saved.placed is not None:
+        stored_making.store_record(mesh_of(obj), Record(release=""), saved.placed)
     obj.matrix_world = Matrix(saved.transform.tolist())
     return obj
 
@@ -97,23 +103,6 @@ def saved_from_terrain(obj: Object) -> SavedMap:
 def types_of(mesh: Mesh) -> Types:
     types = stored_map.load_header(mesh).types
     return with_material_names(mesh, types, followed_slots(mesh, stored_map.load_slots(mesh)))
-
-
-def located(owner: ID, settings: Settings) -> Settings:
-    """Replace each broken // path with the full path that was last read. Save As and Append do not remap ours."""
-    if not stored_map.is_readable(owner):
-        return settings
-    applied = stored_map.load_header(owner).settings
-    for name, last in stored_sources.last_read_from(owner).items():
-        path = getattr(settings, name)
-        if (
-            last
-            and path.startswith("//")
-            and path == getattr(applied, name)
-            and not sources.resolved_each(path)[0].exists()
-        ):
-            settings = settings.changed({name: last})
-    return settings
 
 
 def source_files(owner: ID, settings: Settings) -> list[Path]:

@@ -29,7 +29,7 @@ from ..typed import custom
 from . import links
 from .terrain_mark import MAP
 
-VERSION = 6
+VERSION = 7
 _OWN_FIELDS, _HAS_RECIPE = "hex_terrain_own_fields", "hex_terrain_has_recipe"
 
 

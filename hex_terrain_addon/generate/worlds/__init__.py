@@ -1,1 +1,1 @@
-"""What a game asks of a generated world: a seam that joins, symmetry, and its own types."""
+"""How a world meets itself and others: a seam that joins, symmetry, and neighbouring windows."""

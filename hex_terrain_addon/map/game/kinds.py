@@ -112,7 +112,6 @@ class Game:
     units: tuple[Unit, ...] = ()
     resources: tuple[Resource, ...] = ()
     is_seamless: bool = False  # the ground was made to join from east to west
-    placed: int = 0  # a checksum of the starts and resources as they were placed, which tells if someone moved them
 
     def __post_init__(self) -> None:
         for key in LISTS:
@@ -157,10 +156,10 @@ class Game:
 
     @classmethod
     def from_stored(cls, values: Mapping[str, Any]) -> "Game":
-        lists = {
+        lists: dict[str, Any] = {
             key: tuple(kind.from_stored(frozen(each)) for each in values.get(key, ())) for key, kind in LISTS.items()
         }
-        return cls(**{**values, **lists})
+        return cls(**lists, is_seamless=values.get("is_seamless", False))
 
 
 LISTS: dict[str, type[Named]] = {"layers": Layer, "edge_kinds": EdgeKind, "units": Unit, "resources": Resource}

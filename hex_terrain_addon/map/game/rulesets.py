@@ -15,16 +15,29 @@ class Ruleset:
     rules: Mapping[str, object] = field(default_factory=dict)  # only those that it sets
     game: Game = field(default_factory=Game)
 
+    def game_for(self, types: Types) -> Game:
+        """Return its kinds for a map with these types, which are matched with its own by name."""
+        index = {plain_name(kind.name): number for number, kind in enumerate(self.types)}
+        return self.game.retyped(self.types, types, [index.get(plain_name(each.name)) for each in types])
+
     def laid_on(self, layers: LayeredMap) -> LayeredMap:
         """Return the map with these rules and kinds, besides its own. It must have the ruleset's types already."""
         hex_map = layers.generated
-        index = {plain_name(kind.name): number for number, kind in enumerate(self.types)}
-        game = self.game.retyped(
-            self.types, hex_map.types, [index.get(plain_name(each.name)) for each in hex_map.types]
-        )
-        game = hex_map.game.including(game, replacing=True)
+        game = hex_map.game.including(self.game_for(hex_map.types), replacing=True)
         layers = replace(layers, generated=replace(hex_map, rules=hex_map.rules.changed(self.rules)))
         return layers.with_game(game)
+
+    @property
+    def places_types(self) -> bool:
+        return any(kind.where and not kind.by_hand for kind in self.types)
+
+    @property
+    def covers_a_map(self) -> bool:
+        """Whether it has a type for the land that none of its `where` takes."""
+        return any(not (kind.where or kind.by_hand or kind.water) for kind in self.types)
+
+
+NO_RULESET = Ruleset(DEFAULT_TYPES)
 
 
 def has_default_types(types: Types) -> bool:

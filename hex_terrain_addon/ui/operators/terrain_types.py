@@ -150,23 +150,26 @@ class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.
 
 
 class HEX_TERRAIN_OT_load_types(actions.OpensFile, actions.OnTerrain, bpy.types.Operator):
-    """Take a ruleset, or the one in a map, and keep the cells; types that it lacks stay at the end of the list"""
+    """Take a ruleset, or the one in a map. Types that say where they go are placed; your own stay in the list"""
 
     bl_idname = "hex_terrain.load_types"
     bl_label = "Load Ruleset"
     __annotations__ = actions.open_properties([".json", ".toml"])
 
     def run(self, context: Context) -> None:
-        from ...blender.object.editor import apply_ruleset
+        from ...blender.object.editor import load_ruleset
         from ...blender.object.games import ruleset_at
         from ...map import type_list
 
-        ruleset, (types, _) = ruleset_at(self.filepath), _types_and_chosen(context)
-        loaded = ruleset.types
-        change = type_list.merged(types, loaded)
-        apply_ruleset(active_mesh(context), ruleset)
+        loaded, (types, _) = ruleset_at(self.filepath).types, _types_and_chosen(context)
+        load_ruleset(active_mesh(context), self.filepath)
+        change, names = type_list.merged(types, loaded), {kind.name for kind in _types_and_chosen(context)[0]}
         pairs = zip(types, (change.types[index] for index in change.becomes), strict=True)
-        renamed = "".join(tr("; {} is now {}").format(old.name, new.name) for old, new in pairs if old.name != new.name)
+        renamed = "".join(
+            tr("; {} is now {}").format(old.name, new.name)
+            for old, new in pairs
+            if old.name != new.name and old.name not in names
+        )
         self.report({"INFO"}, tr("Loaded {:,} terrain types").format(len(loaded)) + renamed)
 
 

@@ -33,7 +33,11 @@ class Updating(Working):
     def _apply(self, mesh: Mesh, rebuild: Rebuild) -> None:
         from ...blender.object.floods import flood_of
 
-        draft.apply(mesh, rebuild, drop_edits=getattr(self, "drop_edits", False))
+        draft.apply(mesh, rebuild, drop_edits=getattr(self, "drop_edits", False), change_cells=self._switches["remake"])
+        if rebuild.cells_unasked:
+            actions.report_notes(
+                self, [tr("Cells that have come out differently: {:,}.").format(rebuild.cells_unasked)]
+            )
         apply_waiting(mesh)
         if flood := flood_of(mesh):
             actions.report_notes(self, [flood.describe(tr)])
@@ -49,6 +53,9 @@ class Updating(Working):
         losses = [tr("The mesh was changed after it was built.")] if was_edited(active_mesh(context)) else []
         if rebuild.edits_lost:
             losses.append(tr("Cells whose hand edits do not fit the new map: {:,}.").format(rebuild.edits_lost))
+        if rebuild.cells_unasked:
+            text = tr("Cells that would come out differently, even with the same settings: {:,}.")
+            losses.append(text.format(rebuild.cells_unasked))
         if not losses:
             self._apply(active_mesh(context), rebuild)
             return {"FINISHED"}
@@ -79,7 +86,9 @@ class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
             options={"SKIP_SAVE"},
         ),
         "drop_edits": bpy.props.BoolProperty(
-            name="Drop Edits", description="Drop the hand edits that do not fit the new map", options={"SKIP_SAVE"}
+            name="Drop Edits",
+            description="Go ahead where Update would ask before it loses edits or changes cells",
+            options={"SKIP_SAVE"},
         ),
         "question": bpy.props.StringProperty(options={"SKIP_SAVE", "HIDDEN"}),
     }
@@ -107,7 +116,7 @@ class HEX_TERRAIN_OT_update(Updating, bpy.types.Operator):
 
 
 class HEX_TERRAIN_OT_move_ashore(actions.OnTerrain, bpy.types.Operator):
-    """Move the settlements that went under water to the nearest land, and lead the flooded roads round by land"""
+    """Move the settlements and markers that went under water to land, and lead the flooded roads round by land"""
 
     bl_idname = "hex_terrain.move_ashore"
     bl_label = "Move Ashore"

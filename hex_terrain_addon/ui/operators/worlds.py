@@ -173,7 +173,7 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
     def _preparing(self, context: Context) -> Steps[Rebuild]:
         from ...blender.object.rebuild import Rebuild
         from ...blender.storage import stored_map
-        from ...generate.windows import neighbour_of
+        from ...generate.worlds.windows import neighbour_of
 
         header = stored_map.load_header(active_mesh(context))
         if header.from_file:

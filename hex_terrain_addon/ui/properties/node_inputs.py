@@ -24,7 +24,7 @@ _MAKERS: dict[str, tuple[Callable[..., object], dict[str, object]]] = {
 
 def group_shown(owner: Owner) -> NodeTree | None:
     """Return the node group that the settings name. A preset has none until it has been built."""
-    from ...blender.object.rebuild import graph_of
+    from ...blender.object.inputs import graph_of
 
     preset, name = draft.value_of(owner, "preset"), draft.value_of(owner, "node_group")
     group = graph_of(owner, preset, name) if draft.has_map(owner) else None

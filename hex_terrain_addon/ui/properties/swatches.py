@@ -51,7 +51,7 @@ def _types(owner: Owner) -> Types:
 
 
 def _palette(owner: Owner) -> list[tuple[int, str]]:
-    from ...generate.type_picture import palette_of
+    from ...generate.types.type_picture import palette_of
 
     with suppress(TerrainError):
         return palette_of(_types(owner), draft.entries_of(owner, "type_color"))
@@ -63,7 +63,7 @@ def _type_swatch(index: int) -> object:
         return dict(reversed(_palette(owner)))[index]
 
     def write(owner: Owner, color: str) -> None:
-        from ...generate.type_picture import color_entry
+        from ...generate.types.type_picture import color_entry
 
         types, palette = _types(owner), _palette(owner)
         given, shown = (

@@ -10,6 +10,8 @@ from bpy.types import Collection, Mesh, Object
 
 from ....base.arrays import Floats
 from ....base.errors import TerrainError, errors_about
+from ....grid.layout import Layout
+from ....map.hex_map import HexMap
 from ....map.terrain_types import ALL_TYPES
 from ....map.type_list import Types
 from ....scenery.kits.kit import Kit
@@ -115,11 +117,20 @@ def with_kit(settings: Settings) -> Settings:
     return replace(settings, tile_kit=imported(folder).name)
 
 
-def in_kit_steps(settings: Settings, types: Types, cell_size: float) -> Settings:
-    """Return the settings with the kit's own height step, if it has one."""
-    library = library_of(None, settings.tile_kit, types)
+def in_kit_steps(settings: Settings, hex_map: HexMap, earlier: tuple[Settings, Layout] | None = None) -> Settings:
+    """Return the settings with the kit's own height step on this map, unless the user has given another.
+
+    `earlier` has the settings and the layout that the terrain had before, if it is not new.
+    """
+    library = library_of(None, settings.tile_kit, hex_map.types)
+    if not (library and library.kit.step):
+        return settings
+    if earlier is None:
+        is_users = bool(settings.height_step)
+    else:
+        old, layout = earlier
+        was_the_kits = old.height_step == round(library.kit.step * layout.cell_size, 6)
+        is_users = settings.height_step != old.height_step or (settings.tile_kit == old.tile_kit and not was_the_kits)
     return (
-        replace(settings, height_step=round(library.kit.step * cell_size, 6))
-        if library and library.kit.step
-        else settings
+        settings if is_users else replace(settings, height_step=round(library.kit.step * hex_map.layout.cell_size, 6))
     )

@@ -16,7 +16,7 @@ from ....base.limits import MAX_CELLS, MAX_COORDINATE, MAX_LENGTH
 from ....grid.cells import Cells
 from ....grid.coordinates import axial_to_offset
 from ....grid.layout import Bounds, Layout
-from ....map.edits import LayeredMap
+from ....map.edits import Edits, LayeredMap
 from ....map.hex_map import Beyond, HexMap, Relief, as_shown
 from ....map.own_fields import OwnFields, unknown_in, with_own
 from ....map.rules import RULE_SPECS, Rules
@@ -92,6 +92,7 @@ class SavedMap:
     sea_height: float | None = None  # the one that the export was told
     surface: MeasuredSurface | None = None
     pieces: Pieces | None = None
+    placed: Edits | None = None  # what was generated among the edits; a file from before release 0.8 does not say
 
     @cached_property
     def hex_map(self) -> HexMap:

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Mask
-from ..grid.cells import NO_CELL, Cells
-from ..grid.chance import patches
-from ..grid.coordinates import ring
-from ..grid.layout import Layout
-from ..map.terrain_types import ALL_TYPES, index_of_type
-from ..settings.map_stages import BIOME_TABLE, TypeSettings
-from .worlds.joins import Joins
+from ...base.arrays import Floats, Ints, Mask
+from ...grid.cells import NO_CELL, Cells
+from ...grid.chance import patches
+from ...grid.coordinates import ring
+from ...grid.layout import Layout
+from ...map.terrain_types import ALL_TYPES, index_of_type
+from ...settings.map_stages import BIOME_TABLE, TypeSettings
+from ..worlds.joins import Joins
 
 _COOLING = 0.5  # from the sea to the summit
 _POLAR = 78  # the latitude of temperature 0

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats
-from ..settings.map_stages import TypeSettings
-from ..settings.terrain_settings import SPECS
-from .ground import Ground
+from ...base.arrays import Floats
+from ...settings.map_stages import TypeSettings
+from ...settings.terrain_settings import SPECS
+from ..ground import Ground
 
 UNKNOWN_LATITUDE = 45.0
 # Round figures, in metres, for the usual tree and snow lines at each latitude.

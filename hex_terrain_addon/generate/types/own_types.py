@@ -7,9 +7,11 @@ from functools import cache
 import numpy as np
 
 from ...base.arrays import Floats, Ints, Mask
+from ...base.caches import key_of
 from ...grid.cells import Cells
+from ...map.game.rulesets import has_default_types
 from ...map.terrain_types import ALL_TYPES, GRASS, SAND, UNPAINTED, WATER, Where, stand_ins
-from ...map.type_list import Types
+from ...map.type_list import Types, completed
 
 Measures = Callable[[str], Floats]  # gives each cell's value in one of WHERE_TESTS
 _FAR_FROM_WATER = 6  # steps
@@ -44,6 +46,22 @@ def with_roles(types: Types) -> Types:
         index = min(suits, key=lambda n: bool(result[n].where))
         result[index] = replace(result[index], stands_for=(*result[index].stands_for, ALL_TYPES[role].name))
     return tuple(result)
+
+
+def brings_all_its_own(types: Types, *, has_ruleset: bool) -> bool:
+    """Return whether the types replace the usual ones, as those of a ruleset do that lacks some default type."""
+    return not has_default_types(types) and (has_ruleset or any(kind.where for kind in types))
+
+
+def usable(types: Types, *, has_ruleset: bool, biomes: bool) -> Types:
+    """Return the types, followed by any that making a map needs and none of them stands for."""
+    return with_roles(types) if brings_all_its_own(types, has_ruleset=has_ruleset) else completed(types, biomes=biomes)
+
+
+def rules_key(types: Types) -> str:
+    """Return a digest of all about the types that decides which cell gets which."""
+    generated = (kind for kind in types if kind.stands_for or not kind.by_hand)
+    return key_of([(kind.stands_for, kind.where, kind.rank, kind.by_hand, kind.water) for kind in generated])
 
 
 def placed(types: Types, usual: Ints | None, is_wet: Mask, measures: Measures) -> Ints:

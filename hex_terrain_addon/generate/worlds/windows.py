@@ -1,10 +1,10 @@
 """The windows next to one."""
 
-from ..base.errors import TerrainError
-from ..grid.coordinates import axial_to_offset, offset_to_axial
-from ..settings.map_stages import SIDES
-from ..settings.terrain_settings import Settings
-from .pipeline import count_rows
+from ...base.errors import TerrainError
+from ...grid.coordinates import axial_to_offset, offset_to_axial
+from ...settings.map_stages import SIDES
+from ...settings.terrain_settings import Settings
+from ..site import count_rows
 
 
 def neighbour_of(settings: Settings, side: str, sea_share: float) -> Settings:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.arrays import Ints
-from ..heightmaps.colors import nearest_color
-from ..map.terrain_types import DEFAULT_TYPES, UNPAINTED, TerrainType, index_of_type, plain_name, stand_ins
-from ..map.type_list import TypeChange
+from ...base.arrays import Ints
+from ...heightmaps.colors import nearest_color
+from ...map.terrain_types import DEFAULT_TYPES, UNPAINTED, TerrainType, index_of_type, plain_name, stand_ins
+from ...map.type_list import TypeChange
 
 
 def palette_of(types: Sequence[TerrainType], type_color: Sequence[str]) -> list[tuple[int, str]]:

@@ -4,40 +4,42 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Mask
-from ..base.limits import MAX_BRUSH_RADIUS
-from ..grid.cells import NO_CELL, Cell
-from ..grid.coordinates import line
-from . import brushes
-from .edits import Fog, LayeredMap
-from .fields import Domain
-from .game import sides
-from .hex_map import HexMap
-from .relayout import Relayout, cells_around
-from .strokes import without_loops
-from .terrain_types import UNPAINTED
-from .waters import NO_RIVER
+from ...base.arrays import Ints, Mask
+from ...base.limits import MAX_BRUSH_RADIUS
+from ...grid.cells import NO_CELL, Cell
+from .. import brushes
+from ..edits import Fog, LayeredMap
+from ..fields import Domain
+from ..game.mirroring import mirrored
+from ..hex_map import HexMap
+from ..strokes import without_loops
+from ..terrain_types import UNPAINTED
+from ..waters import NO_RIVER
+from .relayout import Relayout
+from .rooms import MovedRooms, has_barriers, is_painted_shut
+from .walls import Walls
 
-_ROOM = 2  # rings of cells in which a building looks for a free one
-_WORTH_A_STEP = 2.0  # in cell sizes: how much further something goes to stay on dry land, or on its river
+# In cell sizes: how much further something goes to stay on dry land or on its river, and to stay in its room.
+_WORTH_A_STEP, _WORTH_A_ROOM = 2.0, 10.0
 _LONGEST_SPUR = 3
 
 
-def carried(layers: LayeredMap, generated: HexMap, matrix: Floats | None, rise: float) -> tuple[LayeredMap, int]:
-    """Return the edits on the `generated` map, and how many cells' edits did not fit.
+def carried(layers: LayeredMap, relayout: Relayout, rise: float) -> tuple[LayeredMap, int]:
+    """Return the edits on the relayout's new map, and how many cells' edits did not fit.
 
-    `matrix` is the ground's `movement`, and `rise` how many times as tall it has become.
+    `rise` is how many times as tall the ground has become. A room that would open counts as not fitting.
     """
-    if matrix is None or not (len(layers.edits.touched) or layers.edits.markers or layers.fog):
-        return layers.over(generated, rise), layers.count_lost(generated)
-    carrier = _Carrier(layers, Relayout(layers.generated, generated, matrix))
+    if relayout.matrix is None or not (len(layers.edits.touched) or layers.edits.markers or layers.fog):
+        result, lost = layers.over(relayout.new, rise), layers.count_lost(relayout.new)
+        if relayout.new.grid.is_like(relayout.old.grid) or not has_barriers(layers):
+            return result, lost
+        return result, max(lost, int(MovedRooms(layers, result, relayout.under).breached.sum()))
+    carrier = _Carrier(layers, relayout)
     carrier.carry_areas(rise)
+    carrier.carry_barriers()
     carrier.carry_markers()
-    carrier.carry_walls()
-    for each in generated.game.marks(Domain.EDGE):
+    for each in relayout.new.game.marks(Domain.EDGE):
         carrier.carry_links(each.name)
-    for each in generated.game.marks(Domain.SIDE):
-        carrier.carry_sides(each.name)
     carrier.carry_rivers()
     carrier.carry_fog()
     return carrier.result, int(np.count_nonzero(carrier.is_lost))
@@ -47,6 +49,7 @@ class _Carrier:
     def __init__(self, layers: LayeredMap, relayout: Relayout) -> None:
         self._layers, self._edits, self._relayout = layers, layers.edits, relayout
         self._places = relayout.over.copy()  # for each old cell, the new one that its building and roads go to
+        self._rooms: MovedRooms | None = None
         self.result = LayeredMap.unedited(relayout.new)
         self.is_lost = np.zeros(len(layers.generated.cells), bool)
 
@@ -75,15 +78,39 @@ class _Carrier:
                 self.result = self.result.with_edits(target, **{each.name: values[source]})
         self.result = self.result.with_edits(self._by_area(edits["rivers"] == NO_RIVER)[0], rivers=NO_RIVER)
 
+    def carry_barriers(self) -> None:
+        """Carry the edges, and close the gaps in lines of shut cells, which are too thin to go by area."""
+        if not has_barriers(self._layers):
+            return
+        walls = Walls(self._layers, self._relayout)
+        self.result = walls.put_on(self.result).with_edits(self._lines_of(self._edits["blocked"]), blocked=True)
+        self._rooms = MovedRooms(self._layers, self.result, walls.source)
+        if self._rooms.breached.any():  # otherwise a painted lake keeps to its area
+            painted = self._edits["painted"]
+            for kind in np.unique(painted[is_painted_shut(self._layers)]).tolist():
+                line = self._lines_of(painted == kind)
+                self.result = self.result.with_edits(
+                    line[self.result.edits["painted"][line] == UNPAINTED], painted=kind
+                )
+            self._rooms = MovedRooms(self._layers, self.result, walls.source)
+        self.is_lost |= self._rooms.breached
+        self.is_lost[walls.lost] = True
+
+    def _lines_of(self, is_part: Mask) -> Ints:
+        """Return the new cells that keep these old ones joined to their neighbours among them."""
+        ahead = self._layers.generated.grid.neighbours[:3]
+        side, start = np.nonzero(is_part & is_part[ahead] & (ahead != NO_CELL))
+        return self._relayout.traced_lines(start, side, self._relayout.over)[0].ravel()
+
     def _choices(self, cells: Ints, was: Mask, now: Mask) -> Ints:
         """Return the new cells near each old one, or NO_CELL, best first.
 
-        Those whose `now` equals its `was` are favoured.
+        Those in its room are favoured, and then those whose `now` equals its `was`.
         """
-        old = self._layers.generated.cells
-        index, apart = cells_around(self._relayout.new, *self._relayout.points(old.q[cells], old.r[cells]), _ROOM)
+        index, apart = self._relayout.places_near(cells)
         apart += _WORTH_A_STEP * (now[index] != was[cells, None])
-        index[self._relayout.over[cells] == NO_CELL] = NO_CELL
+        if self._rooms is not None:
+            apart += _WORTH_A_ROOM * (self._rooms.new[index] != self._rooms.of_old(cells)[:, None])
         return np.take_along_axis(index, np.argsort(apart, axis=1, kind="stable"), axis=1)
 
     def carry_markers(self) -> None:
@@ -93,7 +120,8 @@ class _Carrier:
         self._places[on_road] = self._choices(on_road, was_wet, is_wet)[:, 0]
 
         settlements, taken, moved = self._edits.settlements, {NO_CELL}, dict[Cell, Cell]()
-        built = [each.centre for each in settlements] + [cell for each in settlements for cell in each.buildings]
+        centres = self._with_twins_together([each.centre for each in settlements])
+        built = centres + self._with_twins_together([cell for each in settlements for cell in each.buildings])
         index = old.find(built)
         for cell, own, choices in zip(built, index, self._choices(index, was_wet, is_wet).tolist(), strict=True):
             if (place := next((each for each in choices if each not in taken), None)) is None:
@@ -114,20 +142,14 @@ class _Carrier:
                 kept.append(each.on_cells(places, self._radius))
         self.result = self.result.with_markers(tuple(kept))
 
+    def _with_twins_together(self, cells: list[Cell]) -> list[Cell]:
+        """Return the cells in an order in which each finds the same places free as its twins do."""
+        leaders = self._relayout.old_symmetry.leaders[0][self._layers.generated.cells.find(cells)]
+        _, first, family = np.unique(leaders, return_index=True, return_inverse=True)
+        return [cells[number] for number in np.argsort(first[family], kind="stable")]
+
     def _radius(self, rings: int) -> int:
         return min(max(round(rings * self._relayout.scale), min(rings, 1)), max(rings, MAX_BRUSH_RADIUS))
-
-    def _traced(self, start: Ints, side: Ints, places: Ints) -> tuple[Ints, Mask]:
-        chains, is_whole = self._relayout.traced(start, side, places)
-        self.is_lost[start[~is_whole]] = True
-        return chains, is_whole
-
-    def carry_walls(self) -> None:
-        """Trace lines of blocked cells through the new cells. They are too thin to go by area without gaps."""
-        blocked, ahead = self._edits["blocked"], self._layers.generated.cells.neighbours[:3]
-        side, start = np.nonzero(blocked & blocked[ahead] & (ahead != NO_CELL))
-        chains, is_whole = self._relayout.traced(start, side, self._relayout.over)
-        self.result = self.result.with_edits(chains[is_whole].ravel(), blocked=True)
 
     def carry_links(self, name: str) -> None:
         """Trace the lines of an edge field, such as the roads, through the new cells."""
@@ -135,8 +157,9 @@ class _Carrier:
         side, start = np.nonzero((links >> np.arange(3)[:, None] & 1).astype(bool) & (ahead != NO_CELL))
         if not len(start):
             return
-        chains, is_whole = self._traced(start, side, self._places)
-        first, second = chains[is_whole, :-1].ravel(), chains[is_whole, 1:].ravel()
+        chains, is_whole = self._relayout.traced_lines(start, side, self._places)
+        self.is_lost[start[~is_whole]] = True
+        first, second = chains[:, :-1].ravel(), chains[:, 1:].ravel()
         self.result = brushes.link(self.result, first[first != second], second[first != second], name)
 
         # In larger cells a road can dip into one and come straight back.
@@ -146,22 +169,6 @@ class _Carrier:
             spurs = np.setdiff1d(np.flatnonzero(_is_dead_end(self.result.edits[name])), ends)
             self.result = brushes.unlink(self.result, spurs, name) if is_whole.all() else self.result
         self.is_lost |= (links > 0) & ~self._is_near_a_link(name)
-
-    def carry_sides(self, name: str) -> None:
-        """Put an edge between two new cells wherever the line between their old cells crosses one."""
-        bits, old, under = self._edits[name], self._layers.generated.cells, self._relayout.under
-        if not bits.any():
-            return
-        around = self._relayout.new.cells.neighbours
-        side, cell = np.nonzero(
-            (around != NO_CELL) & (under != NO_CELL) & (under[around] != NO_CELL) & (under[around] != under)
-        )
-        start, end = under[cell], under[around[side, cell]]
-        chain = old.index_of(*line(old.q[start], old.r[start], old.q[end], old.r[end]))
-        is_step = old.neighbours[:, chain[:, :-1]] == chain[:, 1:]
-        crosses = (is_step & (bits[chain[:, :-1]] >> np.arange(6)[:, None, None] & 1 > 0)).any(axis=(0, 2))
-        self.result = sides.with_bits(self.result, name, cell[crosses], side[crosses], is_set=True)
-        self.is_lost |= (bits > 0) & ~self._is_near_a_link(name)
 
     def _is_near_a_link(self, name: str) -> Mask:
         has_link = np.append(self.result.edits[name] > 0, False)
@@ -177,20 +184,30 @@ class _Carrier:
         mouths, places = np.setdiff1d(end, start), self._relayout.over.copy()
         places[start] = self._choices(start, before.is_wet, self.result.edited.is_wet)[:, 0]
         places[mouths] = self._choices(mouths, _waters(before), _waters(self.result.edited))[:, 0]
-        chains, is_whole = self._traced(start, drawn[start], places)
+        chains, is_whole = self._relayout.traced(start, drawn[start], places)
+        self.is_lost[start[~is_whole]] = True
 
         onward = {
             cell: (to, chain) for cell, to, chain in zip(start[is_whole], end[is_whole], chains[is_whole], strict=True)
         }
-        for cell in (*np.setdiff1d(start, end), *start):  # from the springs, and then whatever is left
-            trail, flows = list[int](), True
+        symmetry = self._relayout.old_symmetry
+        has_twins = symmetry.is_even(drawn > NO_RIVER)
+        for spring in (*np.setdiff1d(start, end), *start):  # from the springs, and then whatever is left
+            cell, cells, trail = spring, list[int](), list[int]()
             while cell in onward:
-                flows &= before.rivers[cell] == drawn[cell]
+                cells.append(cell)
                 cell, chain = onward.pop(cell)
                 trail += chain.tolist()
-            if len(course := np.array(without_loops(trail))) > 1:
-                # One that ran uphill was waiting for the ground to allow it, and must not cut its way now.
-                self.result = (brushes.draw_river if flows else brushes.lead_river)(self.result, course)
+            course, without_it = np.array(without_loops(trail)), self.result
+            if len(course) < 2:
+                continue
+            # One that ran uphill was waiting for the ground to allow it, and must not cut its way now.
+            flows = (before.rivers[cells] == drawn[cells]).all()
+            self.result = (brushes.draw_river if flows else brushes.lead_river)(self.result, course)
+            if has_twins[cells].all():
+                self.result = mirrored(without_it, self.result, self._relayout.symmetry)
+                for twin in symmetry.images[:, cells].ravel():
+                    onward.pop(twin, None)
 
     def carry_fog(self) -> None:
         if (fog := self._layers.fog) is None:

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats
-from ..base.errors import TerrainError
-from ..grid.layout import APOTHEM
-from ..heightmaps.field import Reading
-from ..heightmaps.framing import Framing
-from ..heightmaps.pixel_size import PixelSize
-from ..map.hex_map import HexMap
-from ..settings.terrain_settings import Settings
-from .height_graph import MAP_EDGE, MAP_POSITION, middle_and_half_side
-from .pipeline import Sources, framing_of, site_of
+from ...base.arrays import Floats
+from ...base.errors import TerrainError
+from ...grid.layout import APOTHEM
+from ...heightmaps.field import Reading
+from ...heightmaps.framing import Framing
+from ...heightmaps.pixel_size import PixelSize
+from ...map.hex_map import HexMap
+from ...settings.terrain_settings import Settings
+from ..height_graph import MAP_EDGE, MAP_POSITION, middle_and_half_side
+from ..site import site_of
+from ..sources import Sources
 
 
 class Coverage(NamedTuple):
@@ -47,17 +48,38 @@ def movement(old: Settings, new: Settings, sources: Sources, covered: Coverage |
     Positions are in cell sizes from cell (0, 0). `covered` is what the old heightmap showed.
     """
     has_ground = sources.heightmap is not None or sources.graph is not None or sources.type_picture is not None
-    if not has_ground and {old.shape, new.shape} != {"rectangle"}:  # these are the same cells in either orientation
+    is_blank_and_symmetric = not has_ground and new.symmetry == old.symmetry != "none"
+    # These are the same cells in either orientation, but a mirror's axis does not turn with them.
+    if not has_ground and {old.shape, new.shape} != {"rectangle"} and not is_blank_and_symmetric:
         return None
     try:
         if covered and (covers := Coverage.of_source(sources)) and covers.overlaps(covered):
             after, before = covers.to_world(new, sources), covered.to_world(old, sources)
         else:
-            after, before = (_to_ground(each, sources, framing_of(each, sources)) for each in (new, old))
+            after, before = (_to_ground(each, sources, sources.framing(each)) for each in (new, old))
         matrix = np.linalg.solve(after, before)
+        if is_blank_and_symmetric:
+            matrix = _about_the_centre(matrix, old, new)
     except TerrainError:  # the old settings do not suit the new picture, so it is other ground
         return None
     return None if old.orientation == new.orientation and np.allclose(matrix, np.eye(3), atol=1e-6) else matrix
+
+
+def _about_the_centre(matrix: Floats, old: Settings, new: Settings) -> Floats:
+    """Add the shift that keeps a flat grid's edits as far from its axis or centre as they were, in whole cells."""
+    before, after = site_of(old, None), site_of(new, None)
+    old_x, old_y, _ = middle_and_half_side(before.cells, before.unit)
+    new_x, new_y, _ = middle_and_half_side(after.cells, after.unit)
+    east, north, _ = np.array((new_x, new_y, 1)) - matrix @ (old_x, old_y, 1)
+    if new.symmetry == "mirror":
+        north = 0.0
+    if old.orientation == new.orientation:
+        step = 2 * APOTHEM if after.unit.pointy else 3.0  # the shortest due east
+        if new.symmetry == "mirror":
+            east = step * np.floor(east / step + 0.49)
+        else:
+            east, north = after.unit.to_world(*after.unit.to_cell(east - 0.01, north - 0.01))
+    return np.array(((1, 0, east), (0, 1, north), (0, 0, 1))) @ matrix
 
 
 def picture_mapping(hex_map: HexMap, settings: Settings, sources: Sources) -> Floats:
@@ -67,7 +89,7 @@ def picture_mapping(hex_map: HexMap, settings: Settings, sources: Sources) -> Fl
     (rows, columns), box, layout = sources.heightmap.values.shape, hex_map.extent, hex_map.layout
     to_world = np.array(((box.width, 0, box.west), (0, box.depth, box.south), (0, 0, 1)))
     cell = layout.cell_size * layout.stretch_x, layout.cell_size * layout.stretch_y
-    to_pixels = _to_ground(settings, sources, framing_of(settings, sources))
+    to_pixels = _to_ground(settings, sources, sources.framing(settings))
     return (
         np.diag((1 / columns, 1 / rows, 1))
         @ to_pixels

@@ -1,0 +1,188 @@
+"""Settlements with their roads, and starts with their resources: when they are placed anew, and what of them stays.
+
+Each of the two groups is placed anew whenever the cells change, until the user has worked on it. From then on it stays,
+but for what the user left alone when the land is another or the group's own setting asks for less.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
+
+from ...base.arrays import Ints
+from ...map.edits import Edits, LayeredMap
+from ...map.fields import NO_RESOURCE
+from ...map.game.kinds import USUAL_RESOURCES
+from ...map.game.mirroring import symmetry_of
+from ...map.game.rulesets import Ruleset
+from ...map.hex_map import HexMap
+from ...map.markers import START, Marker, starts_among
+from ...settings.steps import Step, is_other_land
+from ...settings.terrain_settings import Settings
+from ...tactics.board import Board
+from ...tactics.settling import settled
+from ...tactics.starts import NoRoomError, suitable_cells, with_resources, with_starts
+from ..land import Land
+from ..types.own_types import passes
+from ..types.type_rules import Survey
+from .comparing import count_differing
+from .record import MadeMap
+from .work import Work
+
+_ROUNDING = 1e-6  # of the full height
+
+
+@dataclass(frozen=True)
+class Renewal:
+    """What a change places anew."""
+
+    settlements: bool = False
+    more_settlements: bool = False
+    resources: bool = False
+    starts: bool = False
+
+    @classmethod
+    def of(cls, before: MadeMap, unit_map: HexMap, new: Settings, ruleset: Ruleset, start: Step) -> "Renewal":
+        if start > Step.STARTS:
+            return cls()
+        work = before.work
+        old, edits, placed = work.settings or Settings(), work.layers.edits, work.placed
+        is_elsewhere = work.settings is None or is_other_land(old, new)
+        has_other_ruleset = ruleset != before.record.ruleset
+        is_due = (
+            is_elsewhere
+            or has_other_ruleset
+            or (new.seed, new.wrap, new.symmetry) != (old.seed, old.wrap, old.symmetry)
+        )
+        if start <= Step.TYPES and not is_due:
+            follows_climate = any(each.where for each in unit_map.game.resources)
+            is_due = follows_climate or count_differing(before.generated, unit_map, _ROUNDING) > 0
+
+        are_towns_as_placed = edits.settlements == placed.settlements and _are_alike(edits, placed, "roads")
+        if are_towns_as_placed:
+            settlements = is_due or new.settlements != old.settlements
+        else:
+            settlements = is_elsewhere or new.settlements < old.settlements
+        more_settlements = settlements or new.settlements > old.settlements
+
+        has_other_players = new.players != old.players
+        are_starts_as_placed = starts_among(edits.markers) == starts_among(placed.markers)
+        if are_starts_as_placed and _are_alike(edits, placed, "resource"):
+            # Roads change what a start can reach.
+            starts = is_due or has_other_players or new.settlements != old.settlements
+            return cls(settlements, more_settlements, starts, starts)
+        resources = is_elsewhere or has_other_players or has_other_ruleset
+        return cls(settlements, more_settlements, resources, has_other_players)
+
+    def cleared(self, work: Work, settings: Settings) -> Work:
+        """Take away what is to be placed anew, but nothing that the user placed or changed."""
+        if self.settlements:
+            work = _without_markers(work, work.placed.settlements)
+            if work.placed.holds("roads"):
+                roads = work.layers.edits["roads"] & ~work.placed["roads"]
+                work = _with_arrays(work, "roads", roads, np.zeros_like(roads))
+        if self.resources and work.placed.holds("resource"):
+            own, placed = work.layers.edits["resource"], work.placed["resource"]
+            left = (np.where(own == placed, np.int16(NO_RESOURCE), each) for each in (own, placed))
+            work = _with_arrays(work, "resource", *left)
+        if self.starts:
+            work = _without_markers(work, tuple(starts_among(work.placed.markers)))
+            work = replace(work, placed=_without_starts(work.placed))
+        if self.starts and settings.players:  # they are only fair as a whole
+            lost = work.lost + len(starts_among(work.layers.edits.markers))
+            work = replace(work, layers=replace(work.layers, edits=_without_starts(work.layers.edits)), lost=lost)
+        return work
+
+
+def _are_alike(first: Edits, second: Edits, name: str) -> bool:
+    return not (first.holds(name) or second.holds(name)) or np.array_equal(first[name], second[name])
+
+
+def _without_starts(edits: Edits) -> Edits:
+    return replace(edits, markers=tuple(each for each in edits.markers if each.kind != START))
+
+
+def _without_markers(work: Work, placed: tuple[Marker, ...]) -> Work:
+    """Remove those of the markers that are as they were placed. `work.placed` keeps the others, which still count."""
+    untouched = set(placed) & set(work.layers.edits.markers)
+
+    def others(layers: LayeredMap) -> LayeredMap:
+        return layers.with_markers(tuple(each for each in layers.edits.markers if each not in untouched))
+
+    return work.changed(others)
+
+
+def _with_arrays(work: Work, name: str, own: Ints, placed: Ints) -> Work:
+    layers = replace(work.layers, edits=work.layers.edits.replaced(**{name: own}))
+    return replace(work, layers=layers, placed=work.placed.replaced(**{name: placed}))
+
+
+def _at_size_one(layers: LayeredMap, unit_map: HexMap) -> LayeredMap:
+    """Return the edits on the map as it was before it was placed, where sites are judged whatever its size."""
+    hex_map, edits = layers.generated, layers.edits
+    if edits.holds("height") and unit_map.full_height and hex_map.full_height:
+        edits = edits.replaced(height=edits["height"] * (unit_map.full_height / hex_map.full_height))
+    return LayeredMap(replace(unit_map, game=hex_map.game), edits)
+
+
+def _with_placed(work: Work, result: LayeredMap, name: str) -> Work:
+    """Take from `result` the markers and the one field that were added to, and note the additions as generated."""
+    edits, placed, after = work.layers.edits, work.placed, result.edits
+    if name == "roads":
+        as_placed = placed[name] | (after[name] & ~edits[name])
+    else:
+        as_placed = np.where(after[name] != edits[name], after[name], placed[name])
+    known = set(edits.markers)
+    added = tuple(each for each in after.markers if each not in known)
+    work = replace(
+        work, layers=work.layers.with_markers(after.markers), placed=replace(placed, markers=placed.markers + added)
+    )
+    return _with_arrays(work, name, after[name], as_placed)
+
+
+def with_settlements(work: Work, unit_map: HexMap, settings: Settings) -> Work:
+    count = settings.settlements - len(work.placed.settlements)
+    if count <= 0:
+        return work
+    result = settled(_at_size_one(work.layers, unit_map), count, settings.seed, settings.symmetry)
+    return _with_placed(work, result, "roads")
+
+
+def with_resources_and_starts(work: Work, unit_map: HexMap, land: Land, settings: Settings, *, starts: bool) -> Work:
+    """With no players, only a ruleset's resources are placed."""
+    game = work.layers.generated.game
+    if not settings.players and game.resources in ((), USUAL_RESOURCES):
+        is_spare = game.resources and (work.layers.edits["resource"] == NO_RESOURCE).all()
+        return work.changed(lambda layers: layers.with_game(replace(game, resources=()))) if is_spare else work
+    work = work.changed(lambda layers: layers.with_game(replace(game, resources=game.resources or USUAL_RESOURCES)))
+    layers = _at_size_one(work.layers, unit_map)
+    symmetry = symmetry_of(unit_map, settings.symmetry)
+    measures = cache(Survey(land, settings).measured)
+    suits = suitable_cells(layers.edited, partial(passes, measures=measures, count=layers.edits.count))
+    suits &= work.placed["resource"] == NO_RESOURCE  # where one still is, the user has taken it away
+    layers = with_resources(layers, suits, symmetry, settings.seed)
+    if starts and settings.players:
+        layers = _with_starts_in_reach(
+            layers, work.layers, partial(with_starts, suits=suits, symmetry=symmetry, settings=settings)
+        )
+    return _with_placed(work, layers, "resource")
+
+
+def _with_starts_in_reach(
+    layers: LayeredMap, at_true_size: LayeredMap, started: Callable[[LayeredMap], LayeredMap]
+) -> LayeredMap:
+    """Place the starts at size one, unless a limit on a step's height parts them there or at the map's true size."""
+    if (
+        layers.generated.rules.highest_step is None
+        or layers.generated.full_height == at_true_size.generated.full_height
+    ):
+        return started(layers)
+    at_true_size = replace(at_true_size, edits=at_true_size.edits.replaced(resource=layers.edits["resource"]))
+    with suppress(NoRoomError):
+        result = started(layers)
+        cells = layers.generated.cells.find([each.centre for each in starts_among(result.edits.markers)])
+        if np.ptp(Board(at_true_size.edited).regions[cells]) == 0:
+            return result
+    return started(at_true_size)

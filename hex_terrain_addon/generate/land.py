@@ -1,0 +1,93 @@
+"""The ground with its rivers and lakes: all that a map's types are worked out from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints
+from ..base.progress import RIVERS, Progress, Steps
+from ..grid.cells import NO_CELL, Cells
+from ..grid.layout import Bounds
+from ..map.hex_map import Beyond, HexMap
+from ..map.waters import NO_LAKE, NO_RIVER
+from ..settings.map_stages import WaterSettings
+from .ground import Ground
+from .site import Site
+from .waters import waters_of
+
+
+@dataclass(frozen=True, eq=False)
+class Waters:
+    """Arrays (N,) for the ground's cells. `height` is the ground once its shallow hollows have silted up."""
+
+    height: Floats
+    rivers: Ints
+    lakes: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Land:
+    """Lengths are in cell sizes."""
+
+    site: Site
+    cells: Cells  # the map's own: without those that lie on voids, or the margin that an endless ground has
+    frame: Bounds | None  # where cells were left out, the box that all of them filled
+    ground: Ground
+    drained: Waters | None = None
+
+    @classmethod
+    def of(cls, ground: Ground, site: Site) -> "Land":
+        cells = site.cells if ground.is_endless else ground.cells
+        return cls(site, cells, site.frame if len(cells) < len(site.cells) else None, ground)
+
+    @property
+    def waters(self) -> Waters:
+        count = len(self.ground.cells)
+        return self.drained or Waters(
+            self.ground.height, np.broadcast_to(np.int8(NO_RIVER), count), np.broadcast_to(np.float32(NO_LAKE), count)
+        )
+
+    @property
+    def own(self) -> Ints | slice:
+        """Where the map's own cells are among the ground's."""
+        return self.ground.cells.index_of(self.cells.q, self.cells.r) if self.ground.is_endless else slice(None)
+
+    @cached_property
+    def bare_map(self) -> HexMap:
+        """The land as a map that has no types yet."""
+        ground, waters, own = self.ground, self.waters, self.own
+        beyond = None
+        if ground.is_endless:
+            around = np.unique(ground.cells.neighbours[:, own][self.cells.neighbours == NO_CELL])
+            beyond = Beyond(ground.cells[around], waters.height[around])
+        return HexMap(
+            self.site.unit,
+            self.cells,
+            waters.height[own],
+            terrain=np.broadcast_to(np.int32(0), len(self.cells)),
+            types=(),
+            sea_level=ground.scale.sea_level,
+            relief=ground.relief,
+            full_height=ground.scale.height,
+            frame=self.frame,
+            beyond=beyond,
+            rivers=waters.rivers[own],
+            lakes=waters.lakes[own],
+        )
+
+
+def draining(land: Land, settings: WaterSettings) -> Steps[Land]:
+    """Add rivers and lakes to the land, in place of any that it has."""
+    ground, joins = land.ground, land.site.joins
+    if ground.is_blank or not settings.rivers:
+        return replace(land, drained=None)
+    yield Progress(RIVERS)
+    grid, sea_level = joins.grid_of(ground.cells), ground.scale.sea_level
+    keeps_land_share = land.site.settings.land_share is not None
+    height, rivers, lakes = waters_of(grid, ground.height, sea_level, settings, keeps_land_share=keeps_land_share)
+    if joins.is_symmetric:
+        rivers = joins.symmetric_rivers(ground.cells, rivers, (height <= sea_level) | (lakes > NO_LAKE))
+        leader = joins.symmetry_of(ground.cells).leaders[0]
+        height, lakes = height[leader], lakes[leader]
+    return replace(land, drained=Waters(height, rivers, lakes))

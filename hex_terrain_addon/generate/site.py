@@ -1,0 +1,96 @@
+"""The cells that the settings lay out, at size one, before any ground is put on them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.errors import TerrainError
+from ..grid.cells import Cells
+from ..grid.layout import Bounds, Layout
+from ..grid.shapes import make_cells, moved, rows_for_aspect
+from ..grid.symmetry import Symmetry
+from ..heightmaps.field import HeightField
+from ..settings.map_stages import USUAL_HEIGHT, ErosionSettings, GroundSettings, LayoutSettings
+from ..settings.terrain_settings import Settings
+from .height_scale import HeightScale, true_height
+from .placement import Placement
+from .relief import preset_height
+from .worlds.joins import Joins
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """`cells` are all those of the shape, before any is left out. `placement` is that of the heightmap."""
+
+    cells: Cells
+    aspect: float | None  # of the picture, if there is one
+    placement: Placement
+    settings: GroundSettings
+    erosion: ErosionSettings
+    detail: int | None  # of the relief between the cells' centres, if the style shows any
+    joins: Joins
+    height: float  # of white, unless the heightmap suggests another or has its true scale
+    is_height_fixed: bool  # the heightmap's suggestion is not taken
+    keeps_black_at_zero: bool  # as a Height that the user gives does
+
+    @property
+    def unit(self) -> Layout:
+        return self.placement.unit
+
+    @property
+    def frame(self) -> Bounds:
+        return self.placement.bounds
+
+    def scale_of(self, heightmap: HeightField) -> HeightScale:
+        """Return the true scale if the settings ask for it, and else that of the site's own height."""
+        height = self.height
+        if self.settings.exaggeration is not None:
+            pixel_area = self.placement.width * self.placement.depth / heightmap.values.size
+            low, high = heightmap.range or heightmap.ends
+            height = true_height(heightmap, high - low or 1, pixel_area, self.settings.exaggeration)
+        return HeightScale.of(heightmap, height, self.settings)
+
+    def cells_on(self, heightmap: HeightField | None) -> Cells:
+        if heightmap is None or not heightmap.omits_voids or not (void := np.isnan(heightmap.values)).any():
+            return self.cells
+        cells = self.cells[self.placement.share_of_cells(void, self.cells) <= 0.5]
+        if not len(cells):
+            raise TerrainError("Every cell lies mostly on voids; use more cells, or set --voids fill.")
+        kept = self.cells.index_of(cells.q, cells.r)
+        return self.cells[np.flatnonzero(np.isin(self.joins.symmetry_of(self.cells).images, kept).any(axis=0))]
+
+
+def site_of(settings: Settings, aspect: float | None, fixed_height: float | None = None) -> Site:
+    unit = Layout(settings.orientation, settings.offset)
+    cells = make_cells(settings.shape, settings.columns, count_rows(settings, aspect), settings.radius, unit)
+    settings.check_triangles(len(cells))
+    if settings.wrap and settings.shape != "rectangle":
+        raise TerrainError("A world that wraps is a rectangle; set --shape rectangle.")
+    if settings.symmetry != "none" and not settings.wrap:
+        whole = Symmetry(settings.symmetry, cells, unit).whole
+        if not len(whole):
+            raise TerrainError("The map is too small for that symmetry; raise --columns or --rows.")
+        cells = cells[whole]
+    if settings.window is not None:
+        cells = moved(cells, settings.shape, *settings.window, unit)
+    usual_height = USUAL_HEIGHT if settings.preset == "none" else preset_height(settings.preset, len(cells))
+    return Site(
+        cells,
+        aspect,
+        Placement(unit, unit.bounds(cells.q, cells.r), aspect or 1, settings.fit),
+        settings.only(GroundSettings),
+        settings.only(ErosionSettings),
+        settings.detail if settings.mesh_style.has_relief else None,
+        Joins(cells, unit, settings.wrap, settings.symmetry),
+        height=fixed_height or usual_height,
+        is_height_fixed=fixed_height is not None,
+        keeps_black_at_zero=settings.height is not None,
+    )
+
+
+def count_rows(settings: LayoutSettings, aspect: float | None) -> int:
+    if settings.rows is not None:
+        return settings.rows
+    if aspect is None or settings.shape in ("hexagon", "triangle"):
+        return settings.columns
+    return rows_for_aspect(settings.columns, aspect, settings.orientation)

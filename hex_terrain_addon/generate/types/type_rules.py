@@ -1,0 +1,191 @@
+"""The usual rules for terrain types, and the measures of the land that they and a ruleset's go by."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ...base.arrays import Floats, Ints, Mask, gather
+from ...grid.layout import Layout
+from ...heightmaps.colored_maps import COVERS
+from ...map.terrain_types import (
+    ALL_TYPES,
+    DEEP_WATER,
+    FOREST,
+    GRASS,
+    JUNGLE,
+    PLAINS,
+    ROCK,
+    SAND,
+    SNOW,
+    SWAMP,
+    TUNDRA,
+    WATER,
+    index_of_type,
+)
+from ...map.waters import NO_LAKE, NO_RIVER
+from ...settings.map_stages import TypeSettings
+from ...settings.terrain_settings import SPECS
+from .. import height_graph
+from ..graph_ground import ENDLESS_REACH
+from ..land import Land
+from .altitude_lines import UNKNOWN_LATITUDE, AltitudeLines
+from .climate import Climate, biomes_of
+from .own_types import nearness
+
+# Shares of the way from the sea to the summit, or down to the deepest point.
+_BEACH_TOP = 0.06
+_BEACH_METRES = 40.0
+_COLD_SUMMIT = 4000.0  # the metres that are as cold as the summit of a world from a seed
+_BARREN_ROCK = 0.8
+_SHALLOWS = 0.25
+_BOGGY = 0.35  # of the slope at which land is rock
+_REACH_SHARE = 0.24  # of a bounded map's side: how far weather carries
+_ENDLESS_POLE_TO_POLE = 120  # cell sizes
+
+
+class Survey:
+    """A land's altitude, slope and climate, each worked out when it is first needed. Arrays are for its ground (N,)."""
+
+    def __init__(self, land: Land, settings: TypeSettings) -> None:
+        self._land = land
+        self._settings = settings
+        self._ground = land.ground
+        self._scale = land.ground.scale
+        self._cells = land.site.joins.grid_of(land.ground.cells)
+        self._height = land.waters.height
+
+    @cached_property
+    def _is_sea(self) -> Mask:
+        return self._height <= self._scale.sea_level
+
+    @cached_property
+    def _is_wet(self) -> Mask:
+        return self._is_sea | (self._land.waters.lakes > NO_LAKE)
+
+    @cached_property
+    def _altitude(self) -> Floats:
+        lowest_land = max(self._scale.sea_level, self._scale.deepest)
+        return (self._height - lowest_land) / max(self._scale.summit - lowest_land, 1e-9)
+
+    @cached_property
+    def _floor(self) -> Floats:
+        """The drop to a sea floor that is made up, or as exaggerated as the land, would turn every coast to rock."""
+        ground = self._ground
+        has_false_cliffs = ground.has_picked_sea or ground.has_made_up_floor or ground.is_scaled_to_suit
+        return np.maximum(self._height, np.float32(self._scale.sea_level)) if has_false_cliffs else self._height
+
+    @cached_property
+    def _beside(self) -> Floats:
+        """(6, N): the floor across each side, or NaN."""
+        return gather(np.append(self._floor, np.float32(np.nan)), self._cells.neighbours)
+
+    @cached_property
+    def _slope(self) -> Floats:
+        return _slope(self._land.site.unit, self._floor, self._beside)
+
+    def _steepness(self, degrees: float) -> Floats:
+        """Return the slope as a share of one of so many degrees."""
+        return self._slope / max(np.tan(np.radians(degrees)).item(), 1e-9)
+
+    def usual_types(self) -> Ints:
+        """Return an index into ALL_TYPES for each of the map's own cells."""
+        ground, settings, altitude = self._ground, self._settings, self._altitude
+        if ground.is_blank:
+            return np.full(len(ground.cells), GRASS, np.int32)
+        sea_level, real = self._scale.sea_level, ground.real
+        lines = AltitudeLines.of(ground, settings)
+        woodedness = self._steepness(lines.wood_slope)
+        is_beach = (self._beside <= sea_level).any(axis=0) & (altitude < _BEACH_TOP)
+        if real is not None:
+            is_beach &= altitude * (real.highest - real.lowest) < _BEACH_METRES
+        if settings.biomes:
+            types = biomes_of(*self._climate, settings)
+            types[(types == SWAMP) & (woodedness > _BOGGY)] = FOREST
+            is_beach &= ~np.isin(types, (SWAMP, TUNDRA, SNOW))
+        elif ground.covers is not None:
+            types = np.array([index_of_type(ALL_TYPES, name) for name in COVERS], np.int32)[ground.covers]
+            is_beach[:] = False
+        elif real is not None and not real.is_earth:
+            types = np.where(altitude + woodedness > _BARREN_ROCK, ROCK, SAND).astype(np.int32)
+        else:
+            types, tree_line = np.full(len(ground.cells), GRASS, np.int32), np.minimum(lines.tree, 1)
+            # Woods climb down the hillsides, which keeps them from being mere contour bands.
+            types[altitude + 0.5 * tree_line * woodedness > 0.72 * tree_line] = FOREST
+        types[is_beach] = SAND
+        types[(altitude > lines.tree) | (self._steepness(lines.rock_slope) > 1)] = ROCK
+        types[altitude > lines.snow] = SNOW
+        if (woods := ground.outputs.get(height_graph.FOREST)) is not None:
+            types[(woods <= 0.5) & np.isin(types, (FOREST, JUNGLE))] = PLAINS if settings.biomes else GRASS
+            types[(woods > 0.5) & (types != JUNGLE)] = FOREST
+        types[self._is_wet] = WATER
+        is_deep = sea_level - self._height >= _SHALLOWS * (sea_level - self._scale.deepest)
+        types[self._is_sea & is_deep & ~(self._beside > sea_level).any(axis=0)] = DEEP_WATER
+        return types[self._land.own]
+
+    def measured(self, test: str) -> Floats:
+        """Return the value of each of the map's own cells in one of WHERE_TESTS."""
+        return self._measured(test)[self._land.own]
+
+    def _measured(self, test: str) -> Floats:
+        if self._ground.is_blank:
+            return np.full(len(self._cells), 0.5 if test in ("temperature", "moisture") else 0.0)
+        if test == "temperature":
+            return np.clip(self._climate[0] + self._settings.warmth, 0, 1)
+        if test == "moisture":
+            return np.clip(self._climate[1] + self._settings.rainfall, 0, 1)
+        if test == "water":
+            return nearness(self._cells, self._is_wet | (self._land.waters.rivers > NO_RIVER))
+        if test == "slope":
+            return np.arctan(self._slope) / (np.pi / 2)
+        altitude, sea_level = self._altitude, self._scale.sea_level
+        on_land = altitude if self._ground.is_endless else altitude / max(float(altitude.max()), 1e-9)
+        at_sea = (self._height - sea_level) / max(sea_level - self._scale.deepest, 1e-9)
+        return np.clip(np.where(self._is_sea, at_sea, on_land), -1, 1)
+
+    @cached_property
+    def _climate(self) -> tuple[Floats, Floats]:
+        """Each cell's temperature and moisture."""
+        ground, settings, joins = self._ground, self._settings, self._land.site.joins
+        cells, unit, altitude = self._cells, self._land.site.unit, np.clip(self._altitude, 0, 1)
+        climate = Climate(cells, unit, altitude, self._is_wet, ENDLESS_REACH, settings, joins)
+        y = unit.to_world(cells.q, cells.r)[1]
+        if ground.is_endless:  # the latitudes run back and forth
+            northness = 1 - np.abs(y / _ENDLESS_POLE_TO_POLE % 2 - 1)
+        else:
+            box = unit.bounds(cells.q, cells.r)
+            northness = (y - box.south) / box.depth
+            climate = replace(climate, reach=_REACH_SHARE * (box.width * box.depth) ** 0.5)
+        south, north = settings.latitude
+        latitude = south + (north - south) * northness
+        if (real := ground.real) is not None:
+            metres = np.maximum(real.lowest + altitude * (real.highest - real.lowest), 0)
+            altitude = metres / _COLD_SUMMIT
+            if settings.latitude == SPECS["latitude"].default:
+                latitude = np.full(len(cells), UNKNOWN_LATITUDE) if real.latitude is None else real.latitude
+        temperature = ground.outputs.get(height_graph.TEMPERATURE)
+        if temperature is None:
+            temperature = climate.temperature(latitude, altitude)
+        moisture = ground.outputs.get(height_graph.MOISTURE)
+        if moisture is None:
+            moisture = climate.moisture(self._land.waters.rivers > NO_RIVER)
+        if not joins.is_symmetric:
+            return temperature, moisture
+        symmetry = joins.symmetry_of(cells.flat)
+        return symmetry.blended(temperature, joins.blend_width), symmetry.blended(moisture, joins.blend_width)
+
+
+def _slope(layout: Layout, height: Floats, beside: Floats) -> Floats:
+    """Rise over run of the plane that best fits each cell's neighbours, whose heights are (6, N) or NaN."""
+    rises = []
+    for ahead, behind in zip(beside[:3], beside[3:], strict=True):
+        rise = (ahead - behind) / 2
+        edge = np.flatnonzero(np.isnan(rise))
+        ends = [np.where(np.isnan(side[edge]), height[edge], side[edge]) for side in (ahead, behind)]
+        rise[edge] = ends[0] - ends[1]
+        rises.append(rise)
+    step_x, step_y = layout.lattice_step
+    u, v = layout.to_lattice([1, 0, -1], [0, 1, 1])
+    fit = np.linalg.pinv(np.column_stack((u * step_x, v * step_y))).tolist()
+    east, north = (a * rises[0] + b * rises[1] + c * rises[2] for a, b, c in fit)
+    return np.sqrt(east * east + north * north)

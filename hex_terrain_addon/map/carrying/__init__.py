@@ -1,0 +1,1 @@
+"""Taking hand edits along to another layout of the same ground."""
