@@ -17,6 +17,7 @@ from ...base.memory import check_memory
 from ...settings.spec import Spec
 
 FARTHEST = 1e12
+_IN_JSON = {"NaN": None, "Infinity": sys.float_info.max, "-Infinity": -sys.float_info.max}
 TEXT = Spec(str, "", "", "", "")
 
 
@@ -56,7 +57,11 @@ def write_json(entries: Mapping[str, str], path: Path) -> None:
 
 
 def spelled(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    """A user's own field may hold what JSON lacks. NaN becomes null, and infinity the largest float."""
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        return spelled(json.loads(json.dumps(value), parse_constant=_IN_JSON.get))
 
 
 def _spelled_entries(entries: Mapping[str, str], indent: str) -> str:

@@ -129,7 +129,7 @@ class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.
     bl_idname = "hex_terrain.save_types"
     bl_label = "Save Ruleset"
     bl_options = set()
-    formats = {".json": ("JSON", "A game's ruleset")}
+    formats = {".json": ("JSON", "A game's ruleset"), ".toml": ("TOML", "A game's ruleset")}
     __annotations__ = actions.save_properties(formats)
 
     def invoke(self, context: Context, event: Event) -> Outcome:

@@ -2,11 +2,11 @@
 
 import base64
 import sys
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from ....map.rules import RULE_SPECS, Rules
 from ....scenery.instances import Pieces
 from ....settings.export_options import EXPORT_SPECS
 from ....settings.spec import Spec
-from ....settings.targets import DEFAULT_TARGET, TARGETS, Target
+from ....settings.targets import DEFAULT_TARGET, TARGETS
 from ....settings.terrain_settings import CELL_SETTINGS, MESH_SETTINGS, SPECS, Settings
 from ...targets.spaces import world_of
 from ...targets.tile_maps import tile_map
@@ -41,14 +41,15 @@ from ..json_fields import (
     whole_numbers_at,
     write_json,
 )
-from .edits import FOG, cell_keys, edit_entries, edited_cell_arrays, is_our_fog, parse_layers
-from .game import edge_entries, game_entries, our_lists, parse_game
-from .markers import plain_markers
-from .pieces import are_our_pieces, piece_entries
-from .play import PLAY, is_our_play, spelled_play
-from .recipe import RECIPE, is_recipe, parse_recipe, recipe_of
+from .about import ABOUT, LATER_FIELDS, Split, parse_placed, spelled_about, split
+from .edits import cell_keys, edit_entries, edited_cell_arrays, parse_layers
+from .game import edge_entries, game_entries, parse_game
+from .migration import migrated
+from .pieces import piece_entries
+from .play import PLAY, spelled_play
+from .recipe import RECIPE, parse_recipe, recipe_of
 from .types import MAP_FORMAT, MAP_VERSION, parse_types, spelled_types
-from .unrounded import UNROUNDED, is_our_unrounded, spelled_unrounded, unrounded
+from .unrounded import UNROUNDED, spelled_unrounded, unrounded
 from .waters import water_arrays, with_waters
 
 Value = TypeVar("Value")
@@ -72,7 +73,7 @@ _TOP_FIELDS = (
 )
 _CELL_FIELDS = (
     *("q", "r", "col", "row", "x", "y", "z", "terrain", "depth", "tile_x", "tile_y"),
-    *("river", "river_width", "water_level", "settlement"),
+    *("river", "river_width", "water_level", "settlement", "value", "surface"),
 )
 
 
@@ -170,6 +171,8 @@ def write_map(saved: SavedMap, path: Path) -> None:
         entries[UNROUNDED] = spelled_unrounded(whole, step)
     if whole.relief is not None:
         entries["relief"] = spelled(_relief_entry(whole.relief))
+    written = [*entries, *(f"cells.{name}" for name in arrays)]
+    entries[ABOUT] = spelled_about(written, own.top, saved.layers, saved.placed)
     write_json(_joined(entries, {name: spelled(value) for name, value in own.top.items()}), path)
 
 
@@ -207,10 +210,11 @@ def _relief_entry(relief: Relief) -> dict[str, object]:
 
 def read_map(path: Path) -> SavedMap:
     with reading_json(path, {MAP_FORMAT: MAP_VERSION}, "map") as document:
-        return _parse(document, path.absolute().parent)
+        return _parse(split(migrated(document)), path.absolute().parent)
 
 
-def _parse(document: dict[str, object], folder: Path) -> SavedMap:
+def _parse(parts: Split, folder: Path) -> SavedMap:
+    document = parts.ours
     target = EXPORT_SPECS["target"].check("target", document.get("target", DEFAULT_TARGET))
     world, up_axis = world_of(TARGETS[target]), TARGETS[target].up_axis
     layout = Layout(**fields_at(document.get("layout"), "layout", _LAYOUT_FIELDS))
@@ -223,7 +227,7 @@ def _parse(document: dict[str, object], folder: Path) -> SavedMap:
     relief = _parse_relief(document["relief"]) if document.get("relief") is not None else None
     rules = Rules(**fields_at(document.get("rules", {}), "rules", RULE_SPECS))
     mesh = fields_at(document.get("mesh", {}), "mesh", {name: SPECS[name] for name in MESH_SETTINGS})
-    recipe = parse_recipe(document[RECIPE], folder) if is_recipe(document.get(RECIPE)) else {}
+    recipe = parse_recipe(document[RECIPE], folder) if RECIPE in document else {}
     settings = Settings().changed(recipe | mesh | {"orientation": layout.orientation, "offset": layout.offset})
     full_height = Spec(float, None, "", "", "", low=0, high=FARTHEST).check("full_height", document.get("full_height"))
     frame = _parse_bounds(document["frame"], "frame") if document.get("frame") is not None else None
@@ -231,54 +235,32 @@ def _parse(document: dict[str, object], folder: Path) -> SavedMap:
     hex_map = HexMap(layout, cells, height, terrain, types, sea_level, relief, rules, full_height, frame, beyond)
     game = replace(parse_game(document, types, strict=False), is_seamless=settings.wrap)
     hex_map = with_waters(arrays, replace(hex_map, game=game))
-    if is_our_unrounded(entry := document.get(UNROUNDED)):
-        hex_map = unrounded(hex_map, entry)
-    own, layers = _own_fields(document, TARGETS[target], hex_map), parse_layers(document, hex_map)
-    sea_height = (
-        None if "sea_height" in own.top else EXPORT_SPECS["sea_height"].check("sea_height", document.get("sea_height"))
-    )
+    if UNROUNDED in document:
+        hex_map = unrounded(hex_map, object_at(document[UNROUNDED], UNROUNDED))
+    layers = parse_layers(document, hex_map)
     surface = None
-    if _has_our_surface(document):
-        surface = MeasuredSurface(
-            str(document["surface_of"]), numbers_at(arrays["surface"], "cells.surface", length_of(arrays["surface"]))
-        )
-    return SavedMap(layers, settings, np.linalg.solve(world, transform), target, bool(recipe), own, sea_height, surface)
-
-
-def _has_our_surface(document: dict[str, object]) -> bool:
-    arrays = object_at(document["cells"], "cells")
-    return isinstance(document.get("surface_of"), str) and isinstance(arrays.get("surface"), list)
-
-
-def _own_fields(document: dict[str, object], target: Target, hex_map: HexMap) -> OwnFields:
-    """Return the fields that a user added. A name newer than release 0.6 is ours only if it holds what we write."""
-    newer: dict[str, Callable[[object], bool]] = {
-        RECIPE: is_recipe,
-        FOG: is_our_fog,
-        "markers": lambda value: bool(plain_markers(value, hex_map.cells)),
-        "surface_of": lambda value: isinstance(value, str),
-        "pieces": are_our_pieces,
-        "models": lambda _: are_our_pieces(document.get("pieces")),
-        PLAY: is_our_play,
-        UNROUNDED: is_our_unrounded,
-        "sea_height": lambda value: isinstance(value, float) and target.sea_height is not None,
-    }
-    known = (
-        *_TOP_FIELDS,
-        *our_lists(document),
-        *(name for name, is_ours in newer.items() if is_ours(document.get(name))),
+    if "surface_of" in document and "surface" in arrays:
+        heights = numbers_at(arrays["surface"], "cells.surface", length_of(arrays["surface"]))
+        surface = MeasuredSurface(str(document["surface_of"]), heights)
+    return SavedMap(
+        layers,
+        settings,
+        np.linalg.solve(world, transform),
+        target,
+        has_recipe=bool(recipe),
+        own_fields=_own_fields(parts, hex_map),
+        sea_height=EXPORT_SPECS["sea_height"].check("sea_height", document.get("sea_height")),
+        surface=surface,
+        placed=parse_placed(document, layers),
     )
-    arrays = [*_CELL_FIELDS, *cell_keys(hex_map)]
-    if all("value" in each for each in cast(list[dict[str, object]], document["terrains"])):
-        arrays.append("value")
-    if _has_our_surface(document):
-        arrays.append("surface")
-    within = {
-        name: own
-        for name, ours in _OBJECT_FIELDS.items()
-        if name in known and (own := unknown_in(document.get(name), ours))
-    }
-    return OwnFields(unknown_in(document, known), unknown_in(document["cells"], arrays), within)
+
+
+def _own_fields(parts: Split, hex_map: HexMap) -> OwnFields:
+    document = parts.ours
+    top = unknown_in(document, (*_TOP_FIELDS, *LATER_FIELDS, ABOUT))
+    arrays = unknown_in(document["cells"], (*_CELL_FIELDS, *cell_keys(hex_map)))
+    within = {name: own for name, ours in _OBJECT_FIELDS.items() if (own := unknown_in(document.get(name), ours))}
+    return OwnFields(top | parts.own_fields, arrays | parts.own_arrays, within)
 
 
 def _parse_coordinates(arrays: dict[str, object], name: str) -> Cells:

@@ -4,7 +4,6 @@
 """
 
 from dataclasses import replace
-from typing import TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +21,9 @@ from ....map.rules import SIGHT_RADIUS
 from ....map.terrain_types import UNPAINTED
 from ....map.territory import claims
 from ....map.waters import NO_RIVER
-from ..json_fields import fields_at, length_of, numbers_at, object_at, spelled_arrays, whole_numbers_at
+from ..json_fields import fields_at, length_of, numbers_at, object_at, spelled_arrays, spelled_objects, whole_numbers_at
 from .game import with_edges
-from .markers import marker_entries, parse_markers
+from .markers import marker_lists, parse_markers
 from .waters import with_lakes
 
 FOG = "fog_of_war"
@@ -51,7 +50,8 @@ def edited_cell_arrays(hex_map: HexMap) -> dict[str, NDArray]:
 
 
 def edit_entries(layers: LayeredMap) -> dict[str, str]:
-    base, edits, entries = layers.generated, layers.edits, marker_entries(layers.edits.markers)
+    base, edits = layers.generated, layers.edits
+    entries = {name: spelled_objects(listed) for name, listed in marker_lists(edits.markers).items()}
     is_painted = edits["painted"] != UNPAINTED
     is_listed = is_painted | edits["levelled"] | (edits["height"] != 0) | (edits["rivers"] != UNDRAWN)
     # Moving one cell can dry the river above it, or drain a whole lake.
@@ -109,20 +109,15 @@ def parse_layers(document: dict[str, object], plain: HexMap) -> LayeredMap:
             target[index[index != NO_CELL]] = values[index != NO_CELL]  # a cell may have been taken out by hand
     result = replace(plain, levelled=levelled, marks=marks, markers=markers)
     generated = with_lakes(replace(plain, height=height, terrain=terrain, rivers=rivers), water_level)
-    fog = _parse_fog(entry, cells) if is_our_fog(entry := document.get(FOG)) else None
+    fog = _parse_fog(object_at(document[FOG], FOG), cells) if FOG in document else None
     return with_edges(replace(LayeredMap.arriving_at(result, generated, is_painted), fog=fog), document)
-
-
-def is_our_fog(entry: object) -> TypeGuard[dict[str, object]]:
-    """Return whether the entry is our fog. An older file may use the name for something of its own."""
-    return isinstance(entry, dict) and isinstance(entry.get("explored_q"), list)
 
 
 def _parse_fog(entry: dict[str, object], cells: Cells) -> Fog:
     """Read the fog, passing over cells that were taken out of the map by hand."""
-    count, explored = length_of(entry["explored_q"]), np.zeros(len(cells) + 1, bool)
+    count, explored = length_of(entry.get("explored_q")), np.zeros(len(cells) + 1, bool)
     q, r = (
-        whole_numbers_at(entry.get(name), f"{FOG}.{name}", count, -MAX_COORDINATE, MAX_COORDINATE)
+        whole_numbers_at(entry.get(name, []), f"{FOG}.{name}", count, -MAX_COORDINATE, MAX_COORDINATE)
         for name in ("explored_q", "explored_r")
     )
     explored[cells.index_of(q, r)] = True

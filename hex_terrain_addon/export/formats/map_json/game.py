@@ -19,11 +19,9 @@ from ....map.terrain_types import index_of_type
 from ....map.type_list import Types
 from ....settings.spec import specs_of
 from ..json_fields import fields_at, length_of, number, object_at, spelled_arrays, spelled_objects, whole_numbers_at
-from .types import parse_where, refuse_misspelt, where_entry
+from .types import as_meant, parse_where, where_entry
 
 _EDGE_ARRAYS = ("q", "r", "side", "kind")
-# A list in a map from release 0.6 may be the user's own. It is ours only if each entry has one of these.
-_TELLING_KEYS = {"layers": {"kind"}, "edge_kinds": {"name"}, "units": {"costs"}, "resources": {"density"}}
 
 
 def game_entries(game: Game, types: Types) -> dict[str, str]:
@@ -51,23 +49,10 @@ def edge_entries(hex_map: HexMap) -> dict[str, str]:
     return {"edges": spelled_arrays(arrays)} if hex_map.game.edge_kinds else {}
 
 
-def our_lists(document: Mapping[str, object]) -> list[str]:
-    """Return the keys of a map that hold a game's kinds, and `edges` if it holds edges."""
-    keys = []
-    for key, telling in _TELLING_KEYS.items():
-        entries = document.get(key)
-        if isinstance(entries, list) and all(
-            isinstance(each, dict) and {"name", *telling} <= each.keys() for each in entries
-        ):
-            keys.append(key)
-    edges = document.get("edges")
-    return keys + ["edges"] * ("edge_kinds" in keys and isinstance(edges, dict) and edges.keys() == set(_EDGE_ARRAYS))
-
-
 def parse_game(document: Mapping[str, object], types: Types, *, strict: bool) -> Game:
     """A ruleset is `strict`: there a key that looks misspelt, or a type that is not there, is an error."""
     lists: dict[str, Any] = {}
-    for key in LISTS.keys() & (document.keys() if strict else our_lists(document)):
+    for key in LISTS.keys() & document.keys():
         if not isinstance(entries := document[key], list) or len(entries) > MAX_KINDS:
             raise TerrainError(f"{key} must be a list of at most {MAX_KINDS}.")
         lists[key] = tuple(_parse(LISTS[key], each, f"{key}[{n}]", types, strict) for n, each in enumerate(entries))
@@ -77,7 +62,7 @@ def parse_game(document: Mapping[str, object], types: Types, *, strict: bool) ->
 def _parse(kind: type[Named], entry: object, name: str, types: Types, strict: bool) -> Named:
     given, known = object_at(entry, name), [each.name for each in fields(kind) if each.name != "own_fields"]
     if strict:
-        refuse_misspelt(given, known, name)
+        given = as_meant(given, known, name)
     values = fields_at(given, name, specs_of(kind)) | {"own_fields": own_text(given, known)}
     for key in {"choices", "terrains"} & given.keys() & set(known):
         if not isinstance(names := given[key], list) or not all(isinstance(each, str) for each in names):
@@ -120,12 +105,14 @@ def _parse_costs(given: object, name: str, types: Types) -> tuple[float | None, 
 
 
 def with_edges(layers: LayeredMap, document: Mapping[str, object]) -> LayeredMap:
-    if "edges" not in our_lists(document):
+    if "edges" not in document:
         return layers
     arrays, kinds = object_at(document["edges"], "edges"), layers.generated.game.edge_kinds
+    if not kinds and length_of(arrays.get("q")):
+        raise TerrainError("edges needs edge_kinds, the list that its kinds are from.")
     spans = ((-MAX_COORDINATE, MAX_COORDINATE),) * 2 + ((0, 5), (0, len(kinds) - 1))
     q, r, side, kind = (
-        whole_numbers_at(arrays[key], f"edges.{key}", length_of(arrays["q"]), *span)
+        whole_numbers_at(arrays.get(key), f"edges.{key}", length_of(arrays.get("q")), *span)
         for key, span in zip(_EDGE_ARRAYS, spans, strict=True)
     )
     cell = layers.generated.cells.index_of(q, r)

@@ -2,45 +2,42 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from ....base.errors import TerrainError, errors_about
 from ....base.limits import MAX_SETTLEMENTS
-from ....grid.cells import Cells
+from ....grid.cells import NO_CELL, Cells
 from ....map.markers import MARKER_SPECS, SETTLEMENT_SPECS, Marker, Settlement, settlements_among
 from ....map.own_fields import own_text, with_own
 from ....map.territory import check_settlements
-from ..json_fields import TEXT, fields_at, spelled_objects
+from ..json_fields import TEXT, fields_at
 
 _SPECS = {"kind": TEXT, **MARKER_SPECS}
 
 
-def marker_entries(markers: Sequence[Marker]) -> dict[str, str]:
+def marker_lists(markers: Sequence[Marker]) -> dict[str, list[dict[str, object]]]:
     lists = {
         "settlements": [_settlement_entry(each) for each in settlements_among(markers)],
         "markers": [_marker_entry(each) for each in markers if not isinstance(each, Settlement)],
     }
-    return {name: spelled_objects(entries) for name, entries in lists.items() if entries}
+    return {name: entries for name, entries in lists.items() if entries}
 
 
 def parse_markers(document: Mapping[str, object], cells: Cells) -> tuple[Marker, ...]:
-    return *_parse_settlements(document.get("settlements") or [], cells), *plain_markers(document.get("markers"), cells)
+    settlements = _parse_settlements(document.get("settlements") or [], cells)
+    return *settlements, *_parse_plain_markers(document.get("markers") or [], cells)
 
 
-def plain_markers(entries: object, cells: Cells) -> list[Marker]:
-    """Return none unless all are markers on the map, since a file from release 0.6 may use the name for its own."""
+def _parse_plain_markers(entries: object, cells: Cells) -> list[Marker]:
     if not isinstance(entries, list) or len(entries) > MAX_SETTLEMENTS:
-        return []
-    try:
-        markers = [
-            Marker(
-                **fields_at(each, "markers", _SPECS)
-                | fields_at(each, "markers", {name: _SPECS[name] for name in ("kind", "q", "r")}, required=True),
-                own_fields=own_text(each, _SPECS),
-            )
-            for each in entries
-        ]
-        cells.require(each.centre for each in markers)
-    except TerrainError:
-        return []
+        raise TerrainError(f"markers must be a list of at most {MAX_SETTLEMENTS:,}.")
+    place, markers = {axis: _SPECS[axis] for axis in "qr"}, []
+    for index, entry in enumerate(entries):
+        name = f"markers[{index}]"
+        values = fields_at(entry, name, _SPECS) | fields_at(entry, name, place, required=True)
+        markers.append(Marker(**values, own_fields=own_text(entry, _SPECS)))
+    for index in np.flatnonzero(cells.find([each.centre for each in markers]) == NO_CELL).tolist():
+        raise TerrainError(f"markers[{index}] is at {markers[index].centre}, which is not on the map.")
     return markers
 
 

@@ -19,7 +19,3 @@ def piece_entries(pieces: Pieces, transform: Floats, target: Target) -> dict[str
     numbers = (each.astype(np.float32) for each in (x, y, z, turn.round(2) % 360, scale.round(4)))
     arrays = dict(zip(_ARRAYS, (pieces.model, pieces.cell, *numbers), strict=True))
     return {"models": spelled(pieces.models), "pieces": spelled_arrays(arrays)} if len(x) else {}
-
-
-def are_our_pieces(value: object) -> bool:
-    return isinstance(value, dict) and value.keys() == set(_ARRAYS)

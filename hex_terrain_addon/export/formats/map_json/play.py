@@ -28,7 +28,3 @@ def spelled_play(hex_map: HexMap, transform: Floats, up_axis: int) -> str:
     period = dict(zip("qr", period_of(hex_map), strict=True))
     start = f'{{"period": {spelled(period)}, "plane": {spelled(plane.tolist())}, "steps": [{", ".join(tables)}],'
     return start + spelled_arrays({"links": hex_map.grid.neighbours.T.ravel()})[1:]
-
-
-def is_our_play(value: object) -> bool:
-    return isinstance(value, dict) and value.keys() == {"period", "plane", "steps", "links"}

@@ -15,10 +15,6 @@ def recipe_of(settings: Settings) -> dict[str, object]:
     return values | {name: joined_paths(map(file_name, split_paths(values[name]))) for name in PATH_SETTINGS}
 
 
-def is_recipe(entry: object) -> bool:
-    return isinstance(entry, dict) and {"preset", "seed", "heightmap"} <= entry.keys()
-
-
 def parse_recipe(entry: object, folder: Path) -> dict[str, object]:
     """Read the recorded settings, with their files placed in the map's `folder`."""
     values = fields_at(entry, RECIPE, {name: SPECS[name] for name in CELL_SETTINGS})

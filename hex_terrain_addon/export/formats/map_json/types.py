@@ -1,17 +1,25 @@
 """Terrain types in JSON: the `terrains` of a map or of a ruleset."""
 
 import difflib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from ....base.errors import TerrainError
 from ....base.limits import MAX_TYPES
 from ....map.own_fields import own_text, with_own
-from ....map.terrain_types import ALL_TYPES, TEXTURES, TYPE_SPECS, WHERE_TESTS, TerrainType, Where, type_from
+from ....map.terrain_types import (
+    ALL_TYPES,
+    TEXTURES,
+    TYPE_SPECS,
+    WHERE_TESTS,
+    TerrainType,
+    Where,
+    plain_name,
+    type_from,
+)
 from ..json_fields import fields_at, number, numbers_at, object_at, spelled_objects
 
 MAP_FORMAT, MAP_VERSION = "hex-terrain", 1
 _FIELDS = (*TYPE_SPECS, "stands_for", "rank")
-_NEWER = ("value", "by_hand", "where", "rank", *TEXTURES)  # names that a map from release 0.6 may use for its own
 _RANK = number(0, MAX_TYPES, int)
 _DEFAULT_NAMES = [kind.name for kind in ALL_TYPES]
 
@@ -34,31 +42,42 @@ def where_entry(where: Where) -> dict[str, list[float]]:
 def parse_where(entry: object, name: str) -> Where:
     tests = []
     for test, span in object_at(entry, name).items():
-        if test not in WHERE_TESTS:
+        if test.lower() not in WHERE_TESTS:
             raise TerrainError(f"{name}.{test} is no test; there are {', '.join(WHERE_TESTS)}.")
         ends = numbers_at(span, f"{name}.{test}", 2, -1, 1).tolist()
         if ends[0] > ends[1]:
             raise TerrainError(f"{name}.{test} must be a low and a higher number, not {span}.")
-        tests.append((test, ends[0], ends[1]))
+        tests.append((test.lower(), ends[0], ends[1]))
     return tuple(tests)
 
 
-def refuse_misspelt(entry: Mapping[str, object], known: Sequence[str], name: str) -> None:
-    """Any other unknown key is a property of the user's own."""
-    for key in entry.keys() - set(known):
-        for guess in difflib.get_close_matches(key, [each for each in known if each not in entry], 1, 0.8):
-            raise TerrainError(f"{name}.{key} looks like a mistake for '{guess}'; correct it, or choose another name.")
+def as_meant(entry: Mapping[str, object], known: Collection[str], name: str) -> dict[str, object]:
+    """Return a typed entry with our keys as we spell them, whatever their case, spaces and dashes.
+
+    A key that looks like a mistake for one of ours is refused. Any other is a property of the user's own.
+    """
+    result = {}
+    for key, value in entry.items():
+        plain = plain_name(key).replace(" ", "_")
+        unused = [each for each in known if each not in entry and each not in result]
+        if key not in known and plain not in unused:
+            for guess in difflib.get_close_matches(plain, unused, 1, 0.8):
+                raise TerrainError(
+                    f"{name}.{key} looks like a mistake for '{guess}'; correct it, or choose another name."
+                )
+        result[plain if plain in unused else key] = value
+    return result
 
 
-def _with_own_names_freed(entry: dict[str, object], name: str) -> dict[str, object]:
-    """Rename a user's own field whose name we have since taken."""
-    entry = dict(entry)
-    for key in entry.keys() & set(_NEWER):
-        try:
-            parse_where(entry[key], name) if key == "where" else TYPE_SPECS.get(key, _RANK).check(name, entry[key])
-        except TerrainError:
-            entry[f"{key}_own"] = entry.pop(key)
-    return entry
+def _parse_roles(given: object, name: str, own_name: str, *, strict: bool) -> list[str]:
+    """Renaming a type throughout a file renames it here too, so its own name is passed over, and in a map any other."""
+    if not isinstance(given, list):
+        raise TerrainError(f"{name} must be a list of names.")
+    roles = [plain_name(str(each)) for each in given]
+    for each in roles if strict else ():
+        if each not in (*_DEFAULT_NAMES, plain_name(own_name)):
+            raise TerrainError(f"{name} has '{each}', which is no default type; there are {', '.join(_DEFAULT_NAMES)}.")
+    return [each for each in roles if each in _DEFAULT_NAMES]
 
 
 def parse_types(entries: object, *, strict: bool = False) -> tuple[TerrainType, ...]:
@@ -67,17 +86,16 @@ def parse_types(entries: object, *, strict: bool = False) -> tuple[TerrainType, 
     types = []
     for index, given in enumerate(entries):
         name = f"terrains[{index}]"
-        entry = object_at(given, name) if strict else _with_own_names_freed(object_at(given, name), name)
+        entry = object_at(given, name)
         if strict:
-            refuse_misspelt(entry, (*_FIELDS, "where"), name)
+            entry = as_meant(entry, (*_FIELDS, "where"), name)
         fields = fields_at(entry, name, TYPE_SPECS) | {"where": parse_where(entry.get("where", {}), f"{name}.where")}
         fields |= fields_at(entry, name, {"rank": _RANK})
         if not fields.get("name"):
             raise TerrainError(f"terrains[{index}].name is missing.")
         if "stands_for" in entry:
-            if not isinstance(entry["stands_for"], list):
-                raise TerrainError(f"terrains[{index}].stands_for must be a list of names.")
-            # Renaming a type throughout the file renames it here too.
-            fields["stands_for"] = [role for role in entry["stands_for"] if role in _DEFAULT_NAMES]
+            fields["stands_for"] = _parse_roles(
+                entry["stands_for"], f"{name}.stands_for", fields["name"], strict=strict
+            )
         types.append(type_from(fields | {"own_fields": own_text(entry, (*_FIELDS, "where"))}))
     return tuple(types)

@@ -1,7 +1,6 @@
 """The heights as they were before Height Step rounded them. `cells` agrees with the mesh; this keeps the map."""
 
 from dataclasses import replace
-from typing import TypeGuard
 
 import numpy as np
 
@@ -29,13 +28,12 @@ def spelled_unrounded(hex_map: HexMap, step: float) -> str:
     return spelled_arrays(arrays)
 
 
-def is_our_unrounded(entry: object) -> TypeGuard[dict[str, object]]:
-    return isinstance(entry, dict) and isinstance(entry.get("q"), list) and "height_step" in entry
-
-
 def unrounded(rounded: HexMap, entry: dict[str, object]) -> HexMap:
     """Return the map with its heights before rounding. A cell added or changed by hand stays as the file has it."""
-    count, step = length_of(entry["q"]), SPECS["height_step"].check(f"{UNROUNDED}.height_step", entry["height_step"])
+    count, step = (
+        length_of(entry.get("q")),
+        SPECS["height_step"].check(f"{UNROUNDED}.height_step", entry.get("height_step")),
+    )
     q, r = (whole_numbers_at(entry.get(n), f"{UNROUNDED}.{n}", count, -MAX_COORDINATE, MAX_COORDINATE) for n in "qr")
     index = rounded.cells.index_of(q, r)
     height, level = rounded.height.copy(), rounded.water_level.copy()
