@@ -1,8 +1,10 @@
 """The one error that is meant for the user."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 
 class TerrainError(Exception):
@@ -11,6 +13,9 @@ class TerrainError(Exception):
 
 USER_ERRORS = (TerrainError, MemoryError)
 _LONGEST = 800
+# Windows takes such a name for a device, whatever its ending, and opening one can hang or write to a port.
+_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$) *([.:]|$)", re.IGNORECASE)
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]')
 
 
 def explain(error: BaseException) -> str:
@@ -30,9 +35,23 @@ def errors_about(subject: str) -> Iterator[None]:
         raise TerrainError(f"{subject}: {error}") from error
 
 
+def check_name(verb: str, path: PurePath, *, on_windows: bool = os.name == "nt") -> None:
+    """Refuse a name that Windows cannot hold, without touching the file.
+
+    A device's name is never written on any system, since the file would break its folder's copy on Windows.
+    """
+    names = path.parts[1 if path.anchor else 0 :] if on_windows else [path.name] * (verb == "write")
+    for name in names:
+        if _DEVICE.match(name):
+            raise TerrainError(f"Cannot {verb} '{path}': Windows keeps the name '{name}' for a device; choose another.")
+        if on_windows and (character := _NOT_ON_WINDOWS.search(name)):
+            raise TerrainError(f"Cannot {verb} '{path}': a name on Windows cannot hold {character[0]}; choose another.")
+
+
 @contextmanager
 def file_errors(verb: str, path: Path) -> Iterator[None]:
     """Turn the system's complaint about a file into a TerrainError."""
+    check_name(verb, path)
     try:
         yield
     except OSError as error:

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from bpy.types import Object
 
-from ..base.errors import TerrainError, file_errors
+from ..base.errors import TerrainError, check_name, file_errors
 from ..base.paths import split_paths
 from ..base.tables import load
 from ..blender.export.outputs import exporting, needs_whole_mesh
@@ -43,6 +43,10 @@ class Job:
     saved_map: Path | None = None
     layer: str = ""
     like: Path | None = None  # a saved map whose settings the job starts from
+
+    def __post_init__(self) -> None:
+        for path in self.outputs:  # before a batch asks the system about them
+            check_name("write", path)
 
     @property
     def inputs(self) -> list[Path]:

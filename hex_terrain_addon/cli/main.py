@@ -12,9 +12,12 @@ from typing import Any
 import bpy
 
 from ..base.errors import USER_ERRORS, explain
+from ..blender.interrupts import raise_on_interrupt
 from .commands.command import print_notes
 from .commands.table import COMMANDS
 from .parser import build_parser
+
+_INTERRUPTED = 130  # as shells report it
 
 
 def run_process(arguments: Sequence[str]) -> int:
@@ -26,7 +29,12 @@ def run_process(arguments: Sequence[str]) -> int:
     with Path(os.devnull).open("w") as nowhere:
         for stream in (1, 2):
             os.dup2(nowhere.fileno(), stream)
-    return main(arguments)
+    raise_on_interrupt()
+    try:
+        return main(arguments)
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        return _INTERRUPTED
 
 
 def main(arguments: Sequence[str]) -> int:

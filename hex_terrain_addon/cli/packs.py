@@ -20,7 +20,8 @@ from ..blender.typed import mesh_of
 from ..export.formats.flat_map.drawing import drawn
 from ..export.formats.flat_map.shapes import HALO, Texts
 from ..export.formats.json_fields import number, object_at
-from ..export.staging import refuse_to_overwrite, staged, writing
+from ..export.ownership import is_replaceable, is_table_of, sign_pack
+from ..export.staging import refuse_to_overwrite, refuse_users_file, staged, writing
 from ..grid.layout import APOTHEM, Bounds
 from ..map.hex_map import HexMap
 from ..settings.export_options import ExportOptions, split_values
@@ -43,6 +44,7 @@ class Pack:
     bounds: Mapping[str, tuple[float, float]]
     table: Path
     sheet: Path
+    named: frozenset[Path]  # those two that the job names, which are replaced as any output is
 
     @classmethod
     def of(cls, values: Mapping[str, object], job_for: Callable[[int], Job], paths: Mapping[str, Path]) -> "Pack":
@@ -55,7 +57,15 @@ class Pack:
         folder = next(each for each in outputs[0].parents if each in job_for(seed + 1).outputs[0].parents)
         bounds = {name: _bounds(name, each) for name, each in object_at(values.get("require", {}), "require").items()}
         table, sheet = paths.get("table", folder / "pack.csv"), paths.get("sheet", folder / "pack.png")
-        return cls(job_for, seed, maps, tries, bounds, table, sheet)
+        return cls(job_for, seed, maps, tries, bounds, table, sheet, frozenset(paths.values()))
+
+    def check_summary_is_replaceable(self, protected: Sequence[Path]) -> None:
+        with file_errors("write", self.table), file_errors("write", self.sheet):
+            refuse_to_overwrite(protected, [self.table, self.sheet])
+            if self.table not in self.named and self.table.exists() and not is_table_of(self.table, self.sheet):
+                refuse_users_file(self.table, self.table.parent)
+            if self.sheet not in self.named and self.sheet.exists() and not is_replaceable(self.sheet, self.sheet):
+                refuse_users_file(self.sheet, self.sheet.parent)
 
     def passes(self, figures: Mapping[str, float | None]) -> bool:
         return all(
@@ -79,7 +89,7 @@ def _bounds(name: str, given: object) -> tuple[float, float]:
 def run_pack(pack: Pack, protected: Sequence[Path], workshop: Workshop) -> Iterator[Done | list[Path]]:
     """Yield each map as it is written, and then the table and the sheet. Too few maps are an error after that."""
     rows, pictures, side = [], [], min(_THUMBNAIL, _SHEET / ceil(sqrt(pack.maps)))
-    refuse_to_overwrite(protected, [pack.table, pack.sheet])
+    pack.check_summary_is_replaceable(protected)
     for seed in range(pack.first_seed, pack.first_seed + pack.tries):
         if (passed := _written_if_it_passes(pack, seed, protected, workshop)) is None:
             continue
@@ -140,4 +150,5 @@ def _write_summary(pack: Pack, rows: Sequence[Mapping[str, object]], pictures: l
             table.writerows(rows)
         with writing(pack.sheet):
             save_png(pixels, staging.stand_ins[1])
+            sign_pack(*staging.stand_ins)
         return staging.commit()

@@ -1,25 +1,27 @@
 """Telling the companion files that we wrote from a user's files of the same names.
 
 A picture or an .mtl carries a checksum of itself, and a chunk's is in its index, so one that was changed afterwards
-counts as the user's. Release 0.6 signed nothing, and its files are known by the export that they belong to.
+counts as the user's.
 """
 
 import json
-import mmap
 import re
 import zlib
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from ..base.limits import MAX_MAP_FILE
 from .formats.png import png_chunk
 
-MARK = "Written by Hex Terrain"
-_SIGNATURE = re.compile(MARK.encode() + rb", ([0-9a-f]{8})")
+_MARK = "Written by Hex Terrain"
+_SIGNATURE = re.compile(_MARK.encode() + rb", ([0-9a-f]{8})")
 _PNG_END = 12  # bytes in the chunk that ends a PNG
 _PNG_COMMENT = b"tEXtComment\0"
-_OUR_MATERIAL = re.compile(rb"Ns 10\.0000\d\d\s+Ka .*\s+(Kd .*\s+)?Ks 0\.100000")
+_TABLE_NOTE = b"Table\0"
+# The nodes of a Godot terrain scene, after its root.
+_OUR_NODE = re.compile(rb'name="(Ground|Collision|Scenery|Batch\d+|Chunk(_\d+_\d+[ab]*)?(_LOD\d)?)"')
 # Each picture's key in the index of chunks, and how its name ends.
 TEXTURE_KEYS = {"color_texture": "color", "cell_texture": "cells"}
 TEXTURE_KEYS |= {"water_texture": "water", "cliff_texture": "cliffs", "river_texture": "river"}
@@ -40,7 +42,7 @@ def checksum_of(path: Path) -> int:
 
 
 def _signed(data: bytes, suffix: str) -> bytes:
-    signature = f"{MARK}, {zlib.crc32(data):08x}".encode()
+    signature = f"{_MARK}, {zlib.crc32(data):08x}".encode()
     if suffix != ".png":
         return data + (b"; " if suffix == ".tscn" else b"# ") + signature + b"\n"
     return data[:-_PNG_END] + png_chunk(_PNG_COMMENT[:4], _PNG_COMMENT[4:] + signature) + data[-_PNG_END:]
@@ -62,17 +64,19 @@ def _is_as_signed(data: bytes, signature: re.Match[bytes], suffix: str) -> bool:
 
 
 def is_replaceable(companion: Path, output: Path) -> bool:
-    """Return whether this file, which goes with `output`, is as an earlier export left it."""
+    """Return whether this file, which goes with `output`, is as an earlier export left it.
+
+    Names are compared whatever their case, as Windows and macOS do.
+    """
     if companion.suffix in (".png", ".mtl", ".gd", ".tscn"):
         data = _contents(companion)
         if signature := _SIGNATURE.search(data):
             return _is_as_signed(data, signature, companion.suffix)
-        is_unsigned = {".png": _is_unsigned_picture, ".mtl": _is_unsigned_library}.get(companion.suffix)
-        return bool(is_unsigned and is_unsigned(companion, data))
+        return companion.suffix == ".tscn" and _is_terrain_saved_by_godot(data)
     if companion.suffix == ".bin":
         buffers = _objects(_document(companion.with_suffix(".gltf")), "buffers")
-        named = [(unquote(str(each.get("uri"))), each.get("byteLength")) for each in buffers]
-        return (companion.name, companion.stat().st_size) in named
+        named = [(unquote(str(each.get("uri"))).casefold(), each.get("byteLength")) for each in buffers]
+        return (companion.name.casefold(), companion.stat().st_size) in named
     if companion.suffix == ".json":
         document = _document(companion)
         return (
@@ -80,7 +84,62 @@ def is_replaceable(companion: Path, output: Path) -> bool:
             or {"raw_size", "crc32"} <= document.keys()
             or document.keys() == _RAW_SIDECAR
         )
-    return any(entry["file"] == companion.name and _is_as_listed(companion, entry) for entry in _chunks(output))
+    entries = (each for each in _chunks(output) if str(each["file"]).casefold() == companion.name.casefold())
+    return any(_is_as_listed(companion, entry) for entry in entries)
+
+
+def _is_terrain_saved_by_godot(data: bytes) -> bool:
+    """Godot drops the signature when it saves a scene. One that has gained a node of the user's is theirs."""
+    nodes = re.findall(rb"^\[node .*", data, re.MULTILINE)
+    return b'hex_map.gd"' in data and len(nodes) > 2 and all(map(_OUR_NODE.search, nodes[1:]))
+
+
+def sign_pack(table: Path, sheet: Path) -> None:
+    """Sign a pack's sheet for its table too, since a CSV has no room for a comment."""
+    data = sheet.read_bytes()
+    sheet.write_bytes(data[:-_PNG_END] + png_chunk(b"tEXt", _table_note(table)) + data[-_PNG_END:])
+    sheet.write_bytes(_signed(sheet.read_bytes(), ".png"))
+
+
+def is_table_of(table: Path, sheet: Path) -> bool:
+    """Return whether the table is as it was written with the sheet."""
+    return sheet.is_file() and _table_note(table) in sheet.read_bytes()
+
+
+def _table_note(table: Path) -> bytes:
+    return _TABLE_NOTE + f"{checksum_of(table):08x}".encode()
+
+
+def texture_names(mesh_file: Path, key: str) -> tuple[str, str]:
+    """Return the usual name of a mesh file's picture, and the one that it gets where another format has that."""
+    return f"{mesh_file.stem}_{TEXTURE_KEYS[key]}.png", f"{mesh_file.name}_{TEXTURE_KEYS[key]}.png"
+
+
+def pictures_used_beside(mesh_file: Path, rewritten: Collection[str]) -> set[str]:
+    """Return the pictures, in lower case, that the OBJ and the glTF of a mesh file's name read.
+
+    `rewritten` has the endings of those that are being replaced, which do not count.
+    """
+    names = []
+    library = mesh_file.with_suffix(".mtl")
+    if ".obj" not in rewritten and mesh_file.with_suffix(".obj").is_file() and library.is_file():
+        names += re.findall(r"^\s*map_\w+\s+(.*\S)", library.read_text("utf-8", "replace"), re.MULTILINE)
+    if ".gltf" not in rewritten:
+        images = _objects(_document(mesh_file.with_suffix(".gltf")), "images")
+        names += [unquote(str(each.get("uri"))) for each in images]
+    return {each.casefold() for each in names}
+
+
+def as_on_disk(output: Path) -> Path:
+    """Return the output's name as an earlier export spelled it, where the system takes both for one file.
+
+    Its companions then keep their names too, and the files that refer to them stay right on any system.
+    """
+    for earlier in filter(Path.exists, (output, index_path(output))):
+        alike = [each.name for each in earlier.parent.iterdir() if each.name.casefold() == earlier.name.casefold()]
+        if alike and earlier.name not in alike:
+            return output.with_name(alike[0][: len(output.name)])
+    return output
 
 
 def left_over(output: Path) -> list[Path]:
@@ -102,9 +161,11 @@ def left_over(output: Path) -> list[Path]:
     files = [index_path(output)]
     for entry in {entry["file"]: entry for entry in entries}.values():
         chunk = output.with_name(str(entry["file"]))
+        if not chunk.name.startswith(output.stem):  # in another case, it may be one that has just been written
+            continue
         if chunk.is_file() and not _is_as_listed(chunk, entry):
             continue
-        names = [f"{chunk.stem}_{end}.png" for end in TEXTURE_KEYS.values()]
+        names = [name for key in TEXTURE_KEYS for name in texture_names(chunk, key)]
         names = [name for name in names if name in map(entry.get, TEXTURE_KEYS) and name not in shared]
         names += [
             chunk.stem + ending for own, ending in ((".obj", ".mtl"), (".gltf", ".bin")) if chunk.suffix.lower() == own
@@ -118,7 +179,7 @@ def left_over(output: Path) -> list[Path]:
 def _chunks(output: Path) -> list[dict[str, object]]:
     """Return the entries of the earlier index. One that names any file but a chunk of this output is passed over."""
     document = _document(index_path(output))
-    own_name = re.compile(rf"{re.escape(output.stem)}(_\d+_\d+[ab]*)?{re.escape(output.suffix)}")
+    own_name = re.compile(rf"{re.escape(output.stem)}(_\d+_\d+[ab]*)?{re.escape(output.suffix)}", re.IGNORECASE)
     entries = _objects(document, "chunks") if document.get("format") == "hex-terrain-chunks" else []
     return [entry for entry in entries if own_name.fullmatch(str(entry.get("file")))]
 
@@ -138,32 +199,3 @@ def _document(path: Path) -> dict[str, object]:
 def _objects(document: dict[str, object], key: str) -> list[dict[str, object]]:
     entries = document.get(key)
     return [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []
-
-
-def _holds(path: Path, text: bytes) -> bool:
-    with (
-        suppress(OSError, ValueError),  # the second is for an empty file
-        path.open("rb") as file,
-        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-    ):
-        return data.find(text) >= 0
-    return False
-
-
-def _is_unsigned_library(path: Path, data: bytes) -> bool:
-    is_blenders = data.startswith(b"# Blender ")
-    return is_blenders and bool(_OUR_MATERIAL.search(data) or _holds(path.with_suffix(".obj"), b"\no Hex_Terrain"))
-
-
-def _is_unsigned_picture(path: Path, data: bytes) -> bool:
-    """Return whether Blender saved the picture, and an unsigned export beside it names or embeds it."""
-    stem, _, role = path.stem.rpartition("_")
-    if b"oFFs" not in data.partition(b"IDAT")[0] or role not in ("color", "cells", "tiles"):
-        return False
-    texts = [path.with_name(stem + ending) for ending in ((".tmx",) if role == "tiles" else (".mtl", ".gltf"))]
-    texts = [each for each in texts if each.is_file() and not _holds(each, MARK.encode())]
-    binaries = [each for each in map(path.with_name, (f"{stem}.glb", f"{stem}.fbx")) if each.is_file()]
-    if role == "cells":  # which nothing refers to, but whose pixels are indices with an alpha channel
-        return bool(texts or binaries) and data[24:26] == b"\x08\x06"
-    names = path.name.encode(), quote(path.name).encode(), b"newmtl plain"  # Warband's materials do not show it
-    return any(_holds(each, name) for each in texts for name in names) or any(_holds(each, data) for each in binaries)

@@ -2,14 +2,16 @@
 
 import filecmp
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
 from uuid import uuid4
 
 from ..base.errors import TerrainError, file_errors
-from .ownership import is_replaceable, left_over
+from .ownership import as_on_disk, is_replaceable, left_over
 
 _PROBE = bytes(1 << 16)
 
@@ -85,9 +87,9 @@ class Staging:
 
 @contextmanager
 def staged(paths: Sequence[Path]) -> Iterator[Staging]:
-    staging = Staging(paths)
+    staging = Staging([_as_spelled_before(path) for path in paths])
     try:
-        for path in paths:
+        for path in staging.paths:
             with file_errors("write", path):
                 if not path.parent.is_dir():
                     raise TerrainError(f"Cannot write '{path}': the folder '{path.parent}' does not exist.")
@@ -101,6 +103,11 @@ def staged(paths: Sequence[Path]) -> Iterator[Staging]:
         if not staging.holds_earlier_files:
             for stand_in in staging.stand_ins:
                 shutil.rmtree(stand_in.parent, ignore_errors=True)
+
+
+def _as_spelled_before(path: Path) -> Path:
+    with file_errors("write", path):
+        return as_on_disk(path)
 
 
 def final_place(stand_in: Path) -> Path:
@@ -128,7 +135,20 @@ def writing(path: Path) -> Iterator[None]:
         try:
             yield
         except RuntimeError as error:  # how Blender reports a failed write
-            raise OSError(str(error).strip().splitlines()[0]) from error
+            raise _cause_of(error) from error
+
+
+def _cause_of(error: RuntimeError) -> BaseException:
+    """Blender quotes the whole traceback of an exporter that is written in Python. Its last error is the cause."""
+    text = str(error).strip()
+    raised = re.findall(r"^(\w*(?:Error|Interrupt))\b:? ?(?:\[\w+ \d+\] )?(.*)", text, re.MULTILINE)
+    kind, message = raised[-1] if "Traceback" in text and raised else ("", text.partition("\n")[0])
+    if kind == "KeyboardInterrupt":
+        return KeyboardInterrupt()
+    if kind.endswith("MemoryError"):
+        return MemoryError()
+    # The file that it names is only a stand-in.
+    return OSError(re.sub(r"^(Error: )+|:? '.*\.hex-terrain-.*|\.$", "", message) or kind)
 
 
 @contextmanager
@@ -146,10 +166,14 @@ def _check_companion(written: Path, final: Path, output: Path, protected: Sequen
     _check_writable(final)
     refuse_to_overwrite(protected, [final])
     if not is_replaceable(final, output):
-        raise TerrainError(
-            f"Cannot write '{output}': it would replace '{final.name}', which Hex Terrain did not write or which has "
-            "been changed since; move that file away, or choose another name."
-        )
+        refuse_users_file(final, output)
+
+
+def refuse_users_file(final: Path, output: Path) -> NoReturn:
+    raise TerrainError(
+        f"Cannot write '{output}': it would replace '{final.name}', which Hex Terrain did not write or which has "
+        "been changed since; move that file away, or choose another name."
+    )
 
 
 def _check_writable(path: Path) -> None:

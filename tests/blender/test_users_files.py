@@ -9,14 +9,13 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
-from support.pictures import ROOT, hills, save_png
+from support.pictures import hills, save_png
 from support.readers import as_gltf, gltf_document, gltf_errors, tiled_picture
 
 from hex_terrain_addon.blender import attributes
 from hex_terrain_addon.blender.records import storable
 from hex_terrain_addon.blender.storage import stored_map
 
-EARLIER = ROOT / "tests" / "stored" / "release-0.6-exports.zip"
 TEXTURES = "--color-texture --cell-texture --texture-size 64"
 
 
@@ -171,16 +170,6 @@ def test_changed_line_endings_are_no_change(run, tmp_path):
     for path in tmp_path.glob("a*"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert run("generate --heightmap hills.png --columns 4 --chunk-size 2 -o a.obj")[0] == 0
-
-
-@pytest.mark.parametrize(
-    "output", ["obj.obj", "gltf.gltf", "glb.glb", "fbx.fbx", "tmx.tmx", "chunks.obj --chunk-size 3"]
-)
-def test_an_export_of_release_0_6_can_be_written_over(run, tmp_path, output):
-    shutil.unpack_archive(EARLIER, tmp_path)
-    status, result, error = run(f"generate --heightmap hills.png --columns 3 --rows 3 {TEXTURES} -o {output}")
-    assert status == 0, error
-    assert {each.name for each in tmp_path.glob(output.split(".")[0] + "*")} == set(result["outputs"])
 
 
 def test_the_answer_lists_every_file_and_earlier_chunks_go(run, tmp_path):

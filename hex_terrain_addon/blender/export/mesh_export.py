@@ -89,7 +89,7 @@ class MeshExport:
         """Write the files, and return the statistics of the finest level over all chunks."""
         subject = self._subject
         with leaving_nothing(), TemporaryDirectory() as scratch:
-            self._textures = Textures(subject, self._options, Path(scratch))
+            self._textures = Textures(subject, self._options, self._path, Path(scratch))
             yield Progress(MESH)
             if not self._options.engine.is_one_surface:
                 self._models = parented_models(subject.obj, subject.own_transform)

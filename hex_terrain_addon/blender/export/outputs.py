@@ -9,7 +9,7 @@ from typing import cast
 import bpy
 from bpy.types import Object
 
-from ...base.errors import TerrainError
+from ...base.errors import TerrainError, check_name
 from ...base.progress import WRITING, Progress, Steps, finish
 from ...base.tables import load
 from ...export.formats.map_json.document import MeasuredSurface, read_map
@@ -54,7 +54,7 @@ def exporting(
     with _staged(paths, options) as staging:
 
         def write(obj: Object, resolution: str | None = None, surface: MeasuredSurface | None = None) -> Written:
-            return finish(_writing(Subject(obj, options, resolution, surface), staging, warn, sources))
+            return finish(_writing(Subject(obj, options, staging.paths, resolution, surface), staging, warn, sources))
 
         yield write
 
@@ -64,7 +64,7 @@ def export_in_steps(
 ) -> Steps[Written]:
     """No file has changed until the last step."""
     with _staged(paths, options) as staging:
-        return (yield from _writing(Subject(obj, options, resolution), staging, None, ()))
+        return (yield from _writing(Subject(obj, options, staging.paths, resolution), staging, None, ()))
 
 
 def _staged(paths: Sequence[Path], options: ExportOptions) -> AbstractContextManager[Staging]:
@@ -88,6 +88,7 @@ def _writing(
 
 def check_map_is_replaceable(obj: Object, path: Path) -> None:
     """Refuse to let the map JSON that accompanies a mesh replace a file whose data would be lost."""
+    check_name("write", path)
     if not path.is_file():
         return
     try:
@@ -150,6 +151,7 @@ def needs_whole_mesh(paths: Sequence[Path], options: ExportOptions, *, for_figur
 
 
 def _checked_format(path: Path, options: ExportOptions) -> Format:
+    check_name("write", path)
     if (found := format_for(path)) is None:
         raise TerrainError(f"Cannot write '{path}': the name must end in one of {', '.join(FORMATS)}.")
     if found.only_for and TARGETS[found.only_for] is not options.engine:

@@ -1,7 +1,9 @@
 """The terrain that is being exported, and where the export puts it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -26,8 +28,14 @@ class Subject:
     """The terrain that is being exported. A `resolution` overrides the terrain's own."""
 
     def __init__(
-        self, obj: Object, options: ExportOptions, resolution: str | None = None, surface: MeasuredSurface | None = None
+        self,
+        obj: Object,
+        options: ExportOptions,
+        outputs: Sequence[Path],
+        resolution: str | None = None,
+        surface: MeasuredSurface | None = None,
     ) -> None:
+        self.outputs = outputs
         self.surface = surface
         self.obj, self.options, self.header = obj, options, stored_map.load_header(mesh_of(obj))
         own = self.header.settings

@@ -22,7 +22,9 @@ def position(draft: Draft) -> Socket:
     return attribute(draft, attributes.GRID) + attribute(draft, attributes.PLACE)
 
 
-def place(draft: Draft) -> Place[Socket]:
+# In quotes, or typing's cache would keep Socket, and with it bpy, until Python has all but shut down. The bpy 4.2
+# module crashes if it is freed that late.
+def place(draft: Draft) -> "Place[Socket]":
     x, y, _ = parts(position(draft))
     return Place(x, y, _noise)
 

@@ -14,6 +14,7 @@ from ...base.arrays import Floats
 from ...base.memory import check_memory
 from ...settings.export_options import ExportOptions
 from ..attributes import POSITION
+from ..interrupts import interruptible_render
 from ..nodes.node_adder import NodeAdder, tidy
 from ..storage import stored_map
 from ..typed import custom, mesh_of, present
@@ -131,7 +132,8 @@ def render(scene: Scene, terrain: Object, path: Path, options: ExportOptions) ->
     scene.view_layers[0].update()
     made = set_up(scene, [terrain])
     try:
-        bpy.ops.render.render(scene=scene.name)
+        with interruptible_render():
+            bpy.ops.render.render(scene=scene.name)
         next(each for each in bpy.data.images if each.type == "RENDER_RESULT").save_render(str(path), scene=scene)
     finally:
         bpy.data.batch_remove(made)

@@ -59,7 +59,7 @@ def write_demo(subject: Subject, path: Path) -> None:
 def _write_unless_there(path: Path, text: str, mark: str) -> None:
     """Keep the file that is there, with the user's changes. One that lacks the mark belongs to something else."""
     data = final_place(path).read_bytes() if final_place(path).is_file() else text.encode()
-    if mark.encode() not in data:
+    if mark.casefold() not in data.decode(errors="replace").casefold():
         raise TerrainError(
             f"'{final_place(path)}' is there already, and Hex Terrain did not make it; choose another name or folder."
         )

@@ -13,7 +13,6 @@ from bpy.types import Image, Material, ShaderNodeTexImage
 
 from ....base.names import mesh_file_name
 from ....base.paths import file_name
-from ....export.ownership import MARK
 from ....export.staging import final_place, is_same
 from ...scratch import unused_name
 from ...typed import pixels_of, present
@@ -80,11 +79,10 @@ def copied(image: Image, folder: Path) -> Image:
 
 
 def settle_gltf_textures(path: Path, ours: Iterable[Path]) -> None:
-    """Rename the textures that the glTF exporter copied where they would overwrite other files, and sign the file."""
+    """Rename the textures that the glTF exporter copied where they would overwrite other files."""
     document, names = json.loads(path.read_bytes()), {each.name for each in ours}
     for entry in document.get("images", ()):
         written = path.with_name(unquote(entry.get("uri", path.name)))
         if written.name not in names | {path.name} and written.exists() and not is_same(written, final_place(written)):
             entry["uri"] = quote(written.replace(_free_place(path.parent, written.name, written.read_bytes())).name)
-    document["asset"]["generator"] += f". {MARK}"
     path.write_text(json.dumps(document, indent="\t") + "\n", encoding="utf-8", newline="\n")

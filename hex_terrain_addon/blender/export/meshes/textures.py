@@ -14,7 +14,8 @@ from ....base.progress import Steps
 from ....base.threads import in_threads
 from ....export.baking import Baker, river_uvs
 from ....export.formats.png import as_png
-from ....export.ownership import TEXTURE_KEYS, sign
+from ....export.ownership import TEXTURE_KEYS, pictures_used_beside, sign, texture_names
+from ....export.staging import final_place
 from ....export.textures import cell_texture, texture_shape
 from ....grid.layout import Bounds
 from ....meshing.features.rivers import RIVER
@@ -37,10 +38,6 @@ _STEEPEST_TOP = 0.5  # a flat face that is steeper shows rock, as in the viewpor
 _OF_THE_LOOK = [key for key in TEXTURE_KEYS if key != "cell_texture"]
 
 
-def _path_of(path: Path, key: str) -> Path:
-    return path.with_name(f"{path.stem}_{TEXTURE_KEYS[key]}.png")
-
-
 def _keys_beside(path: Path, options: ExportOptions) -> list[str]:
     """Return the textures that may be files of their own. `options` are as the user gave them."""
     traits, keys = present(mesh_traits_for(path)), ["cell_texture"] if options.cell_texture else []
@@ -51,7 +48,7 @@ def _keys_beside(path: Path, options: ExportOptions) -> list[str]:
 
 
 def texture_list(path: Path, options: ExportOptions) -> list[Path]:
-    return [_path_of(path, key) for key in _keys_beside(path, options)]
+    return [path.with_name(name) for key in _keys_beside(path, options) for name in texture_names(path, key)]
 
 
 def look_of_terrain(subject: Subject) -> tuple[list[dict[str, Constant]], Constant, Constant]:
@@ -68,8 +65,10 @@ def look_of_terrain(subject: Subject) -> tuple[list[dict[str, Constant]], Consta
 class Textures:
     """`options` are as they apply to the format. Pictures that a file only embeds are kept in the `scratch` folder."""
 
-    def __init__(self, subject: Subject, options: ExportOptions, scratch: Path) -> None:
+    def __init__(self, subject: Subject, options: ExportOptions, output: Path, scratch: Path) -> None:
         self._subject, self._options, self._scratch = subject, options, scratch
+        name = final_place(output).with_suffix("")
+        self._rewritten = {each.suffix.lower() for each in subject.outputs if each.absolute().with_suffix("") == name}
         hex_map, settings = subject.shown, subject.settings
         is_shown = (
             bool(options.color_texture) and not options.engine.is_one_surface
@@ -84,13 +83,19 @@ class Textures:
         self._keys, self._is_shown = [key for key, is_wanted in wanted.items() if is_wanted], is_shown
 
     def beside(self, path: Path) -> dict[str, Path]:
-        """Return the textures that are files of their own. One that nobody asked for gives way to a user's name."""
-        options, taken = self._subject.options, {each.name for each in texture_files(self._subject.obj)}
-        places = {key: _path_of(path, key) for key in self._keys if key in _keys_beside(path, options)}
-        return {
-            key: each.with_stem(f"{each.stem}_baked") if each.name in taken and not options.has_textures else each
-            for key, each in places.items()
-        }
+        """Return the textures that are files of their own.
+
+        One gives way to a picture that another format's file reads, and unless it was asked for, to a user's name.
+        """
+        subject, places = self._subject, {}
+        users = {each.name for each in texture_files(subject.obj)}
+        in_use = pictures_used_beside(final_place(path), self._rewritten)
+        for key in (each for each in self._keys if each in _keys_beside(path, subject.options)):
+            name, of_this_format = texture_names(path, key)
+            if name in users and not subject.options.has_textures:
+                name = f"{Path(name).stem}_baked.png"
+            places[key] = path.with_name(of_this_format if name.casefold() in in_use else name)
+        return places
 
     @cached_property
     def _baker(self) -> Baker:
@@ -111,7 +116,7 @@ class Textures:
         if "river_texture" in self._keys:
             pictures["river_texture"] = self._baker.river()
         for (key, pixels), data in zip(pictures.items(), in_threads(as_png, pictures.values()), strict=True):
-            place = self.beside(path).get(key) or self._scratch / _path_of(path, key).name
+            place = self.beside(path).get(key) or self._scratch / texture_names(path, key)[0]
             place.write_bytes(data)
             sign(place)
             if self._is_shown and key in _OF_THE_LOOK:

@@ -95,7 +95,7 @@ def parse_types(entries: object, *, strict: bool = False) -> tuple[TerrainType, 
             raise TerrainError(f"terrains[{index}].name is missing.")
         if "stands_for" in entry:
             fields["stands_for"] = _parse_roles(
-                entry["stands_for"], f"{name}.stands_for", fields["name"], strict=strict
+                entry["stands_for"], f"{name}.stands_for", str(fields["name"]), strict=strict
             )
         types.append(type_from(fields | {"own_fields": own_text(entry, (*_FIELDS, "where"))}))
     return tuple(types)

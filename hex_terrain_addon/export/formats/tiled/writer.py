@@ -11,7 +11,6 @@ from ....base.errors import TerrainError
 from ....base.limits import MAX_TILES
 from ....map.hex_map import HexMap
 from ....map.rules import RULE_SPECS, Rules
-from ...ownership import MARK
 from ...targets.tile_maps import TILE_HEIGHT, TILE_SIDE, TILE_WIDTH, NorthFirst, tile_pixels
 from .objects import add_objects
 from .tilesets import TILE_PROPERTIES
@@ -75,7 +74,6 @@ def write_tmx(hex_map: HexMap, picture: str, path: Path) -> None:
     )
     data.text = "\n" + ",\n".join(",".join(map(str, line)) for line in gids.tolist()) + "\n"
     add_objects(root, hex_map, numbering)
-    root.append(ElementTree.Comment(f" {MARK} "))
     ElementTree.indent(root, " ")
     ElementTree.ElementTree(root).write(path, encoding="UTF-8", xml_declaration=True)
 
