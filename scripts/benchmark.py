@@ -63,7 +63,7 @@ def main(arguments: list[str]) -> int:
         measuring.answer_alone(arguments[1:])
         return 0
     targets = meshes.columns, meshes.presets, meshes.smooth, exports.obj, scaling.scaling, starting.start
-    others = voids.voids, playtest.paths, playtest.tools, worlds.worlds, worlds.erosion, exports.chunks
+    others = voids.voids, playtest.paths, playtest.tools, worlds.worlds, worlds.changes, worlds.erosion, exports.chunks
     cases = {each.__name__: each for each in (*targets, *others, exports.scenery, release.release, features.features)}
     parts = [part for part in cases if part in arguments] or list(cases)
     files = [Path(each).absolute() for each in arguments if each not in parts]

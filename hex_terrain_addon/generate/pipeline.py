@@ -69,7 +69,7 @@ def making(settings: Settings, sources: Sources, before: MadeMap, start: Step) -
         work = with_settlements(work, unit_map, settings)
     if renewal.resources:
         work = with_resources_and_starts(work, unit_map, record.known_land, settings, starts=renewal.starts)
-    return MadeMap(work, record, relayout)
+    return MadeMap(work, record)
 
 
 def prepared(settings: Settings, sources: Sources) -> HeightField | None:
@@ -103,8 +103,8 @@ def _with_types(settings: Settings, sources: Sources, record: Record, before: Ma
     listed = work.layers.generated
     unit_map = typed(land, listed.types, settings, sources)
     unit_map = replace(unit_map, rules=rules, game=replace(listed.game, is_seamless=settings.wrap))
-    choices = Choices.of(land.ground, settings)
-    return unit_map, work, replace(record, ruleset=sources.ruleset, type_rules=rules_key(listed.types), choices=choices)
+    record = replace(record, ruleset=sources.ruleset, type_rules=rules_key(listed.types), has_biomes=needs_biomes)
+    return unit_map, work, replace(record, choices=Choices.of(land.ground, settings))
 
 
 def _as_typed_before(before: MadeMap) -> HexMap:

@@ -126,13 +126,14 @@ def hold(owner: Owner, values: Mapping[str, object]) -> None:
 
 def rebuild_of(mesh: Mesh, *, reload: bool = False, remake: bool = False) -> Rebuild:
     """Return a rebuild of the terrain with the settings that the panel shows."""
+    from ..blender.object.change import Request
     from ..blender.object.rebuild import Rebuild
     from ..blender.storage import stored_map
 
     has_chosen_source = not changes(mesh).keys().isdisjoint(SOURCE_SETTINGS)
     if remake and not (has_chosen_source or stored_map.has_recipe(mesh)):
         raise TerrainError("This map does not record the settings that made it.")
-    return Rebuild(mesh, settings_of(mesh), reload=reload, remake=remake or has_chosen_source)
+    return Rebuild(mesh, Request(settings_of(mesh), reload=reload, remake=remake or has_chosen_source))
 
 
 def _blends(first: str, second: str, values: Mapping[str, object]) -> bool:

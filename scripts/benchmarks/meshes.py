@@ -14,6 +14,7 @@ from hex_terrain_addon.base.progress import finish
 from hex_terrain_addon.blender import attributes
 from hex_terrain_addon.blender.export.meshes.arrays import triangle_count
 from hex_terrain_addon.blender.nodes.node_adder import NodeAdder
+from hex_terrain_addon.blender.object.change import Request
 from hex_terrain_addon.blender.object.rebuild import Rebuild
 from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
@@ -105,7 +106,7 @@ def _worst_error(obj: Any, points: NDArray) -> float:
 
 
 def _rebuild(mesh: Any, values: dict[str, Any]) -> None:
-    finish(Rebuild(mesh, Settings(**values)).preparing()).apply(mesh)
+    finish(Rebuild(mesh, Request(Settings(**values))).preparing()).apply(mesh)
 
 
 # Each has 700,000 to a million triangles.

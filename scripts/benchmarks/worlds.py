@@ -1,6 +1,7 @@
 """What the benchmark times of worlds from a seed."""
 
 from collections import defaultdict
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -11,6 +12,7 @@ from hex_terrain_addon.base import caches
 from hex_terrain_addon.base.progress import MESH, finish
 from hex_terrain_addon.blender.images.sources import read_files
 from hex_terrain_addon.blender.instances.decoration import Dressing
+from hex_terrain_addon.blender.object.change import Request
 from hex_terrain_addon.blender.object.live import live_map
 from hex_terrain_addon.blender.object.rebuild import Rebuild
 from hex_terrain_addon.blender.object.terrain import creating
@@ -20,7 +22,7 @@ from hex_terrain_addon.heightmaps.sampling import resized
 from hex_terrain_addon.settings.source_defaults import SHOWCASE, settings_from
 from hex_terrain_addon.settings.terrain_settings import Settings
 
-from .measuring import clear, context, seconds
+from .measuring import clear, context, row, seconds, table
 
 _RUNS = 5
 
@@ -45,8 +47,33 @@ def _dress(mesh: Any) -> None:
     Dressing.of(mesh, live.board.map, live.header.settings, None, lambda: live.surface).show(mesh)
 
 
-def _change_snow_line(mesh: Any) -> None:
-    finish(Rebuild(mesh, stored_map.load_header(mesh).settings.changed({"snow_line": 0.5})).preparing()).apply(mesh)
+def _change(mesh: Any, **values: object) -> None:
+    settings = stored_map.load_header(mesh).settings.changed(values)
+    finish(Rebuild(mesh, Request(settings)).preparing()).apply(mesh)
+
+
+def changes(heightmap: str) -> None:
+    """Changes to a Random World, each with nothing cached, as after its file has been opened."""
+    tried: dict[str, tuple[object, object]] = {
+        "outlines": (False, True),  # which only builds the mesh again
+        "origin": ("cell", "center"),
+        "cell_size": (1.001, 1.0),
+        "height": (12.01, 12.0),
+        "rainfall": (0.1, 0.04),
+        "river_share": (0.1, 0.08),
+        "seed": (8, 7),
+    }
+    table("columns", *tried)
+    for columns in (48, 128):
+        clear()
+        obj = finish(creating(settings_from(SHOWCASE | {"preset": "island", "seed": 7, "columns": columns})))
+        context.collection.objects.link(obj)
+        times = defaultdict(list)
+        for run in range(2 * _RUNS):
+            for name, values in tried.items():
+                caches.forget_all()
+                times[name].append(seconds(partial(_change, obj.data, **{name: values[run % 2]})))
+        row(columns, *(f"{median(each) * 1000:.0f} ms" for each in times.values()))
 
 
 def worlds(heightmap: str) -> None:
@@ -60,10 +87,7 @@ def worlds(heightmap: str) -> None:
             _ = live_map(obj.data).surface
             total, times["Scenery"] = sum(times.values()), seconds(_dress, obj.data)
             times[MESH] -= times["Scenery"]
-            times["All"], times["A change of *Snow Line*"] = (
-                total,
-                seconds(_change_snow_line, obj.data),
-            )
+            times["All"] = total
             for stage, time in times.items():
                 runs[stage].append(time)
         pieces = sum(each.is_instance for each in context.evaluated_depsgraph_get().object_instances)

@@ -16,6 +16,7 @@ from hex_terrain_addon.blender.nodes.graphs import blocks
 from hex_terrain_addon.blender.nodes.graphs.formulas import Draft, group_of
 from hex_terrain_addon.blender.nodes.graphs.node_graph import NodeGraph
 from hex_terrain_addon.blender.nodes.graphs.presets import PRESETS
+from hex_terrain_addon.blender.object.change import Request
 from hex_terrain_addon.blender.object.inputs import read_sources
 from hex_terrain_addon.blender.object.rebuild import Rebuild
 from hex_terrain_addon.blender.object.terrain import creating
@@ -270,7 +271,7 @@ def test_work_that_is_given_up_at_any_step_changes_nothing():
     mesh = generate(preset="ISLAND")
     settings = settings_from(SHOWCASE | {"seed": 5, "erosion_size": 32}, stored_map.load_header(mesh).settings)
     before, stages = (snapshot(), stored_map.load_header(mesh), positions(bpy.context.object).tolist()), []
-    for steps in (creating(settings), Rebuild(mesh, settings).preparing()):
+    for steps in (creating(settings), Rebuild(mesh, Request(settings)).preparing()):
         caches.forget_all()
         for step in steps:
             stages.append(step.stage)

@@ -15,7 +15,7 @@ from ..typed import custom
 TAG = "hex_terrain_type"
 SHADING = "Hex Terrain Shading"
 OVER_WATER = "Over Water"  # an input of the ground's group
-_EDITION, _PRESENT_EDITION = "hex_terrain_edition", 2  # a file keeps the groups of an earlier release as they are
+EDITION, PRESENT_EDITION = "hex_terrain_edition", 2  # the groups of release 0.6 and earlier have none
 
 
 def linear(color: str) -> tuple[float, ...]:
@@ -31,10 +31,10 @@ def shared_group(name: str, recipe: Recipe) -> NodeTree:
     """Find or make a shader node group of ours. The user's changes to it apply to new terrains too."""
     for group in bpy.data.node_groups:
         own = custom(group)
-        if (own.get(TAG), own.get(_EDITION), group.library) == (name, _PRESENT_EDITION, None):
+        if (own.get(TAG), own.get(EDITION), group.library) == (name, PRESENT_EDITION, None):
             return group
     group = new_tree(name, "ShaderNodeTree")
-    group[TAG], group[_EDITION] = name, _PRESENT_EDITION
+    group[TAG], group[EDITION] = name, PRESENT_EDITION
     recipe(Draft(group))
     tidy(group)
     return group

@@ -1,7 +1,7 @@
 """One material for each terrain type, shared by all terrains."""
 
 import bpy
-from bpy.types import ID, Material, Node, ShaderNodeGroup
+from bpy.types import ID, Material, Node, NodeTree, ShaderNodeGroup
 
 from ...base.colors import linear_of
 from ...base.names import printable
@@ -108,10 +108,15 @@ def _add_nodes(material: Material, look: Look) -> None:
         set_default(surface.inputs["Specular IOR Level"], 0.1)
     shading = NodeAdder(tree)("ShaderNodeGroup", node_tree=shading_group())
     shading.location = surface.location.x - 240, surface.location.y
+    tree.links.new(shading.outputs["Color"], surface.inputs["Base Color"])
+    add_own_nodes(tree, shading, surface, look)
+
+
+def add_own_nodes(tree: NodeTree, shading: Node, surface: Node, look: Look) -> None:
+    """Set the look's own dials, and add the nodes that water, rivers and soft ribbons have."""
     for name, value in _own_dials(look).items():
         if name in shading.inputs:  # the user may have taken some out of the group
             set_default(shading.inputs[name], linear(value) if isinstance(value, str) else value)
-    tree.links.new(shading.outputs["Color"], surface.inputs["Base Color"])
     if look is WATER_SURFACE:
         add_water(tree, shading, surface)
     elif look.name == RIVER.name:
@@ -120,7 +125,7 @@ def _add_nodes(material: Material, look: Look) -> None:
         add_soft_edges(tree, surface)
 
 
-def shading_node(material: Material | None) -> Node | None:
+def shading_node(material: Material | None) -> ShaderNodeGroup | None:
     nodes = material.node_tree.nodes if material and material.node_tree else ()
     return next((each for each in nodes if isinstance(each, ShaderNodeGroup) and is_ours(each.node_tree)), None)
 

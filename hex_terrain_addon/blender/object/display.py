@@ -22,6 +22,8 @@ from ..materials.cell_picture import show_cell_picture
 from ..materials.shading import show_fog
 from ..materials.slot_changes import with_looks
 from ..materials.slots import SlotPlan
+from ..materials.type_materials import look_of
+from ..materials.upgrade import upgrade_materials
 from ..storage import stored_map
 from .upload import Checksums, check_room_for, repaint, uploading, write_blends, write_fields
 
@@ -64,6 +66,7 @@ def show_built(
 ) -> SlotPlan:
     mesh.clear_geometry()
     slots = with_looks(mesh, slots, built.data.look_runs)
+    upgrade_materials(mesh, [*map(look_of, staged.board.map.types), *(look for look, _ in built.data.look_runs)])
     with uploading(mesh, built, staged.board.map, staged.settings, slots, shaded=True) as checksums:
         slots = _finish(mesh, staged, slots, built.stats, checksums, from_file)
     dressing.show(mesh)

@@ -23,6 +23,7 @@ from ..materials.slot_changes import with_material_names, with_types, without_sp
 from ..materials.type_textures import with_packed_textures
 from ..materials.user_slots import present_slots
 from ..storage import stored_making, stored_map
+from .change import Request
 from .display import Staged, show_built, show_colors
 from .floods import load_flooded, store_flooded
 from .games import ruleset_at
@@ -129,14 +130,14 @@ def load_ruleset(mesh: Mesh, path: str) -> None:
     if retypes:
         _check_may_rebuild(mesh)
     if retypes and ruleset.covers_a_map:
-        rebuild = Rebuild(mesh, replace(header.settings, ruleset=path), ruleset=ruleset, retype=True)
+        request = Request(replace(header.settings, ruleset=path), retype=True, ruleset=ruleset)
     else:
         edit_types(mesh, partial(merged, loaded=ruleset.types))
         edit(mesh, ruleset.laid_on)
         if not retypes:
             return
-        rebuild = Rebuild(mesh, stored_map.load_header(mesh).settings, retype=True)
-    finish(rebuild.preparing()).apply(mesh)
+        request = Request(stored_map.load_header(mesh).settings, retype=True)
+    finish(Rebuild(mesh, request).preparing()).apply(mesh)
 
 
 def make_room_for(mesh: Mesh, stamp: Stamp) -> None:

@@ -1,17 +1,20 @@
 """A terrain's sources: read from files for a new one, and for a change taken from the .blend as far as they last."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from bpy.types import ID, Mesh, NodeTree
+from numpy.typing import NDArray
 
 from ...generate.changes.work import reads_alike
 from ...generate.sources import Sources
 from ...heightmaps.erosion import EROSIONS
 from ...heightmaps.field import HeightField
+from ...heightmaps.pixel_size import PixelSize
 from ...map.game.rulesets import NO_RULESET, Ruleset
 from ...settings.source_stages import ReadingSettings
-from ...settings.steps import Step, step_of
+from ...settings.steps import Step, is_other_land, step_of
 from ...settings.terrain_settings import Settings
 from ..images import sources
 from ..nodes.graphs.node_graph import NodeGraph, group_for
@@ -41,67 +44,93 @@ class Inputs:
     start: Step = Step.MESH  # the first step that is affected by a file's new contents
     has_new_heightmap: bool = False
     has_new_type_picture: bool = False
+    type_picture_path: Path = Path()
 
     @classmethod
-    def of(cls, mesh: Mesh, settings: Settings, ruleset: Ruleset, *, reload: bool) -> "Inputs":
-        """Read a file only if it or its reading has changed, or on `reload`. `ruleset` is the terrain's own."""
+    def of(cls, mesh: Mesh, settings: Settings, *, reload: bool) -> "Inputs":
+        """Read a file only if it or its reading has changed, or on `reload`."""
         header, found = stored_map.load_header(mesh), located(mesh, settings)
-        old, reload = header.settings, reload or header.from_file
+        old = header.settings
         if erosion := stored_sources.load_erosion(mesh):
             EROSIONS.keep(erosion.key, erosion)
-        group = graph_of(mesh, settings.preset, settings.node_group) or group_for(settings)
-        graph = NodeGraph(group, settings, old.node_input) if group else None
-        has_same_group = group and (old.preset, old.node_group) == (settings.preset, settings.node_group)
-        before = Sources(stored_sources.load_heightmap(mesh), stored_sources.load_type_picture(mesh), graph, ruleset)
-        if group and has_same_group and old.node_input != settings.node_input:
-            before = replace(before, graph=NodeGraph(group, old, old.node_input))
-        now, steps = replace(before, graph=graph), [Step.MESH]
-        if reload and graph and not graph.fingerprint.is_whole:
-            steps.append(Step.GROUND)
+        graph, earlier_graph = _graphs(mesh, settings, old)
+        stored = Sources(stored_sources.load_heightmap(mesh), stored_sources.load_type_picture(mesh), earlier_graph)
+        inputs = cls(replace(stored, graph=graph), stored)
+        if reload and graph and not graph.fingerprint.is_whole:  # it reads images or objects
+            inputs = replace(inputs, start=Step.GROUND)
+        if reload or header.from_file or not reads_alike(settings, old):
+            heightmap = sources.read_source(found)
+            inputs = inputs._with_heightmap(heightmap, is_same_file=reads_alike(settings, old))
+        if reload or header.from_file or settings.type_picture != old.type_picture:
+            inputs = inputs._with_type_picture(found)
+        if header.from_file:  # a saved map keeps no pictures, so those that it names are all there is to go by
+            inputs = replace(inputs, before=replace(inputs.now, graph=earlier_graph))
+        return inputs
 
-        reads_heightmap = reload or not reads_alike(settings, old)
-        if reads_heightmap:
-            now = replace(now, heightmap=sources.read_source(found))
-        if reload and now.heightmap and before.heightmap and reads_alike(settings, old):
-            now = replace(now, heightmap=_read_as(now.heightmap, before.heightmap))
-            assert now.heightmap is not None
-            if not _is_unchanged(now.heightmap, before.heightmap):
-                steps.append(Step.PREPARE)
-            if _may_be_one_file(now.heightmap, before.heightmap):
-                before = replace(before, heightmap=now.heightmap)
+    def _with_heightmap(self, heightmap: HeightField | None, *, is_same_file: bool) -> "Inputs":
+        start, before, earlier = self.start, self.before, self.before.heightmap
+        if is_same_file and heightmap and earlier:
+            heightmap = _read_as(heightmap, earlier)
+            if not _is_unchanged(heightmap, earlier):
+                start = Step.PREPARE
+            if _may_be_one_file(heightmap, earlier):  # then any difference may be this release's doing
+                before = replace(before, heightmap=heightmap)
+        now = replace(self.now, heightmap=heightmap)
+        return replace(self, now=now, before=before, start=start, has_new_heightmap=True)
 
-        reads_type_picture = reload or settings.type_picture != old.type_picture
-        if reads_type_picture:
-            now = replace(now, type_picture=sources.read_type_picture(found))
-            if not np.array_equal(now.type_picture, before.type_picture):  # type: ignore[arg-type]
-                steps.append(step_of("type_picture", settings))
-        if header.from_file:  # which keeps no pictures
-            before = replace(before, heightmap=now.heightmap, type_picture=now.type_picture)
-        return cls(now, before, min(steps), reads_heightmap, reads_type_picture)
+    def _with_type_picture(self, found: Settings) -> "Inputs":
+        picture = sources.read_type_picture(found)
+        start = self.start if _are_equal(picture, self.before.type_picture) else step_of("type_picture", found)
+        return replace(
+            self,
+            now=replace(self.now, type_picture=picture),
+            start=min(start, self.start),
+            has_new_type_picture=True,
+            type_picture_path=sources.resolved(found.type_picture),
+        )
+
+    def with_rulesets(self, now: Ruleset, before: Ruleset) -> "Inputs":
+        return replace(self, now=replace(self.now, ruleset=now), before=replace(self.before, ruleset=before))
+
+
+def _graphs(mesh: Mesh, settings: Settings, old: Settings) -> tuple[NodeGraph | None, NodeGraph | None]:
+    """Return the graph for the new settings, and the same group with the old inputs."""
+    group = graph_of(mesh, settings.preset, settings.node_group) or group_for(settings)
+    if group is None:
+        return None, None
+    graph = NodeGraph(group, settings, old.node_input)
+    has_other_inputs = old.node_input != settings.node_input and not is_other_land(old, settings)
+    return graph, NodeGraph(group, old, old.node_input) if has_other_inputs else graph
 
 
 def _read_as(heightmap: HeightField, earlier: HeightField) -> HeightField:
-    """Keep what was decided about a file's colours, unless it had none."""
-    is_decided = earlier.colors is not None or _has_same_values(heightmap, earlier)
-    shows_land = earlier.reading.shows_land if is_decided else heightmap.reading.shows_land
-    return replace(heightmap, reading=replace(heightmap.reading, shows_land=shows_land))
+    """Keep what was decided about a file's colours, unless it has only now been given some."""
+    if earlier.colors is None and not _are_equal(heightmap.values, earlier.values):
+        return heightmap
+    return replace(heightmap, reading=replace(heightmap.reading, shows_land=earlier.reading.shows_land))
 
 
-def _has_same_values(first: HeightField, second: HeightField) -> bool:
-    return np.array_equal(first.values, second.values, equal_nan=True)
+def _are_equal(first: NDArray | None, second: NDArray | None) -> bool:
+    if first is None or second is None:
+        return first is second
+    return np.array_equal(first, second, equal_nan=first.dtype.kind == "f")
 
 
 def _is_unchanged(heightmap: HeightField, earlier: HeightField) -> bool:
-    has_same_colors = earlier.colors is None or np.array_equal(heightmap.colors, earlier.colors)  # type: ignore[arg-type]
-    has_same_scale = all(getattr(heightmap, n) == getattr(earlier, n) for n in ("white", "pixel", "metres_per_unit"))
-    return has_same_scale and has_same_colors and _has_same_values(heightmap, earlier)
+    def scale_of(field: HeightField) -> tuple[float, ...]:
+        pixel = field.pixel or PixelSize(1, 1)
+        return field.white or 0, field.metres_per_unit, pixel.across, pixel.north
+
+    has_same_colors = earlier.colors is None or _are_equal(heightmap.colors, earlier.colors)
+    has_same_scale = np.allclose(scale_of(heightmap), scale_of(earlier))
+    return has_same_scale and has_same_colors and _are_equal(heightmap.values, earlier.values)
 
 
 def _may_be_one_file(heightmap: HeightField, earlier: HeightField) -> bool:
     """Return whether they differ only as two releases' readings of one file can: in units, voids or encoding."""
     if heightmap.values.shape != earlier.values.shape:
         return False
-    if earlier.colors is not None and (heightmap.white is None or np.array_equal(heightmap.colors, earlier.colors)):  # type: ignore[arg-type]
+    if earlier.colors is not None and (heightmap.white is None or _are_equal(heightmap.colors, earlier.colors)):
         return True
     every = heightmap.values.size // _SAMPLES | 1
     first, second = (each.values.ravel()[::every].astype(np.float64) for each in (heightmap, earlier))

@@ -80,7 +80,7 @@ def terrain_from_saved(saved: SavedMap, *, meshed: bool = True) -> Object:
     stored_map.store_own_fields(mesh_of(obj), saved.own_fields)
     stored_map.store_has_recipe(mesh_of(obj), saved.has_recipe)
     if saved.placed is not None:
-        stored_making.store_record(mesh_of(obj), Record(release=""), saved.placed)
+        stored_making.store_record(mesh_of(obj), Record(release="", has_biomes=saved.settings.biomes), saved.placed)
     obj.matrix_world = Matrix(saved.transform.tolist())
     return obj
 

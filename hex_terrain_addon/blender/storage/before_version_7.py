@@ -20,7 +20,7 @@ def earlier_record(mesh: Mesh) -> Record:
     settings, fixed_height = header.settings, None
     if header.full_height and not grows_with_its_cells(settings, has_heightmap=settings.has_heightmap):
         fixed_height = header.full_height / header.layout.mean_size
-    return Record(release="", fixed_height=None if header.from_file else fixed_height)
+    return Record(release="", has_biomes=settings.biomes, fixed_height=None if header.from_file else fixed_height)
 
 
 def earlier_placed(mesh: Mesh, layers: LayeredMap) -> Edits:

@@ -27,19 +27,15 @@ from . import stored_sources
 from .before_version_7 import earlier_placed, earlier_record
 
 _MAKING, _PREPARED, _LAND = "hex_terrain_making", "hex_terrain_prepared", "hex_terrain_land"
+_RECORD_FACTS = ("release", "type_rules", "has_biomes", "fixed_height")
 _PREPARED_FACTS = ("white", "metres_per_unit", "sea", "range", "omits_voids", "sea_share", "decisions")
 _GROUND_SWITCHES = tuple(each.name for each in fields(Ground) if each.type is bool)
 
 
 def store_record(mesh: Mesh, record: Record, placed: Edits) -> None:
     """Store all of the record but its prepared heightmap and its land, which change less often."""
-    facts = {
-        "release": record.release,
-        "ruleset": record.ruleset,
-        "type_rules": record.type_rules,
-        "fixed_height": record.fixed_height,
-        "markers": placed.markers,
-    }
+    facts = {name: getattr(record, name) for name in _RECORD_FACTS}
+    facts |= {"ruleset": record.ruleset, "markers": placed.markers}
     stored: dict[str, object] = {"json": json.dumps(facts, default=vars)}
     if len(cells := placed.touched):
         stored["cells"] = storable(cells, np.intc)
@@ -56,7 +52,7 @@ def load_record(mesh: Mesh) -> Record:
     facts = json.loads(mesh[_MAKING]["json"])
     given = facts["ruleset"]
     ruleset = Ruleset(tuple(map(type_from, given["types"])), given["rules"], Game.from_stored(given["game"]))
-    return Record(facts["release"], None, None, ruleset, facts["type_rules"], facts["fixed_height"], choices)
+    return Record(ruleset=ruleset, choices=choices, **{name: facts[name] for name in _RECORD_FACTS})
 
 
 def load_placed(mesh: Mesh, layers: LayeredMap) -> Edits:

@@ -69,9 +69,9 @@ def step_to_check(before: MadeMap, start: Step) -> Step | None:
     return Step.TYPES if before.record.type_rules != rules_key(before.generated.types) else None
 
 
-def counting_unasked(before: MadeMap, settings: Settings, sources: Sources, start: Step) -> Steps[int]:
+def counting_unasked(before: MadeMap, sources: Sources, start: Step) -> Steps[int]:
     """Make the map again from `start` with the settings and sources that it has, and count the cells that change."""
-    uninhabited = replace(settings, settlements=0, players=0)
+    uninhabited = replace(before.work.settings or Settings(), settlements=0, players=0)
     bare = replace(before, work=Work.none_on(before.generated, uninhabited))
     try:
         again = yield from making(uninhabited, sources, bare, start)

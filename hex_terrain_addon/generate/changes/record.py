@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from ...base.release import RELEASE
 from ...heightmaps.field import HeightField
-from ...map.carrying.relayout import Relayout
 from ...map.game.rulesets import NO_RULESET, Ruleset
 from ...map.hex_map import HexMap
 from ..choices import Choices
@@ -21,6 +20,7 @@ class Record:
     land: Land | None = None
     ruleset: Ruleset = NO_RULESET  # as it was read
     type_rules: str = ""  # the `rules_key` of the types that the cells were given
+    has_biomes: bool = False  # their types were added to its list
     # In cell sizes. Up to release 0.7, slopes and lakes were judged at the height that the user gave.
     fixed_height: float | None = None
     choices: Choices = field(default_factory=Choices)
@@ -37,14 +37,7 @@ class MadeMap:
 
     work: Work = field(default_factory=Work.of_no_terrain)
     record: Record = field(default_factory=Record)
-    relayout: Relayout | None = None  # where the cells of the map before it lie, if they may be others
 
     @property
     def generated(self) -> HexMap:
         return self.work.layers.generated
-
-    @property
-    def had_biomes(self) -> bool:
-        """Whether its making added the types of biomes to its list."""
-        settings, land = self.work.settings, self.record.land
-        return bool(settings and settings.biomes) or (land is not None and land.ground.covers is not None)

@@ -24,7 +24,7 @@ from .work import Work
 
 def under_ruleset(before: MadeMap, new: Ruleset, settings: Settings, *, needs_biomes: bool) -> tuple[Work, Rules]:
     """Return the work with the types and kinds that the new map is to have, and that map's rules."""
-    work, old, had_biomes = before.work, before.record.ruleset, before.had_biomes
+    work, old, had_biomes = before.work, before.record.ruleset, before.record.has_biomes
     types, painted = work.layers.generated.types, _painted_types(work.layers)
     if new != old:
         wanted = usable(new.types, has_ruleset=bool(settings.ruleset), biomes=needs_biomes)

@@ -129,7 +129,7 @@ class _Carrier:
             else:
                 taken.add(place)
                 self._places[own], moved[cell] = place, new.listed(np.array([place]))[0]
-        kept = []
+        kept, left_the_axis = [], []
         for each in self._edits.markers:
             own = old.find([each.centre])
             if each.built_on:
@@ -140,7 +140,12 @@ class _Carrier:
                 places, self.is_lost[own] = {}, True
             if each.centre in places:
                 kept.append(each.on_cells(places, self._radius))
-        self.result = self.result.with_markers(tuple(kept))
+                is_on_axis = self._relayout.new_symmetry.is_fixed[new.find([kept[-1].centre])[0]]
+                if self._relayout.old_symmetry.is_fixed[own[0]] and not is_on_axis:
+                    left_the_axis.append(kept[-1])
+        # What was its own twin needs another, where the new map has no cell on the axis for it.
+        others = self.result.with_markers(tuple(each for each in kept if each not in left_the_axis))
+        self.result = mirrored(others, self.result.with_markers(tuple(kept)), self._relayout.symmetry)
 
     def _with_twins_together(self, cells: list[Cell]) -> list[Cell]:
         """Return the cells in an order in which each finds the same places free as its twins do."""

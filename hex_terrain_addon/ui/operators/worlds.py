@@ -171,6 +171,7 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
         return actions.has_terrain(cls, context)
 
     def _preparing(self, context: Context) -> Steps[Rebuild]:
+        from ...blender.object.change import Request
         from ...blender.object.rebuild import Rebuild
         from ...blender.storage import stored_map
         from ...generate.worlds.windows import neighbour_of
@@ -179,7 +180,7 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
         if header.from_file:
             raise TerrainError("A saved map has no world around it.")
         self._settings = neighbour_of(header.settings, self.side.lower(), header.sea_level / (header.full_height or 1))
-        return Rebuild(active_mesh(context), self._settings).preparing()
+        return Rebuild(active_mesh(context), Request(self._settings)).preparing()
 
     def _add(self, context: Context, rebuild: Rebuild) -> Outcome:
         from ...blender.storage import stored_map
