@@ -61,7 +61,7 @@ def making(settings: Settings, sources: Sources, before: MadeMap, start: Step) -
     record = replace(record, choices=record.choices.at_height(hex_map, settings))
 
     # Hand edits come before the inhabitants, so that no town or start is put in a lake that the user dug.
-    renewal = Renewal.of(before, unit_map, settings, sources.ruleset, start)
+    renewal = Renewal.of(before, hex_map, settings, sources.ruleset, start)
     work = renewal.cleared(work, settings)
     relayout = work.relayout(hex_map, settings, sources if start <= Step.GROUND else None)
     work = work.carried_to(relayout, settings)
@@ -125,7 +125,8 @@ def _placed(unit_map: HexMap, settings: Settings, sources: Sources, before: Made
         return before.generated
     layout = layout_for(unit_map, settings)
     has_heightmap = settings.has_heightmap or sources.heightmap is not None
-    in_proportion = unit_map if start <= Step.GROUND else before.generated
+    # An earlier release may have chosen another height than this one would.
+    in_proportion = unit_map if start <= Step.GROUND or before.record.release == RELEASE else before.generated
     return unit_map.rescaled(layout, full_height_for(in_proportion, layout, settings, has_heightmap=has_heightmap))
 
 

@@ -45,6 +45,11 @@ class Rules(Checked):
     cover_height: float | None = setting(
         float, None, "Cover Height", "How tall the types that block sight are; left out, nothing sees over them",
         "Sight", low=0, high=MAX_LENGTH, slider_high=10, unit="length", suggested=2.0, switch="Limit")
+
+    @property
+    def measure_heights(self) -> bool:
+        """Whether the cost of a path depends on how tall the map is."""
+        return self.highest_step is not None or self.climb_cost > 0
 # fmt: on
 
 

@@ -109,6 +109,12 @@ def random_changes(luck, folder, count, groups=GROUPS):
             after = parts()
             if was_painted and name == "ruleset":  # a painted type that is water no longer holds any
                 kept = kept[:2]
+            if (
+                board().rules.highest_step
+                and after["starts"]
+                and name in ("cell_size", "height", "stretch_x", "map_width")
+            ):
+                kept = kept[:6]  # under a limit on steps, the map's height decides where one can go
             for part in kept:
                 is_same = after[part].expected == before[part] if part == "heights" else after[part] == before[part]
                 assert is_same, (name, value, part)

@@ -48,6 +48,7 @@ class Change:
         reasons = {
             Step.PREPARE: request.remake,
             Step.GROUND: has_edited_graph or _counts_from_black(mesh, old, new),
+            Step.STARTS: _changes_climbs(mesh, old, new),
             Step.TYPES: request.retype or ruleset != record.ruleset,
         }
         start = min([first_step(old, new), *(step for step, holds in reasons.items() if holds)])
@@ -82,6 +83,15 @@ def _has_edited_graph(mesh: Mesh) -> bool:
 def _counts_from_black(mesh: Mesh, old: Settings, new: Settings) -> bool:
     """Return whether a Height is first given to a bright picture, whose ground was let down to suit."""
     return old.height is None and new.height is not None and stored_making.is_lowered(mesh)
+
+
+def _changes_climbs(mesh: Mesh, old: Settings, new: Settings) -> bool:
+    """Return whether a new size may change what the players can reach, which only some rules let it."""
+    return (
+        bool(new.players)
+        and first_step(old, new) == Step.PLACING
+        and stored_map.load_header(mesh).rules.measure_heights
+    )
 
 
 def _needs_sources(mesh: Mesh, old: Settings, new: Settings, start: Step) -> bool:

@@ -4,8 +4,6 @@ Each of the two groups is placed anew whenever the cells change, until the user 
 but for what the user left alone when the land is another or the group's own setting asks for less.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -21,9 +19,8 @@ from ...map.hex_map import HexMap
 from ...map.markers import START, Marker, starts_among
 from ...settings.steps import Step, is_other_land
 from ...settings.terrain_settings import Settings
-from ...tactics.board import Board
 from ...tactics.settling import settled
-from ...tactics.starts import NoRoomError, suitable_cells, with_resources, with_starts
+from ...tactics.starts import suitable_cells, with_resources, with_starts
 from ..land import Land
 from ..types.own_types import passes
 from ..types.type_rules import Survey
@@ -44,7 +41,7 @@ class Renewal:
     starts: bool = False
 
     @classmethod
-    def of(cls, before: MadeMap, unit_map: HexMap, new: Settings, ruleset: Ruleset, start: Step) -> "Renewal":
+    def of(cls, before: MadeMap, hex_map: HexMap, new: Settings, ruleset: Ruleset, start: Step) -> "Renewal":
         if start > Step.STARTS:
             return cls()
         work = before.work
@@ -57,8 +54,8 @@ class Renewal:
             or (new.seed, new.wrap, new.symmetry) != (old.seed, old.wrap, old.symmetry)
         )
         if start <= Step.TYPES and not is_due:
-            follows_climate = any(each.where for each in unit_map.game.resources)
-            is_due = follows_climate or count_differing(before.generated, unit_map, _ROUNDING) > 0
+            follows_climate = any(each.where for each in hex_map.game.resources)
+            is_due = follows_climate or count_differing(before.generated, hex_map, _ROUNDING) > 0
 
         are_towns_as_placed = edits.settlements == placed.settlements and _are_alike(edits, placed, "roads")
         if are_towns_as_placed:
@@ -70,8 +67,9 @@ class Renewal:
         has_other_players = new.players != old.players
         are_starts_as_placed = starts_among(edits.markers) == starts_among(placed.markers)
         if are_starts_as_placed and _are_alike(edits, placed, "resource"):
-            # Roads change what a start can reach.
-            starts = is_due or has_other_players or new.settlements != old.settlements
+            # Roads change what a start can reach, and under some rules so does the map's height.
+            has_other_climbs = hex_map.rules.measure_heights and hex_map.full_height != before.generated.full_height
+            starts = is_due or has_other_players or has_other_climbs or new.settlements != old.settlements
             return cls(settlements, more_settlements, starts, starts)
         resources = is_elsewhere or has_other_players or has_other_ruleset
         return cls(settlements, more_settlements, resources, has_other_players)
@@ -157,32 +155,12 @@ def with_resources_and_starts(work: Work, unit_map: HexMap, land: Land, settings
         is_spare = game.resources and (work.layers.edits["resource"] == NO_RESOURCE).all()
         return work.changed(lambda layers: layers.with_game(replace(game, resources=()))) if is_spare else work
     work = work.changed(lambda layers: layers.with_game(replace(game, resources=game.resources or USUAL_RESOURCES)))
-    layers = _at_size_one(work.layers, unit_map)
+    layers = work.layers if unit_map.rules.measure_heights else _at_size_one(work.layers, unit_map)
     symmetry = symmetry_of(unit_map, settings.symmetry)
     measures = cache(Survey(land, settings).measured)
     suits = suitable_cells(layers.edited, partial(passes, measures=measures, count=layers.edits.count))
     suits &= work.placed["resource"] == NO_RESOURCE  # where one still is, the user has taken it away
     layers = with_resources(layers, suits, symmetry, settings.seed)
     if starts and settings.players:
-        layers = _with_starts_in_reach(
-            layers, work.layers, partial(with_starts, suits=suits, symmetry=symmetry, settings=settings)
-        )
+        layers = with_starts(layers, suits, symmetry, settings)
     return _with_placed(work, layers, "resource")
-
-
-def _with_starts_in_reach(
-    layers: LayeredMap, at_true_size: LayeredMap, started: Callable[[LayeredMap], LayeredMap]
-) -> LayeredMap:
-    """Place the starts at size one, unless a limit on a step's height parts them there or at the map's true size."""
-    if (
-        layers.generated.rules.highest_step is None
-        or layers.generated.full_height == at_true_size.generated.full_height
-    ):
-        return started(layers)
-    at_true_size = replace(at_true_size, edits=at_true_size.edits.replaced(resource=layers.edits["resource"]))
-    with suppress(NoRoomError):
-        result = started(layers)
-        cells = layers.generated.cells.find([each.centre for each in starts_among(result.edits.markers)])
-        if np.ptp(Board(at_true_size.edited).regions[cells]) == 0:
-            return result
-    return started(at_true_size)

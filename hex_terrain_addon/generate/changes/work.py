@@ -108,6 +108,12 @@ def _made_symmetric(layers: LayeredMap, symmetry: str) -> tuple[LayeredMap, int]
         own = layers.edits.game.fields[name]
         if own.domain is Domain.CELL:
             is_overwritten |= (values != own.blank) & (values != result.edits[name])
+    taken = np.zeros(layers.edits.count, np.uint8)
+    for own in layers.edits.game.marks(Domain.SIDE):  # a side holds one edge
+        bits = result.edits[own.name]
+        is_overwritten |= bits & taken > 0
+        result = replace(result, edits=result.edits.replaced(**{own.name: bits & ~taken}))
+        taken |= bits
     return result, int(is_overwritten.sum())
 
 

@@ -1,5 +1,6 @@
 """Taking hand edits along to another map: areas by area, settlements by place, and roads and rivers joined up again."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,11 +8,13 @@ import numpy as np
 from ...base.arrays import Ints, Mask
 from ...base.limits import MAX_BRUSH_RADIUS
 from ...grid.cells import NO_CELL, Cell
+from ...grid.symmetry import Symmetry
 from .. import brushes
 from ..edits import Fog, LayeredMap
 from ..fields import Domain
 from ..game.mirroring import mirrored
 from ..hex_map import HexMap
+from ..markers import Marker
 from ..strokes import without_loops
 from ..terrain_types import UNPAINTED
 from ..waters import NO_RIVER
@@ -129,8 +132,10 @@ class _Carrier:
             else:
                 taken.add(place)
                 self._places[own], moved[cell] = place, new.listed(np.array([place]))[0]
-        kept, left_the_axis = [], []
-        for each in self._edits.markers:
+        kept, had_twins = [], []
+        for each, is_paired in zip(
+            self._edits.markers, _are_paired(self._edits.markers, self._relayout.old_symmetry), strict=True
+        ):
             own = old.find([each.centre])
             if each.built_on:
                 places = moved
@@ -140,12 +145,15 @@ class _Carrier:
                 places, self.is_lost[own] = {}, True
             if each.centre in places:
                 kept.append(each.on_cells(places, self._radius))
-                is_on_axis = self._relayout.new_symmetry.is_fixed[new.find([kept[-1].centre])[0]]
-                if self._relayout.old_symmetry.is_fixed[own[0]] and not is_on_axis:
-                    left_the_axis.append(kept[-1])
-        # What was its own twin needs another, where the new map has no cell on the axis for it.
-        others = self.result.with_markers(tuple(each for each in kept if each not in left_the_axis))
-        self.result = mirrored(others, self.result.with_markers(tuple(kept)), self._relayout.symmetry)
+                had_twins.append(is_paired)
+        self._put_markers(kept, had_twins)
+
+    def _put_markers(self, markers: list[Marker], had_twins: list[bool]) -> None:
+        """One that has come off the axis, or whose twin has come onto it, gets a new twin."""
+        has_twins = _are_paired(markers, self._relayout.new_symmetry)
+        as_before = (each for each, had, has in zip(markers, had_twins, has_twins, strict=True) if has or not had)
+        before = self.result.with_markers(tuple(as_before))
+        self.result = mirrored(before, self.result.with_markers(tuple(markers)), self._relayout.symmetry)
 
     def _with_twins_together(self, cells: list[Cell]) -> list[Cell]:
         """Return the cells in an order in which each finds the same places free as its twins do."""
@@ -227,6 +235,14 @@ class _Carrier:
             if place != NO_CELL
         }
         self.result = replace(self.result, fog=Fog(observers, np.append(fog.explored, False)[relayout.under]))
+
+
+def _are_paired(markers: Sequence[Marker], symmetry: Symmetry) -> list[bool]:
+    """Return for each marker whether one of its kind stands on every image of its cell."""
+    cells = symmetry.cells.find([each.centre for each in markers])
+    standing = {(each.kind, cell) for each, cell in zip(markers, cells.tolist(), strict=True)}
+    images = symmetry.images[:, cells].T.tolist()
+    return [all((each.kind, cell) in standing for cell in own) for each, own in zip(markers, images, strict=True)]
 
 
 def _is_dead_end(links: Ints) -> Mask:
