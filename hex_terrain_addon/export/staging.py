@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 from uuid import uuid4
 
-from ..base.errors import TerrainError, file_errors
+from ..base.errors import TerrainError, check_name, file_errors
 from .ownership import as_on_disk, is_replaceable, left_over
 
 _PROBE = bytes(1 << 16)
@@ -125,6 +125,7 @@ def is_among(path: Path, files: Sequence[Path]) -> bool:
 
 def refuse_to_overwrite(sources: Sequence[Path], paths: Sequence[Path]) -> None:
     for path in paths:
+        check_name("write", path)
         if is_among(path, sources):
             raise TerrainError(f"Cannot write '{path}': it is the file that is being read; choose another name.")
 

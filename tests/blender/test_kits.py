@@ -142,6 +142,8 @@ def test_kaykit_is_measured_as_its_pictures_show_it():
     roles |= {"building_castle_blue": "building", "mountain_A_grass": "decoration", "hex_coast_A_waterless": "unused"}
     assert {name: found[name].role for name in roles} == roles
     assert bpy.context.object.data.hex_terrain.height_step == pytest.approx(0.5 / 1.1547, abs=1e-3)
+    bpy.context.object.data.hex_terrain.cell_size = 3
+    assert bpy.context.object.data.hex_terrain.height_step == pytest.approx(1.5 / 1.1547, abs=1e-3)
 
 
 @needs_kaykit

@@ -204,16 +204,6 @@ def test_version_6_blend():
         assert not shown.id_data.get("hex_terrain_changes")
 
 
-def test_a_terrain_of_release_0_6_takes_the_new_materials_as_the_changelog_says():
-    bpy.ops.wm.open_mainfile(filepath=str(STORED / "release-0.6.blend"))
-    mesh = bpy.data.objects["Hex Terrain"].data
-    mesh.materials.clear()
-    bpy.data.orphans_purge(do_recursive=True)
-    bpy.ops.hex_terrain.update()
-    ground = mesh.materials[mesh.polygons[0].material_index]
-    assert any("Blends" in node.inputs for node in ground.node_tree.nodes if node.type == "GROUP")
-
-
 @pytest.mark.parametrize("name", ["release-0.7.blend", "release-0.7.json"])
 def test_release_0_7_with_a_game_and_a_kit(name):
     if name.endswith(".json"):

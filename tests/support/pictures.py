@@ -37,3 +37,13 @@ def load_png(path):
     """Shades from 0 to 1, with a last axis of channels if there are several."""
     width, height, rows, info = png.Reader(bytes=path.read_bytes()).asDirect()
     return np.array(list(rows)).reshape(height, width, -1).squeeze() / (2 ** info["bitdepth"] - 1)
+
+
+def save_isles(folder):
+    """A coloured map and elevations of one isle in a flat sea. tests/stored has the terrains that 0.6 made of them."""
+    y, x = np.mgrid[-20:20, -24:24]
+    isle = np.clip(1 - np.hypot(x / 18, y / 14), 0, 1)
+    colors = np.where(isle[..., None] > 0, (0.3, 0.6, 0.2) + isle[..., None] * (0.5, 0.1, 0.2), (0.4, 0.6, 0.9))
+    save_png(folder / "isle.png", colors, 8)
+    rows = "\n".join(" ".join(map(str, row)) for row in np.rint(900 * isle**2).astype(int))
+    (folder / "isle.asc").write_text(f"ncols 48\nnrows 40\nxllcorner 0\nyllcorner 0\ncellsize 90\n{rows}\n")
