@@ -135,6 +135,21 @@ def an_adjustment_too_far_goes_back():
         assert len(settings().map.cells) == built**2
 
 
+def update_asks_before_it_changes_an_earlier_releases_land():
+    bpy.ops.wm.open_mainfile(
+        filepath=str(Path(__file__).parents[1] / "stored" / "release-0.6-isles.blend"), load_ui=False
+    )
+    yield from window.wait(5)
+    bpy.context.view_layer.objects.active = bpy.data.objects["Elevations"]
+    before, settings().columns = settings().map.cells, 18
+    for answer, stays in (("ESC", True), ("RET", False)):
+        window.run(bpy.ops.hex_terrain.update, "INVOKE_DEFAULT")
+        yield from until_idle()
+        yield from window.press_in_viewport(answer)
+        yield from until_idle()
+        assert (settings().map.cells == before) == stays
+
+
 def a_file_is_loaded_mid_work():
     bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "saved.blend"))
     window.run(
@@ -157,6 +172,7 @@ def steps():
         the_terrain_follows_the_node_editor,
         an_adjustment_too_far_goes_back,
         a_file_is_loaded_mid_work,
+        update_asks_before_it_changes_an_earlier_releases_land,
     )
     yield from window.open_sidebar()
     for check in checks:

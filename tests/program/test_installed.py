@@ -96,4 +96,4 @@ def test_the_tools_in_the_real_window(drive):
 
 
 def test_worlds_in_the_real_window(drive):
-    assert len(drive("drive_worlds.py")) == 9
+    assert len(drive("drive_worlds.py")) == 10
