@@ -171,7 +171,10 @@ class TerrainMap:
 
     def link(self, name: str, cells: Iterable[Cell]) -> None:
         chain, name = self._cells.require(cells), self.game.mark_named(name, Domain.EDGE).name
-        self._edit(partial(brushes.link, start=chain[:-1], end=chain[1:], name=name))
+        if name == "roads":
+            self._edit(partial(brushes.lay_road, chain=chain))
+        else:
+            self._edit(partial(brushes.link, start=chain[:-1], end=chain[1:], name=name))
 
     def cell(self, cell: Cell) -> CellFacts:
         return self._board.cell(cell)

@@ -71,7 +71,8 @@ def sides_between(layers: LayeredMap, start: Ints, end: Ints, what: str) -> Ints
 
 def lay_road(layers: LayeredMap, chain: Ints) -> LayeredMap:
     """Join each cell to the next."""
-    return link(layers, chain[:-1], chain[1:], "roads")
+    laid = link(LayeredMap.unedited(layers.generated), chain[:-1], chain[1:], "roads").edits["roads"]
+    return replace(layers, edits=layers.edits.with_roads_laid(laid))
 
 
 def erase_roads(layers: LayeredMap, cells: Ints) -> LayeredMap:

@@ -26,6 +26,8 @@ class Edits:
     arrays: Mapping[str, NDArray] = field(default_factory=dict)
     markers: tuple[Marker, ...] = ()
     game: Game = field(default_factory=Game)  # which says what fields there are
+    # uint8 (N,): the roads that have been laid since the edits were read, also where there was one. It is not stored.
+    laid_roads: Ints | None = None
 
     def __getitem__(self, name: str) -> NDArray:
         return self.arrays[name] if name in self.arrays else self.game.fields[name].blanks(self.count)
@@ -39,6 +41,10 @@ class Edits:
 
     def replaced(self, **arrays: NDArray) -> "Edits":
         return replace(self, arrays={**self.arrays, **arrays})
+
+    def with_roads_laid(self, laid: Ints) -> "Edits":
+        all_laid = laid if self.laid_roads is None else laid | self.laid_roads
+        return replace(self.replaced(roads=self["roads"] | laid), laid_roads=all_laid)
 
     def written(self, cells: Ints, **values: NDArray | float) -> "Edits":
         arrays = {name: self[name].copy() for name in values}

@@ -103,6 +103,12 @@ def merged(types: Types, loaded: Sequence[TerrainType]) -> TypeChange:
     return TypeChange(tuple(result), tuple(becomes), tuple(map(was.get, range(len(result)))))
 
 
+def laid_over(below: Types, types: Types) -> Types:
+    """Return the types with ranks that place them after all of those `below`."""
+    above = max((kind.rank for kind in below), default=0) + 1
+    return tuple(replace(kind, rank=min(above + kind.rank, MAX_TYPES)) if kind.where else kind for kind in types)
+
+
 def completed(types: Types, *, biomes: bool = False) -> Types:
     """Add the types that generating a map needs. A type that has the name of a missing one stands for it instead."""
     result, names = list(types), [plain_name(kind.name) for kind in types]

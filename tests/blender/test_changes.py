@@ -121,14 +121,33 @@ def test_a_ruleset_that_comes_later_gives_the_map_that_like_gives(run, tmp_path,
     assert Path("a.json").read_text() == Path("b.json").read_text()
 
 
-def test_a_ruleset_that_only_adds_a_type_lays_it_over_the_others_at_once(tmp_path):
-    terrain, before = new(), type_names()
+@pytest.mark.parametrize("ruleset", ["", "4x"])
+def test_a_ruleset_that_only_adds_a_type_lays_it_over_the_others_at_once(tmp_path, ruleset):
+    terrain, before = new(ruleset=ruleset), type_names()
     (tmp_path / "lava.toml").write_text('terrains = [{ name = "lava", where = { altitude = [0.8, 1] } }]')
     terrain.load_ruleset(tmp_path / "lava.toml")
     after = type_names()
     assert {now for was, now in zip(before, after, strict=True) if was != now} == {"lava"}
     change(river_share=0.1)
     assert type_names() == after
+
+
+def test_a_ruleset_that_is_read_again_keeps_the_users_names_overlays_and_rules(tmp_path):
+    path, text = tmp_path / "game.toml", (ROOT / "hex_terrain_addon" / "rulesets" / "4x.toml").read_text()
+    path.write_text(text)
+    (tmp_path / "lava.toml").write_text('terrains = [{ name = "lava", where = { altitude = [0.8, 1] } }]')
+    terrain = new(ruleset=str(path))
+    terrain.set_type("grass", name="meadow")
+    terrain.set_type("forest", name="woods")
+    terrain.set_rules(river_cost=4)
+    terrain.load_ruleset(tmp_path / "lava.toml")
+    before = type_names(), shown().values("resource").tolist(), {each.name for each in terrain.types}
+    path.write_text(text + '\n[[layers]]\nname = "gold"\n')
+    bpy.ops.hex_terrain.update(reload=True)
+    assert {"meadow", "woods", "lava"} <= set(before[0]) and terrain.field("gold")
+    assert (type_names(), shown().values("resource").tolist(), {each.name for each in terrain.types}) == before
+    change(ruleset="")
+    assert terrain.rules.river_cost == 4
 
 
 def test_another_ruleset_keeps_what_the_user_added_changed_or_used():
@@ -208,6 +227,35 @@ def test_settlements_are_the_users_one_by_one_and_in_map_json_too(tmp_path):
     bpy.ops.hex_terrain.update(remake=True)
     assert len(terrain.settlements) == 4 and mine in terrain.settlements and not set(others) & set(terrain.settlements)
     assert set(terrain.flooded.settlements) <= {"Mine"}
+
+
+@pytest.mark.parametrize("values", [{"seed": 4}, {"settlements": 0}])
+@pytest.mark.parametrize("way", ["add_road", "link", "paste", "mirror"])
+def test_a_road_that_the_user_laid_along_a_generated_one_stays(values, way):
+    terrain = new(seed=3, settlements=4, symmetry="MIRROR" if way == "mirror" else "NONE")
+    on_roads = {each for each in terrain.cells if terrain.cell(each).road}
+    cells = terrain.path(*(each.centre for each in terrain.settlements[:2])).cells[2:5]
+    assert len(cells) == 3 and on_roads.issuperset(cells)
+    if way == "paste":
+        terrain.paste(terrain.copy(cells), cells[1])
+    elif way == "link":
+        terrain.link("roads", cells)
+    else:
+        terrain.add_road(cells)
+    change(**values)
+    assert all(terrain.cell(each).road for each in cells)
+    if "settlements" in values:
+        assert np.count_nonzero(shown().roads) == (6 if way == "mirror" else 3)
+
+
+@pytest.mark.parametrize("first", [{"seed": 7}, {"settlements": 6}])
+def test_towns_that_came_after_the_users_own_stay_through_the_next_change(first):
+    terrain = new(seed=3, settlements=4, columns=26)
+    bpy.context.object.data.hex_terrain.settlement_name = "Mine"
+    change(**first)
+    towns = terrain.settlements
+    change(land_share=0.6)
+    assert terrain.settlements == towns
 
 
 def test_other_players_ask_before_they_replace_a_start_that_was_moved():

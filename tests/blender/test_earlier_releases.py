@@ -62,6 +62,15 @@ def test_a_change_that_would_make_other_land_says_how_much_and_asks(tmp_path):
     assert stored_map.load_header(mesh).settings.columns == 20
 
 
+def test_leaving_out_the_height_that_an_earlier_release_judged_slopes_at_asks(tmp_path):
+    mesh = isle(tmp_path, "Colours")
+    change(mesh, {"columns": 18}, drop_edits=True)  # the cells are now this release's, but judged at the old height
+    before = cells_of(mesh)
+    with pytest.raises(RuntimeError, match=r"also change \d+ of its cells"):
+        change(mesh, {"height": None})
+    assert cells_of(mesh) == before
+
+
 def test_a_repainted_picture_is_still_read_as_release_0_6_read_it(tmp_path):
     mesh = isle(tmp_path, "Colours")
     save_png(tmp_path / "isle.png", np.linspace((0.4, 0.6, 0.9), (0.2, 0.4, 0.8), 48)[None].repeat(40, axis=0), 8)

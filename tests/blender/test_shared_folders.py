@@ -1,5 +1,6 @@
 """Exports into a folder that holds other exports, and the user's own files."""
 
+import json
 import signal
 import subprocess
 from pathlib import Path, PureWindowsPath
@@ -52,6 +53,14 @@ def test_another_format_leaves_the_textures_that_an_export_reads(run, tmp_path, 
     assert not any(gltf_errors(each) for each in tmp_path.glob("*.gltf"))
     names = set(contents(tmp_path))
     assert run(f"{common} --rows 4 -o m.{first}")[0] == 0 and set(contents(tmp_path)) == names
+
+
+def test_a_gltf_with_a_dot_in_its_name_has_each_texture_once(run, tmp_path):
+    for seed in (1, 2):
+        assert run(f"generate --preset island --seed {seed} --texture-size 64 --columns 8 -o v1.2.gltf")[0] == 0
+    images = json.loads(Path("v1.2.gltf").read_bytes())["images"]
+    assert {each["uri"] for each in images} == {each.name for each in tmp_path.glob("v1*.png")}
+    assert "v1.2_color.png" in {each["uri"] for each in images} and not gltf_errors(tmp_path / "v1.2.gltf")
 
 
 def test_formats_that_are_written_together_share_their_textures(run, tmp_path):

@@ -63,11 +63,13 @@ class Change:
 
         # Whoever asks for another land, or for other types, expects other cells.
         is_elsewhere = is_other_land(old, new) or work.settings is None
-        check_from = None if is_elsewhere or has_edited_graph else step_to_check(before, start)
+        starts_afresh = is_elsewhere or request.remake or (new.height is None and old.height is not None)
+        check_from = step_to_check(before, start, drops_fixed_height=starts_afresh and record.fixed_height is not None)
+        if is_elsewhere or has_edited_graph:
+            check_from = None
         if check_from == Step.TYPES and (request.retype or new.ruleset != old.ruleset):
             check_from = None
-        leaves_height_out = new.height is None and old.height is not None
-        return cls(start, before, inputs, check_from, is_elsewhere or request.remake or leaves_height_out)
+        return cls(start, before, inputs, check_from, starts_afresh)
 
     @classmethod
     def of_mesh_alone(cls, mesh: Mesh) -> "Change":

@@ -9,14 +9,15 @@ import numpy as np
 from bpy.types import Mesh
 from numpy.typing import NDArray
 
+from ...base.arrays import Ints
 from ...base.errors import TerrainError
 from ...base.progress import finish
 from ...generate.types.type_picture import carried_colors
-from ...map.edits import LayeredMap
+from ...map.edits import Edits, LayeredMap
 from ...map.game.mirroring import mirrored
 from ...map.game.stamps import Stamp
 from ...map.hex_map import HexMap
-from ...map.type_list import TypeChange, Types, merged
+from ...map.type_list import TypeChange, Types, laid_over, merged
 from ...tactics.floods import moved_ashore
 from ..attributes import Attribute
 from ..materials.slot_changes import with_material_names, with_types, without_spare
@@ -41,6 +42,7 @@ class Editor:
         self._symmetry = "none" if one_side else self.live.header.settings.symmetry
         self._slots = present_slots(mesh, self.live.header.types, stored_map.load_slots(mesh))
         self._may_rebuild, self._start = False, self.live.layers
+        self._placed: Edits | None = None  # as it was at the start, once a road has been laid
 
     def commit(self, mesh: Mesh, layers: LayeredMap) -> None:
         """Show and store the layers. The geometry is rebuilt only if it differs.
@@ -49,12 +51,29 @@ class Editor:
         it edits `one_side`.
         """
         layers = mirrored(self._start, layers, self._symmetry)
-        staged, before = Staged.of(layers, self.live.header.settings), self.live.board.map
+        lays_roads = layers.edits.laid_roads is not self.live.layers.edits.laid_roads
+        self._show(mesh, Staged.of(layers, self.live.header.settings))
+        if lays_roads:
+            self._claim_roads(mesh, layers.edits.laid_roads)
+
+    def _claim_roads(self, mesh: Mesh, laid: Ints | None) -> None:
+        """Make a generated road the user's where they have laid theirs along it."""
+        placed = self._placed = self._placed or stored_making.load_placed(mesh, self._start)
+        if not placed.holds("roads"):
+            return
+        if laid is not None:
+            bare = LayeredMap.unedited(self._start.generated)
+            claimed = mirrored(bare, replace(bare, edits=bare.edits.replaced(roads=laid)), self._symmetry)
+            placed = placed.replaced(roads=placed["roads"] & ~claimed.edits["roads"])
+        stored_making.store_record(mesh, stored_making.load_record(mesh), placed)
+
+    def _show(self, mesh: Mesh, staged: Staged) -> None:
+        before = self.live.board.map
         if not _same_geometry(staged.board.map, before):
             self._rebuild(mesh, staged)
             return
         dressing = staged.dressing(mesh, lambda: self.live.surface)
-        for gone in set(before.game.layers) - set(layers.generated.game.layers):
+        for gone in set(before.game.layers) - set(staged.layers.generated.game.layers):
             Attribute(gone.field.attribute, "INT", "FACE").remove(mesh)
         self._slots = show_colors(mesh, staged, dressing, self._slots, before, self._slots)
         self.live = keep(
@@ -132,7 +151,8 @@ def load_ruleset(mesh: Mesh, path: str) -> None:
     if retypes and ruleset.covers_a_map:
         request = Request(replace(header.settings, ruleset=path), retype=True, ruleset=ruleset)
     else:
-        edit_types(mesh, partial(merged, loaded=ruleset.types))
+        loaded = laid_over(header.types, ruleset.types) if retypes else ruleset.types
+        edit_types(mesh, partial(merged, loaded=loaded))
         edit(mesh, ruleset.laid_on)
         if not retypes:
             return

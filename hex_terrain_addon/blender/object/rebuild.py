@@ -14,7 +14,7 @@ from ...generate.pipeline import making
 from ...map.hex_map import HexMap
 from ...map.type_list import matched
 from ...settings.spec import option_name
-from ...settings.steps import Step, changed_names
+from ...settings.steps import Step, changed_names, is_other_land
 from ...settings.terrain_settings import CELL_SETTINGS, Settings
 from ..instances.kits.library import forget_measurements, in_kit_steps, with_kit
 from ..materials.slot_changes import moved_slots, with_types, without_spare
@@ -80,10 +80,10 @@ class Rebuild:
     def _making(self) -> Steps[MadeMap]:
         change, inputs = self._change, self._change.inputs
         before = yield from completing(change.before, inputs.before, change.start)
-        if change.check_from is not None:
-            self.cells_unasked = yield from counting_unasked(before, inputs.before, change.check_from)
         if change.starts_afresh:
             before = replace(before, record=replace(before.record, fixed_height=None))
+        if change.check_from is not None:
+            self.cells_unasked = yield from counting_unasked(before, inputs.before, change.check_from)
         if change.start <= Step.GROUND:
             to_present_types = matched(self._original.layers.generated.types, before.generated.types)
             before = replace(before, work=self._original.changed(to_present_types.applied_to))
@@ -106,9 +106,17 @@ class Rebuild:
             raise TerrainError("The terrain was changed while it was being rebuilt; press Update again.")
         self._show(mesh)
         self._store(mesh)
-        is_same_game = self._made.record.ruleset == self._change.before.record.ruleset
-        if is_same_game and not (self.edits_lost or self._original.is_empty or self._old.from_file):
+        if self._original_still_holds:
             _originals.keep(stored_map.load_header(mesh).revision, self._original)
+
+    @property
+    def _original_still_holds(self) -> bool:
+        """Whether the change has only moved the work, and has added nothing to it and taken nothing away."""
+        old, new = self._old.settings, self._settings
+        if self.edits_lost or self._original.is_empty or self._old.from_file or is_other_land(old, new):
+            return False
+        is_same_game = self._made.record.ruleset == self._change.before.record.ruleset
+        return is_same_game and {"settlements", "players", "symmetry"}.isdisjoint(changed_names(old, new))
 
     def _show(self, mesh: Mesh) -> None:
         old, change, layers = self._old, self._change, self._made.work.layers

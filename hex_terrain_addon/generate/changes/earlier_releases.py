@@ -60,11 +60,11 @@ def _with_cells_of(stored: HexMap, remade: Land, *, has_waters: bool) -> Land:
     return Land(remade.site, own.cells, own.frame, ground, waters)
 
 
-def step_to_check(before: MadeMap, start: Step) -> Step | None:
+def step_to_check(before: MadeMap, start: Step, *, drops_fixed_height: bool) -> Step | None:
     """Return the step from which the map might come out otherwise with its own settings, or None if it would not."""
     if start > Step.TYPES:
         return None
-    if before.record.release != RELEASE:
+    if before.record.release != RELEASE or drops_fixed_height:
         return start
     return Step.TYPES if before.record.type_rules != rules_key(before.generated.types) else None
 

@@ -4,14 +4,13 @@ What the old ruleset brought goes with it, unless the user has changed it or put
 """
 
 from dataclasses import asdict, replace
-from typing import Any
 
 import numpy as np
 
 from ...map.edits import LayeredMap
 from ...map.fields import NO_RESOURCE
 from ...map.game.kind_settings import Named
-from ...map.game.kinds import LISTS, USUAL_RESOURCES, EdgeKind, Game, Layer, Resource, joined
+from ...map.game.kinds import USUAL_RESOURCES, EdgeKind, Game, Kind, Layer, Resource, joined
 from ...map.game.rulesets import Ruleset
 from ...map.rules import Rules
 from ...map.terrain_types import ALL_TYPES, BIOME_TYPES, TYPE_SPECS, UNPAINTED, TerrainType, plain_name
@@ -27,8 +26,11 @@ def under_ruleset(before: MadeMap, new: Ruleset, settings: Settings, *, needs_bi
     work, old, had_biomes = before.work, before.record.ruleset, before.record.has_biomes
     types, painted = work.layers.generated.types, _painted_types(work.layers)
     if new != old:
+        names = _users_names(types, old.types)
+        old, new = old.renamed(names), new.renamed(names)
         wanted = usable(new.types, has_ruleset=bool(settings.ruleset), biomes=needs_biomes)
-        types = _swapped_types(types, old.types, wanted, painted)
+        is_same_file = work.settings is not None and work.settings.ruleset == settings.ruleset
+        types = _swapped_types(types, old.types, wanted, painted, is_same_file=is_same_file)
     else:
         spare = set(BIOME_TYPES) - set(new.types) - painted if had_biomes and not needs_biomes else set()
         types = tuple(kind for kind in types if kind not in spare)
@@ -36,7 +38,8 @@ def under_ruleset(before: MadeMap, new: Ruleset, settings: Settings, *, needs_bi
     work = work.changed(matched(work.layers.generated.types, types).applied_to)
 
     hex_map = work.layers.generated
-    rules = _swapped_rules(hex_map.rules, _rules_of(old, work.settings or Settings()), _rules_of(new, settings))
+    old_rules = _rules_of(old, work.settings or Settings())
+    rules = _swapped_rules(hex_map.rules, old_rules, _rules_of(new, settings), named={"wrap", *new.rules})
     game = hex_map.game if new == old else _swapped_game(work, old.game_for(types), new.game_for(types))
     result = work.changed(lambda layers: layers.with_game(game))
     return replace(result, lost=work.lost + _count_dropped(work.layers, result.layers)), rules
@@ -47,7 +50,21 @@ def _painted_types(layers: LayeredMap) -> set[TerrainType]:
     return {layers.generated.types[index] for index in indices if index != UNPAINTED}
 
 
-def _swapped_types(present: Types, old: Types, new: Types, painted: set[TerrainType]) -> Types:
+def _users_names(present: Types, given: Types) -> dict[str, str]:
+    """Return the name that the user has given to each of a ruleset's types, by its plain name there."""
+    present_names, given_names = ({plain_name(kind.name) for kind in each} for each in (present, given))
+    strangers = [kind for kind in present if plain_name(kind.name) not in given_names and not kind.by_hand]
+    names = {}
+    for kind in (each for each in given if plain_name(each.name) not in present_names):
+        for other in strangers:
+            if (other.where, other.water) == (kind.where, kind.water) and set(kind.stands_for) <= set(other.stands_for):
+                names[plain_name(kind.name)] = other.name
+                strangers.remove(other)
+                break
+    return names
+
+
+def _swapped_types(present: Types, old: Types, new: Types, painted: set[TerrainType], *, is_same_file: bool) -> Types:
     given = {plain_name(kind.name): kind for kind in (*ALL_TYPES, *old)}
     own = {plain_name(kind.name): kind for kind in present}
 
@@ -67,11 +84,16 @@ def _swapped_types(present: Types, old: Types, new: Types, painted: set[TerrainT
             {n: v for n, v in users_values(own[name]).items() if getattr(kind, n) == getattr(before, n)}
         )
 
+    def as_left_over(kind: TerrainType) -> TerrainType:
+        """It is only painted from now on, unless the user laid it over this very ruleset."""
+        if is_same_file and kind.where and plain_name(kind.name) not in given:
+            return replace(kind, stands_for=())
+        return replace(kind, stands_for=(), where=(), rank=0, by_hand=True)
+
     taken = {plain_name(kind.name) for kind in new}
     others = [kind for kind in present if plain_name(kind.name) not in taken]
     kept = [kind for kind in others if kind in painted or users_values(kind)]
-    by_hand = (replace(kind, stands_for=(), where=(), rank=0, by_hand=True) for kind in kept)
-    return (*map(with_users_values, new), *by_hand)
+    return (*map(with_users_values, new), *map(as_left_over, kept))
 
 
 def _rules_of(ruleset: Ruleset, settings: Settings) -> Rules:
@@ -79,8 +101,11 @@ def _rules_of(ruleset: Ruleset, settings: Settings) -> Rules:
     return replace(rules, wrap=rules.wrap or settings.wrap)
 
 
-def _swapped_rules(present: Rules, old: Rules, new: Rules) -> Rules:
-    return present.changed({name: value for name, value in asdict(new).items() if value != getattr(old, name)})
+def _swapped_rules(present: Rules, old: Rules, new: Rules, named: set[str]) -> Rules:
+    """A rule that the user has changed stays, unless the new ruleset names it and differs from the old one."""
+    differing = {name: value for name, value in asdict(new).items() if value != getattr(old, name)}
+    users = {name for name in differing if getattr(present, name) != getattr(old, name)} - named
+    return present.changed({name: value for name, value in differing.items() if name not in users})
 
 
 def _swapped_game(work: Work, old: Game, new: Game) -> Game:
@@ -95,11 +120,17 @@ def _swapped_game(work: Work, old: Game, new: Game) -> Game:
             return kind in resources_by_hand or kind not in (*given, *USUAL_RESOURCES)
         return kind not in given
 
-    lists: dict[str, Any] = {}
-    for key in LISTS:
-        users = [kind for kind in getattr(edits.game, key) if is_users(kind, getattr(old, key))]
-        lists[key] = joined(getattr(new, key), users)
-    return replace(edits.game, **lists)
+    def swapped(present: tuple[Kind, ...], given: tuple[Kind, ...], wanted: tuple[Kind, ...]) -> tuple[Kind, ...]:
+        return joined(wanted, [kind for kind in present if is_users(kind, given)])
+
+    game = edits.game
+    return replace(
+        game,
+        layers=swapped(game.layers, old.layers, new.layers),
+        edge_kinds=swapped(game.edge_kinds, old.edge_kinds, new.edge_kinds),
+        units=swapped(game.units, old.units, new.units),
+        resources=swapped(game.resources, old.resources, new.resources),
+    )
 
 
 def _count_dropped(before: LayeredMap, after: LayeredMap) -> int:

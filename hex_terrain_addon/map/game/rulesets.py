@@ -20,6 +20,13 @@ class Ruleset:
         index = {plain_name(kind.name): number for number, kind in enumerate(self.types)}
         return self.game.retyped(self.types, types, [index.get(plain_name(each.name)) for each in types])
 
+    def renamed(self, names: Mapping[str, str]) -> "Ruleset":
+        """Give types other names, by their plain ones. A name that it has already is passed over."""
+        own = {plain_name(kind.name) for kind in self.types}
+        free = {old: new for old, new in names.items() if plain_name(new) not in own}
+        types = tuple(replace(kind, name=free.get(plain_name(kind.name), kind.name)) for kind in self.types)
+        return replace(self, types=types, game=self.game.retyped(self.types, types, range(len(types))))
+
     def laid_on(self, layers: LayeredMap) -> LayeredMap:
         """Return the map with these rules and kinds, besides its own. It must have the ruleset's types already."""
         hex_map = layers.generated

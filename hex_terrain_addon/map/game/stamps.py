@@ -96,6 +96,10 @@ def pasted(layers: LayeredMap, stamp: Stamp, at: Cell, sixths: int, *, mirrored:
         else:  # a road that led out of the stamp has nowhere to go
             inside = is_pasted[part.cells.neighbours[side, source[row]]]
             layers = with_bits(layers, own.name, target[row[inside]], motion.sides[side[inside]], is_set=True)
+    if part.roads.any():
+        laid = np.zeros(layers.edits.count, np.uint8)
+        laid[target] = layers.edits["roads"][target]
+        layers = replace(layers, edits=layers.edits.with_roads_laid(laid))
     markers = [each.turned(motion.sides.tolist()) for each in part.markers]
     return _with_markers(
         layers, markers, dict(zip(part.cells.listed(source), hex_map.cells.listed(target), strict=True))

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import cast
 from urllib.parse import quote, unquote
@@ -78,11 +78,20 @@ def copied(image: Image, folder: Path) -> Image:
     return bpy.data.images.load(str(place))
 
 
-def settle_gltf_textures(path: Path, ours: Iterable[Path]) -> None:
-    """Rename the textures that the glTF exporter copied where they would overwrite other files."""
+def settle_gltf_textures(path: Path, ours: Sequence[Path]) -> None:
+    """Rename the textures that the glTF exporter copied where they would overwrite other files.
+
+    It copies one of `ours` too if the name has a dot, and that copy is removed.
+    """
     document, names = json.loads(path.read_bytes()), {each.name for each in ours}
+    originals = {f"{each.stem.replace('.', '_')}.png": each for each in ours if each.exists()}
     for entry in document.get("images", ()):
         written = path.with_name(unquote(entry.get("uri", path.name)))
-        if written.name not in names | {path.name} and written.exists() and not is_same(written, final_place(written)):
+        if written.name in names | {path.name} or not written.exists():
+            continue
+        if (original := originals.get(written.name)) and original.read_bytes() == written.read_bytes():
+            written.unlink()
+            entry["uri"] = quote(original.name)
+        elif not is_same(written, final_place(written)):
             entry["uri"] = quote(written.replace(_free_place(path.parent, written.name, written.read_bytes())).name)
     path.write_text(json.dumps(document, indent="\t") + "\n", encoding="utf-8", newline="\n")
