@@ -128,7 +128,8 @@ def test_map_json_lists_the_pieces_in_the_order_of_the_instances(run):
         assert upright(matrices[:, :3, 3], "a.glb") == pytest.approx(places[own], abs=1e-3)
         heading = upright(matrices[:, :3, 0], "a.glb") @ (1, 1j, 0)
         assert heading == pytest.approx(pieces["scale"][own] * np.exp(1j * np.radians(pieces["turn"][own])), abs=2e-3)
-    assert run("export a.json -o b.json")[0] == 0 and Path("b.json").read_text().count('"pieces') == 1
+    assert run("export a.json -o b.json")[0] == 0 and Path("b.json").read_text().count('"pieces":') == 1
+    assert "pieces_own" not in Path("b.json").read_text()
 
 
 @pytest.mark.parametrize("style", ["smooth", "columns", "terraced --irregularity 1", "columns --resolution quarter"])

@@ -116,6 +116,8 @@ def test_the_command_line_never_builds_the_whole_mesh(run, monkeypatch):
     assert run("export map.json --chunk-size 4 --lods full half -o b.glb")[0] == 0
     chunked = json.loads(Path("a.json").read_bytes())
     del chunked["surface_of"], chunked["cells"]["surface"]
+    for name in ("surface_of", "cells.surface"):
+        chunked["hex_terrain"]["fields"].remove(name)
     assert chunked == json.loads(Path("map.json").read_bytes())
 
 

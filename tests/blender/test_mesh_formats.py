@@ -181,6 +181,7 @@ def test_a_texture_that_the_terrain_uses_is_not_overwritten(terrain, tmp_path):
     tree.links.new(node.outputs[0], tree.nodes["Group"].inputs["Color"])
     names = [each["uri"] for each in gltf_document(export(tmp_path / "map.gltf"))["images"]]
     assert {"map_color.png", "map_color_baked.png"} <= set(names) and len(set(names)) == len(names)
+    (tmp_path / "map.gltf").unlink()  # while it reads that picture, the next one gets another name
     with pytest.raises(RuntimeError, match="being read"):
         export(tmp_path / "map.glb", color_texture=True)
     assert own.read_bytes() == before
