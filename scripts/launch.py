@@ -3,6 +3,7 @@
 import importlib.util
 import sys
 import traceback
+import typing
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
@@ -28,7 +29,15 @@ def in_blender(script: str, main: Callable[[list[str]], int]) -> NoReturn:
     except Exception:  # Blender would exit with 0
         traceback.print_exc()
         status = 1
+    if bpy.app.version < (4, 5):
+        _clear_typing_caches()
     sys.exit(status)
+
+
+def _clear_typing_caches() -> None:
+    """The bpy 4.2 module crashes at exit while they lead to bpy, as they do once its glTF exporter has run."""
+    for clear in vars(typing)["_cleanups"]:
+        clear()
 
 
 def _arguments(*, is_program: bool) -> list[str]:
