@@ -40,7 +40,9 @@ def check_name(verb: str, path: PurePath, *, on_windows: bool = os.name == "nt")
 
     A device's name is never written on any system, since the file would break its folder's copy on Windows.
     """
-    names = path.parts[1 if path.anchor else 0 :] if on_windows else [path.name] * (verb == "write")
+    if not on_windows and verb != "write":
+        return
+    names = path.relative_to(path.anchor).parts if on_windows else (path.name,)
     for name in names:
         if _DEVICE.match(name):
             raise TerrainError(f"Cannot {verb} '{path}': Windows keeps the name '{name}' for a device; choose another.")

@@ -30,6 +30,7 @@ from ..tactics.floods import Flood
 from .instances.kits.library import library_of
 from .object.editor import edit, edit_rules, edit_types, load_ruleset, make_room_for, move_ashore
 from .object.floods import flood_of
+from .object.games import ruleset_at
 from .object.live import live_map
 from .object.terrain import types_of
 
@@ -117,7 +118,7 @@ class TerrainMap:
         return list(zip(self._cells.listed(cell), side.tolist(), names, strict=True))
 
     def load_ruleset(self, path: str) -> None:
-        load_ruleset(self._now(), str(path))
+        load_ruleset(self._now(), ruleset_at(str(path)), str(path))
 
     def add_layer(self, name: str, kind: str = "int", **values: object) -> None:
         self._define("layers", {"name": name, "kind": kind, **values})

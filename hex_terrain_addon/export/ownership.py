@@ -98,7 +98,7 @@ def sign_pack(table: Path, sheet: Path) -> None:
     """Sign a pack's sheet for its table too, since a CSV has no room for a comment."""
     data = sheet.read_bytes()
     sheet.write_bytes(data[:-_PNG_END] + png_chunk(b"tEXt", _table_note(table)) + data[-_PNG_END:])
-    sheet.write_bytes(_signed(sheet.read_bytes(), ".png"))
+    sign(sheet)
 
 
 def is_table_of(table: Path, sheet: Path) -> bool:

@@ -96,8 +96,7 @@ def eroded(heights: Heights, site: Site) -> Steps[Heights]:
 def cut_into_cells(heights: Heights, site: Site) -> Ground:
     cells, scale, sampling = heights.cells, heights.scale, site.settings.sampling
     height = scale.heights(heights.placement.over_cells(heights.values, cells, sampling))
-    if site.joins.is_symmetric:
-        height = height[site.joins.symmetry_of(cells).leaders[0]]
+    height = height[site.joins.leaders_of(cells)]
     relief = None
     if site.detail is not None:
         samples = heights.placement.over_grid(heights.values, len(site.cells), site.detail, sampling)

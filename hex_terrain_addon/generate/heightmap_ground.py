@@ -100,8 +100,7 @@ def _with_sea_floor(ground: Ground, site: Site, sea: NDArray, depth: float) -> G
     is_wet = placement.over_cells(shares, ground.cells, "average") > 0.5
     sunk = np.minimum(ground.height, level - placement.over_cells(floor, ground.cells, "average"))
     height = np.where(is_wet, sunk, np.maximum(ground.height, level + np.float32(_LOWEST_LAND * depth)))
-    if site.joins.is_symmetric:
-        height = height[site.joins.symmetry_of(ground.cells).leaders[0]]
+    height = height[site.joins.leaders_of(ground.cells)]
     if (relief := ground.relief) is not None and site.detail is not None:
         wetness, under = (
             placement.over_grid(each, len(site.cells), site.detail, "average") for each in (shares, floor)

@@ -88,6 +88,5 @@ def draining(land: Land, settings: WaterSettings) -> Steps[Land]:
     height, rivers, lakes = waters_of(grid, ground.height, sea_level, settings, keeps_land_share=keeps_land_share)
     if joins.is_symmetric:
         rivers = joins.symmetric_rivers(ground.cells, rivers, (height <= sea_level) | (lakes > NO_LAKE))
-        leader = joins.symmetry_of(ground.cells).leaders[0]
-        height, lakes = height[leader], lakes[leader]
-    return replace(land, drained=Waters(height, rivers, lakes))
+    leader = joins.leaders_of(ground.cells)
+    return replace(land, drained=Waters(height[leader], rivers, lakes[leader]))

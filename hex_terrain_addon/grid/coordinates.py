@@ -104,6 +104,11 @@ def line(q: ArrayLike, r: ArrayLike, end_q: ArrayLike, end_r: ArrayLike) -> Pair
     return cube_round(exact_q, exact_r)
 
 
+def packed_sides(sides: NDArray) -> NDArray:
+    """Take a switch for each side of each cell (6, N), and return them as uint8 (N,) with a bit for each side."""
+    return np.packbits(sides, axis=0, bitorder="little")[0]
+
+
 def set_sides(bits: NDArray) -> Pair:
     """Take a bit for each side of each cell, and return the cell and the side of every bit that is set."""
     cells = np.flatnonzero(bits)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Ints, Mask
 from ..grid.cells import NO_CELL, Cell, Cells
+from ..grid.coordinates import packed_sides
 from .fields import UNDRAWN, Domain
 from .game.kinds import Game
 from .hex_map import HexMap
@@ -161,7 +162,7 @@ class LayeredMap:
         source, target = _in_both(own, marked, generated.cells)
         links = np.bitwise_or.reduce([self.edits[each.name][source] for each in generated.game.marks(Domain.EDGE)])
         cut = links & _changed_sides(self.generated, source, generated, target)
-        over_seam = cut & _side_bits(own.neighbours[:, source] == NO_CELL)
+        over_seam = cut & packed_sides(own.neighbours[:, source] == NO_CELL)
         return len(marked) - len(source) + int(np.count_nonzero(over_seam))
 
 
@@ -169,11 +170,7 @@ def _changed_sides(old: HexMap, source: Ints, new: HexMap, target: Ints) -> Ints
     """Return the bits of the sides that now lead somewhere else, for cells that are in both maps."""
     before, after = old.grid.neighbours[:, source], new.grid.neighbours[:, target]
     expected = new.cells.index_of(old.cells.q[before], old.cells.r[before])
-    return _side_bits(np.where(before == NO_CELL, after != NO_CELL, (after != expected) | (after == NO_CELL)))
-
-
-def _side_bits(sides: Mask) -> Ints:
-    return np.packbits(sides, axis=0, bitorder="little")[0]
+    return packed_sides(np.where(before == NO_CELL, after != NO_CELL, (after != expected) | (after == NO_CELL)))
 
 
 def _in_both(old: Cells, index: Ints, new: Cells) -> tuple[Ints, Ints]:

@@ -87,11 +87,9 @@ def moved_ashore(layers: LayeredMap, flooded: Ints, symmetry_name: str = "none")
     if symmetry_name != "none" and has_twins.any():
         leading = np.flatnonzero(has_twins & (symmetry.leaders[1] == 0))
         across = [each for each in _stretches(hex_map, flooded) if np.isin(each, leading).any()]
-        moved = _moved_ashore(layers, np.unique(np.concatenate([leading, *across])), ~symmetry.is_fixed)
-        layers = mirrored(layers, moved, symmetry_name)
-        flooded = still_flooded(
-            layers.edited, np.setdiff1d(flooded, symmetry.images[:, np.concatenate([leading, *across])])
-        )
+        first = np.unique(np.concatenate([leading, *across]))
+        layers = mirrored(layers, _moved_ashore(layers, first, ~symmetry.is_fixed), symmetry_name)
+        flooded = still_flooded(layers.edited, np.setdiff1d(flooded, symmetry.images[:, first]))
     return _moved_ashore(layers, flooded, np.ones(len(hex_map.cells), bool))
 
 

@@ -10,7 +10,7 @@ from ...generate.changes.record import MadeMap, Record
 from ...generate.changes.work import Work
 from ...generate.sources import Sources
 from ...map.game.rulesets import Ruleset
-from ...settings.steps import Step, first_step, is_other_land, needs_relief
+from ...settings.steps import Step, first_step, needs_relief
 from ...settings.terrain_settings import Settings
 from ..materials.drape import undraped
 from ..nodes.graphs.fingerprint import fingerprint
@@ -62,7 +62,7 @@ class Change:
         before = MadeMap(work, _with_earlier_results(mesh, record, work, inputs, start))
 
         # Whoever asks for another land, or for other types, expects other cells.
-        is_elsewhere = is_other_land(old, new) or work.settings is None
+        is_elsewhere = work.is_elsewhere(new)
         starts_afresh = is_elsewhere or request.remake or (new.height is None and old.height is not None)
         check_from = step_to_check(before, start, drops_fixed_height=starts_afresh and record.fixed_height is not None)
         if is_elsewhere or has_edited_graph:

@@ -15,6 +15,7 @@ from ...base.progress import finish
 from ...generate.types.type_picture import carried_colors
 from ...map.edits import Edits, LayeredMap
 from ...map.game.mirroring import mirrored
+from ...map.game.rulesets import Ruleset
 from ...map.game.stamps import Stamp
 from ...map.hex_map import HexMap
 from ...map.type_list import TypeChange, Types, laid_over, merged
@@ -27,7 +28,6 @@ from ..storage import stored_making, stored_map
 from .change import Request
 from .display import Staged, show_built, show_colors
 from .floods import load_flooded, store_flooded
-from .games import ruleset_at
 from .live import LiveMap, keep, live_map
 from .rebuild import Rebuild, check_editable, check_rebuildable, was_edited
 
@@ -138,13 +138,13 @@ def edit_rules(mesh: Mesh, values: dict[str, object]) -> None:
     edit(mesh, change)
 
 
-def load_ruleset(mesh: Mesh, path: str) -> None:
-    """Give a terrain a ruleset's types, rules and kinds. If it says where its types go, they go there now.
+def load_ruleset(mesh: Mesh, ruleset: Ruleset, path: str) -> None:
+    """Give a terrain the ruleset that was read from `path`. If it says where its types go, they go there now.
 
     A ruleset for a whole map becomes the terrain's Ruleset setting. Any other is added to what the terrain has, and
     so is any on a saved map, whose cells stay.
     """
-    ruleset, header = ruleset_at(path), stored_map.load_header(mesh)
+    header = stored_map.load_header(mesh)
     retypes = ruleset.places_types and not header.from_file
     if retypes:
         _check_may_rebuild(mesh)

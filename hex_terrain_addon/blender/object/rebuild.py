@@ -67,13 +67,15 @@ class Rebuild:
         self._change = Change.of_mesh_alone(mesh) if self._from_file else Change.of(mesh, request)
         self._made = self._change.before
         self._original = _originals.recall(self._old.revision) or self._made.work
-        self.edits_lost = 0
         self.cells_unasked = 0
+
+    @property
+    def edits_lost(self) -> int:
+        return self._made.work.lost
 
     def preparing(self) -> Steps["Rebuild"]:
         if not self._from_file:
             self._made = yield from self._making()
-            self.edits_lost = self._made.work.lost
         yield Progress(MESH)
         return self
 

@@ -46,9 +46,9 @@ def _with_cells_of(stored: HexMap, remade: Land, *, has_waters: bool) -> Land:
     if is_same_ground(own, remade.bare_map):
         height = ground.height.copy()
         silt = own.height - height[remade.own]
-        if not (
-            has_waters and silt.min() > -1e-5 * ground.scale.height and np.median(silt) < 1e-5 * ground.scale.height
-        ):
+        rounding = 1e-5 * ground.scale.height
+        differs_by_silt_alone = has_waters and silt.min() > -rounding and np.median(silt) < rounding
+        if not differs_by_silt_alone:
             height[remade.own] = own.height
         ground = replace(ground, height=height, scale=replace(ground.scale, sea_level=own.sea_level))
     else:

@@ -17,7 +17,7 @@ from ...map.game.mirroring import symmetry_of
 from ...map.game.rulesets import Ruleset
 from ...map.hex_map import HexMap
 from ...map.markers import START, Marker, starts_among
-from ...settings.steps import Step, is_other_land
+from ...settings.steps import Step
 from ...settings.terrain_settings import Settings
 from ...tactics.settling import settled
 from ...tactics.starts import suitable_cells, with_resources, with_starts
@@ -46,7 +46,7 @@ class Renewal:
             return cls()
         work = before.work
         old, edits, placed = work.settings or Settings(), work.layers.edits, work.placed
-        is_elsewhere = work.settings is None or is_other_land(old, new)
+        is_elsewhere = work.is_elsewhere(new)
         has_other_ruleset = ruleset != before.record.ruleset
         is_due = (
             is_elsewhere
@@ -125,27 +125,23 @@ def _at_size_one(layers: LayeredMap, unit_map: HexMap) -> LayeredMap:
     return LayeredMap(replace(unit_map, game=hex_map.game), edits)
 
 
-def _with_placed(work: Work, result: LayeredMap, name: str) -> Work:
-    """Take from `result` the markers and the one field that were added to, and note the additions as generated."""
-    edits, placed, after = work.layers.edits, work.placed, result.edits
-    if name == "roads":
-        as_placed = placed[name] | (after[name] & ~edits[name])
-    else:
-        as_placed = np.where(after[name] != edits[name], after[name], placed[name])
+def _with_markers_placed(work: Work, after: Edits) -> Work:
+    """Take the markers from `after`, and note those that it has added as generated."""
+    edits, placed = work.layers.edits, work.placed
     known = set(edits.markers)
     added = tuple(each for each in after.markers if each not in known)
-    work = replace(
-        work, layers=work.layers.with_markers(after.markers), placed=replace(placed, markers=placed.markers + added)
-    )
-    return _with_arrays(work, name, after[name], as_placed)
+    placed = replace(placed, markers=placed.markers + added)
+    return replace(work, layers=work.layers.with_markers(after.markers), placed=placed)
 
 
 def with_settlements(work: Work, unit_map: HexMap, settings: Settings) -> Work:
     count = settings.settlements - len(work.placed.settlements)
     if count <= 0:
         return work
-    result = settled(_at_size_one(work.layers, unit_map), count, settings.seed, settings.symmetry)
-    return _with_placed(work, result, "roads")
+    after = settled(_at_size_one(work.layers, unit_map), count, settings.seed, settings.symmetry).edits
+    new_roads = after["roads"] & ~work.layers.edits["roads"]
+    work = _with_arrays(work, "roads", after["roads"], work.placed["roads"] | new_roads)
+    return _with_markers_placed(work, after)
 
 
 def with_resources_and_starts(work: Work, unit_map: HexMap, land: Land, settings: Settings, *, starts: bool) -> Work:
@@ -163,4 +159,7 @@ def with_resources_and_starts(work: Work, unit_map: HexMap, land: Land, settings
     layers = with_resources(layers, suits, symmetry, settings.seed)
     if starts and settings.players:
         layers = with_starts(layers, suits, symmetry, settings)
-    return _with_placed(work, layers, "resource")
+    resource = layers.edits["resource"]
+    is_new = resource != work.layers.edits["resource"]
+    work = _with_arrays(work, "resource", resource, np.where(is_new, resource, work.placed["resource"]))
+    return _with_markers_placed(work, layers.edits)

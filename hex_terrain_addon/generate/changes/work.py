@@ -17,6 +17,7 @@ from ...map.hex_map import HexMap
 from ...map.own_fields import OwnFields
 from ...map.terrain_types import DEFAULT_TYPES
 from ...settings.source_stages import ReadingSettings
+from ...settings.steps import is_other_land
 from ...settings.terrain_settings import Settings
 from ...tactics.floods import still_flooded
 from ..sources import Sources
@@ -54,6 +55,10 @@ class Work:
     def is_empty(self) -> bool:
         edits = self.layers.edits
         return not (len(edits.touched) or edits.markers or self.layers.fog or self.own_fields.cells)
+
+    def is_elsewhere(self, settings: Settings) -> bool:
+        """Return whether the settings ask for another land than the one that the work was done on."""
+        return self.settings is None or is_other_land(self.settings, settings)
 
     def changed(self, change: Callable[[LayeredMap], LayeredMap]) -> "Work":
         """Return the work with a change that is no edit, and so applies to what was generated too."""

@@ -25,9 +25,7 @@ def typed(land: Land, types: Types, settings: Settings, sources: Sources) -> Hex
         usual = np.array(stand_ins(types), np.int32).take(survey.usual_types())
     hex_map = replace(bare, types=types, terrain=placed(types, usual, bare.is_wet, survey.measured))
     hex_map = _painted(hex_map, site, settings, sources)
-    if not site.joins.is_symmetric:
-        return hex_map
-    leader = site.joins.symmetry_of(hex_map.cells).leaders[0]
+    leader = site.joins.leaders_of(hex_map.cells)
     return replace(hex_map, terrain=hex_map.terrain[leader], lakes=hex_map.lakes[leader])
 
 

@@ -48,6 +48,10 @@ class Joins:
     def grid_of(self, cells: Cells) -> Cells:
         return WrappedCells.of(cells, self.unit, self.bounds) if self.wraps else cells
 
+    def leaders_of(self, cells: Cells) -> Ints | slice:
+        """Return an index that gives each cell the value of its counterpart in the leading part."""
+        return self.symmetry_of(cells).leaders[0] if self.is_symmetric else slice(None)
+
     def symmetry_of(self, cells: Cells) -> Symmetry:
         return Symmetry(self.symmetry_name, self.grid_of(cells), self.unit)
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Ints
+from ...base.arrays import Floats, Ints, Mask
 from ...grid.cells import NO_CELL, Cells
-from ...grid.coordinates import DIRECTIONS, back, distance, line, set_sides
+from ...grid.coordinates import DIRECTIONS, back, distance, line, packed_sides, set_sides
 from ...grid.symmetry import Symmetry
 from ..edits import LayeredMap
 from .relayout import Relayout, cells_around
@@ -35,10 +35,7 @@ class Walls:
         self._put_missing()
 
     def put_on(self, layers: LayeredMap) -> LayeredMap:
-        arrays = {
-            kind.field.name: np.packbits(self._new == number, axis=0, bitorder="little")[0]
-            for number, kind in enumerate(self._edge_kinds)
-        }
+        arrays = {kind.field.name: packed_sides(self._new == number) for number, kind in enumerate(self._edge_kinds)}
         return replace(layers, edits=layers.edits.replaced(**arrays))
 
     @property
@@ -100,26 +97,43 @@ class Walls:
 
     def _put_missing(self) -> None:
         """Give a door that no line has crossed the nearest side between the same two rooms."""
-        relayout, (side, cell) = self._relayout, self._missing()
-        old, new, symmetry = relayout.old.grid, relayout.new.grid, relayout.old_symmetry
-        first = _first_sides(symmetry)[side, cell]
-        follows = (first != symmetry.side_images[0][side, cell]) & (self._old.ravel()[first] == self._old[side, cell])
-        side, cell = (each[~follows & (relayout.over[cell] != NO_CELL)] for each in (side, cell))
-        dq, dr = DIRECTIONS[side].T / 2
-        x, y = relayout.points(old.q[cell] + dq, old.r[cell] + dr)
+        side, cell = self._leading_missing()
+        around, apart = self._sides_near(side, cell)
+        fits = self._parts_the_same_rooms(side, cell, around)
+        nearest = np.where(fits, apart, np.inf).reshape(len(cell), 6 * 7).argmin(axis=1)
+        new_side, neighbour = np.divmod(nearest, 7)
+        found = np.flatnonzero(fits.any(axis=(1, 2)))
+        self._put(new_side[found], around[found, 0, neighbour[found]], self._old[side, cell][found])
 
-        near = cells_around(relayout.new, x, y, 1)[0][:, None, :]  # (edges, 1, 7), to be paired with six sides
-        sides = np.arange(6)[:, None]
-        unit = relayout.new.layout.unit
-        side_x, side_y = unit.to_world(new.q[near] + DIRECTIONS[:, :1] / 2, new.r[near] + DIRECTIONS[:, 1:] / 2)
-        apart = np.hypot(side_x - x[:, None, None], side_y - y[:, None, None])
+    def _leading_missing(self) -> tuple[Ints, Ints]:
+        """Return the missing edges that are still on the map, without those that a twin brings along."""
+        side, cell = self._missing()
+        symmetry = self._relayout.old_symmetry
+        first = _first_sides(symmetry)[side, cell]
+        is_first = first == symmetry.side_images[0][side, cell]
+        has_twin = self._old.ravel()[first] == self._old[side, cell]
+        is_wanted = (is_first | ~has_twin) & (self._relayout.over[cell] != NO_CELL)
+        return side[is_wanted], cell[is_wanted]
+
+    def _sides_near(self, side: Ints, cell: Ints) -> tuple[Ints, Floats]:
+        """Return the new cells around each old edge (edges, 1, 7), and how far off their sides are (edges, 6, 7)."""
+        relayout = self._relayout
+        old, new = relayout.old.grid, relayout.new.grid
+        half_q, half_r = DIRECTIONS.T / 2
+        x, y = relayout.points(old.q[cell] + half_q[side], old.r[cell] + half_r[side])
+        around = cells_around(relayout.new, x, y, 1)[0][:, None, :]
+        side_q, side_r = new.q[around] + half_q[:, None], new.r[around] + half_r[:, None]
+        side_x, side_y = relayout.new.layout.unit.to_world(side_q, side_r)
+        return around, np.hypot(side_x - x[:, None, None], side_y - y[:, None, None])
+
+    def _parts_the_same_rooms(self, side: Ints, cell: Ints, around: Ints) -> Mask:
+        """Return (edges, 6, 7): which sides of the cells `around` lie between the two rooms that the old edge did."""
         old_rooms = np.append(self._rooms, NO_ROOM)
         new_rooms = np.append(old_rooms[self.source], NO_ROOM)
-        fits = (near != NO_CELL) & (new_rooms[near] == old_rooms[cell, None, None])
-        fits = fits & (new_rooms[new.neighbours[sides, near]] == old_rooms[old.neighbours[side, cell], None, None])
-        best_side, best = np.divmod(np.where(fits, apart, np.inf).reshape(len(cell), 42).argmin(axis=1), 7)
-        found = np.flatnonzero(fits.any(axis=(1, 2)))
-        self._put(best_side[found], near[found, 0, best[found]], self._old[side, cell][found])
+        old_across = self._relayout.old.grid.neighbours[side, cell]
+        new_across = self._relayout.new.grid.neighbours[np.arange(6)[:, None], around]
+        is_inside = (around != NO_CELL) & (new_rooms[around] == old_rooms[cell, None, None])
+        return is_inside & (new_rooms[new_across] == old_rooms[old_across, None, None])
 
 
 def _from_across(sides: Ints, grid: Cells) -> Ints:

@@ -5,7 +5,7 @@ import numpy as np
 from ...base.arrays import Floats, Ints, Mask
 from ...base.colors import from_hex
 from ...grid.cells import NO_CELL
-from ...grid.coordinates import back
+from ...grid.coordinates import back, packed_sides
 from ...grid.layout import Layout
 from ...map.hex_map import HexMap
 
@@ -16,7 +16,7 @@ SIDES, UNDER_WATER = 64, 64 * 256
 def side_bits(sides: Mask, layout: Layout) -> Ints:
     """Pack (6, N) into bits that are numbered as on the pointy grid that the materials draw on."""
     order = np.arange(6) if layout.pointy else (1 - np.arange(6)) % 6
-    return np.packbits(sides[order], axis=0, bitorder="little")[0].astype(np.int32)
+    return packed_sides(sides[order]).astype(np.int32)
 
 
 def blend_codes(hex_map: HexMap, *, blends: bool, has_water: bool) -> Floats:

@@ -161,9 +161,11 @@ class HEX_TERRAIN_OT_load_types(actions.OpensFile, actions.OnTerrain, bpy.types.
         from ...blender.object.games import ruleset_at
         from ...map import type_list
 
-        loaded, (types, _) = ruleset_at(self.filepath).types, _types_and_chosen(context)
-        load_ruleset(active_mesh(context), self.filepath)
-        change, names = type_list.merged(types, loaded), {kind.name for kind in _types_and_chosen(context)[0]}
+        ruleset, (types, _) = ruleset_at(self.filepath), _types_and_chosen(context)
+        loaded = ruleset.types
+        change = type_list.merged(types, loaded)
+        load_ruleset(active_mesh(context), ruleset, self.filepath)
+        names = {kind.name for kind in _types_and_chosen(context)[0]}
         pairs = zip(types, (change.types[index] for index in change.becomes), strict=True)
         renamed = "".join(
             tr("; {} is now {}").format(old.name, new.name)

@@ -115,8 +115,9 @@ class Textures:
             pictures["cliff_texture"] = self._baker.cliffs()
         if "river_texture" in self._keys:
             pictures["river_texture"] = self._baker.river()
+        beside = self.beside(path)
         for (key, pixels), data in zip(pictures.items(), in_threads(as_png, pictures.values()), strict=True):
-            place = self.beside(path).get(key) or self._scratch / texture_names(path, key)[0]
+            place = beside.get(key) or self._scratch / texture_names(path, key)[0]
             place.write_bytes(data)
             sign(place)
             if self._is_shown and key in _OF_THE_LOOK:

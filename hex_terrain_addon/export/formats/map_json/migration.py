@@ -35,8 +35,10 @@ def migrated(document: dict[str, object]) -> dict[str, object]:
     if ABOUT in document:
         return document
     ours = {name for name in _SHAPES if _has_our_shape(name, document.get(name))}
-    ours -= set() if "edge_kinds" in ours else {"edges"}
-    ours |= {"models"} if "pieces" in ours else set()
+    if "edge_kinds" not in ours:
+        ours.discard("edges")
+    if "pieces" in ours:
+        ours.add("models")
     arrays, terrains = document.get("cells"), document.get("terrains")
     if isinstance(document.get("surface_of"), str) and isinstance(arrays, dict) and "surface" in arrays:
         ours |= {"surface_of", "cells.surface"}
