@@ -57,6 +57,10 @@ def sign(path: Path) -> None:
     path.write_bytes(_signed(_contents(path), path.suffix))
 
 
+def is_signed(path: Path) -> bool:
+    return _SIGNATURE.search(path.read_bytes()) is not None
+
+
 def _is_as_signed(data: bytes, signature: re.Match[bytes], suffix: str) -> bool:
     if suffix == ".png":
         return data == _signed(data[: signature.start() - len(_PNG_COMMENT) - 4] + data[-_PNG_END:], suffix)

@@ -80,6 +80,7 @@ func _init():
     if {str(adds_a_node).lower()}:
         root.add_child(Camera3D.new(), true)
         root.get_child(-1).owner = root
+    root.position.y = 7
     var scene := PackedScene.new()
     scene.pack(root)
     ResourceSaver.save(scene, "res://map_terrain.tscn")
@@ -90,6 +91,8 @@ func _init():
     assert b"Written by" not in (saved := Path("map_terrain.tscn").read_bytes())
     assert run(f"{line} --seed 2")[0] == adds_a_node
     assert (Path("map_terrain.tscn").read_bytes() == saved) == adds_a_node
+    run(f"{line} --seed 3")
+    assert [each.read_bytes() for each in tmp_path.glob("*.bak")] == ([] if adds_a_node else [saved])
 
 
 @pytest.mark.parametrize("output", ["gltf", "tscn --target godot", "obj --chunk-size 2"])

@@ -4,6 +4,7 @@ NAME.tscn is the user's to change. It inherits NAME_terrain.tscn, which every ex
 """
 
 import re
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from ....export.engine_code import engine_text
 from ....export.formats.godot.board import board_data
 from ....export.formats.godot.text import SceneText, spelled
 from ....export.formats.map_json.document import MeasuredSurface
-from ....export.ownership import sign
+from ....export.ownership import is_signed, sign
 from ....export.staging import final_place
 from ....export.surface_probe import SurfaceProbe
 from ....export.targets.spaces import world_of
@@ -42,9 +43,18 @@ def write_scene(subject: Subject, path: Path) -> None:
     with leaving_nothing(), terrain.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(_terrain(subject, name, path).sections())
     sign(terrain)
+    _back_up_if_saved_by_godot(terrain)
     for script in ("hex_board.gd", "hex_map.gd"):
         path.with_name(script).write_text(engine_text(f"godot/{script}"), encoding="utf-8", newline="\n")
         sign(path.with_name(script))
+
+
+def _back_up_if_saved_by_godot(terrain: Path) -> None:
+    """Godot respells a whole scene as it saves it, so nothing tells whether the user changed a property."""
+    earlier = final_place(terrain)
+    if earlier.is_file() and not is_signed(earlier):
+        data = earlier.read_bytes()
+        terrain.with_name(f"{terrain.name}.{zlib.crc32(data):08x}.bak").write_bytes(data)
 
 
 def write_demo(subject: Subject, path: Path) -> None:
