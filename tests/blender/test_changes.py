@@ -258,6 +258,17 @@ def test_towns_that_came_after_the_users_own_stay_through_the_next_change(first)
     assert terrain.settlements == towns
 
 
+@pytest.mark.parametrize("values", [{"columns": 24}, {"land_share": 0.6}, {"rainfall": -0.3}])
+def test_a_town_stays_within_the_wall_that_was_built_round_it(values):
+    terrain = new(seed=3, settlements=3, columns=26)
+    names, room = [each.name for each in terrain.settlements], disc(terrain.settlements[0].centre, 2)
+    terrain.set_edges([(cell, other) for cell in room for other in disc(cell, 1) if other not in room], "wall")
+    change(**values)
+    town, *others = terrain.settlements
+    assert [each.name for each in terrain.settlements] == names
+    assert terrain.path(town.centre, others[0].centre).cost is None
+
+
 def test_other_players_ask_before_they_replace_a_start_that_was_moved():
     terrain = new(players=2)
     terrain.add_marker((5, 10), "start", "home")

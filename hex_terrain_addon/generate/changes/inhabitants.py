@@ -1,7 +1,8 @@
 """Settlements with their roads, and starts with their resources: when they are placed anew, and what of them stays.
 
-Each of the two groups is placed anew whenever the cells change, until the user has worked on it. From then on it stays,
-but for what the user left alone when the land is another or the group's own setting asks for less.
+Both groups are placed anew whenever the cells change: the first until the map has been edited, and the second until a
+start or a resource has. From then on a group stays, but for what the user left alone when the land is another or the
+group's own setting asks for less.
 """
 
 from dataclasses import dataclass, replace
@@ -57,8 +58,7 @@ class Renewal:
             follows_climate = any(each.where for each in hex_map.game.resources)
             is_due = follows_climate or count_differing(before.generated, hex_map, _ROUNDING) > 0
 
-        are_towns_as_placed = edits.settlements == placed.settlements and _are_alike(edits, placed, "roads")
-        if are_towns_as_placed:
+        if _is_unedited(edits, placed):  # any edit may have been made around a town
             settlements = is_due or new.settlements != old.settlements
         else:
             settlements = is_elsewhere or new.settlements < old.settlements
@@ -96,6 +96,11 @@ class Renewal:
 
 def _are_alike(first: Edits, second: Edits, name: str) -> bool:
     return not (first.holds(name) or second.holds(name)) or np.array_equal(first[name], second[name])
+
+
+def _is_unedited(edits: Edits, placed: Edits) -> bool:
+    names = {*edits.arrays, *placed.arrays}
+    return set(edits.markers) == set(placed.markers) and all(_are_alike(edits, placed, name) for name in names)
 
 
 def _without_starts(edits: Edits) -> Edits:
