@@ -41,7 +41,7 @@ def checksum_of(path: Path) -> int:
     return checksum
 
 
-def _signed(data: bytes, suffix: str) -> bytes:
+def signed(data: bytes, suffix: str) -> bytes:
     signature = f"{_MARK}, {zlib.crc32(data):08x}".encode()
     if suffix != ".png":
         return data + (b"; " if suffix == ".tscn" else b"# ") + signature + b"\n"
@@ -49,12 +49,12 @@ def _signed(data: bytes, suffix: str) -> bytes:
 
 
 def _contents(path: Path) -> bytes:
-    return path.read_bytes() if path.suffix == ".png" else path.read_bytes().replace(b"\r", b"")
+    return path.read_bytes() if path.suffix in (".png", ".res") else path.read_bytes().replace(b"\r", b"")
 
 
 def sign(path: Path) -> None:
     """Add to a picture, an .mtl, a script or a scene a checksum of itself."""
-    path.write_bytes(_signed(_contents(path), path.suffix))
+    path.write_bytes(signed(_contents(path), path.suffix))
 
 
 def is_signed(path: Path) -> bool:
@@ -63,8 +63,8 @@ def is_signed(path: Path) -> bool:
 
 def _is_as_signed(data: bytes, signature: re.Match[bytes], suffix: str) -> bool:
     if suffix == ".png":
-        return data == _signed(data[: signature.start() - len(_PNG_COMMENT) - 4] + data[-_PNG_END:], suffix)
-    return data == _signed(data[: signature.start() - 2], suffix)
+        return data == signed(data[: signature.start() - len(_PNG_COMMENT) - 4] + data[-_PNG_END:], suffix)
+    return data == signed(data[: signature.start() - 2], suffix)
 
 
 def is_replaceable(companion: Path, output: Path) -> bool:
@@ -77,6 +77,8 @@ def is_replaceable(companion: Path, output: Path) -> bool:
         if signature := _SIGNATURE.search(data):
             return _is_as_signed(data, signature, companion.suffix)
         return companion.suffix == ".tscn" and _is_terrain_saved_by_godot(data)
+    if companion.suffix == ".res":
+        return is_signed(companion) or _is_used_by_its_scene(companion)
     if companion.suffix == ".bin":
         buffers = _objects(_document(companion.with_suffix(".gltf")), "buffers")
         named = [(unquote(str(each.get("uri"))).casefold(), each.get("byteLength")) for each in buffers]
@@ -90,6 +92,17 @@ def is_replaceable(companion: Path, output: Path) -> bool:
         )
     entries = (each for each in _chunks(output) if str(each["file"]).casefold() == companion.name.casefold())
     return any(_is_as_listed(companion, entry) for entry in entries)
+
+
+def _is_used_by_its_scene(resource: Path) -> bool:
+    """Godot drops a resource's signature when it upgrades a project."""
+    scene = resource.parent.with_name(f"{resource.parent.name}.tscn")
+    return scene.is_file() and f'_terrain/{resource.name}"'.encode() in scene.read_bytes()
+
+
+def stale_resources(folder: Path, output: Path) -> list[Path]:
+    """Return what earlier exports put in the folder of a terrain's scene."""
+    return [each for each in folder.glob("*.res") if is_replaceable(each, output)]
 
 
 def _is_terrain_saved_by_godot(data: bytes) -> bool:

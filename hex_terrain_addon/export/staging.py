@@ -11,7 +11,7 @@ from typing import NoReturn
 from uuid import uuid4
 
 from ..base.errors import TerrainError, check_name, file_errors
-from .ownership import as_on_disk, is_replaceable, left_over
+from .ownership import as_on_disk, is_replaceable, left_over, stale_resources
 
 _PROBE = bytes(1 << 16)
 
@@ -28,8 +28,8 @@ class Staging:
         """Move all the files into place or none, and list them. The `protected` files are never changed."""
         moves: dict[Path, Path] = {}
         for path, stand_in in zip(self.paths, self.stand_ins, strict=True):
-            for written in sorted(stand_in.parent.iterdir(), key=lambda each: (each.suffix != ".json", each.name)):
-                final = path.with_name(written.name)
+            for written in _files_in(stand_in.parent):
+                final = path.parent / written.relative_to(stand_in.parent)
                 with file_errors("write", final):
                     _check_complete(written)
                     if final != path and final in self.paths:
@@ -39,17 +39,19 @@ class Staging:
                     if final != path:
                         _check_companion(written, final, path, protected)
                 moves[final] = written
-        files = list(dict.fromkeys([*(path for path in self.paths if path in moves), *moves]))
+        # A folder's files are listed as the folder.
+        beside = [each if each.suffix != ".res" else each.parent for each in moves]
+        files = list(dict.fromkeys([*(path for path in self.paths if path in moves), *beside]))
         with file_errors("write", self.paths[0]):
             stale = {
-                each: stand_in.with_name(each.name)
+                each: stand_in.parent / each.relative_to(path.parent)
                 for path, stand_in in zip(self.paths, self.stand_ins, strict=True)
-                for each in left_over(path)
+                for each in _left_over(path, stand_in)
                 if each not in moves and not is_among(each, protected)
             }
             moves = {final: each for final, each in moves.items() if final in self.paths or not is_same(each, final)}
         self._swap(moves | stale)
-        self.removed = list(stale)
+        self.removed = [each for each in stale if each.suffix != ".res"]
         return files
 
     def _swap(self, moves: dict[Path, Path]) -> None:
@@ -65,6 +67,7 @@ class Staging:
                         place.replace(earlier)
                     begun.append((place, earlier))
                     if written.exists():
+                        place.parent.mkdir(exist_ok=True)
                         written.replace(place)
         except BaseException:
             self._restore(begun)
@@ -83,6 +86,16 @@ class Staging:
         if stranded:
             self.holds_earlier_files = True
             raise TerrainError(f"The export failed, and an earlier file could not be put back; it is '{stranded[0]}'.")
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files = (each for each in folder.rglob("*") if each.is_file())
+    return sorted(files, key=lambda each: (each.suffix != ".json", each.name))
+
+
+def _left_over(path: Path, stand_in: Path) -> list[Path]:
+    folders = [path.with_name(each.name) for each in stand_in.parent.iterdir() if each.is_dir()]
+    return [*left_over(path), *(each for folder in folders for each in stale_resources(folder, path))]
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Measuring a written mesh: the height at which a ray from above first meets it at each cell's centre."""
 
+from threading import Lock
+
 import numpy as np
 
 from ..base.arrays import Floats, Ints, cache_sized, runs
@@ -34,6 +36,7 @@ class SurfaceProbe:
         self._order = np.argsort(keys, kind="stable")
         self._keys = keys[self._order]
         self.heights = np.full(len(cells), -np.inf)
+        self._lock = Lock()  # chunks may be measured in several threads
 
     def _placed(self, points: Floats, matrix: Floats) -> Floats:
         """Return (..., 3): each point's axial coordinates, and its height in the world."""
@@ -75,4 +78,6 @@ class SurfaceProbe:
         is_open = np.abs(area) > _UPRIGHT * longest
         shares /= np.where(is_open, area, 1)
         hit = np.flatnonzero(is_open & (shares.min(axis=0) >= -_ON_THE_EDGE))
-        np.maximum.at(self.heights, cell[hit], (shares[:, hit] * axes[2][corners[:, triangle[hit]]]).sum(axis=0))
+        heights = (shares[:, hit] * axes[2][corners[:, triangle[hit]]]).sum(axis=0)
+        with self._lock:
+            np.maximum.at(self.heights, cell[hit], heights)

@@ -21,6 +21,8 @@ class Part(Enum):
     WATER_WALL = auto()
     ROAD = auto()
     BUILDING = auto()
+    BRIDGE = auto()  # and stairs
+    EDGE = auto()  # walls, doors and fences
     CROP = auto()
     BORDER = auto()
     RIVER = auto()
@@ -147,6 +149,14 @@ class MeshData:
         if len(self._vertex_blocks) > 1:
             self._vertex_blocks = [np.concatenate(self._vertex_blocks)]
         return self._vertex_blocks[0]
+
+    @property
+    def coast_values(self) -> Floats:
+        """float32 (V, 2): each vertex's `hex_coast`."""
+        values = np.zeros((self.vertex_count, 2), np.float32)
+        for vertices, shares in self.coasts:
+            values[vertices] = shares
+        return values
 
     @property
     def has_edges(self) -> bool:

@@ -5,6 +5,8 @@ import numpy as np
 from ..base.arrays import Floats, Ints, Points, cache_sized, gather
 from ..grid.cells import Cells
 from ..grid.layout import Bounds, Layout
+from ..map.hex_map import HexMap
+from ..settings.mesh_stages import MeshSettings
 from .mesh_data import Faces, MeshData, Part
 from .tiles import Tiles
 
@@ -27,6 +29,13 @@ def _pairs(positions: Floats, origin: tuple[float, float], size: tuple[float, fl
 
 def _cell_extent(layout: Layout) -> tuple[float, float]:
     return layout.cell_size * layout.stretch_x, layout.cell_size * layout.stretch_y
+
+
+def corner_uvs(mesh: MeshData, tiles: Tiles, hex_map: HexMap, settings: MeshSettings) -> Floats:
+    """Return float32 (corners, 2), in the layout that the settings choose."""
+    if settings.uv == "map":
+        return map_uvs(mesh, hex_map.extent, tiles)
+    return tile_uvs(mesh, tiles, Tiles(hex_map.layout, hex_map.cells))
 
 
 def map_uvs(mesh: MeshData, bounds: Bounds, tiles: Tiles) -> Floats:

@@ -24,6 +24,27 @@ def entry_costs(hex_map: HexMap, unit: Unit = ON_FOOT) -> Floats:
     return costs
 
 
+def takes_roads(unit: Unit, hex_map: HexMap) -> bool:
+    """A unit that can enter no land, such as a boat, has no use for a road."""
+    costs = zip(unit.costs_on(hex_map.types), hex_map.types, strict=True)
+    return unit is ON_FOOT or any(cost >= 0 and not kind.water for cost, kind in costs)
+
+
+def highest_step(hex_map: HexMap) -> float:
+    limit = hex_map.rules.highest_step
+    return np.inf if limit is None else limit + _HEIGHT_NOISE * float(np.abs(hex_map.footing).max())
+
+
+def river_sides(hex_map: HexMap) -> Ints:
+    """Return uint8 (N,): the sides by which a river enters or leaves each cell, as bits."""
+    cell = np.flatnonzero(hex_map.rivers != NO_RIVER)
+    side = hex_map.rivers[cell]
+    bits = np.zeros(len(hex_map.cells) + 1, np.uint8)  # the last takes what leaves the map
+    bits[cell] = 1 << side
+    np.bitwise_or.at(bits, hex_map.grid.neighbours[side, cell], (1 << back(side)).astype(np.uint8))
+    return bits[:-1]
+
+
 class Moves:
     """`links` and `costs` are (N, 6): where each side leads, and what that step costs, or infinity.
 
@@ -34,15 +55,14 @@ class Moves:
         rules, entry = hex_map.rules, entry_costs(hex_map, unit)
         self.links = np.ascontiguousarray(hex_map.grid.neighbours.T)
         self.costs = np.append(entry, np.inf)[self.links]  # the last answers for NO_CELL
-        self.standable, self.ways = np.isfinite(entry), list[tuple[Ints, float]]()  # each way's bits, and its cost
+        self.standable = np.isfinite(entry)
         if unit.flies:
             return
-        costs = zip(unit.costs_on(hex_map.types), hex_map.types, strict=True)
-        ways = self.ways
-        if unit is ON_FOOT or any(cost >= 0 and not kind.water for cost, kind in costs):
+        ways: list[tuple[Ints, float]] = []  # each way's bits, and its cost
+        if takes_roads(unit, hex_map):
             ways.append((hex_map.roads, rules.road_cost))
         if unit.river_cost is not None and hex_map.has_rivers:
-            ways.append((self._river_bits(hex_map), unit.river_cost))
+            ways.append((river_sides(hex_map), unit.river_cost))
         self._add_ways(hex_map, ways)
         if rules.river_cost and hex_map.has_rivers:
             self._add_rivers(hex_map)
@@ -52,7 +72,7 @@ class Moves:
             height = hex_map.footing
             rise = height.take(self.links) - height[:, None]
             if rules.highest_step is not None:
-                self.costs[np.abs(rise) > rules.highest_step + _HEIGHT_NOISE * np.abs(height).max()] = np.inf
+                self.costs[np.abs(rise) > highest_step(hex_map)] = np.inf
             self.costs += rules.climb_cost * np.maximum(rise, 0, out=rise)
 
     @cached_property
@@ -75,11 +95,6 @@ class Moves:
         follows = (rivers[:, None] == side) | (rivers[self.links] == back(side))
         is_bridged = (roads[:, None] >> side & 1).astype(bool)
         self.costs[(rivers[self.links] != NO_RIVER) & ~follows & ~is_bridged] += hex_map.rules.river_cost
-
-    def _river_bits(self, hex_map: HexMap) -> Ints:
-        """Return the sides by which a river enters or leaves each cell."""
-        side, rivers = np.arange(6), np.append(hex_map.rivers, np.int8(NO_RIVER))
-        return ((rivers[:-1, None] == side) | (rivers[self.links] == back(side))) @ (1 << side)
 
     def _add_ways(self, hex_map: HexMap, ways: list[tuple[Ints, float]]) -> None:
         """Apply the costs of roads or rivers. One over an impassable type is entered and left only along it."""

@@ -55,7 +55,7 @@ def test_full_chunks_are_the_whole_mesh(style, size):
         build_mesh(world(), settings).data,
         [data for (data,) in chunk_meshes(world(), settings, size, ["full"])],
     )
-    for parts in (GROUND, [Part.RIVER], [Part.ROAD], [Part.BUILDING, Part.BORDER]):
+    for parts in (GROUND, [Part.RIVER], [Part.ROAD], [Part.BUILDING, Part.BRIDGE, Part.BORDER]):
         assert centres(chunks, parts) == pytest.approx(centres([whole], parts), abs=1e-4), parts
     water = Part.WATER, Part.WATER_WALL
     assert centres(chunks, water) == pytest.approx(centres([whole], water), abs=0.006)

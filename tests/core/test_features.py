@@ -13,7 +13,10 @@ from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
 from hex_terrain_addon.settings.terrain_settings import Settings
 
-GROUND, FEATURES = (Part.SURFACE, Part.FLAT, Part.WALL, Part.WATER), (Part.ROAD, Part.CROP, Part.BORDER, Part.BUILDING)
+GROUND, FEATURES = (
+    (Part.SURFACE, Part.FLAT, Part.WALL, Part.WATER),
+    (Part.ROAD, Part.CROP, Part.BORDER, Part.BUILDING, Part.BRIDGE),
+)
 TERRACED = {"style": "terraced"}, {"style": "terraced", "irregularity": 1, "orientation": "flat", "stretch_y": 1.3}
 
 
@@ -43,7 +46,7 @@ def test_features_are_sound_in_every_style(seed):
     areas = area_vectors(positions, triangles)
     assert np.linalg.norm(areas, axis=1).min() > 1e-6
     assert built.stats.triangles == len(triangles_of(built.data))
-    closed = triangles if values["solid"] else triangles_of(built.data, [Part.BUILDING])
+    closed = triangles if values["solid"] else triangles_of(built.data, [Part.BUILDING, Part.BRIDGE])
     assert not open_edges(closed)
     assert (area_vectors(positions, closed) * positions[closed[:, 0]]).sum() > 0
     if not values["solid"]:

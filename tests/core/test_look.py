@@ -108,10 +108,10 @@ def test_roads_keep_out_of_buildings_and_cross_rivers_on_bridges(style):
         return heights_under(data.positions, triangles_of(data, parts), points)
 
     road = data.positions[triangles_of(data, [Part.ROAD])].mean(axis=1)[:, :2]
-    assert np.isnan(tops([Part.BUILDING], road[road[:, 0] < 4])).all()
-    assert sum(len(each.vertices) for each in data.faces if each.part is Part.BUILDING) > 300
+    assert np.isnan(tops([Part.BRIDGE], road[road[:, 0] < 4])).all()
+    assert sum(len(each.vertices) for each in data.faces if each.part is Part.BRIDGE) > 300
     crossing = np.array([hex_map.layout.to_world(4, 0)]) + 0.01
-    road, deck, river = (tops([each], crossing)[0] for each in (Part.ROAD, Part.BUILDING, Part.RIVER))
+    road, deck, river = (tops([each], crossing)[0] for each in (Part.ROAD, Part.BRIDGE, Part.RIVER))
     assert road > deck > river + 0.1
 
 
@@ -132,10 +132,10 @@ def test_a_road_climbs_a_high_wall_by_steps(style, wall, has_steps):
     layers = brushes.lift(flat(columns=3, rows=1), np.array([2]), wall)
     hex_map = replace(layers.edited, marks={"roads": np.array([1, 9, 8], np.uint8)})
     data = build_mesh(hex_map, Settings(style=style)).data
-    assert any(block.part is Part.BUILDING for block in data.faces) == has_steps
+    assert any(block.part is Part.BRIDGE for block in data.faces) == has_steps
     if has_steps:
         x = hex_map.layout.to_world(1, 0)[0] + np.linspace(0.32, 0.85, 40)
-        z = heights_under(data.positions, triangles_of(data, [Part.BUILDING]), np.column_stack((x, 0 * x + 0.01)))
+        z = heights_under(data.positions, triangles_of(data, [Part.BRIDGE]), np.column_stack((x, 0 * x + 0.01)))
         assert (np.diff(z) >= -1e-6).all() and len(np.unique(z.round(3))) >= 5
 
 

@@ -44,7 +44,7 @@ def test_it_stands_on_the_ground_and_off_water_roads_rivers_and_cliffs(values):
     ground = Part.SURFACE, Part.FLAT, Part.WALL
     assert top(ground) == pytest.approx(feet[:, 2], abs=1e-3)
     assert np.abs(top(ground, (0.05, 0.05)) - feet[:, 2]).max() < 0.15
-    assert np.isnan(top([Part.ROAD, Part.RIVER, Part.BUILDING])).all()
+    assert np.isnan(top([Part.ROAD, Part.RIVER, Part.BUILDING, Part.BRIDGE])).all()
     assert not (top([Part.WATER]) > feet[:, 2]).any()
     assert not hex_map.is_water[pieces.cell].any()
 

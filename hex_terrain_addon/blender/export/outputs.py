@@ -84,7 +84,7 @@ def _writing(
         protected.append(resolved(subject.options.fit_file))
     refuse_to_overwrite(protected, staging.paths)
     written = yield from _write_all(subject, list(zip(staging.paths, staging.stand_ins, strict=True)), warn)
-    written.notes += notes_on_fit(subject.options)
+    written.notes += [*subject.notes, *notes_on_fit(subject.options)]
     yield Progress(WRITING, 1.0)
     written.files, written.removed = staging.commit(protected), staging.removed
     return written

@@ -39,6 +39,7 @@ class Subject:
     ) -> None:
         self.outputs = outputs
         self.surface = surface
+        self.notes: list[str] = []  # what the writers have to tell
         self.obj, self.options, self.header = obj, options, stored_map.load_header(mesh_of(obj))
         own = self.header.settings
         self.settings = replace(own, resolution=resolution, face_budget=None) if resolution else own

@@ -13,6 +13,7 @@ from ...base.errors import TerrainError
 from ...map.hex_map import HexMap
 from ...meshing.surface import Surface
 from ...scenery.instances import PEAK, Instances, Pieces, nth_of
+from ...scenery.kits.fill_ins import OF_ROADS
 from ...scenery.kits.laying import Laid, laid
 from ...scenery.kits.placings import NO_TINT, Placed
 from ...scenery.models import peaks_for
@@ -39,6 +40,8 @@ class Batch(NamedTuple):
     cell: Ints
     matrix: Floats
     level: Floats | float = 0.0  # of a kit's model: the height that it was placed at, wherever its own origin is
+    role: str = "decoration"
+    is_tile: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,13 +127,12 @@ class Dressing:
             number, tint, matrix = int(placed.model[own[0]]), int(placed.tint[own[0]]), placed.matrix[own]
             model = variants.model(number, None if tint == NO_TINT else types[tint])
             if number < len(entries):
-                batches.append(
-                    Batch(
-                        entries[number].name, model, placed.cell[own], matrix @ entries[number].matrix, matrix[:, 2, 3]
-                    )
-                )
+                entry = entries[number]
+                batch = Batch(entry.name, model, placed.cell[own], matrix @ entry.matrix, matrix[:, 2, 3])
+                batches.append(batch._replace(role=entry.role, is_tile=entry.is_tile))
             else:
-                batches.append(Batch(model.name, model, placed.cell[own], matrix))
+                role = "road" if number - len(entries) in OF_ROADS else "river"
+                batches.append(Batch(model.name, model, placed.cell[own], matrix, role=role))
         return batches
 
     def standing(self, mesh: Mesh) -> list[Batch]:
@@ -202,8 +204,13 @@ def _make_room(mesh: Mesh, underside: Floats) -> None:
     if cell is None or part is None or corners is None or positions is None:
         return
     sizes = attributes.face_sizes(mesh)
-    part, limit = part.repeat(sizes), underside.take(cell, mode="clip").repeat(sizes)
+    limit = underside.take(cell, mode="clip").repeat(sizes)
+    attributes.SINK.write(mesh, room_for_tiles(positions, corners, part.repeat(sizes), limit))
+
+
+def room_for_tiles(positions: Floats, corners: Ints, part: Ints, limit: Floats) -> Floats:
+    """Return (V,): how far each vertex must sink. The others are by corner: its vertex, its part and its highest."""
     highest = np.full(len(positions), np.nan)
     for code in (WALL, WATER, TOP):  # a top has the last word on the vertices that it shares with walls
         highest[corners[part == code]] = limit[part == code]
-    attributes.SINK.write(mesh, np.fmax(positions[:, 2] - highest, 0))
+    return np.fmax(positions[:, 2] - highest, 0)

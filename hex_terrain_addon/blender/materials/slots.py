@@ -23,6 +23,8 @@ PART_CODES = {
     Part.WATER_WALL: WATER,
     Part.ROAD: ROAD,
     Part.BUILDING: BUILDING,
+    Part.BRIDGE: BUILDING,
+    Part.EDGE: BUILDING,
     Part.CROP: BUILDING,
     Part.BORDER: BORDER,
     Part.RIVER: RIVER,

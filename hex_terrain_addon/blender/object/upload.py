@@ -14,11 +14,10 @@ from ...map.game.kinds import Game
 from ...map.hex_map import HexMap
 from ...meshing.builder import BuiltMesh, MeshStats
 from ...meshing.edges import find_edges
-from ...meshing.look.blends import MOST_CELLS, blend_codes
-from ...meshing.look.depths import depths_of
+from ...meshing.look.blends import blend_codes, is_blended
+from ...meshing.look.depths import depths_of, has_depths
 from ...meshing.mesh_data import MeshData, Part, joined
-from ...meshing.tiles import Tiles
-from ...meshing.uvs import grid_coordinates, map_uvs, tile_uvs
+from ...meshing.uvs import corner_uvs, grid_coordinates
 from ...settings.terrain_settings import Settings
 from .. import attributes
 from ..attributes import CORNER_VERTEX, POSITION, SHARP, UV, checksum
@@ -63,10 +62,7 @@ def uploading(
 
 def _write_uvs_and_shading(mesh: Mesh, built: BuiltMesh, hex_map: HexMap, settings: Settings) -> Checksums:
     data = built.data
-    if settings.uv == "map":
-        uvs = map_uvs(data, hex_map.extent, built.tiles)
-    else:
-        uvs = tile_uvs(data, built.tiles, Tiles(hex_map.layout, hex_map.cells))
+    uvs = corner_uvs(data, built.tiles, hex_map, settings)
     sharp = joined([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
     UV.write(mesh, uvs)
     SHARP.write(mesh, sharp)
@@ -82,13 +78,10 @@ def _write_vertex_attributes(
     if settings.outlines or shaded:
         places = grid_coordinates(data, built.tiles)
         (attributes.GRID if settings.outlines else attributes.PLACE).write(mesh, places)
-        if shaded and _is_blended(hex_map, settings) and settings.water and hex_map.is_wet.any():
+        if shaded and has_depths(hex_map, settings):
             attributes.DEPTH.write(mesh, depths_of(data, hex_map, places, beaches=not built.stats.is_coarse))
     if data.coasts:
-        coast = np.zeros((data.vertex_count, 2), np.float32)
-        for vertices, shares in data.coasts:
-            coast[vertices] = shares
-        attributes.COAST.write(mesh, coast)
+        attributes.COAST.write(mesh, data.coast_values)
 
 
 def repaint(mesh: Mesh, hex_map: HexMap, slots: Ints, slots_before: Ints) -> None:
@@ -104,13 +97,9 @@ def repaint(mesh: Mesh, hex_map: HexMap, slots: Ints, slots_before: Ints) -> Non
     attributes.SLOT.write(mesh, slot)
 
 
-def _is_blended(hex_map: HexMap, settings: Settings) -> bool:
-    return settings.mesh_style.blends and len(hex_map.cells) <= MOST_CELLS
-
-
 def write_blends(mesh: Mesh, hex_map: HexMap, settings: Settings, stats: MeshStats) -> None:
     blends = not stats.spans_cells and not settings.gap
-    codes = blend_codes(hex_map, blends=blends, has_water=settings.water) if _is_blended(hex_map, settings) else None
+    codes = blend_codes(hex_map, blends=blends, has_water=settings.water) if is_blended(hex_map, settings) else None
     if codes is None or not codes[:, 1].any() or (cell := attributes.CELL.read(mesh)) is None:
         attributes.BLEND.remove(mesh)
     else:  # viewed as one 64-bit value, a pair is copied in a single step

@@ -1,12 +1,19 @@
 # SPDX-License-Identifier: MIT. Copyright (c) 2027 Hex Terrain contributors.
-## Click to send the pawn. Drag with the right button to orbit, and turn the wheel to zoom.
+## A tiny game: explore, build roads, found towns and wall them in. The keys are on the screen.
 extends Node3D
 
 const HexMap := preload("hex_map.gd")
-const SIGHT := 5
+const SIGHT := 4
+const OURS := Color(0.18, 0.37, 0.82)
+const SAVE := "user://demo.save"
+const HELP := """Click: walk   R: lay road while walking   T: found a town   H: harvest
+W: wall, door or nothing   F5: save   F9: load   Right-drag: orbit"""
 
 var here := 0
 var route := PackedInt32Array()
+var in_view := PackedInt32Array()
+var is_paving := false
+var goods := 3
 
 @onready var map: HexMap = $Map
 @onready var pawn: Node3D = $Pawn
@@ -15,28 +22,29 @@ var route := PackedInt32Array()
 
 
 func _ready() -> void:
-	here = _first_cell()
-	pawn.position = map.position_of(here)
 	pawn.scale *= map.view.cell_size
-	pivot.position = pawn.position
 	pivot.scale *= map.view.cell_size
 	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
 		$Sun.light_energy *= 0.3  # it adds a light with shadows in sRGB, which is much brighter
-	map.default_fog = HexMap.Fog.EXPLORED
+	map.default_fog = HexMap.Fog.UNSEEN
+	map.show_resources = true
 	map.cell_hovered.connect(show_path)
 	map.cell_clicked.connect(send)
-	look_around()
+	arrive(_first_cell())
+	pivot.position = pawn.position
 
 
 func _process(delta: float) -> void:
 	pivot.position = pivot.position.lerp(pawn.position, minf(2 * delta, 1))
 	if route.is_empty():
 		return
-	pawn.position = pawn.position.move_toward(map.position_of(route[0]), 9 * delta * map.view.cell_size)
-	if pawn.position.is_equal_approx(map.position_of(route[0])):
-		here = route[0]
+	var goal := map.position_near(route[0], pawn.position)  # which leads across the seam of a world that wraps
+	pawn.position = pawn.position.move_toward(goal, 9 * delta * map.view.cell_size)
+	if pawn.position.is_equal_approx(goal):
+		if is_paving and route[0] != here:
+			map.set_road(here, route[0], true)
+		arrive(route[0])
 		route.remove_at(0)
-		look_around()
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -45,16 +53,32 @@ func _unhandled_input(event: InputEvent) -> void:
 		pivot.rotation.x = clampf(pivot.rotation.x - event.relative.y / 200, -1.5, -0.2)
 	elif event is InputEventMouseButton and event.button_index in [MOUSE_BUTTON_WHEEL_UP, MOUSE_BUTTON_WHEEL_DOWN]:
 		camera.position.z *= 0.95 if event.button_index == MOUSE_BUTTON_WHEEL_UP else 1.05
+	elif event is InputEventKey and event.pressed and not event.echo:
+		match event.keycode:
+			KEY_R: is_paving = not is_paving
+			KEY_T: found_town()
+			KEY_H: harvest()
+			KEY_W: cycle_wall()
+			KEY_F5: FileAccess.open(SAVE, FileAccess.WRITE).store_var([map.save_state(), here, goods])
+			KEY_F9: load_game()
+		show_path(map.hovered_cell)
+
+
+func arrive(cell: int) -> void:
+	here = cell
+	pawn.position = map.position_near(cell, pawn.position)
+	map.set_fog(in_view, HexMap.Fog.EXPLORED)
+	in_view = map.sight(here, SIGHT) + map.cells_within(here, 2)
+	map.set_fog(in_view, HexMap.Fog.VISIBLE)
+	show_path(map.hovered_cell)
 
 
 func show_path(cell: int) -> void:
+	var path := map.find_path(here, cell)
 	map.clear_highlights()
-	$Label.text = "Click to walk. Right-drag to orbit."
-	if cell >= 0:
-		var path := map.find_path(here, cell)
-		map.highlight(path, Color(1, 0.75, 0.2, 0.45))
-		map.highlight([cell], Color(1, 0.6, 0.1, 0.8) if path else Color(1, 0.1, 0.1, 0.7))
-		$Label.text = "%s, %s" % [map.type_of(cell), "cost %s" % map.path_cost(path) if path else "no way there"]
+	map.highlight(path, Color(1, 0.75, 0.2, 0.3))
+	var about := map.type_of(cell) if map.fog_of(cell) != HexMap.Fog.UNSEEN else ""
+	$Label.text = "%s\nGoods: %d%s   %s" % [HELP, goods, "   Paving" if is_paving else "", about]
 
 
 func send(cell: int, button: MouseButton) -> void:
@@ -62,9 +86,38 @@ func send(cell: int, button: MouseButton) -> void:
 		route = map.find_path(here, cell)
 
 
-## The fog lifts for good from all that the pawn has seen.
-func look_around() -> void:
-	map.set_fog(map.sight(here, SIGHT) + map.cells_within(here, 2), HexMap.Fog.VISIBLE)
+## A town costs two goods, or one on a river. It claims the free cells around it.
+func found_town() -> void:
+	var price := 1 if map.river_of(here) >= 0 else 2
+	if goods < price or map.model_on(here):
+		return
+	goods -= price
+	map.place(here, "village")
+	var free := Array(map.cells_within(here, 2)).filter(func(cell: int) -> bool: return map.territory_of(cell).a == 0)
+	map.set_territory(free + [here], OURS)
+
+
+func harvest() -> void:
+	if map.layer_of(here, "resource"):
+		map.set_layer(here, "resource", "")
+		goods += 1
+
+
+## Changes the side of the pawn's cell that faces the cell under the mouse.
+func cycle_wall() -> void:
+	for side in 6:
+		if map.hovered_cell >= 0 and map.neighbour(here, side) == map.hovered_cell:
+			map.set_edge(here, side, {"": "wall", "wall": "door"}.get(map.edge_of(here, side), ""))
+	route.clear()
+
+
+func load_game() -> void:
+	var saved: Variant = FileAccess.open(SAVE, FileAccess.READ).get_var() if FileAccess.file_exists(SAVE) else null
+	if saved and map.load_state(saved[0]) == OK:
+		goods = saved[2]
+		route.clear()
+		in_view.clear()
+		arrive(saved[1])
 
 
 ## Returns a start or a settlement if the map has one, or else a cell with room to walk.

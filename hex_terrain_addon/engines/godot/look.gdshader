@@ -10,20 +10,52 @@ uniform highp sampler2D types : filter_nearest;
 uniform sampler2D picture : filter_linear_mipmap, hint_default_white;
 uniform bool has_picture;
 uniform ivec4 box; // the first texel, and how many there are
-uniform mat4 to_grid;
+uniform mat4 own_to_grid;
+uniform mat4 world_to_grid;
+uniform vec2 period; // the axial step round a map that wraps
+uniform vec3 laps; // factors of the axial coordinates and of 1, which give the lap that a cell is in
 uniform int default_fog;
+uniform float fog_level;
+uniform bool has_walls;
 uniform float outlines;
 uniform vec3 water_color;
+uniform vec3 road_color;
+uniform float road_width;
 
-varying vec2 place;
+varying vec2 on_grid;
 varying vec2 extra; // the ground's depth, or the way across and along a river
 varying float height;
-varying vec3 own_normal;
+varying flat int flags;
+varying flat int fog_of_work;
 
 const float ROOT_3 = 1.7320508;
+const int UNSEEN = 2;
+// A cell's texels, with their four bytes. Sides are six bits.
+const int KINDS = 0; // its type, and the type that blends in, two bytes each
+const int WATERS = 1; // the sides that it blends in by, 64 under water, 128 for any cell; shores; shallowness; fog + 1
+const int HIGHLIGHT = 2; // a colour and its strength
+const int TERRITORY = 3; // a colour; the sides that have a border, and 64 if it is claimed
+const int WORKS = 4; // what a game has changed, two bytes; the sides that roads leave by
+const int TOP = 5; // its height, as a float
+const int ROADS_CHANGED = 1;
+const int OWNER_CHANGED = 16;
+// A vertex has these in its alpha, and an instance in its custom data.
+const int IS_FLAT = 1;
+const int IS_OWNED = 2;
+const int IS_WORK = 4;
+const int MAKES_WAY = 8;
+const int IS_INSTANCE = 16;
 
 vec2 axial_at(vec2 point) {
 	return vec2(point.x / ROOT_3 - point.y / 3.0, point.y / 1.5);
+}
+
+vec2 centre_of(vec2 axial) {
+	return vec2(ROOT_3 * (axial.x + 0.5 * axial.y), 1.5 * axial.y);
+}
+
+vec2 middle_of(int side) {
+	return ROOT_3 / 2.0 * vec2(cos(TAU / 6.0 * float(side)), sin(TAU / 6.0 * float(side)));
 }
 
 vec2 nearest(vec2 point) {
@@ -34,36 +66,97 @@ vec2 nearest(vec2 point) {
 	return off.x > off.y && off.x > off.z ? vec2(-cube.y - cube.z, cube.y) : off.y > off.z ? vec2(cube.x, -cube.x - cube.z) : cube.xy;
 }
 
-vec2 from_centre(vec2 point, vec2 axial) {
-	return point - vec2(ROOT_3 * (axial.x + 0.5 * axial.y), 1.5 * axial.y);
+vec2 on_the_map(vec2 axial) {
+	return axial - period * floor(dot(laps, vec3(axial, 1.0)));
 }
 
-// r: the type, 10 bits; the type that blends in, 10 bits; 1 if there is a cell.
-// g: the sides that it blends in by, 6 bits; under water, 2 bits; the shores, 8 bits; the shallowness, 8 bits.
-// b: the highlight's colour. a: its strength, 8 bits; the fog plus one, or 0.
-ivec4 cell_at(vec2 axial) {
-	ivec2 texel = clamp(ivec2(int(axial.x + floor(axial.y / 2.0)), int(axial.y)) - box.xy, ivec2(0), box.zw - 1);
-	return ivec4(texelFetch(cells, ivec3(texel & ivec2(63), (texel.y >> 6) * ((box.z + 63) >> 6) + (texel.x >> 6)), 0));
+// Off the map, all bytes are 0.
+ivec4 bytes_of(vec2 axial, int part) {
+	vec2 own = on_the_map(axial);
+	ivec2 wanted = ivec2(int(own.x + floor(own.y / 2.0)), int(own.y)) - box.xy;
+	ivec2 texel = clamp(wanted, ivec2(0), box.zw - 1);
+	int block = (texel.y >> 6) * ((box.z + 63) >> 6) + (texel.x >> 6);
+	return ivec4(round(255.0 * texelFetch(cells, ivec3(6 * (texel.x & 63) + part, texel.y & 63, block), 0))) * int(texel == wanted);
 }
 
-int fog_of(ivec4 cell) {
-	return cell.a >> 8 == 0 ? default_fog : (cell.a >> 8) - 1;
+int fog_in(ivec4 waters) {
+	return waters.a == 0 ? default_fog : waters.a - 1;
+}
+
+// Returns the thinnest and the thickest fog of the cells that touch a point, and the highest top of those seen.
+vec3 fog_around(vec2 point) {
+	vec3 found = vec3(3.0, 0.0, fog_level);
+	for (int third = 0; third < 3; third++) {
+		vec2 axial = nearest(point + 0.06 * middle_of(2 * third));
+		ivec4 waters = bytes_of(axial, WATERS);
+		float fog = float(fog_in(waters));
+		if (waters.r >= 128) {
+			found.xy = vec2(min(found.x, fog), max(found.y, fog));
+		}
+		if (has_walls && waters.r >= 128 && fog_in(waters) != UNSEEN) {
+			uvec4 top = uvec4(bytes_of(axial, TOP));
+			found.z = max(found.z, uintBitsToFloat(top.r | top.g << 8u | top.b << 16u | top.a << 24u));
+		}
+	}
+	return found.x > 2.5 ? vec3(float(default_fog), 0.0, 0.0) : found;
+}
+
+float distance_to_line(vec2 point, vec2 start, vec2 end) {
+	vec2 along = end - start;
+	return distance(point, start + along * clamp(dot(point - start, along) / dot(along, along), 0.0, 1.0));
+}
+
+// A road that passes through is one bend. Others run straight from the centre.
+float distance_to_roads(vec2 offset, int sides) {
+	vec2 sum = vec2(0.0);
+	int count = 0;
+	for (int side = 0; side < 6; side++) {
+		sum += middle_of(side) * float(sides >> side & 1);
+		count += sides >> side & 1;
+	}
+	vec2 hub = count == 2 ? sum / 4.0 : vec2(0.0);
+	float least = 9.0;
+	for (int side = 0; side < 6; side++) {
+		if ((sides >> side & 1) == 1) {
+			vec2 last = hub;
+			for (float share = 0.25; share < 1.1; share += 0.25) {
+				vec2 next = (1.0 - share) * (1.0 - share) * hub + share * middle_of(side);
+				least = min(least, distance_to_line(offset, last, next));
+				last = next;
+			}
+		}
+	}
+	return least;
+}
+
+float distance_to_sides(vec2 offset, int sides) {
+	float least = 9.0;
+	for (int side = 0; side < 6; side++) {
+		vec2 middle = middle_of(side);
+		vec2 aside = vec2(-middle.y, middle.x) / ROOT_3;
+		least = min(least, (sides >> side & 1) == 1 ? distance_to_line(offset, middle - aside, middle + aside) : 9.0);
+	}
+	return least;
 }
 
 float shallowness_at(vec2 point, float own) {
 	vec2 corner = floor(axial_at(point));
 	vec2 share = axial_at(point) - corner;
 	float far = step(1.0, share.x + share.y);
-	ivec4 a = cell_at(corner + far);
-	ivec4 b = cell_at(corner + vec2(1.0 - far, far));
-	ivec4 c = cell_at(corner + vec2(far, 1.0 - far));
-	vec3 values = mix(vec3(own), vec3(ivec3(a.g, b.g, c.g) >> 16) / 255.0, vec3(ivec3(a.r, b.r, c.r) >> 20));
+	ivec4 a = bytes_of(corner + far, WATERS);
+	ivec4 b = bytes_of(corner + vec2(1.0 - far, far), WATERS);
+	ivec4 c = bytes_of(corner + vec2(far, 1.0 - far), WATERS);
+	vec3 values = mix(vec3(own), vec3(ivec3(a.b, b.b, c.b)) / 255.0, vec3(ivec3(a.r, b.r, c.r) >> 7));
 	share = mix(share, 1.0 - share, far);
 	return dot(values, vec3(1.0 - share.x - share.y, share));
 }
 
 vec3 linear(vec3 color) {
 	return mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, step(color, vec3(0.04045)));
+}
+
+vec3 as_output(vec3 color, bool is_srgb) {
+	return is_srgb ? max(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 0.0) : color;
 }
 
 float chance_at(vec2 point) {
@@ -92,34 +185,66 @@ float noise(vec2 point, int octaves) {
 }
 
 void vertex() {
-	place = UV2;
-	extra = CUSTOM0.xy;
+	flags = int(round(255.0 * COLOR.a));
+	extra = UV2;
 	height = VERTEX.y;
-	own_normal = NORMAL;
-#ifdef PLAIN
-	place = (to_grid * MODEL_MATRIX * vec4(VERTEX, 1.0)).xy;
-	if (extra.x > 0.5) { // a piece of scenery belongs wholly to the cell that it stands on
-		place = (to_grid * MODEL_MATRIX[3]).xy;
-		VERTEX *= float(extra.x > 1.5 || fog_of(cell_at(nearest(place))) < 2);
+	vec2 in_world = (world_to_grid * MODEL_MATRIX * vec4(VERTEX, 1.0)).xy;
+	vec2 anchor;
+	int hidden_by = int(UV2.x);
+	if ((flags & IS_INSTANCE) != 0) {
+		flags |= int(INSTANCE_CUSTOM.y);
+		hidden_by = int(INSTANCE_CUSTOM.x);
+		anchor = (world_to_grid * MODEL_MATRIX[3]).xy + INSTANCE_CUSTOM.zw;
+		on_grid = (flags & IS_WORK) != 0 ? anchor : in_world;
+	} else {
+		// The mesh's own space is exact, and is right in the editor too. The world's only tells the lap.
+		anchor = (own_to_grid * vec4(VERTEX, 1.0)).xy + CUSTOM0.xy;
+		anchor += centre_of(period) * round(dot(laps.xy, axial_at(in_world - anchor)));
+		on_grid = anchor;
 	}
-#else
-	place -= 0.02 * CUSTOM0.zw; // a step into a wall keeps it in its own column
-#endif
+	vec3 fog = fog_around(anchor);
+	fog_of_work = int(fog.x);
+	if ((flags & (IS_WORK | IS_INSTANCE)) != 0) {
+		vec2 axial = nearest(anchor);
+		ivec4 works = bytes_of(axial, WORKS);
+		bool is_hidden = fog_of_work == UNSEEN || ((works.r | works.g << 8) & hidden_by) != 0;
+		if ((flags & MAKES_WAY) != 0 && works.b != 0) {
+			is_hidden = is_hidden || distance_to_roads(anchor - centre_of(axial), works.b) < road_width / 2.0 + 0.11;
+		}
+		VERTEX *= float(!is_hidden);
+	} else if (fog_of_work == UNSEEN) {
+		VERTEX.y = fog_level;
+	} else if (has_walls && int(fog.y) == UNSEEN) { // an unseen column does not tower over the one beside it
+		VERTEX.y = min(VERTEX.y, fog.z);
+	}
 }
 
 void fragment() {
+	if ((flags & IS_FLAT) != 0) {
+		vec3 across = normalize(cross(dFdx(VERTEX), dFdy(VERTEX)));
+		NORMAL = dot(across, VIEW) < 0.0 ? -across : across;
+	}
+	vec3 own_normal = normalize(NORMAL * mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX));
+	float steepness = 1.0 - own_normal.y;
+	bool is_work = (flags & IS_WORK) != 0;
+	vec2 place = on_grid;
+	if (steepness > 0.7 && !is_work) { // a step into a wall keeps it in its own column
+		place -= 0.02 * normalize((own_to_grid * vec4(own_normal, 0.0)).xy + 0.0001);
+	}
 	vec2 axial = nearest(place);
-	vec2 offset = from_centre(place, axial);
-	ivec4 cell = cell_at(axial);
-	float steepness = 1.0 - normalize(own_normal).y;
+	vec2 offset = place - centre_of(axial);
+	ivec4 waters = bytes_of(axial, WATERS);
+	ivec4 territory = bytes_of(axial, TERRITORY);
+	ivec4 works = bytes_of(axial, WORKS);
+	vec3 owner = linear(vec3(territory.rgb) / 255.0);
 	vec3 shown = linear(has_picture ? texture(picture, UV).rgb : COLOR.rgb);
-	float blur = length(fwidth(place));
-	vec3 color = shown;
+	float blur = length(fwidth(on_grid));
+	vec3 color = (flags & IS_OWNED) != 0 && (works.r & OWNER_CHANGED) != 0 && territory.a != 0 ? owner : shown;
 	float alpha = 1.0;
 	ROUGHNESS = 0.9;
-	SPECULAR = 0.15;
 #ifdef GROUND
-	int kind = cell.r & 1023;
+	ivec4 kinds = bytes_of(axial, KINDS);
+	int kind = kinds.r + 256 * kinds.g;
 	//GROUND
 #endif
 #ifdef WATER
@@ -130,14 +255,27 @@ void fragment() {
 	//RIVER
 	ROUGHNESS = 0.3;
 #endif
-	int fog = fog_of(cell);
-	//FOG
-	float lit = float(cell.a & 255) / 255.0;
-	vec3 highlight = linear(vec3(ivec3(cell.b >> 16, cell.b >> 8, cell.b) & ivec3(255)) / 255.0);
-	color = max(mix(mix(color, fog_color, fogged), highlight, lit), 0.0);
-	ALBEDO = OUTPUT_IS_SRGB ? max(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 0.0) : color;
-	SPECULAR *= 1.0 - fogged;
+#if defined(GROUND) || defined(PLAIN)
+	bool has_road_tile = (flags & IS_INSTANCE) != 0 && (works.r & ROADS_CHANGED) == 0;
+	if (works.b != 0 && !is_work && !has_road_tile && (waters.r & 64) == 0) {
+		float beyond = distance_to_roads(offset, works.b) - road_width / 2.0;
+		color = mix(road_color, color, smoothstep(-0.04 - 0.3 * blur, 0.3 * blur, beyond));
+	}
+#endif
+	if ((territory.a & 63) != 0 && !is_work && steepness < 0.9 && (alpha < 1.0 || (waters.r & 64) == 0)) {
+		float band = 1.0 - smoothstep(0.07, max(0.19, 1.5 * blur), distance_to_sides(offset, territory.a));
+		color = mix(color, owner, band);
+		alpha = mix(alpha, min(4.0 * alpha, 1.0), band);
+	}
+	int fog = is_work || waters.r < 128 ? fog_of_work : fog_in(waters);
+	float fogged = fog == 0 ? 0.0 : fog == UNSEEN ? 1.0 : EXPLORED_SHARE;
+	vec4 highlight = vec4(bytes_of(axial, HIGHLIGHT)) / 255.0;
+	color = as_output(max(mix(mix(color, FOG_COLOR, fogged), linear(highlight.rgb), highlight.a), 0.0), OUTPUT_IS_SRGB);
+	// Light would show the shape of what is unseen.
+	ALBEDO = fog == UNSEEN ? vec3(0.0) : color;
+	EMISSION = fog == UNSEEN ? color : vec3(0.0);
+	SPECULAR = 0.15 * (1.0 - fogged);
 #if defined(WATER) || defined(RIVER)
-	ALPHA = mix(alpha, min(4.0 * alpha, 1.0), max(lit, fogged));
+	ALPHA = mix(alpha, min(4.0 * alpha, 1.0), max(highlight.a, fogged));
 #endif
 }

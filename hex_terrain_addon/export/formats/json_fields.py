@@ -73,12 +73,21 @@ def spelled_objects(objects: list[dict[str, object]]) -> str:
     return "[\n    " + ",\n    ".join(map(spelled, objects)) + "\n  ]"
 
 
-def spelled_arrays(arrays: Mapping[str, object]) -> str:
-    """Spell an object of numpy arrays, and of any other values that JSON can hold."""
-    texts = {
-        name: f"[{_listed(each)}]" if isinstance(each, np.ndarray) else spelled(each) for name, each in arrays.items()
-    }
-    return _spelled_entries(texts, "  ")
+def spelled_arrays(arrays: Mapping[str, object], indent: str = "  ") -> str:
+    """Spell an object of numpy arrays, of lists of such objects, and of any other values that JSON can hold."""
+    texts = {}
+    for name, value in arrays.items():
+        if isinstance(value, np.ndarray):
+            texts[name] = f"[{_listed(value)}]"
+        elif isinstance(value, list) and value and _holds_arrays(value[0]):
+            texts[name] = "[" + ", ".join(spelled_arrays(each, indent + "  ") for each in value) + "]"
+        else:
+            texts[name] = spelled(value)
+    return _spelled_entries(texts, indent)
+
+
+def _holds_arrays(value: object) -> bool:
+    return isinstance(value, dict) and any(isinstance(each, np.ndarray) for each in value.values())
 
 
 def _listed(values: NDArray) -> str:

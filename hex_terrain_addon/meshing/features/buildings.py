@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.arrays import Floats, Ints, Points
-from ..mesh_data import Look
+from ..mesh_data import Look, Part
 from .drawing import SINK, Drawing
 from .roads import STONE
 
@@ -53,7 +53,7 @@ class Builder:
 
     def _add(self, look: Look, shape: Points, z: Floats) -> None:
         rise = self._drawing.size * self._sites.scale[:, None, None] * z
-        self._drawing.add_prisms(look, self._sites.cell, self._sites.placed(shape), self._floor + rise)
+        self._drawing.add_prisms(Part.BUILDING, look, self._sites.cell, self._sites.placed(shape), self._floor + rise)
 
     def _along_front(self, look: Look, at: complex, length: float, across: Floats, z: Floats) -> None:
         self._add(look, at + np.array([[-0.5], [0.5]]) * length + 1j * across, z)

@@ -82,7 +82,7 @@ class Drawing:
         if look.is_soft and not self.solid:
             self.mesh.coasts.append((points, np.stack(np.broadcast_arrays(across, np.expand_dims(gone, -1)), axis=-1)))
 
-    def add_prisms(self, look: Look, cells: Ints, outline: Points, z: Floats) -> None:
+    def add_prisms(self, part: Part, look: Look, cells: Ints, outline: Points, z: Floats) -> None:
         """Add closed bodies. `outline` and `z` broadcast to (bodies, along, around), ordered as for `add_tubes`."""
         sections = np.stack(np.broadcast_arrays(*to_world(self.map, cells, outline), z), axis=-1)
-        add_tubes(self.mesh, Part.BUILDING, look, sections, cells, closed=True)
+        add_tubes(self.mesh, part, look, sections, cells, closed=True)

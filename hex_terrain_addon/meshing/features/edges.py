@@ -5,7 +5,7 @@ import numpy as np
 from ...base.arrays import Floats, Ints, Points
 from ...map.game.kinds import EdgeKind
 from ...map.game.sides import edges_of
-from ..mesh_data import Look
+from ..mesh_data import Look, Part
 from .courses import CORNERS, FACING
 from .drawing import SINK, Drawing
 from .roads import STONE
@@ -18,6 +18,7 @@ _LOW_WALL: Parts = ((-0.03, 1.03, 0.07, None, 0.24),)
 _WALL: Parts = ((-0.04, 1.04, 0.08, None, 0.46), *((s, s + 0.18, 0.08, 0.46, 0.56) for s in (0.08, 0.41, 0.74)))
 _FRAME: Parts = ((-0.04, 0.24, 0.08, None, 0.46), (0.76, 1.04, 0.08, None, 0.46), (-0.04, 1.04, 0.09, 0.46, 0.6))
 _DOOR: Parts = ((0.24, 0.76, 0.03, None, 0.46),)
+POINTS_A_PART = 8  # each part is a box, whose points follow one another
 
 
 def add_edges(drawing: Drawing) -> None:
@@ -53,6 +54,5 @@ def _add(drawing: Drawing, look: Look, parts: Parts, cell: Ints, side: Ints) -> 
             + np.maximum(floor[:, 1:2] - floor[:, ::2].mean(axis=1, keepdims=True), 0)
         )
         low, high = sunk if foot is None else level + foot * drawing.size, level + top * drawing.size
-        drawing.add_prisms(
-            look, cell, outline(along, half * np.array((-1, -1, 1, 1))), low + (high - low) * np.array((0, 1, 1, 0))
-        )
+        box = outline(along, half * np.array((-1, -1, 1, 1)))
+        drawing.add_prisms(Part.EDGE, look, cell, box, low + (high - low) * np.array((0, 1, 1, 0)))

@@ -12,13 +12,20 @@ ROAD, STONE = Look("road", "#8a6844", outlined=False, is_soft=True), Look("stone
 # In cell sizes. Each kind of ribbon lies at its own height over the ground, so that none flickers through another.
 _LIFT, _DECK, _PARAPET, _THICKNESS = 0.05, 0.14, 0.07, 0.04
 _BRIDGED_FROM, _RAMP = 0.5, 0.3  # the share of the deck's height from which it has parapets, and the length of a ramp
+_USUAL_BANK = 0.32  # from the middle of a river
 # The steepest ramp rises this many cell sizes from a cell's middle to its side, where the steps end.
 _STEEPEST_RAMP, _STEPS, _FIRST_STEP = 2.2, 5, 0.3
 
 
-def add_roads(drawing: Drawing) -> None:
-    (spokes, hubs), along = road_spokes(drawing.map), drawing.sections
-    edges, raised = spokes.banks(along, ROAD_WIDTH), _over_rivers(drawing.map, spokes, along)
+def add_roads(drawing: Drawing, *, is_humped: bool = False) -> None:
+    """With `is_humped`, every road bridges the middle of its cell, as if a river ran there."""
+    spokes, hubs = road_spokes(drawing.map)
+    along = drawing.sections
+    edges = spokes.banks(along, ROAD_WIDTH)
+    if is_humped:
+        raised = _nearness(np.abs(spokes.at(along)) - _USUAL_BANK)
+    else:
+        raised = _over_rivers(drawing.map, spokes, along)
     z = drawing.draped(Part.ROAD, spokes.cell, edges) + (_DECK * drawing.size * raised)[..., None]
     # Spokes that overlap at a junction must not lie in one plane.
     z = (
@@ -56,7 +63,12 @@ def _add_stairs(drawing: Drawing, spokes: Spokes, z: Floats) -> None:
     # Each step has a section at both its ends, so a riser stands between one step's last and the next one's first.
     edges = spokes.banks(ends.repeat(2)[1:-1] + np.tile((0.002, 0), _STEPS), 1.15 * ROAD_WIDTH)[steep]
     low, high = (foot - SINK * drawing.size)[..., None], tread.repeat(2, axis=1)[..., None]
-    drawing.add_prisms(STONE, spokes.cell[steep], edges[..., [0, 0, 1, 1]], low + (high - low) * np.array([0, 1, 1, 0]))
+    heights = low + (high - low) * np.array([0, 1, 1, 0])
+    drawing.add_prisms(Part.BRIDGE, STONE, spokes.cell[steep], edges[..., [0, 0, 1, 1]], heights)
+
+
+def _nearness(from_bank: Floats) -> Floats:
+    return np.clip(1 - from_bank / _RAMP, 0, 1)
 
 
 def _over_rivers(hex_map: HexMap, spokes: Spokes, along: Floats) -> Floats:
@@ -66,7 +78,7 @@ def _over_rivers(hex_map: HexMap, spokes: Spokes, along: Floats) -> Floats:
         reaches, samples = Reaches.of(hex_map), np.linspace(0, 1, 9)
         river, road = reaches.spokes.pairs_with(spokes.cell)
         apart = np.abs(spokes.at(along)[road, :, None] - reaches.spokes.at(samples)[river, None]).min(axis=2)
-        nearness = np.clip(1 - (apart - reaches.width[river].mean(axis=1, keepdims=True) / 2) / _RAMP, 0, 1)
+        nearness = _nearness(apart - reaches.width[river].mean(axis=1, keepdims=True) / 2)
         nearness[:, -1] = spokes.side[road] == reaches.spokes.side[river]  # as the next cell has it
         np.maximum.at(raised, road, nearness)
     return raised
@@ -80,7 +92,7 @@ def _add_bridges(drawing: Drawing, cells: Ints, edges: Points, deck: Floats, has
 
     def add(first: Points, second: Points, low: Floats, high: Floats, which: Mask | slice = slice(None)) -> None:
         outline = np.concatenate((first, first, second, second), axis=2)
-        drawing.add_prisms(STONE, cells[which], outline[which], (low + (high - low) * upright)[which])
+        drawing.add_prisms(Part.BRIDGE, STONE, cells[which], outline[which], (low + (high - low) * upright)[which])
 
     under = deck - 1.5 * _THICKNESS * size
     add(left, right, under, deck - 0.02 * size)

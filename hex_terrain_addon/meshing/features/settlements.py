@@ -35,7 +35,7 @@ def add_settlements(drawing: Drawing) -> None:
     edges = _border_edges(side, foreign[side - 1, row], foreign[(side + 1) % 6, row], drawing.sections)
     heights = drawing.draped(Part.BORDER, claimed[row], edges)
     colors = np.array([each.color.lower() for each in hex_map.settlements])
-    towers, houses = _sites(hex_map)
+    towers, houses = building_sites(hex_map)
     all_towers, all_houses = Builder.on_ground(drawing, towers), Builder.on_ground(drawing, houses)
     for color in dict.fromkeys(colors.tolist()):
         look = owner_look(color)
@@ -48,7 +48,7 @@ def add_settlements(drawing: Drawing) -> None:
     _add_fields(drawing, farmed_cells(hex_map))
 
 
-def _sites(hex_map: HexMap) -> tuple[Sites, Sites]:
+def building_sites(hex_map: HexMap) -> tuple[Sites, Sites]:
     """Return the sites of the towers and of the houses, which stand clear of roads and rivers."""
     settlements = hex_map.settlements
     listed = [(number, each.centre) for number, each in enumerate(settlements)]

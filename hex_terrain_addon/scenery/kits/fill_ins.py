@@ -21,6 +21,7 @@ class FillIn(NamedTuple):
 
 
 ROAD_ARM, RIVER_ARM, SPRING, ROAD_CLIMB, FALL, DECK = range(6)
+OF_ROADS = ROAD_ARM, ROAD_CLIMB, DECK
 
 
 def fill_ins(kit: Kit) -> list[FillIn]:

@@ -1,129 +1,129 @@
-"""Scenery and a kit's tiles as MultiMeshes, with what hex_map.gd needs to change them."""
+"""Scenery and a kit's tiles as MultiMeshes. They never change: the shader hides what a game has replaced."""
 
-from dataclasses import replace
+from collections import defaultdict
 
 import numpy as np
-from bpy.types import Object
 
-from ....base.arrays import Floats, Mask
-from ....export.formats.godot.text import Raw, SceneText, numbers, transform
-from ....grid.cells import Cells
+from ....base.arrays import Floats, Ints, Mask
+from ....export.formats.godot import meshes, shaders
+from ....export.formats.godot.board import Texels, to_grid
+from ....export.formats.godot.ground import NEAR_THE_SIDE, side_towards
+from ....export.formats.godot.text import SceneText
+from ....export.formats.godot.values import Resource
+from ....export.formats.godot.works import TO_GODOT
+from ....export.surface_probe import SurfaceProbe
 from ....map.hex_map import HexMap
 from ....map.waters import NO_RIVER
-from ....meshing.builder import surface_of
-from ....meshing.features.courses import built_cells
-from ....meshing.surface import Surface
-from ....scenery.placed import placed_cells
+from ....meshing.uvs import grid_centres
 from ...instances.decoration import Batch, Dressing
 from ...typed import mesh_of
-from ..meshes.evaluated_objects import evaluated_copy, parented_models
+from ..meshes.evaluated_objects import parented_models
 from ..subject import Subject
-from .resources import PIECE, TILE, Resources
+from .files import ResourceFolder
+from .materials import Materials
+from .models import Models, Shape
 
-_FROM_GODOT = np.array(((1, 0, 0, 0), (0, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1)))
-_BLOCK = 96  # cells along the patches that are culled as one
-_TILES = ("ground", "coast", "ramp")
+_LEAST_PATCH, _MOST_PATCHES = 130, 4  # cells along the patches that are culled as one, and how many lie in a row
+# The changes that hide a kit's model, by its role. Our own scenery is decoration.
+_HIDDEN_BY = dict.fromkeys(("ground", "coast", "ramp", "decoration"), meshes.SCENERY)
+_HIDDEN_BY |= {"road": meshes.ROADS, "bridge": meshes.ROADS, "building": meshes.MODEL}
+
+
+def open_cells(hex_map: HexMap) -> Mask:
+    """Return the cells that get a type's tile and scenery when a game changes them."""
+    return (hex_map.rivers == NO_RIVER) & ~hex_map.is_wet
 
 
 class Scenery:
-    def __init__(self, scene: SceneText, resources: Resources, subject: Subject, placement: Floats) -> None:
-        self._scene, self._resources, self._subject, self._placement = scene, resources, subject, placement
-        self._settings = replace(
-            subject.settings, scenery=subject.settings.scenery and subject.options.write_scenery is not False
-        )
-        self._meshes: dict[Object, list[tuple[Raw, Floats]]] = {}
-        self._batches = 0
+    """Gathers the instances of each shape."""
 
-    def add(self, surface: Surface) -> dict[str, object]:
-        """Add the nodes, and return the entries of the script's `view`."""
-        hex_map, rows = self._subject.shown, [np.zeros((0, 3), np.intp)]
-        is_open = (hex_map.roads == 0) & (hex_map.rivers == NO_RIVER) & ~hex_map.is_wet
-        is_open[built_cells(hex_map)] = False
-        is_placed = np.zeros(len(is_open), bool)
-        is_placed[placed_cells(hex_map)] = True
-        is_open &= ~is_placed
-        self._scene.node("Scenery", "Node3D", ".", {})
-        patch = (
-            hex_map.cells.q // _BLOCK * 4096 + hex_map.cells.r // _BLOCK if len(is_open) > _BLOCK**2 else 0 * is_open
-        )
-        for batch, goes, use in self._batches_of(hex_map, surface, is_open):
-            for own in (patch[batch.cell] == each for each in np.unique(patch[batch.cell])):
-                leaving = np.flatnonzero((goes & ~is_placed[batch.cell])[own])
-                for mesh, matrix in self._parts(batch, use):
-                    rows.append(
-                        np.column_stack((batch.cell[own][leaving], np.full(len(leaving), self._batches), leaving))
-                    )
-                    self._add_batch(mesh, batch.matrix[own] @ matrix)
-        for each in parented_models(self._subject.obj, self._subject.own_transform):
-            self._add_batch(self._resources.mesh(each.mesh, PIECE), each.matrices)
-        table = np.concatenate(rows)
-        table = table[np.argsort(table[:, 0], kind="stable")]
-        return {
-            "first_piece": np.searchsorted(table[:, 0], np.arange(len(is_open) + 1)).astype("<i4"),
-            "pieces": table[:, 1:].astype("<i4"),
-            "is_open": is_open,
-            "tilts": self._tilts(surface).astype("<f4"),
-            "samples": self._samples(),
-        }
+    def __init__(self, subject: Subject, placement: Floats, models: Models) -> None:
+        self._subject = subject
+        self._map = subject.shown
+        self._placement = placement
+        self._models = models
+        self._centres = grid_centres(self._map.layout, self._map.cells).T
+        self._shapes: dict[str, Shape] = {}
+        self._rows: dict[str, list[tuple[Ints, Floats]]] = defaultdict(list)
+        self.tile_changes = np.zeros(len(self._map.cells), np.uint8)  # those that hide each cell's tile
 
-    def _batches_of(self, hex_map: HexMap, surface: Surface, is_open: Mask) -> list[tuple[Batch, Mask, int]]:
-        """Return each batch, which of its pieces go when their cell's type changes, and what they are."""
+    def gather(self, dressing: Dressing, probe: SurfaceProbe) -> None:
+        """The probe measures a kit's tiles."""
         mesh = mesh_of(self._subject.obj)
-        dressing = Dressing.of(mesh, hex_map, self._settings, None, lambda: surface)
-        roles = {each.name: each.role for each in dressing.library.kit.entries} if dressing.library else {}
-        top = np.full(len(is_open), -np.inf)
         if dressing.tiles:
-            np.maximum.at(top, dressing.tiles.ground.cell, dressing.tiles.ground.matrix[:, 2, 3])
-        tiles = [
-            (each, is_open[each.cell] & (each.level >= top[each.cell]) & (roles.get(each.name) in _TILES), TILE)
-            for each in dressing.ground()
-        ]
-        standing = [each for each in (*dressing.standing(mesh), *dressing.things(mesh)) if len(each.cell)]
-        return tiles + [
-            (b, np.full(len(b.cell), roles.get(b.name, "decoration") == "decoration"), PIECE) for b in standing
-        ]
-
-    def _parts(self, batch: Batch, use: int) -> list[tuple[Raw, Floats]]:
-        for obj in (obj for obj, _ in batch.model.pieces if obj not in self._meshes):
-            if obj.type == "MESH" and not obj.modifiers:
-                own = [(mesh_of(obj), np.eye(4))]
+            self._gather_tiles(dressing, dressing.tiles.ground.cell, dressing.tiles.ground.matrix[:, 2, 3], probe)
+        placed = {each.model for each in self._map.markers}
+        for batch in dressing.standing(mesh):
+            if batch.name in placed:
+                self._add(batch, meshes.MODEL, meshes.IS_WORK)
+            elif batch.role == "wall":
+                sides = side_towards(self._offsets(batch.cell, batch.matrix), self._map.layout)
+                self._add(batch, meshes.FIRST_SIDE << sides, meshes.IS_WORK)
             else:
-                mesh, copies = evaluated_copy(obj, without=()) if obj.type == "MESH" else (None, [])
-                own = [*([(mesh, np.eye(4))] if mesh else []), *((c.mesh, m) for c in copies for m in c.matrices)]
-            self._meshes[obj] = [(self._resources.mesh(each, use), at) for each, at in own if len(each.polygons)]
-        return [(mesh, matrix @ at) for obj, matrix in batch.model.pieces for mesh, at in self._meshes[obj]]
+                makes_way = meshes.MAKES_WAY * (batch.role == "decoration")
+                self._add(batch, _HIDDEN_BY.get(batch.role, 0), meshes.IS_WORK | makes_way)
+        for batch in dressing.things(mesh):
+            self._add(batch, meshes.MODEL, meshes.IS_WORK)
+        for copies in parented_models(self._subject.obj, self._subject.own_transform):
+            cell = self._map.nearest_cells(*copies.matrices[:, :2, 3].T)
+            for shape in self._models.of_mesh(copies.mesh):
+                self._add_shape(shape, cell, copies.matrices, 0, meshes.IS_WORK)
 
-    def _add_batch(self, mesh: Raw, matrices: Floats) -> None:
-        buffer = numbers("PackedFloat32Array", (self._placement @ matrices @ _FROM_GODOT)[:, :3].round(5))
-        values = {"transform_format": 1, "instance_count": len(matrices), "mesh": mesh, "buffer": buffer}
-        multimesh = self._scene.resource("MultiMesh", values)
-        self._scene.node(f"Batch{self._batches}", "MultiMeshInstance3D", "Scenery", {"multimesh": multimesh})
-        self._batches += 1
+    def _gather_tiles(self, dressing: Dressing, cells: Ints, levels: Floats, probe: SurfaceProbe) -> None:
+        top = np.full(len(self._map.cells), -np.inf)
+        np.maximum.at(top, cells, levels)
+        is_open = open_cells(self._map)
+        for batch in dressing.ground():
+            changes = np.full(len(batch.cell), _HIDDEN_BY.get(batch.role, 0), np.uint8)
+            if batch.is_tile:  # one that goes must be one that a plain tile can replace
+                changes *= is_open[batch.cell] & (batch.level >= top[batch.cell])
+                self.tile_changes[batch.cell] |= changes
+            self._add(batch, changes, 0)
+            for shape, matrix in self._models.shapes(batch.model):
+                probe.add(shape.positions, shape.triangles, batch.matrix @ matrix)
 
-    def _tilts(self, surface: Surface) -> Floats:
-        """Return how each cell's ground rises along Godot's x and z."""
-        hex_map, layout = self._subject.shown, self._subject.shown.layout
-        (x, y), step = layout.to_world(hex_map.cells.q, hex_map.cells.r), 0.3 * layout.cell_size
-        east, north = (
-            surface.heights_at(x + dx, y + dy) - surface.heights_at(x - dx, y - dy) for dx, dy in ((step, 0), (0, step))
-        )
-        slopes = np.nan_to_num(np.column_stack((east, north))) / (2 * step) * self._placement[1, 2]
-        return slopes @ np.linalg.pinv(self._placement[[0, 2], :2])
+    def _add(self, batch: Batch, hidden_by: Ints | int, flags: int) -> None:
+        if len(batch.cell):
+            for shape, matrix in self._models.shapes(batch.model):
+                self._add_shape(shape, batch.cell, batch.matrix @ matrix, hidden_by, flags, batch.matrix)
 
-    def _samples(self) -> list[list[list[Raw]]]:
-        """Return for each type the meshes and places of a level cell's pieces, measured from its centre."""
-        own, count = self._subject.shown, len(self._subject.shown.types)
-        cells = Cells(np.arange(count, dtype=np.int32) * 2, np.zeros(count, np.int32))
-        level = HexMap(
-            own.layout, cells, np.zeros(count, np.float32), np.arange(count, dtype=np.int32), own.types, -1.0
-        )
-        surface = surface_of(level, replace(self._settings.for_mesh, resolution="full", face_budget=None))
-        centres = np.column_stack((*own.layout.to_world(cells.q, cells.r), np.zeros(count), np.ones(count)))
-        samples: list[list[list[Raw]]] = [[] for _ in range(count)]
-        for batch, goes, use in self._batches_of(level, surface, np.ones(count, bool)):
-            for mesh, matrix in self._parts(batch, use):
-                placed = self._placement @ batch.matrix[goes] @ matrix @ _FROM_GODOT
-                placed[:, :3, 3] -= (centres[batch.cell[goes]] @ self._placement.T)[:, :3]
-                for cell, each in zip(batch.cell[goes].tolist(), placed, strict=True):
-                    samples[cell].append([mesh, transform(each)])
-        return samples
+    def _add_shape(
+        self, shape: Shape, cell: Ints, matrices: Floats, hidden_by: Ints | int, flags: int, feet: Floats | None = None
+    ) -> None:
+        """All shapes of a model take the place of its foot, so that it is hidden as a whole."""
+        anchors = NEAR_THE_SIDE * self._offsets(cell, matrices if feet is None else feet)
+        rows = np.ones((len(cell), 20), np.float32)  # a transform, a white colour, and the custom data
+        rows[:, :12] = (self._placement @ matrices @ TO_GODOT.T)[:, :3].reshape(-1, 12)
+        rows[:, 16] = hidden_by
+        rows[:, 17] = flags
+        rows[:, 18:] = (anchors - self._offsets(cell, matrices)).round(2)
+        self._shapes[shape.name] = shape
+        self._rows[shape.name].append((cell, rows))
+
+    def _offsets(self, cell: Ints, matrices: Floats) -> Floats:
+        """Return (M, 2): how far each origin is from its cell's centre, on the grid that the shaders draw on."""
+        return matrices[:, :, 3] @ to_grid(self._map, np.eye(4))[:2].T - self._centres[cell]
+
+    def write(self, scene: SceneText, folder: ResourceFolder, materials: Materials) -> None:
+        texels = Texels(self._map)
+        size = max(_LEAST_PATCH, -(-max(texels.size) // _MOST_PATCHES))
+        patch_of_cell = texels.row // size * _MOST_PATCHES + texels.column // size
+        scene.node("Scenery", "Node3D", ".", {})
+        batches = 0
+        for name, parts in self._rows.items():
+            shape = self._shapes[name]
+            patch = patch_of_cell[np.concatenate([cell for cell, _ in parts])]
+            rows = np.concatenate([own for _, own in parts])
+            for number in np.unique(patch).tolist():
+                values = {
+                    "material_override": materials.material(shaders.PLAIN, shape.picture),
+                    "multimesh": folder.add(f"scenery_{name}_{number}", _multimesh(shape, rows[patch == number])),
+                }
+                scene.node(f"Batch{batches}", "MultiMeshInstance3D", "Scenery", values)
+                batches += 1
+
+
+def _multimesh(shape: Shape, rows: Floats) -> Resource:
+    # Without colours, the Compatibility renderer would tint each instance by its custom data.
+    values = {"transform_format": 1, "use_colors": True, "use_custom_data": True, "instance_count": len(rows)}
+    return Resource("MultiMesh", {**values, "mesh": shape.mesh, "buffer": rows})

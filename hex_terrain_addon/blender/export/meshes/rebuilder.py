@@ -33,7 +33,7 @@ from .evaluated_objects import evaluated_copy, kit_tiles
 from .plain_materials import scratch_material
 
 
-def _slots_of(obj: Object, hex_map: HexMap) -> tuple[SlotPlan, list[Material | None]]:
+def slots_of(obj: Object, hex_map: HexMap) -> tuple[SlotPlan, list[Material | None]]:
     """Return the terrain's slot plan and its materials, as the user left them."""
     mesh = mesh_of(obj).copy()
     plan = present_slots(mesh, hex_map.types, stored_map.load_slots(mesh))
@@ -47,16 +47,11 @@ class Rebuilder:
     """Builds meshes for an export from the terrain's map. Make it and use it inside `leaving_nothing`."""
 
     def __init__(
-        self,
-        obj: Object,
-        hex_map: HexMap,
-        settings: Settings,
-        options: ExportOptions,
-        *,
-        solid: bool,
-        shaded: bool = False,
+        self, obj: Object, hex_map: HexMap, settings: Settings, options: ExportOptions, *, solid: bool
     ) -> None:
-        self._obj, self._options, self._is_printed, self._is_shaded = obj, options, solid, shaded
+        self._obj = obj
+        self._options = options
+        self._is_printed = solid
         self._is_one_surface = options.engine.is_one_surface and not solid
         if solid:
             settings = replace(settings, solid=True, tile_kit="")
@@ -69,7 +64,7 @@ class Rebuilder:
         self._presets = options.lods or (settings.resolution,)
         self._collisions = () if options.collision == "none" else (options.collision,)
         self._warband_codes = warband_codes(self.map, options.warband_type)
-        self._slots, self._meshers = _slots_of(obj, self.map), dict[HexMap, ChunkMesher]()
+        self._slots, self._meshers = slots_of(obj, self.map), dict[HexMap, ChunkMesher]()
         library = library_of(mesh_of(obj), settings.tile_kit, self.map.types)
         self._under_kit = library.kit.bare(self.map) if library else self.map
 
@@ -116,7 +111,7 @@ class Rebuilder:
             plan, by_look={look.name: plan.by_look[look.name] for look, _ in runs if look.name in plan.by_look}
         )
         plan, bare = with_looks(mesh, plan, runs), replace(settings, outlines=False)
-        with uploading(mesh, level.built, level.hex_map, bare, plan, shaded=self._is_shaded):
+        with uploading(mesh, level.built, level.hex_map, bare, plan):
             if self._is_one_surface:
                 self._paint_for_warband(mesh, level.index[face_values(mesh, attributes.CELL)])
         return Piece(mesh, level.built.stats, settings.resolution, level.seam_normals)

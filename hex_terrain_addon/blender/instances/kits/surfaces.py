@@ -50,7 +50,7 @@ class Surfaces:
 
     def _of_material(self, material: Material, mesh: Mesh, corners: Ints) -> Floats:
         nodes = material.node_tree.nodes if material.node_tree else ()
-        socket = next((each for node in nodes for each in node.inputs if each.name == "Base Color"), None)
+        socket = base_color(material)
         source = source_of(socket) if socket else next((node for node in nodes if node.type == "TEX_IMAGE"), None)
         image, layer = getattr(source, "image", None), mesh.uv_layers.active
         if image and all(image.size) and layer:
@@ -66,7 +66,7 @@ class Surfaces:
             )
             if paint is not None and vertices is not None:
                 return to_srgb(paint[vertices[corners] if own.domain == "POINT" else corners, :3].mean(axis=1))
-        return to_srgb(np.array((default_of(socket) if socket else material.diffuse_color)[:3]))
+        return plain_color(material)
 
     def _pixels_of(self, image: Image) -> Floats:
         if image.session_uid not in self._pixels:
@@ -74,6 +74,19 @@ class Surfaces:
             image.pixels.foreach_get(pixels.ravel())  # type: ignore[attr-defined]
             self._pixels[image.session_uid] = to_srgb(pixels) if image.is_float else pixels
         return self._pixels[image.session_uid]
+
+
+def base_color(material: Material | None) -> NodeSocket | None:
+    nodes = material.node_tree.nodes if material and material.node_tree else ()
+    return next((each for node in nodes for each in node.inputs if each.name == "Base Color"), None)
+
+
+def plain_color(material: Material | None) -> Floats:
+    """Return a material's sRGB colour, without any picture."""
+    if material is None:
+        return np.array(_GREY)
+    socket = base_color(material)
+    return to_srgb(np.array((default_of(socket) if socket else material.diffuse_color)[:3]))
 
 
 def source_of(socket: NodeSocket) -> Node | None:

@@ -1,66 +1,93 @@
-"""A surface of an ArrayMesh, laid out as Godot keeps it. Nothing is imported, so no position is rounded."""
+"""An ArrayMesh, laid out as Godot keeps it. Nothing is imported, so no position is rounded."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ....base.arrays import Floats, Ints
-from .text import Raw, numbers
+from .values import Resource, Struct
 
-# Positions, normals, tangents, the second UVs, four half floats of our own, indices, and the layout's version.
-_FORMAT = 0b1100111 | 1 << 12 | 3 << 13 | 1 << 35
-_COLORS, _UVS = 1 << 3, 1 << 4
-_TRIANGLES, _ANY_TANGENT = 3, (0, 0xBFFF)
+# What a game can change in a cell. A vertex or an instance is hidden by those that it has. look.gdshader has them too.
+ROADS, MODEL, SCENERY, FIRST_SIDE = 1, 2, 4, 32
+# How look.gdshader treats a vertex or an instance.
+IS_FLAT = 1  # its faces' normals are worked out as they are drawn, so that they can share vertices
+IS_OWNED = 2  # it takes the colour of its cell's territory
+IS_WORK = 4  # it stands on the ground, and belongs wholly to one cell
+MAKES_WAY = 8  # it is hidden where a road passes
+IS_INSTANCE = 16
+
+_FORMAT = 0b1011 | 1 << 12 | 1 << 35  # positions, normals, colours, indices, and the layout's version
+# What a surface may have besides, each two floats. Compatibility reads only half of a custom array of half floats.
+_UV, _UV2, _CUSTOM0 = 1 << 4, 1 << 5, 1 << 6 | 5 << 13
+_TRIANGLES = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Corners:
-    """A mesh's corners, in Godot's axes. `colors` are sRGB, `grid` is the place on the grid, and `extra` is (n, 4)."""
+class Patch:
+    """Triangles with their own vertices, in Godot's axes."""
 
-    positions: Floats
-    normals: Floats
-    colors: Floats
-    uvs: Floats
-    grid: Floats
-    extra: Floats
+    triangles: Ints  # (T, 3), anticlockwise
+    positions: Floats  # (V, 3)
+    normals: Floats  # (V, 3), of any length
+    colors: Ints  # uint8 (V, 4): sRGB, and the flags above
+    extra: Floats  # (V, 4): two values for the shader, and how far the place on the grid is from the position's
+    uvs: Floats | None = None  # (V, 2)
 
 
-def surface(corners: Corners, triangles: Ints, box: Floats, material: Raw, *, has_colors: bool) -> dict[str, object]:
-    """`triangles` run anticlockwise, and `box` is the (2, 3) lowest and highest coordinates."""
-    used = triangles[:, ::-1].ravel()
-    colors, uvs = corners.colors[used], corners.uvs[used]
-    optional: dict[int, NDArray] = (
-        {_COLORS: np.rint(255 * np.insert(colors.clip(0, 1), 3, 1, axis=1)).astype(np.uint8)}
-        if not uvs.any() and has_colors
-        else {}
-    )
-    optional |= {_UVS: uvs.astype("<f4")} if uvs.any() else {}
-    normals = np.column_stack((_octahedral(corners.normals[used]), np.tile(_ANY_TANGENT, (len(used), 1))))
-    columns = (
-        corners.positions[used].astype("<f4"),
-        normals.astype("<u2"),
-        *optional.values(),
-        corners.grid[used].astype("<f4"),
-    )
-    rows = np.hstack([np.ascontiguousarray(each).view("<u4") for each in (*columns, corners.extra[used].astype("<f2"))])
-    _, first, index = np.unique(rows.view(f"V{4 * rows.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    rows = rows[first]
+def array_mesh(surfaces: Sequence[Sequence[Patch]], box: Floats | None = None) -> Resource:
+    """Return a mesh with a surface for each list of patches. `box` is the (2, 3) lowest and highest coordinates."""
+    box = box_of([patch for each in surfaces for patch in each]) if box is None else box
+    return Resource("ArrayMesh", {"_surfaces": [_surface(each, box) for each in surfaces]})
+
+
+def box_of(patches: Sequence[Patch]) -> Floats:
+    axes = np.concatenate([each.positions for each in patches]).T.copy()
+    return np.array((axes.min(axis=1), axes.max(axis=1)))
+
+
+def vertex_normals(positions: Floats, triangles: Ints) -> Floats:
+    """Return (V, 3): the sum of the normals of the triangles at each vertex, by their areas."""
+    first, second, third = (positions.take(corner, axis=0) for corner in triangles.T)
+    normals = np.cross(second - first, third - first)
+    corners = triangles.ravel()
+    sums = [np.bincount(corners, axis.repeat(3), len(positions)) for axis in normals.T]
+    return np.array(sums, np.float32).T
+
+
+def _surface(patches: Sequence[Patch], box: Floats) -> dict[str, object]:
+    starts = np.cumsum([0, *(len(each.positions) for each in patches)])
+    count = int(starts[-1])
+    index = np.concatenate([each.triangles + start for each, start in zip(patches, starts, strict=False)])
+    positions = np.concatenate([each.positions for each in patches], dtype="<f4")
+    normals = np.concatenate([_octahedral(each) for each in patches])
+    extra = np.concatenate([each.extra for each in patches], dtype="<f4")
+    extra = np.rint(extra * 1024) / 1024  # which compresses better
+    optional = {_UV2: extra[:, :2], _CUSTOM0: extra[:, 2:]}
+    if patches[0].uvs is not None:
+        optional = {_UV: np.concatenate([each.uvs for each in patches if each.uvs is not None], dtype="<f4")} | optional
+    optional = {flag: values for flag, values in optional.items() if values.any()}
+    columns = [np.concatenate([each.colors for each in patches]), *optional.values()]
     return {
-        "aabb": numbers("AABB", np.append(box[0], box[1] - box[0])),
-        "attribute_data": rows[:, 5:],
+        "aabb": Struct("AABB", np.append(box[0], box[1] - box[0])),
+        "attribute_data": np.hstack([each.view("<u4") for each in columns]),
         "format": _FORMAT | sum(optional),
-        "index_count": len(used),
-        "index_data": index.astype("<u2" if len(rows) <= 1 << 16 else "<u4"),
-        "material": material,
+        "index_count": index.size,
+        "index_data": index[:, ::-1].astype("<u2" if count <= 1 << 16 else "<u4"),
         "primitive": _TRIANGLES,
-        "uv_scale": numbers("Vector4", (0, 0, 0, 0)),
-        "vertex_count": len(rows),
-        "vertex_data": np.append(rows[:, :3], rows[:, 3:5]),
+        "vertex_count": count,
+        "vertex_data": np.append(positions.view("<u4"), normals.view("<u4")),
     }
 
 
-def _octahedral(normals: Floats) -> Floats:
-    own = normals / np.maximum(np.abs(normals).sum(axis=1, keepdims=True), 1e-9)
-    folded = (1 - np.abs(own[:, 1::-1])) * np.where(own[:, :2] < 0, -1, 1)
-    return np.floor((np.where(own[:, 2:] < 0, folded, own[:, :2]) * 0.5 + 0.5) * 65535)
+def _octahedral(patch: Patch) -> Ints:
+    """Return uint16 (V, 2). A flat face's normals only keep shadows off it, so they are rough, and compress well."""
+    x, y, z = patch.normals.T
+    length = np.maximum(np.abs(x) + np.abs(y) + np.abs(z), 1e-20)
+    x = x / length
+    y = y / length
+    folded_x = np.where(z < 0, np.copysign(1 - np.abs(y), x), x)
+    folded_y = np.where(z < 0, np.copysign(1 - np.abs(x), y), y)
+    steps = 4 if patch.colors[0, 3] & IS_FLAT else 512
+    rounded = np.rint(np.column_stack((folded_x, folded_y)) * steps) / steps
+    return ((rounded + 1) * 32767.5).astype("<u2")

@@ -112,11 +112,11 @@ def _ground() -> str:
         height=code("height"),
         steepness=code("steepness"),
         depth=code("extra.x"),
-        is_wet=code("float(cell.g >> 6 & 1) * extra.y"),
+        is_wet=code("float(waters.r >> 6 & 1) * extra.y"),
         inset=code.inset(),
-        chance=code("chance_at(axial)"),
-        blend_color=code("texelFetch(types, ivec2(cell.r >> 10 & 1023, 0), 0).rgb", is_color=True),
-        blend_distance=code.distance_to("cell.g"),
+        chance=code("chance_at(on_the_map(axial))"),
+        blend_color=code("texelFetch(types, ivec2(kinds.b + 256 * kinds.a, 0), 0).rgb", is_color=True),
+        blend_distance=code.distance_to("waters.r"),
     )
     return code.giving(formulas.ground_color(ground, dials))
 
@@ -125,10 +125,10 @@ def _water() -> str:
     code = _Writer(" + vec2(0.12, 0.07) * TIME")
     water = Water(
         code.place,
-        code("shallowness_at(place, float(cell.g >> 16) / 255.0)"),
-        from_land=code.distance_to("cell.g >> 8") + code("0.03 * sin(1.3 * TIME)"),
-        at_walls=code(f"float((cell.g >> 8 & {AT_WALLS}) != 0)"),
-        is_open=code(f"float((cell.g >> 8 & {OVER_LAND}) == 0)"),
+        code("shallowness_at(place, float(waters.b) / 255.0)"),
+        from_land=code.distance_to("waters.g") + code("0.03 * sin(1.3 * TIME)"),
+        at_walls=code(f"float((waters.g & {AT_WALLS}) != 0)"),
+        is_open=code(f"float((waters.g & {OVER_LAND}) == 0)"),
     )
     color, alpha = formulas.water_color(water, code("water_color", is_color=True))
     outline = code.outline(code(str(DIALS["Outline Width"].default)), code(str(formulas.WATER_OUTLINE)))
@@ -143,10 +143,11 @@ def _river() -> str:
 
 @cache
 def shader_code(kind: str) -> str:
-    fog = "vec3 fog_color = vec3({:f}, {:f}, {:f});".format(*FOG_COLOR)
-    fog += f"\n\tfloat fogged = fog == 0 ? 0.0 : fog == 1 ? {FOG_SHARES[EXPLORED]:f} : 1.0;"
-    text = (
-        engine_text("godot/look.gdshader").replace("shader_type", f"#define {kind}\nshader_type").replace("//FOG", fog)
-    )
+    heading = [
+        f"#define {kind}",
+        "#define FOG_COLOR vec3({:f}, {:f}, {:f})".format(*FOG_COLOR),
+        f"#define EXPLORED_SHARE {FOG_SHARES[EXPLORED]:f}",
+    ]
+    text = engine_text("godot/look.gdshader").replace("shader_type", "\n".join([*heading, "shader_type"]))
     formula = {GROUND: _ground, WATER: _water, RIVER: _river}.get(kind)
     return text.replace(f"//{kind}", formula()) if formula else text

@@ -1,12 +1,10 @@
 """Godot's text format for scenes."""
 
-import base64
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ....base.arrays import Floats
+from .values import Struct
 
 
 class Raw(str):
@@ -14,27 +12,16 @@ class Raw(str):
 
 
 def spelled(value: object) -> str:
-    """An array becomes its little-endian bytes."""
     if isinstance(value, Raw):
         return value
     if isinstance(value, str):
         return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    if isinstance(value, np.ndarray):
-        data = base64.b64encode(value.tobytes()).decode()
-        return f'PackedByteArray("{data}")' if data else "PackedByteArray()"
-    if isinstance(value, Mapping):
-        return "{\n" + ",\n".join(f"{spelled(key)}: {spelled(each)}" for key, each in value.items()) + "\n}"
+    if isinstance(value, Struct):
+        numbers = ", ".join(f"{each:.8g}" for each in np.ravel(value.numbers).tolist())
+        return f"{value.kind}({numbers})"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(spelled, value)) + "]"
     return str(value).lower()
-
-
-def numbers(kind: str, values: NDArray | tuple[float, ...]) -> Raw:
-    return Raw(f"{kind}({', '.join(map('{:.8g}'.format, np.ravel(values).tolist()))})")
-
-
-def transform(matrix: Floats) -> Raw:
-    return numbers("Transform3D", np.append(matrix[:3, :3], matrix[:3, 3]))
 
 
 class SceneText:

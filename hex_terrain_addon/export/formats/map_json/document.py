@@ -41,12 +41,12 @@ from ..json_fields import (
     whole_numbers_at,
     write_json,
 )
+from ..play_data import PLAY, play_data
 from .about import ABOUT, LATER_FIELDS, Split, parse_placed, spelled_about, split
 from .edits import cell_keys, edit_entries, edited_cell_arrays, parse_layers
 from .game import edge_entries, game_entries, parse_game
 from .migration import migrated
 from .pieces import piece_entries
-from .play import PLAY, spelled_play
 from .recipe import RECIPE, parse_recipe, recipe_of
 from .types import MAP_FORMAT, MAP_VERSION, parse_types, spelled_types
 from .unrounded import UNROUNDED, spelled_unrounded, unrounded
@@ -164,7 +164,7 @@ def write_map(saved: SavedMap, path: Path) -> None:
     if saved.pieces is not None:
         entries |= piece_entries(saved.pieces, saved.transform, target)
     if target.reads_steps:
-        entries[PLAY] = spelled_play(hex_map, transform, target.up_axis)
+        entries[PLAY] = spelled_arrays(play_data(hex_map, transform, target.up_axis))
     if beyond := hex_map.beyond:
         entries["beyond"] = spelled_arrays({"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height})
     if step := saved.settings.in_style("height_step"):
