@@ -43,11 +43,24 @@ namespace HexTerrain
         public float[] x, y, z, surface, value;
     }
 
-    /// <summary>What each step costs a unit, by cell and side. -1 is not possible.</summary>
-    [Serializable] public class Steps { public string unit; public float[] costs; }
+    /// <summary>What each step costs a unit, by cell and side, and what that follows from. -1 is not possible.</summary>
+    [Serializable] public class Steps { public string unit; public bool flies; public double road_cost, river_cost; public double[] entry; public float[] costs; }
+    [Serializable] public class EdgeKind { public string name; public double cost; public bool blocks_sight; }
+    [Serializable] public class Layer { public string name, kind; public string[] choices; public double[] values; }
 
     /// <summary>`links` is the neighbour by cell and side. The plane is x and z: cell (0, 0), and a step in q and in r.</summary>
-    [Serializable] public class Play { public int[] links; public Cube period; public double[] plane; public Steps[] steps; }
+    [Serializable]
+    public class Play
+    {
+        public int[] links, edges, rivers, river_sides;
+        public Cube period;
+        public double[] plane;
+        public float[] footing;
+        public double climb_cost, highest_step, river_cost;
+        public EdgeKind[] edge_kinds;
+        public Layer[] layers;
+        public Steps[] steps;
+    }
 
     [Serializable]
     public class HexMap
@@ -67,10 +80,18 @@ namespace HexTerrain
 
         public int Count => cells.q.Length;
 
+        public bool IsCell(int cell) => cell >= 0 && cell < Count;
+
         public Cube CubeOf(int cell) => new Cube(cells.q[cell], cells.r[cell]);
 
         /// <summary>On a map that wraps, coordinates beyond the seam lead round the world.</summary>
-        public int CellOf(Cube cube) => Math.Max(Stored(cube), Math.Max(Stored(cube + play.period), Stored(cube - play.period)));
+        public int CellOf(Cube cube)
+        {
+            if (play.period.q == 0) return Stored(cube);
+            int laps = (cube.q - cells.q[0] + (layout.orientation == "pointy" ? (cube.r - cells.r[0]) / 2 : 0)) / play.period.q;
+            cube -= new Cube(laps * play.period.q, laps * play.period.r);
+            return Math.Max(Stored(cube), Math.Max(Stored(cube + play.period), Stored(cube - play.period)));
+        }
 
         public int CellOfOffset(int col, int row)
         {
@@ -82,21 +103,80 @@ namespace HexTerrain
         {
             double[] p = play.plane;
             double east = x - p[0], north = z - p[1], area = p[2] * p[5] - p[3] * p[4];
-            return Stored(Cube.Nearest((east * p[5] - north * p[4]) / area, (north * p[2] - east * p[3]) / area));
+            return CellOf(Cube.Nearest((east * p[5] - north * p[4]) / area, (north * p[2] - east * p[3]) / area));
         }
 
         /// <summary>On the surface if a mesh was exported with the map, or else on the ground.</summary>
         public (float x, float y, float z) PositionOf(int cell) =>
             (cells.x[cell], (cells.surface != null && cells.surface.Length > 0 ? cells.surface : cells.y)[cell], cells.z[cell]);
 
-        public TerrainType TypeOf(int cell) => terrains[cells.terrain[cell]];
+        public TerrainType TypeOf(int cell) => IsCell(cell) ? terrains[cells.terrain[cell]] : null;
 
-        public int Neighbour(int cell, int side) => play.links[6 * cell + side];
+        public void SetType(int cell, string name)
+        {
+            int number = NumberOf(terrains, each => each.name, name, "terrain type");
+            if (!IsCell(cell)) return;
+            cells.terrain[cell] = number;
+            Reprice(cell);
+        }
+
+        /// <summary>A switch is 0 or 1, and a choice is its index. "blocked", "roads" and "resource" are layers too.</summary>
+        public double LayerOf(int cell, string name) => IsCell(cell) ? LayerNamed(name).values[cell] : double.NaN;
+
+        public string ChoiceOf(int cell, string name) => LayerOf(cell, name) >= 0 ? LayerNamed(name).choices[(int)LayerOf(cell, name)] : "";
+
+        public void SetLayer(int cell, string name, bool value) => SetLayer(cell, name, value ? 1 : 0);
+
+        /// <summary>"" removes a resource.</summary>
+        public void SetLayer(int cell, string name, string choice) =>
+            SetLayer(cell, name, name == "resource" && choice == "" ? -1 : NumberOf(LayerNamed(name).choices, each => each, choice, "choice"));
+
+        public void SetLayer(int cell, string name, double value)
+        {
+            Layer layer = LayerNamed(name);
+            if (name == "roads") throw new ArgumentException("Roads are changed by SetRoad.");
+            if (layer.kind == "choice" && !(value >= (name == "resource" ? -1 : 0) && value < layer.choices.Length))
+                throw new ArgumentException($"The layer '{name}' has no choice {value}.");
+            if (!IsCell(cell)) return;
+            layer.values[cell] = value;
+            if (name == "blocked") Reprice(cell);
+        }
+
+        public void SetRoad(int from, int to, bool isBuilt)
+        {
+            if (!IsCell(from) || !IsCell(to)) return;
+            int side = Array.IndexOf(play.links, to, 6 * from, 6) - 6 * from;
+            if (side < 0) throw new ArgumentException($"A road joins neighbours, and cells {from} and {to} are not.");
+            double[] roads = LayerNamed("roads").values;
+            foreach (var (cell, bit) in new[] { (from, 1 << side), (to, 1 << Back(side)) })
+                roads[cell] = isBuilt ? (int)roads[cell] | bit : (int)roads[cell] & ~bit;
+            Reprice(from);
+        }
+
+        /// <summary>The kind of edge on a side, or "".</summary>
+        public string EdgeOf(int cell, int side) =>
+            IsCell(cell) && Rules.edges[6 * cell + side] > 0 ? play.edge_kinds[play.edges[6 * cell + side] - 1].name : "";
+
+        /// <summary>"" clears the side.</summary>
+        public void SetEdge(int cell, int side, string kind)
+        {
+            int number = kind == "" ? 0 : NumberOf(Rules.edge_kinds, each => each.name, kind, "kind of edge") + 1;
+            if (!IsCell(cell)) return;
+            Rules.edges[6 * cell + side] = number;
+            if (Neighbour(cell, side) >= 0) play.edges[6 * Neighbour(cell, side) + Back(side)] = number;
+            Reprice(cell);
+        }
+
+        /// <summary>The cell that a river runs on to, or -1.</summary>
+        public int RiverOf(int cell) => IsCell(cell) && Rules.rivers[cell] >= 0 ? Neighbour(cell, play.rivers[cell]) : -1;
+
+        public int Neighbour(int cell, int side) => IsCell(cell) ? play.links[6 * cell + side] : -1;
 
         public List<int> Neighbours(int cell) => Range(cell, 1).FindAll(other => other != cell);
 
         public int Distance(int from, int to)
         {
+            if (!IsCell(from) || !IsCell(to)) return -1;
             Cube apart = CubeOf(to) - CubeOf(from);
             return Math.Min(apart.Length, Math.Min((apart + play.period).Length, (apart - play.period).Length));
         }
@@ -104,7 +184,7 @@ namespace HexTerrain
         public List<int> Range(int cell, int radius)
         {
             var found = new SortedSet<int>();
-            for (int q = -radius; q <= radius; q++)
+            for (int q = -radius; q <= radius && IsCell(cell); q++)
                 for (int r = Math.Max(-radius, -q - radius); r <= Math.Min(radius, radius - q); r++)
                     found.Add(CellOf(CubeOf(cell) + new Cube(q, r)));
             found.Remove(-1);
@@ -116,7 +196,7 @@ namespace HexTerrain
         {
             var cameFrom = new Dictionary<int, int> { [from] = -1 };
             var path = new List<int>();
-            if (from >= 0 && Search(from, to, double.MaxValue, unit, cameFrom).ContainsKey(to))
+            if (IsCell(to) && Search(from, to, double.MaxValue, unit, cameFrom).ContainsKey(to))
                 for (int cell = to; cell >= 0; cell = cameFrom[cell]) path.Add(cell);
             path.Reverse();
             return path;
@@ -125,8 +205,8 @@ namespace HexTerrain
         public double PathCost(IList<int> path, string unit = "")
         {
             float[] costs = CostsOf(unit);
-            double total = path.Count > 0 ? 0 : double.PositiveInfinity;
-            for (int place = 1; place < path.Count; place++)
+            double total = path.Count > 0 && IsCell(path[0]) ? 0 : double.PositiveInfinity;
+            for (int place = 1; place < path.Count && total < double.PositiveInfinity; place++)
             {
                 double least = double.PositiveInfinity;
                 for (int step = 6 * path[place - 1]; step < 6 * path[place - 1] + 6; step++)
@@ -148,7 +228,7 @@ namespace HexTerrain
             float[] costs = CostsOf(unit);
             var settled = new Dictionary<int, double>();
             var waiting = new SortedSet<(double cost, int cell, int before)> { (0, from, -1) };
-            while (waiting.Count > 0 && !settled.ContainsKey(goal))
+            while (IsCell(from) && waiting.Count > 0 && !settled.ContainsKey(goal))
             {
                 var next = waiting.Min;
                 waiting.Remove(next);
@@ -160,6 +240,63 @@ namespace HexTerrain
                         waiting.Add((next.cost + costs[step], play.links[step], next.cell));
             }
             return settled;
+        }
+
+        Play Rules => play.layers?.Length > 0 ? play : throw new InvalidOperationException("This map is from an earlier Hex Terrain; export it again.");
+
+        Layer LayerNamed(string name) => Rules.layers[NumberOf(Rules.layers, each => each.name, name, "layer")];
+
+        static int NumberOf<T>(T[] kinds, Func<T, string> nameOf, string name, string what)
+        {
+            int number = Array.FindIndex(kinds, each => nameOf(each) == name);
+            return number >= 0 ? number : throw new ArgumentException($"There is no {what} '{name}'.");
+        }
+
+        static int Back(int side) => (side + 3) % 6;
+
+        /// <summary>Works out the steps into and out of a cell again, by the rules that Hex Terrain has in Blender.</summary>
+        void Reprice(int cell)
+        {
+            foreach (Steps unit in Rules.steps)
+                for (int side = 0; side < 6; side++)
+                {
+                    int other = Neighbour(cell, side);
+                    if (other < 0) continue;
+                    unit.costs[6 * cell + side] = Price(unit, cell, side, other);
+                    unit.costs[6 * other + Back(side)] = Price(unit, other, Back(side), cell);
+                }
+        }
+
+        float Price(Steps unit, int from, int side, int to)
+        {
+            if (LayerOf(to, "blocked") != 0) return -1;
+            double cost = unit.entry[cells.terrain[to]] < 0 ? double.PositiveInfinity : unit.entry[cells.terrain[to]];
+            if (!unit.flies) cost = AlongWays(unit, from, side, cost) + Toll(from, side, to);
+            return double.IsInfinity(cost) ? -1 : (float)cost;
+        }
+
+        /// <summary>A road or a river over a type that the unit cannot enter is left only along itself.</summary>
+        double AlongWays(Steps unit, int from, int side, double entry)
+        {
+            int roads = unit.road_cost >= 0 ? (int)LayerOf(from, "roads") : 0;
+            int rivers = unit.river_cost >= 0 ? play.river_sides[from] : 0;
+            bool isOnABridge = (roads | rivers) != 0 && unit.entry[cells.terrain[from]] < 0 && LayerOf(from, "blocked") == 0;
+            double cost = isOnABridge ? double.PositiveInfinity : entry;
+            if ((roads >> side & 1) != 0) cost = Math.Min(entry, unit.road_cost);
+            if ((rivers >> side & 1) != 0) cost = Math.Min(Math.Min(entry, cost), unit.river_cost);
+            return cost;
+        }
+
+        /// <summary>What an edge, a river and a climb add to a step.</summary>
+        double Toll(int from, int side, int to)
+        {
+            int edge = play.edges[6 * from + side];
+            double toll = edge > 0 ? play.edge_kinds[edge - 1].cost : 0;
+            double rise = (double)play.footing[to] - play.footing[from];
+            if (toll < 0 || Math.Abs(rise) > play.highest_step) return double.PositiveInfinity;
+            int ways = play.river_sides[from] | (int)LayerOf(from, "roads");
+            if (play.rivers[to] >= 0 && (ways >> side & 1) == 0) toll += play.river_cost;
+            return toll + play.climb_cost * Math.Max(rise, 0);
         }
 
         static long Key(Cube cube) => (long)cube.q * 1000003 + cube.r;

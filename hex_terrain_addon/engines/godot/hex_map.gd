@@ -45,6 +45,7 @@ var _materials: Array[ShaderMaterial] = []
 var _texels: _Texels
 var _pieces: _Pieces
 var _laps: Array[Node3D] = []  # on a map that wraps, the copies of it around the camera
+var _has_unseen := false
 var _stale: Dictionary[int, bool] = {}
 var _highlighted: Dictionary[int, Color] = {}
 
@@ -175,8 +176,10 @@ func _show(what: String, place: int) -> void:
 	match what:
 		"default fog":
 			_tell_shaders("default_fog", default_fog)
+			_note_fog(default_fog)
 		"fog":
 			_write(place, _Texels.FOG, [_values.fog[place]])
+			_note_fog(fog_of(place))
 		"edge":
 			@warning_ignore("integer_division")
 			_touch(place / 6)
@@ -186,6 +189,13 @@ func _show(what: String, place: int) -> void:
 			_touch(place)
 			for side in 6:
 				_touch(neighbour(place, side))
+
+
+## Until something is unseen, the shaders need not look for ground to flatten.
+func _note_fog(fog: Fog) -> void:
+	if fog == Fog.UNSEEN and not _has_unseen:
+		_has_unseen = true
+		_tell_shaders("has_unseen", true)
 
 
 ## Marks a cell to be drawn again, once, at the end of the frame.
@@ -339,8 +349,17 @@ func _own(material: Material) -> Material:
 	return _materials[material.get_meta("hex_material")] if material and material.has_meta("hex_material") else material
 
 
+## Twice as quick as `create_trimesh_shape`, which builds a search tree only to list the faces.
 func _shape_of(mesh: Mesh) -> Shape3D:
-	return mesh.create_trimesh_shape()
+	var faces := PackedVector3Array()
+	for surface in mesh.get_surface_count():
+		var arrays := mesh.surface_get_arrays(surface)
+		var points: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
+		for corner in arrays[Mesh.ARRAY_INDEX] as PackedInt32Array:
+			faces.append(points[corner])
+	var shape := ConcavePolygonShape3D.new()
+	shape.set_faces(faces)
+	return shape
 
 
 func _add_own_nodes() -> void:

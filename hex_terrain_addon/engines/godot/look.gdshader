@@ -15,6 +15,7 @@ uniform mat4 world_to_grid;
 uniform vec2 period; // the axial step round a map that wraps
 uniform vec3 laps; // factors of the axial coordinates and of 1, which give the lap that a cell is in
 uniform int default_fog;
+uniform bool has_unseen;
 uniform float fog_level;
 uniform bool has_walls;
 uniform float outlines;
@@ -39,6 +40,7 @@ const int WORKS = 4; // what a game has changed, two bytes; the sides that roads
 const int TOP = 5; // its height, as a float
 const int ROADS_CHANGED = 1;
 const int OWNER_CHANGED = 16;
+const int FIRST_SIDE = 32;
 // A vertex has these in its alpha, and an instance in its custom data.
 const int IS_FLAT = 1;
 const int IS_OWNED = 2;
@@ -55,7 +57,7 @@ vec2 centre_of(vec2 axial) {
 }
 
 vec2 middle_of(int side) {
-	return ROOT_3 / 2.0 * vec2(cos(TAU / 6.0 * float(side)), sin(TAU / 6.0 * float(side)));
+	return (side < 3 ? 1.0 : -1.0) * (side % 3 == 0 ? vec2(ROOT_3 / 2.0, 0.0) : vec2(side % 3 == 1 ? ROOT_3 / 4.0 : -ROOT_3 / 4.0, 0.75));
 }
 
 vec2 nearest(vec2 point) {
@@ -202,10 +204,16 @@ void vertex() {
 		anchor += centre_of(period) * round(dot(laps.xy, axial_at(in_world - anchor)));
 		on_grid = anchor;
 	}
-	vec3 fog = fog_around(anchor);
+	vec2 axial = nearest(anchor);
+	bool is_ground = (flags & (IS_WORK | IS_INSTANCE)) == 0;
+	vec3 fog = vec3(float(default_fog));
+	if (is_ground ? has_unseen : hidden_by == 0 || hidden_by >= FIRST_SIDE) { // it may lie between cells
+		fog = fog_around(anchor);
+	} else if (!is_ground) {
+		fog.x = float(fog_in(bytes_of(axial, WATERS)));
+	}
 	fog_of_work = int(fog.x);
-	if ((flags & (IS_WORK | IS_INSTANCE)) != 0) {
-		vec2 axial = nearest(anchor);
+	if (!is_ground) {
 		ivec4 works = bytes_of(axial, WORKS);
 		bool is_hidden = fog_of_work == UNSEEN || ((works.r | works.g << 8) & hidden_by) != 0;
 		if ((flags & MAKES_WAY) != 0 && works.b != 0) {

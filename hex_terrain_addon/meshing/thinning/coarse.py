@@ -1,7 +1,7 @@
 """A whole mesh at a number of triangles: its ground, and the water, walls and base that there is room for."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -26,6 +26,14 @@ _QUICK_SHEET = 1200  # triangles; a larger one is slow to thin, so it may take m
 _CLEAR = 0.004  # in cell sizes: how far a centre stays from the water's level
 _UNDER_A_BRIM = 0.02  # in cell sizes
 _UNSEEN = 0.1
+
+
+@lru_cache(maxsize=8)
+def _fewest_triangles(points: bytes, triangles: bytes, fixed: int) -> tuple[Ints, Ints]:
+    """Collapse a sheet of (3, V) points and (T, 3) triangles as far as its first `fixed` points allow."""
+    axial = np.frombuffer(points).reshape(3, -1)
+    is_free = np.arange(axial.shape[1]) >= fixed
+    return collapsed(axial, np.frombuffer(triangles, np.intp).reshape(-1, 3).T, is_free, 0)
 
 
 class CoarseMesh:
@@ -223,7 +231,10 @@ class CoarseMesh:
             np.concatenate([getattr(each, name) for each in mesh.faces]) for name in ("vertices", "tiles")
         )
         if len(cell) > _MOST_FOR_A_SHEET[len(cell) > _QUICK_SHEET] * self._target:
-            kept, was = collapsed(self._axial(mesh.positions), triangles.T, np.arange(mesh.vertex_count) >= fixed, 0)
+            points = self._axial(mesh.positions)
+            if not self._tiles.irregularity:  # counted from its own first point, a sheet is like most other chunks'
+                points = np.rint(3 * (points - points[:, :1])) / 3 + 0.0
+            kept, was = _fewest_triangles(points.tobytes(), triangles.astype(np.intp).tobytes(), fixed)
             triangles, cell = kept.T, cell[was]
         return part, mesh.positions, triangles, cell
 
