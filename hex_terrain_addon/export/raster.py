@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from ..base.arrays import Floats
 from ..base.errors import errors_about
 from ..base.limits import check_pixels
 from ..grid.cells import NO_CELL
 from ..heightmaps.field import HeightField
+from ..heightmaps.pixel_size import PixelSize
 from ..heightmaps.read.raw_label import side_for
 from ..map.hex_map import HexMap
 from ..meshing.mesher import mesher_class
@@ -37,4 +39,9 @@ def rasterise(hex_map: HexMap, settings: MeshSettings, options: ExportOptions) -
         x, y, cell = x[inside], y[inside], cell[inside]
         values[batch][inside] = ground(cell, x, y)
     white = max(hex_map.full_height or 0, float(np.nanmax(values, initial=0))) or 1.0
-    return HeightField(values, white, sea=hex_map.sea_level)
+    return HeightField(values, white, PixelSize(box.width / columns, box.depth / rows), sea=hex_map.sea_level)
+
+
+def scale_of(transform: Floats) -> list[float]:
+    """Return how much a (4, 4) matrix stretches each axis."""
+    return np.linalg.norm(transform[:3, :3], axis=0).tolist()

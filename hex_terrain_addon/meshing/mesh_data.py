@@ -56,6 +56,13 @@ def joined(blocks: list[NDArray]) -> NDArray:
     return blocks[0].ravel() if len(blocks) == 1 else np.concatenate([block.ravel() for block in blocks])
 
 
+def used_vertices(triangles: Ints, count: int) -> tuple[Ints, Ints]:
+    """Return those of `count` vertices that the triangles use, and the triangles as indices into them."""
+    is_used = np.zeros(count, bool)
+    is_used[triangles] = True
+    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1).take(triangles)
+
+
 def _by_block(blocks: list[Faces], of_corners: Ints) -> list[tuple[Faces, Ints]]:
     parts = np.split(of_corners, np.cumsum([block.vertices.size for block in blocks])[:-1])
     return [(block, own.reshape(block.vertices.shape)) for block, own in zip(blocks, parts, strict=True)]

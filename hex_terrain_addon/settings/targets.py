@@ -24,10 +24,12 @@ class Target:
     face_limit: int | None = None  # of one mesh; more load, but badly
     collision_suffix: str = "_Collision"
     lod_group_properties: tuple[tuple[str, str], ...] = ()  # that mark the parent of a mesh's LODs
+    takes_one_mesh_a_level: bool = False  # of a LOD group, so that the water needs a group of its own
     sea_height: float | None = None  # where the game expects its sea
     # Its map is one surface of triangles in the game's own types, with the water as part of it and nothing on it.
     is_one_surface: bool = False
     terrain_sides: tuple[int, ...] = ()  # if it imports only square heightmaps, their sizes
+    terrain_settings: str | None = None  # refers to the function that says what to type in as one is imported
     starts_raw_south: bool = False
     needs_raw_sidecar: bool = False  # it reads a .raw's size from a .json of the same name
     tile_map: str | None = None  # refers to the function that numbers the cells as its own tile maps do
@@ -57,6 +59,7 @@ TARGETS = Table(
         reads_gltf_instances=True,
         reads_steps=True,
         terrain_sides=UNITY_SIDES,
+        terrain_settings=".export.targets.landscapes:unity_terrain",
         starts_raw_south=True,
         tile_map=".export.targets.tile_maps:unity_grid",
     ),
@@ -78,6 +81,8 @@ TARGETS = Table(
         reads_obj_unconverted=True,
         face_limit=_MILLION,
         lod_group_properties=(("fbx_type", "LodGroup"),),
+        takes_one_mesh_a_level=True,
+        terrain_settings=".export.targets.landscapes:unreal_landscape",
         terrain_sides=(127, 253, 505, 1009, 2017, 4033, 8129),
         needs_raw_sidecar=True,
     ),

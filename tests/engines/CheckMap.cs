@@ -23,6 +23,17 @@ static class CheckMap
         return made;
     }
 
+    static bool Changed(HexMap map, string[] words)
+    {
+        if (!words[0].StartsWith("set_")) return false;
+        int cell = int.Parse(words[1]);
+        if (words[0] == "set_type") map.SetType(cell, words[2]);
+        if (words[0] == "set_road") map.SetRoad(cell, int.Parse(words[2]), bool.Parse(words[3]));
+        if (words[0] == "set_edge") map.SetEdge(cell, int.Parse(words[2]), words[3]);
+        if (words[0] == "set_layer" && words[2] == "blocked") map.SetLayer(cell, words[2], bool.Parse(words[3]));
+        return true;
+    }
+
     static void Main()
     {
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
@@ -30,6 +41,7 @@ static class CheckMap
         for (string line; (line = Console.ReadLine()) != null;)
         {
             string[] words = line.Split(' ');
+            if (Changed(map, words)) continue;
             int from = int.Parse(words[0]), to = int.Parse(words[1]);
             var path = map.FindPath(from, to, words[2]);
             var place = map.PositionOf(from);

@@ -17,10 +17,13 @@ from ...base.errors import TerrainError
 from ...base.memory import check_memory
 from ...base.names import distinct_names, mesh_file_name
 from ...base.tables import load
-from ...export.formats import gltf_instances
 from ...export.formats.fbx import instances as fbx_instances
 from ...export.formats.fbx.paths import strip_folders
+from ...export.formats.fbx.transparency import move_alpha_textures
 from ...export.formats.fbx.tree import editing
+from ...export.formats.gltf import document as gltf
+from ...export.formats.gltf import instances as gltf_instances
+from ...export.formats.gltf.shrinking import shrink_meshes
 from ...export.formats.mtl import add_values_of_pictures
 from ...export.formats.warband_map import write_warband_map
 from ...export.ownership import sign
@@ -33,7 +36,7 @@ from ..typed import mesh_of, present
 from .meshes.arrays import corner_vertices, face_values, positions_of, triangle_count, triangle_vertices
 from .meshes.bundles import Bundle, Copies
 from .meshes.carried_textures import carry_beside, settle_gltf_textures
-from .meshes.plain_materials import empty_unused_slots, name_in_file, swap_for_plain
+from .meshes.plain_materials import drop_unused_slots, name_in_file, swap_for_plain
 from .meshes.reshaping import triangulate
 from .meshes.textures import texture_list
 
@@ -75,9 +78,9 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, file_format: Format, op
     _check_room(file_format.name, traits, list(collection.objects), polygonal)
     for mesh in polygonal:
         triangulate(mesh)
-    if traits.has_mtl and options.color_texture:
+    if options.color_texture or traits.is_fbx:
         for mesh in meshes:
-            empty_unused_slots(mesh)
+            drop_unused_slots(mesh)
     materials = swap_for_plain(meshes, in_srgb=traits.has_mtl and options.engine.reads_obj_colors_as_srgb)
     if traits.has_mtl:
         carry_beside((material for material, _ in materials), path.parent)
@@ -92,9 +95,13 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, file_format: Format, op
     if traits.is_fbx:
         with editing(path) as root:
             strip_folders(root)
+            move_alpha_textures(root)
             fbx_instances.add_instances(root, instances)
-    elif instances:
-        gltf_instances.add_instances(path, instances, as_nodes=not options.engine.reads_gltf_instances)
+    elif traits.is_gltf:
+        with gltf.editing(path) as document:
+            if options.color_texture:
+                shrink_meshes(document)
+            gltf_instances.add_instances(document, instances, as_nodes=not options.engine.reads_gltf_instances)
     if traits.has_loose_textures and not traits.has_mtl:
         settle_gltf_textures(path, texture_list(path, options))
 
@@ -135,19 +142,31 @@ def _add_pieces(
     collection: Collection, bundle: Bundle, options: ExportOptions, objects: dict[Object, str], meshes: dict[Mesh, str]
 ) -> None:
     """Add an object for each piece. LODs share a parent, so that Unity and Unreal treat them as one object."""
-    group = _add_object(collection, unused_name(), None) if options.lods else None
-    if group is not None:
-        objects[group] = bundle.name
-        for key, value in options.engine.lod_group_properties:
-            group[key] = value
+    group = _add_lod_group(collection, bundle.name, options, objects) if options.lods else None
+    has_water_group = group is not None and options.engine.takes_one_mesh_a_level
     for piece, name in zip(bundle.pieces, piece_names(bundle, options), strict=True):
         obj = _add_object(collection, unused_name(), piece.mesh)
         obj.parent = None if piece is bundle.collision else group
         objects[obj] = meshes[piece.mesh] = name
-        if piece.water:
+        if piece.water and not has_water_group:
             water = _add_object(collection, unused_name(), piece.water)
             water.parent = obj if group else None
             objects[water] = meshes[piece.water] = mesh_file_name(name, "_Water")
+    waters = [each.water for each in bundle.levels if each.water]
+    if has_water_group and waters:
+        group = _add_lod_group(collection, mesh_file_name(bundle.name, "_Water"), options, objects)
+        for number, mesh in enumerate(waters):
+            water = _add_object(collection, unused_name(), mesh)
+            water.parent = group
+            objects[water] = meshes[mesh] = mesh_file_name(bundle.name, f"_Water_LOD{number}")
+
+
+def _add_lod_group(collection: Collection, name: str, options: ExportOptions, objects: dict[Object, str]) -> Object:
+    group = _add_object(collection, unused_name(), None)
+    objects[group] = name
+    for key, value in options.engine.lod_group_properties:
+        group[key] = value
+    return group
 
 
 def _by_model(bundles: Sequence[Bundle], traits: MeshTraits, options: ExportOptions) -> list[Copies]:

@@ -12,7 +12,7 @@ from ...export.formats.heightmap import Heightmap, heightmap_of
 from ...export.formats.map_json.document import write_map
 from ...export.formats.tiled.writer import tileset_path, tileset_picture, write_tmx
 from ...export.ownership import sign
-from ...export.raster import rasterise
+from ...export.raster import rasterise, scale_of
 from ...meshing.builder import surface_of
 from ...scenery.instances import Pieces
 from ...settings.export_options import ExportOptions
@@ -75,13 +75,17 @@ def write_render(subject: Subject, path: Path) -> None:
 
 
 def write_ground_heights(subject: Subject, path: Path) -> None:
-    write_heightmap(terrain_heightmap(subject.obj, subject.options), path, subject.options)
+    heightmap = terrain_heightmap(subject.obj, subject.options)
+    write_heightmap(heightmap, path, subject.options)
+    subject.notes += [each for each in heightmap.notes if each not in subject.notes]
 
 
 def terrain_heightmap(obj: Object, options: ExportOptions) -> Heightmap:
     saved = saved_from_terrain(obj)
     field = rasterise(saved.hex_map, saved.settings, options)
-    return heightmap_of(field, Settings(voids="omit" if saved.hex_map.frame else "fill"), options)
+    return heightmap_of(
+        field, Settings(voids="omit" if saved.hex_map.frame else "fill"), options, scale_of(saved.transform)
+    )
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Pixels from picture files and from images in the open .blend, through Blender's decoders."""
 
 import io
+import struct
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,6 +24,8 @@ from ...heightmaps.read.pictures.orientation import upright
 from ...heightmaps.read.pictures.tiff_detours import decode_tiff
 from ..materials.shading import to_srgb
 from ..typed import pixels_of, present
+
+_JPEG_QUALITY = 92
 
 
 def file_pixels(file: BinaryIO, path: Path, header: PictureHeader) -> Floats:
@@ -130,3 +133,18 @@ def _pixels(image: Image) -> Floats:
 def save_png(pixels: Ints, path: Path) -> None:
     """Take uint8 (rows, columns, 3 or 4), with row 0 at the bottom, and write exactly those bytes."""
     path.write_bytes(as_png(pixels))
+
+
+def save_jpeg(pixels: Ints, path: Path) -> None:
+    """Take uint8 (rows, columns, 3), with row 0 at the bottom. Blender encodes it from a Targa, which is just bytes."""
+    rows, columns, _ = pixels.shape
+    source = path.with_suffix(".tga")
+    source.write_bytes(struct.pack("<2xB9x2HBx", 2, columns, rows, 24) + pixels[..., ::-1].tobytes())
+    image = bpy.data.images.load(str(source))
+    try:
+        if image.size[0]:  # asking for the size reads the file, which must come before the format is changed
+            image.file_format = "JPEG"
+        image.save(filepath=str(path), quality=_JPEG_QUALITY)
+    finally:
+        bpy.data.images.remove(image)
+        source.unlink()

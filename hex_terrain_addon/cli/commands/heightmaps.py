@@ -6,7 +6,7 @@ from ...blender.export.heightmaps import exporting_heightmap
 from ...blender.images.sources import read_files, resolved
 from ...export.formats.heightmap import heightmap_of
 from ...export.formats.map_json.document import read_map
-from ...export.raster import rasterise
+from ...export.raster import rasterise, scale_of
 from ...generate.choices import in_one_line
 from ...heightmaps.preparation import prepare
 from ...heightmaps.read.report import describe_facts, facts_of
@@ -49,14 +49,23 @@ def _convert(call: Namespace) -> Outcome:
         if len(paths) == 1 and paths[0].suffix.lower() == ".json":
             saved = read_map(paths[0])
             source = rasterise(saved.hex_map, saved.settings, options)
+            scale = scale_of(saved.transform)
         else:
+            scale = None
             source = read_files(paths, settings)
         prepared = prepare(source, settings)
-        heightmap = heightmap_of(prepared, settings, options)
+        heightmap = heightmap_of(prepared, settings, options, scale)
         files = [str(each) for each in write(heightmap)]
     notes = [*source.reading.notes, *in_one_line(prepared.decisions), *heightmap.notes]
     (rows, columns), sea_level = heightmap.values.shape, heightmap.sea_level
-    result = {"width": columns, "height": rows, "black": heightmap.low, "white": heightmap.high, "sea_level": sea_level}
+    result: dict[str, object] = {
+        "width": columns,
+        "height": rows,
+        "black": heightmap.low,
+        "white": heightmap.high,
+        "sea_level": sea_level,
+    }
+    result |= {"import_settings": heightmap.engine_settings} if heightmap.engine_settings else {}
     coast = f"; --sea-level {sea_level:.6g} keeps its coast" if sea_level is not None and 0 <= sea_level <= 1 else ""
     summary = (
         f"{', '.join(files)}: {columns:,} x {rows:,} pixels, "

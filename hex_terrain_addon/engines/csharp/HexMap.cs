@@ -147,9 +147,8 @@ namespace HexTerrain
             if (!IsCell(from) || !IsCell(to)) return;
             int side = Array.IndexOf(play.links, to, 6 * from, 6) - 6 * from;
             if (side < 0) throw new ArgumentException($"A road joins neighbours, and cells {from} and {to} are not.");
-            double[] roads = LayerNamed("roads").values;
-            foreach (var (cell, bit) in new[] { (from, 1 << side), (to, 1 << Back(side)) })
-                roads[cell] = isBuilt ? (int)roads[cell] | bit : (int)roads[cell] & ~bit;
+            SetRoadBit(from, 1 << side, isBuilt);
+            SetRoadBit(to, 1 << Back(side), isBuilt);
             Reprice(from);
         }
 
@@ -250,6 +249,12 @@ namespace HexTerrain
         {
             int number = Array.FindIndex(kinds, each => nameOf(each) == name);
             return number >= 0 ? number : throw new ArgumentException($"There is no {what} '{name}'.");
+        }
+
+        void SetRoadBit(int cell, int bit, bool isSet)
+        {
+            double[] roads = LayerNamed("roads").values;
+            roads[cell] = isSet ? (int)roads[cell] | bit : (int)roads[cell] & ~bit;
         }
 
         static int Back(int side) => (side + 3) % 6;

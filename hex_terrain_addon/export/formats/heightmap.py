@@ -1,14 +1,17 @@
 """The grid that goes into a heightmap file, and RAW files."""
 
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
 from ...base.arrays import Floats, Mask
 from ...base.errors import TerrainError, errors_about
 from ...base.limits import check_pixels
+from ...base.tables import load
 from ...heightmaps.field import HeightField
 from ...heightmaps.framing import padded_to_square
 from ...heightmaps.read.raw_label import RAW_DTYPES, side_for, write_label
@@ -17,8 +20,10 @@ from ...heightmaps.voids import fill_voids
 from ...settings.export_options import ExportOptions
 from ...settings.readers import RAW_DEPTHS
 from ...settings.terrain_settings import Settings
+from ..targets.landscapes import Extent, ImportSettings
 
 _NOTICEABLE_STRETCH = 0.02
+_USUAL_RELIEF = 0.1  # of its width, for a picture that does not say how high white is
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,7 @@ class Heightmap:
     metres_per_unit: float | None  # None unless the values are elevations
     sea: float | None
     notes: tuple[str, ...]
+    engine_settings: dict[str, object] | None = None  # what to type in, where the target takes a terrain
 
     @property
     def sea_level(self) -> float | None:
@@ -49,13 +55,18 @@ class Heightmap:
         return np.clip((self.values - self.low) / (self.high - self.low), 0, 1)
 
 
-def heightmap_of(field: HeightField, settings: Settings, options: ExportOptions) -> Heightmap:
+def heightmap_of(
+    field: HeightField, settings: Settings, options: ExportOptions, scale: Sequence[float] | None = None
+) -> Heightmap:
+    """A terrain gives its `scale` along each axis, since its picture has no size on the ground of its own."""
     (least, most), (low, high) = field.extremes, field.ends
     low, high = settings.range or (min(low, least), max(high, most))  # floats may overshoot black and white
     values = fill_voids(field.values)
     void = np.isnan(field.values) if settings.voids == "omit" and values is not field.values else None
 
     aspect, width = field.aspect, options.write_width
+    high = high if high > low else low + 1
+    to_type = None
     if sides := options.engine.terrain_sides:
         if settings.fit == "crop":
             values = padded_to_square(values, aspect, low if settings.range else least)
@@ -63,6 +74,7 @@ def heightmap_of(field: HeightField, settings: Settings, options: ExportOptions)
         aspect, width = 1.0, width or side_for(max(values.shape), sides)
         if width not in sides:
             raise TerrainError(f"{options.engine.label} takes a width of {', '.join(map(str, sides))}, not {width}.")
+        to_type = _import_settings(field, values.shape, width, (low, high), scale, options)
     elif settings.pad:
         width = width or max(values.shape)
     if width:
@@ -79,7 +91,28 @@ def heightmap_of(field: HeightField, settings: Settings, options: ExportOptions)
     )
     is_stretched = not width and abs(stretch - 1) > _NOTICEABLE_STRETCH
     unit, sea = (field.metres_per_unit, 0.0) if field.white is None else (None, field.sea)
-    return Heightmap(values, void, low, high if high > low else low + 1, unit, sea, (note,) if is_stretched else ())
+    if to_type:
+        return Heightmap(values, void, low, high, unit, sea, (to_type.sentence,), to_type.values)
+    return Heightmap(values, void, low, high, unit, sea, (note,) if is_stretched else ())
+
+
+def _import_settings(
+    field: HeightField,
+    shape: tuple[int, ...],
+    side: int,
+    ends: tuple[float, float],
+    scale: Sequence[float] | None,
+    options: ExportOptions,
+) -> ImportSettings:
+    """`shape` is that of the field once it is padded. A picture that states no size gets a metre for each pixel."""
+    east, north, up = scale or (1.0, 1.0, field.metres_per_unit)
+    east *= (shape[1] - 1) * (field.pixel.across if field.pixel else 1)
+    north *= (shape[0] - 1) * (field.pixel.north if field.pixel else 1)
+    black, white = (each * up for each in ends)
+    if scale is None and field.white is not None:
+        black, white = 0.0, _USUAL_RELIEF * max(east, north)
+    describe = cast(Callable[[Extent], ImportSettings], load(options.engine.terrain_settings or ""))
+    return describe(Extent(side, east, north, black, white))
 
 
 def _resized(values: Floats, shape: tuple[int, int], sampling: str) -> Floats:

@@ -9,6 +9,7 @@ from bpy.types import Image, Material, Mesh, Node, NodeSocket
 from ....base.names import distinct_names
 from ....meshing.features.rivers import RIVER
 from ....meshing.mesh_data import Look
+from ... import attributes
 from ...materials.cell_picture import remove_cell_nodes
 from ...materials.shading import TAG, linear, to_srgb
 from ...materials.type_materials import OWN, WATER_SURFACE, is_ours, material_for, stands_for
@@ -16,7 +17,7 @@ from ...materials.type_textures import map_by_uvs, textures_of
 from ...nodes.node_adder import NodeAdder
 from ...scratch import unused_name
 from ...typed import custom, default_of, present, set_default
-from .arrays import used_slots
+from .arrays import face_values, used_slots
 
 _NAME = "hex_terrain_export_name"
 _COLOR = len("#rrggbb")  # which ends the tag of a material of ours
@@ -46,10 +47,17 @@ def name_in_file(material: Material) -> str:
     return re.sub(r"\.\d{3,}$", "", material.name) if is_renamed else material.name
 
 
-def empty_unused_slots(mesh: Mesh) -> None:
-    """An MTL would list the materials that the baked ones have replaced, and Godot warns about each."""
-    for slot in set(range(len(mesh.materials))) - set(used_slots(mesh)):
-        mesh.materials[slot] = None
+def drop_unused_slots(mesh: Mesh) -> None:
+    """A file would list the materials that no face shows. Engines make a slot for each, and Godot warns."""
+    used = used_slots(mesh)
+    if len(used) == len(mesh.materials):
+        return
+    slots = face_values(mesh, attributes.SLOT).clip(0, len(mesh.materials) - 1)
+    materials = [mesh.materials[slot] for slot in used]
+    mesh.materials.clear()
+    for material in materials:
+        mesh.materials.append(material)
+    attributes.SLOT.write(mesh, np.searchsorted(used, slots))
 
 
 def swap_for_plain(meshes: Iterable[Mesh], *, in_srgb: bool) -> list[tuple[Material, str]]:

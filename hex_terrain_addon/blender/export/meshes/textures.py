@@ -12,10 +12,10 @@ from bpy.types import Material, Mesh, Object
 from ....base.arrays import Floats, Ints, Mask
 from ....base.errors import file_errors
 from ....base.progress import Steps
-from ....base.threads import in_threads
+from ....base.threads import meanwhile
 from ....export.baking import Baker, river_uvs
-from ....export.formats.png import as_png
-from ....export.ownership import TEXTURE_KEYS, is_signed, pictures_used_beside, sign, texture_names
+from ....export.formats.png import as_indexed_png, as_png
+from ....export.ownership import TEXTURE_KEYS, is_signed, pictures_used_beside, signed, texture_names
 from ....export.staging import final_place
 from ....export.textures import cell_texture, texture_shape
 from ....grid.layout import Bounds
@@ -24,6 +24,7 @@ from ....meshing.look.formulas import Constant
 from ....settings.export_options import ExportOptions
 from ....settings.formats import mesh_traits_for
 from ... import attributes
+from ...images.pixels import save_jpeg
 from ...materials import slots
 from ...materials.type_materials import WATER_SURFACE, dials_of, look_of, stands_for, water_color_of
 from ...materials.type_textures import textures_of
@@ -36,6 +37,7 @@ from .carried_textures import texture_nodes
 from .plain_materials import is_plain_color, scratch_material
 
 _STEEPEST_TOP = 0.5  # a flat face that is steeper shows rock, as in the viewport
+_GENTLE, _HAZY = 0.012, 0.25  # facets do not show on ground less steep than this, or this many cell sizes under the sea
 _OF_THE_LOOK = [key for key in TEXTURE_KEYS if key != "cell_texture"]
 _WATERS = {"water_texture": WATER_SURFACE, "river_texture": RIVER}  # what each of these pictures shows
 
@@ -131,19 +133,32 @@ class Textures:
             pictures["cliff_texture"] = self._baker.cliffs
         if "river_texture" in keys:
             pictures["river_texture"] = self._baker.river()
-        beside = self.beside(path, meshes)
-        for (key, pixels), data in zip(pictures.items(), in_threads(as_png, pictures.values()), strict=True):
-            place = beside.get(key) or self._scratch / texture_names(path, key)[0]
-            place.write_bytes(data)
-            sign(place)
+        for key, place in self._saved(pictures, path, self.beside(path, meshes)).items():
             if self._is_shown and key in _OF_THE_LOOK:
                 name = f"{path.stem}_{'ground' if key == 'color_texture' else TEXTURE_KEYS[key]}"
                 materials[key] = scratch_material(
-                    name, "#ffffff", bpy.data.images.load(str(place)), is_water=pixels.shape[2] == 4
+                    name, "#ffffff", bpy.data.images.load(str(place)), is_water=key in _WATERS
                 )
         for mesh in meshes:
             if self._keys or any(each and textures_of(each) for each in mesh.materials):
                 self._lay(mesh, box, materials)
+
+    def _saved(self, pictures: dict[str, Ints], path: Path, beside: dict[str, Path]) -> dict[str, Path]:
+        """Files of their own are exact. The large pictures that a file only embeds are made small."""
+        places = {key: beside.get(key) or self._scratch / texture_names(path, key)[0] for key in pictures}
+        as_jpeg = [key for key in pictures if key == "color_texture" and key not in beside]
+
+        def save(key: str) -> None:
+            encode = as_indexed_png if key == "water_texture" and key not in beside else as_png
+            places[key].write_bytes(signed(encode(pictures[key]), ".png"))
+
+        with meanwhile(save, [key for key in pictures if key not in as_jpeg]) as saving:
+            for key in as_jpeg:
+                places[key] = places[key].with_suffix(".jpg")
+                save_jpeg(pictures[key], places[key])
+            for each in saving:
+                each.result()
+        return places
 
     def _lay(self, mesh: Mesh, box: Bounds, materials: dict[str, Material]) -> None:
         """Faces with a user's material keep it, and their UVs."""
@@ -183,12 +198,19 @@ class Textures:
             if "river_texture" in materials and (coast := attributes.COAST.read(mesh)) is not None:
                 corner = np.flatnonzero(faces["river_texture"].repeat(sizes))
                 across, gone = coast[vertices[corner]].T
-                uvs[corner] = river_uvs(across, gone, steepness.repeat(sizes)[corner])
+                uvs[corner] = river_uvs(
+                    across, gone, _least_by_vertex(steepness.repeat(sizes)[corner], vertices[corner])
+                )
                 is_laid |= faces["river_texture"]
             for key, material in materials.items():
                 slot[faces[key]] = slots.append_slot(mesh, material)
             attributes.SLOT.write(mesh, slot)
-            narrow_borders(mesh)
+            _narrow_borders(mesh)
+            depth = self._subject.shown.sea_level - np.maximum.reduceat(positions[:, 2], np.cumsum(sizes) - sizes)
+            is_deep = (depth > _HAZY * self._subject.shown.layout.cell_size) & ("water_texture" in materials)
+            _shade_smooth(
+                mesh, faces["river_texture"] | (is_top & is_deep) | (faces["color_texture"] & (steepness < _GENTLE))
+            )
         # An OBJ gets the active layer, and a material reads the one that renders.
         for name in [each.name for each in mesh.uv_layers if each.active or each.active_render] or [attributes.UV.name]:
             layer = replace(attributes.UV, name=name)
@@ -196,7 +218,20 @@ class Textures:
             layer.write(mesh, uvs if earlier is None else np.where(is_laid.repeat(sizes)[:, None], uvs, earlier))
 
 
-def narrow_borders(mesh: Mesh) -> None:
+def _least_by_vertex(values: Floats, vertices: Ints) -> Floats:
+    """Return for each corner the least of the values at its vertex, so that the corners can share that."""
+    least = np.full(vertices.max(initial=0) + 1, np.inf, values.dtype)
+    np.minimum.at(least, vertices, values)
+    return least[vertices]
+
+
+def _shade_smooth(mesh: Mesh, faces: Mask) -> None:
+    """In an engine, each flat face has vertices of its own. Where its facets do not show, sharing halves a file."""
+    if not mesh.has_custom_normals:
+        attributes.SHARP.write(mesh, face_values(mesh, attributes.SHARP).astype(bool) & ~faces)
+
+
+def _narrow_borders(mesh: Mesh) -> None:
     """Cut the soft edge off a settlement's border, since its plain material would show that as solid."""
     sizes, is_border = attributes.face_sizes(mesh), face_values(mesh, attributes.PART) == slots.BORDER
     quads = corner_vertices(mesh)[(is_border & (sizes == 4)).repeat(sizes)].reshape(-1, 4)

@@ -14,7 +14,7 @@ from ....meshing.features.edges import POINTS_A_PART
 from ....meshing.features.settlements import OWNER
 from ....meshing.lod.levels import Level
 from ....meshing.look.depths import DRY, depths_of, has_depths
-from ....meshing.mesh_data import Faces, Part
+from ....meshing.mesh_data import Faces, Part, used_vertices
 from ....meshing.uvs import corner_uvs, grid_centres, grid_coordinates, grid_points
 from ....settings.mesh_stages import MeshSettings
 from . import meshes, shaders
@@ -74,13 +74,6 @@ def drop_level_roads(level: Level) -> None:
         kept = needs_ribbon[block.tiles] if block.part is Part.ROAD else slice(None)
         blocks.append(replace(block, vertices=block.vertices[kept], tiles=block.tiles[kept], edges=None))
     data.faces = [each for each in blocks if len(each.tiles)]
-
-
-def used_vertices(triangles: Ints, count: int) -> tuple[Ints, Ints]:
-    """Return those of `count` vertices that the triangles use, and the triangles as indices into them."""
-    is_used = np.zeros(count, bool)
-    is_used[triangles] = True
-    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1).take(triangles)
 
 
 def colored(color: Sequence[float], flags: int, count: int) -> Ints:

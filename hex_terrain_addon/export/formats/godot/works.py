@@ -24,12 +24,12 @@ from ....meshing.features.drawing import Drawing
 from ....meshing.features.edges import add_edges
 from ....meshing.features.roads import add_roads
 from ....meshing.features.settlements import building_sites, owner_look
-from ....meshing.mesh_data import Look, MeshData, Part
+from ....meshing.mesh_data import Look, MeshData, Part, used_vertices
 from ....meshing.surface import Surface
 from ....meshing.tiles import Tiles
 from ....scenery.instances import upright
 from . import meshes
-from .ground import colored, fans, is_owned, used_vertices
+from .ground import colored, fans, is_owned
 from .meshes import Patch, vertex_normals
 from .values import Resource
 

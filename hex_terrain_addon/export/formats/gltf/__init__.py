@@ -1,0 +1,1 @@
+"""Changing a glTF file that Blender has written."""
