@@ -96,7 +96,7 @@ FORMATS = Table(
     Format(".tscn", "Godot Scene", "A scene that is ready to play on, with its scripts", f"{_GODOT}:write_scene",
            ("target", "write_scenery", "lods", "collision", "chunk_size", *options_in("Fitting")), only_for="godot",
            names_companion=True),
-    Format(".godot", "Godot Demo", "A small project in which a pawn walks the map", f"{_GODOT}:write_demo",
+    Format(".godot", "Godot Demo", "A small game on the map, as a whole project", f"{_GODOT}:write_demo",
            ("lods", "collision", "chunk_size"), only_for="godot", in_dialog=False),
     Format(".cs", "C# Reader", "One file that reads any map JSON for Unity", f"{_OTHERS}:write_csharp", ("target",),
            only_for="unity"),

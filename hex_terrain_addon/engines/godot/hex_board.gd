@@ -5,9 +5,19 @@ extends "hex_grid.gd"
 const _NEVER := -1.0  # the cost of a step that is not possible
 const _DIGEST := 16  # bytes
 
+@export_storage var stored: Resource:
+	set(value):
+		if value != stored:
+			stored = value
+			_board = stored.get_meta("board")
+			_unpack()
 ## Through this, `duplicate()` and `PackedScene.pack()` keep what a game has changed.
 @export_storage var state: PackedByteArray:
-	get = save_state, set = load_state
+	get:
+		return save_state()
+	set(value):
+		if value:
+			load_state(value)
 
 ## Each is a Dictionary with the fields that map JSON gives it. A marker also has its `cell`.
 var types: Array

@@ -7,12 +7,6 @@ const SIDES: Array[Vector2i] = [
 	Vector2i(1, 0), Vector2i(0, 1), Vector2i(-1, 1), Vector2i(-1, 0), Vector2i(0, -1), Vector2i(1, -1)
 ]
 
-@export_storage var stored: Resource:
-	set(value):
-		if value != stored:
-			stored = value
-			_unpack()
-
 var cell_count: int
 var wraps: bool
 
@@ -127,7 +121,6 @@ func _placement() -> Transform3D:
 
 
 func _unpack() -> void:
-	_board = stored.get_meta("board")
 	_links = _board.play.links
 	_period = Vector2i(_board.play.period.q, _board.play.period.r)
 	_box = Rect2i(_board.box[0], _board.box[1], _board.box[2], _board.box[3])
