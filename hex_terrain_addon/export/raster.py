@@ -39,7 +39,7 @@ def rasterise(hex_map: HexMap, settings: MeshSettings, options: ExportOptions) -
         x, y, cell = x[inside], y[inside], cell[inside]
         values[batch][inside] = ground(cell, x, y)
     white = max(hex_map.full_height or 0, float(np.nanmax(values, initial=0))) or 1.0
-    return HeightField(values, white, PixelSize(box.width / columns, box.depth / rows), sea=hex_map.sea_level)
+    return HeightField(values, white, PixelSize(1 / density, 1 / density), sea=hex_map.sea_level)
 
 
 def scale_of(transform: Floats) -> list[float]:

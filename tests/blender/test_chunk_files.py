@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -71,9 +72,9 @@ def test_the_index_describes_the_files(run, target, one_file):
         endings = ["_LOD0", "_LOD1", "-colonly" if target == "godot" else "_Collision"]
         assert [each["name"] for each in meshes] == [f"map_{chunk['col'] // 4}_{chunk['row'] // 4}{e}" for e in endings]
         corners = [upright(parts[each["name"]][0], "map.glb", target) for each in meshes]
-        waters = [
-            upright(parts.get(f"{each['name']}_Water", np.zeros((2, 0, 3, 3)))[0], "map.glb", target) for each in meshes
-        ]
+        names = [f"{each['name']}_Water" for each in meshes]
+        names = [re.sub(r"(_LOD.)_Water", r"_Water\1", each) for each in names] if target == "unreal" else names
+        waters = [upright(parts.get(name, np.zeros((2, 0, 3, 3)))[0], "map.glb", target) for name in names]
         corners = list(map(np.concatenate, zip(corners, waters, strict=True)))
         assert [len(each) for each in corners] == [each["triangles"] for each in meshes]
         box = [COMPASSES[target](*chunk[end].values()) for end in ("min", "max")]

@@ -108,8 +108,8 @@ def test_roads_keep_out_of_buildings_and_cross_rivers_on_bridges(style):
         return heights_under(data.positions, triangles_of(data, parts), points)
 
     road = data.positions[triangles_of(data, [Part.ROAD])].mean(axis=1)[:, :2]
-    assert np.isnan(tops([Part.BRIDGE], road[road[:, 0] < 4])).all()
-    assert sum(len(each.vertices) for each in data.faces if each.part is Part.BRIDGE) > 300
+    assert np.isnan(tops([Part.BUILDING, Part.BRIDGE], road[road[:, 0] < 4])).all()
+    assert sum(len(each.vertices) for each in data.faces if each.part is Part.BUILDING) > 300
     crossing = np.array([hex_map.layout.to_world(4, 0)]) + 0.01
     road, deck, river = (tops([each], crossing)[0] for each in (Part.ROAD, Part.BRIDGE, Part.RIVER))
     assert road > deck > river + 0.1

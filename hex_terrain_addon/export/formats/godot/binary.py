@@ -15,7 +15,7 @@ _INTERNAL = 2  # an object that is in the same file
 _NAME_FOLLOWS = 1 << 31  # instead of an index into a table of names
 _VERSIONS = 4, 4, 5  # of Godot, and of the format
 _NAMED_IDS_AND_UIDS, _NO_UID, _RESERVED = 3, -1, bytes(44)
-_DEFLATE, _BLOCK = 1, 1 << 20
+_DEFLATE, _LEVEL, _BLOCK = 1, 5, 1 << 20
 
 
 def as_binary(main: Resource) -> bytes:
@@ -34,8 +34,14 @@ def as_binary(main: Resource) -> bytes:
 
 def _compressed(data: bytes) -> bytes:
     starts = range(0, len(data) + 1, _BLOCK)
-    blocks = [zlib.compress(memoryview(data)[start : start + _BLOCK], 1) for start in starts]
+    blocks = [_deflated(memoryview(data)[start : start + _BLOCK]) for start in starts]
     return b"".join([b"RSCC", _words(_DEFLATE, _BLOCK, len(data), *map(len, blocks)), *blocks, b"RSCC"])
+
+
+def _deflated(data: memoryview) -> bytes:
+    """Little memory makes zlib renew its codes often, which suits indices that creep upwards."""
+    packer = zlib.compressobj(_LEVEL, memLevel=4, strategy=zlib.Z_FILTERED)
+    return packer.compress(data) + packer.flush()
 
 
 def _words(*numbers: int) -> bytes:

@@ -23,6 +23,7 @@ from .meshes import Patch, vertex_normals
 # The changes that hide each kind of work. An edge goes with its side.
 _HIDDEN_BY = {Part.ROAD: meshes.ROADS, Part.BRIDGE: meshes.ROADS, Part.BUILDING: meshes.MODEL}
 _HIDDEN_BY |= {Part.CROP: meshes.ROADS | meshes.SCENERY, Part.EDGE: 0}
+_STEPS_A_CELL = 2048
 _ON_THE_GROUND = 0.09  # in cell sizes
 NEAR_THE_SIDE = 0.97  # of the way from a cell's centre: a wall there is in that cell, and is seen from the next too
 
@@ -126,22 +127,34 @@ class LevelSurfaces:
 
     def _patch(self, kind: _Kind, faces: list[tuple[Faces, Ints | slice, int]]) -> Patch:
         triangles = np.concatenate([fans(block.vertices[which]) for block, which, _ in faces])
-        used, triangles = used_vertices(triangles, self._data.vertex_count)
+        if kind.work is None and not kind.finish.picture:
+            cells = [block.tiles[which].repeat(block.vertices.shape[1] - 2) for block, which, _ in faces]
+            used, triangles = _cell_by_cell(triangles, np.concatenate(cells), self._data.vertex_count)
+        else:
+            used, triangles = used_vertices(triangles, self._data.vertex_count)
         linear = self._placement[:3, :3]
-        positions = (self._data.positions.take(used, axis=0) @ linear.T + self._placement[:3, 3]).astype(np.float32)
+        positions = self._data.positions.take(used, axis=0) @ linear.T + self._placement[:3, 3]
         winding = slice(None, None, -1 if np.linalg.det(linear) < 0 else 1)
         normals = vertex_normals(positions, triangles[:, winding])
         if self._level.seam_normals and not kind.flags & meshes.IS_FLAT:
             on_seams = self._level.seam_normals.at(self._data.positions[used], linear)
             normals = np.where(on_seams.any(axis=1, keepdims=True), on_seams, normals)
         extra = self._of_ground(kind.finish, used) if kind.work is None else self._of_work(kind.work, faces, used)
-        patch = Patch(triangles, positions, normals, colored(kind.finish.color, kind.flags, len(used)), extra)
+        patch = Patch(
+            triangles, self._rounded(positions), normals, colored(kind.finish.color, kind.flags, len(used)), extra
+        )
         if kind.finish.picture and kind.finish.repeats:
             patch = replace(patch, uvs=kind.finish.mapped(self._data.positions[used, :2]))
         elif kind.finish.picture:
             corners = np.concatenate([fans(_corners_of(block, first)[which]) for block, which, first in faces])
             patch = _with_corner_uvs(patch, kind.finish.mapped(self._uvs[corners.ravel()]))
         return replace(patch, triangles=patch.triangles[:, winding])
+
+    def _rounded(self, positions: Floats) -> Floats:
+        """Rounded positions compress better. All chunks round alike, so no crack opens."""
+        cell_size = self._map.layout.cell_size * np.linalg.norm(self._placement[:3, :3], axis=0).min()
+        step = 2.0 ** np.frexp(cell_size)[1] / _STEPS_A_CELL
+        return (np.rint(positions / step) * step).astype(np.float32)
 
     def _of_ground(self, finish: Finish, used: Ints) -> Floats:
         extra = np.zeros((len(used), 4), np.float32)
@@ -194,6 +207,17 @@ def _kind_of(block: Faces, finish: Finish) -> _Kind:
     flags = meshes.IS_FLAT * (block.part is not Part.SURFACE)
     flags |= meshes.IS_WORK * (work is not None) | meshes.IS_OWNED * is_owned(block)
     return _Kind(finish, work, flags)
+
+
+def _cell_by_cell(triangles: Ints, cell: Ints, count: int) -> tuple[Ints, Ints]:
+    """As `used_vertices`, but with both in the order of the triangles' cells. Close indices compress better."""
+    corners = triangles[np.argsort(cell, kind="stable")].ravel()
+    first_use = np.full(count, len(corners))
+    np.minimum.at(first_use, corners, np.arange(len(corners)))
+    used = corners[np.sort(first_use[first_use < len(corners)])]
+    number = np.empty(count, np.int32)
+    number[used] = np.arange(len(used))
+    return used, number[corners].reshape(-1, 3)
 
 
 def _corners_of(block: Faces, first: int) -> Ints:

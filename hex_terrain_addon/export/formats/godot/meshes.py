@@ -1,4 +1,4 @@
-"""An ArrayMesh, laid out as Godot keeps it. Nothing is imported, so no position is rounded."""
+"""An ArrayMesh, laid out as Godot keeps it. An imported mesh would crack between its surfaces."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ def _surface(patches: Sequence[Patch], box: Floats) -> dict[str, object]:
     positions = np.concatenate([each.positions for each in patches], dtype="<f4")
     normals = np.concatenate([_octahedral(each) for each in patches])
     extra = np.concatenate([each.extra for each in patches], dtype="<f4")
-    extra = np.rint(extra * 1024) / 1024  # which compresses better
+    extra = np.rint(extra * 512) / 512  # which compresses better
     optional = {_UV2: extra[:, :2], _CUSTOM0: extra[:, 2:]}
     if patches[0].uvs is not None:
         optional = {_UV: np.concatenate([each.uvs for each in patches if each.uvs is not None], dtype="<f4")} | optional
