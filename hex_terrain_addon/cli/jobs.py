@@ -10,17 +10,19 @@ from typing import Any, cast
 from bpy.types import Object
 
 from ..base.errors import TerrainError, check_name, file_errors
-from ..base.paths import split_paths
+from ..base.paths import file_name, split_paths
 from ..base.tables import load
 from ..blender.export.outputs import exporting, needs_whole_mesh
 from ..blender.images.sources import resolved
 from ..blender.instances.kits.library import in_kit_steps, with_kit
+from ..blender.instances.kits.report import kit_notes
 from ..blender.instances.models import built_in_models
 from ..blender.object.games import ruleset_at
 from ..blender.object.live import live_map
 from ..blender.object.saved_maps import read_saved
 from ..blender.object.terrain import create_terrain, terrain_from_saved
 from ..blender.scratch import leaving_nothing
+from ..blender.storage import stored_map
 from ..blender.storage.links import collection_named
 from ..blender.storage.stored_map import load_layers
 from ..blender.storage.stored_sources import load_choices, notes_of
@@ -29,6 +31,7 @@ from ..export.formats.map_json.document import MeasuredSurface, SavedMap
 from ..export.formats.tiled.json_form import is_tiled_map
 from ..export.staging import is_among
 from ..generate.changes.comparing import count_differing
+from ..map.hex_map import as_shown
 from ..map.type_list import merged
 from ..meshing.builder import MeshStats
 from ..scenery.models import MODELS
@@ -93,7 +96,30 @@ class Done:
 
 
 def settings_of(job: Job) -> Settings:
-    return settings_from(split_values(job.values)[0], _recorded(job.like) if job.like else None)
+    given = split_values(job.values)[0]
+    if job.like is None:
+        return settings_from(given)
+    settings = settings_from(given, _recorded(job.like))
+    return settings if "tile_kit" in given else replace(settings, tile_kit=_kit_near(job.like, settings.tile_kit))
+
+
+def _kit_near(saved_map: Path, name: str) -> str:
+    """A map records only its kit's name. Return a collection or a nearby folder of that name, or else nothing."""
+    if not name or collection_named(None, name):
+        return name
+    folders = (each / file_name(name) for each in (saved_map.parent, Path.cwd()))
+    return next((str(each) for each in folders if each.is_dir()), "")
+
+
+def _notes_on_kit(job: Job, obj: Object) -> list[str]:
+    mesh = mesh_of(obj)
+    settings = stored_map.load_header(mesh).settings
+    if settings.tile_kit and collection_named(mesh, settings.tile_kit):
+        return kit_notes(mesh, as_shown(stored_map.load_map(mesh), settings), settings)
+    wanted = _recorded(job.like).tile_kit if job.like and "tile_kit" not in job.values else settings.tile_kit
+    return (
+        [f"The map was made with the tile kit '{wanted}'; give its folder as --tile-kit to use it."] if wanted else []
+    )
 
 
 def run_job(
@@ -133,10 +159,7 @@ def run_job(
             obj = terrain_from_saved(saved, meshed=meshed)
         else:
             obj = create_terrain(settings, meshed=meshed) if bare is None else bare
-        if saved is not None and settings.tile_kit and not collection_named(None, settings.tile_kit):
-            notes.append(
-                f"The map was made with the tile kit '{settings.tile_kit}'; give its folder as --tile-kit to use it."
-            )
+        notes += _notes_on_kit(job, obj)
         if in_batch and settings.scenery and not meshed:
             built_in_models(MODELS)  # which an export would otherwise make and remove each time
         written = write(obj, surface=_lasting_surface(job, saved))

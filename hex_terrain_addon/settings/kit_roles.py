@@ -5,6 +5,7 @@ ROLES = {
     "road": "A road's tile, or a piece of road to lay on one",
     "river": "A river's tile",
     "coast": "A tile with water along some sides",
+    "transition": "A tile that is half one ground and half another",
     "crossing": "A road over a river, or a bridge",
     "ramp": "A tile that slopes",
     "filler": "What goes under a raised tile",

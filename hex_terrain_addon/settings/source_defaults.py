@@ -40,6 +40,9 @@ def _plain(value: object) -> object:
     return tuple(value) if isinstance(value, list) else value
 
 
+_HEIGHT_FOR_KITS = 1.8  # in cell sizes: a kit shows its mountains by its models, so its ground has only a few levels
+
+
 def with_implied(current: Mapping[str, object], given: Mapping[str, object]) -> dict[str, object]:
     """Return `given`, and the other changes to the `current` values that go with it."""
     old = _defaults(*_graph_in(current), current["wrap"])
@@ -69,6 +72,9 @@ def with_cleared(current: Mapping[str, object], given: Mapping[str, object]) -> 
         cleared["coast_marks"] = ()  # they are places on one picture
     if given.get("tile_kit"):
         cleared |= {"style": style_for_kits().name, "scenery": True}
+        if current["height"] is None and not current["tile_kit"]:
+            cell_size = SPECS["cell_size"].check("cell_size", given.get("cell_size", current["cell_size"]))
+            cleared["height"] = _HEIGHT_FOR_KITS * cell_size
     return cleared | dict(given)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import trimesh
 from mathutils.bvhtree import BVHTree
+from support import kits
 from support.kits import write_kit
 from support.pictures import ROOT
 from support.scenes import instances
@@ -181,3 +182,117 @@ def test_walls_and_ramps_follow_the_edits():
     graph, (x, y, _) = bpy.context.evaluated_depsgraph_get(), board.position((2, 6))
     low, high = (bpy.context.scene.ray_cast(graph, (x + dx, y, 9), (0, 0, -1))[1].z for dx in (-0.8, 0.8))
     assert high - low == pytest.approx(0.4, abs=0.08)
+
+
+CASES = KAYKIT.parents[1] / "cases" / "kits"
+needs_cases = pytest.mark.skipif(not CASES.exists(), reason="needs the shared kits")
+STEPS = np.array([(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)])
+
+
+def island_of(run, kit, options="--columns 16"):
+    """Each piece as its model, its cell's type and the types of the six cells around it. Also the result's notes."""
+    status, result, error = run(
+        f"generate --preset island --seed 3 --settlements 4 {options} --tile-kit '{kit}' -o x.json"
+    )
+    assert status == 0, error
+    saved = json.loads(Path("x.json").read_text())
+    cells = np.column_stack((saved["cells"]["q"], saved["cells"]["r"]))
+    kinds = {tuple(at): saved["terrains"][n]["name"] for at, n in zip(cells, saved["cells"]["terrain"], strict=True)}
+    pieces = [
+        (saved["models"][model], kinds[tuple(cells[cell])], [kinds.get(tuple(at), "") for at in cells[cell] + STEPS])
+        for model, cell in zip(saved["pieces"]["model"], saved["pieces"]["cell"], strict=True)
+    ]
+    return pieces, result["notes"]
+
+
+def models_on(pieces, *kinds):
+    return [model for model, kind, _ in pieces if kind in kinds]
+
+
+@needs_cases
+def test_shores_and_transitions_are_known_by_their_colors(run):
+    pieces, _ = island_of(run, CASES / "shore_kit", "--columns 40")
+    assert set(models_on(pieces, "water", "deep water")) - {"hex_grass"} == {"hex_water"}  # grass is the filler too
+    shores = [(model, sum("water" in each for each in around)) for model, _, around in pieces if "_water" in model[4:]]
+    assert len(shores) > 20 and all(wet >= "ABCD".index(model[-1]) + 1 for model, wet in shores)
+    assert all(kind == "grass" and "sand" in around for model, kind, around in pieces if "transition" in model)
+
+
+@needs_cases
+def test_a_plain_tile_is_the_rule(run):
+    pieces, notes = island_of(run, CASES / "feature_kit", "--columns 30")
+    shallows = models_on(pieces, "water")
+    assert set(models_on(pieces, "deep water")) == {"water"} and 0.85 < shallows.count("water") / len(shallows) < 1
+    assert "5 models" in notes[0] and "road, river, building" in notes[1]
+
+
+@needs_cases
+def test_each_road_lies_on_its_own_ground(run):
+    roads = [(model, kind) for model, kind, _ in island_of(run, CASES / "roads_kit")[0] if "_road" in model]
+    assert len(roads) > 5 and all(("rock" in model) == (kind == "rock") for model, kind in roads)
+
+
+@needs_cases
+def test_a_loose_part_never_stands_alone(run):
+    models = {model for model, _, _ in island_of(run, CASES / "parts_kit")[0]}
+    assert "building_windmill" in models and not any("sails" in each for each in models)
+
+
+@needs_cases
+def test_tiles_with_unknown_names_are_land(run):
+    pieces, _ = island_of(run, CASES / "names_kit")
+    assert "water" not in models_on(pieces, "grass", "plains", "forest", "sand") and "ground" in models_on(
+        pieces, "plains", "grass"
+    )
+    assert {kind for model, kind, _ in pieces if model == "hexagon_mountain"} in ({"rock"}, {"rock", "snow"})
+
+
+def test_a_file_that_cannot_be_imported_is_named_with_its_cause(tmp_path, run):
+    (tmp_path / "kit").mkdir()
+    (tmp_path / "kit" / "grass.fbx").write_text("; FBX 7.3.0 project file\n")
+    status, _, error = run("generate --tile-kit kit -o a.json")
+    assert status == 1 and "grass.fbx: ASCII FBX" in error and "glTF or OBJ" in error
+    write_kit(tmp_path / "kit" / "obj", ".obj")
+    status, result, _ = run("generate --columns 4 --tile-kit kit -o a.json")
+    assert status == 0 and "ASCII" not in str(result["notes"])
+
+
+def test_a_pack_is_read_in_one_format(tmp_path):
+    for path in list(write_kit(tmp_path / "kit" / "gltf", ".glb").iterdir()):
+        path.rename(path.with_suffix(".gltf.glb"))
+    objs = write_kit(tmp_path / "kit" / "obj", ".obj")
+    (objs / "building-castle-flag.obj").write_bytes((objs / "unit-ship.obj").read_bytes())
+    generate(tmp_path / "kit")
+    assert sorted(entries()) == sorted(name for name, _ in kits.models())
+
+
+def test_a_tint_leaves_what_stands_on_the_ground(tmp_path, monkeypatch):
+    grass, tree = (kits.GREEN, kits.CORNERS[:6], 0, kits.TOP), (kits.GREEN, 0.3 * kits.CORNERS[:6], kits.TOP, 0.3)
+    monkeypatch.setattr(kits, "models", lambda: [("grass", [grass]), ("grass-forest", [grass, tree])])
+    board = generate(write_kit(tmp_path / "kit", ".obj"))
+    board.add_type("jungle", color="#402060", density=5)
+    board.paint(board.cells, "jungle")
+    x, y = next(at[:2, 3] for name, at in zip(*instances(bpy.context.object), strict=True) if "forest" in name)
+    assert color_at(x, y) == pytest.approx(kits.GREEN, abs=0.01) and color_at(x + 0.6, y)[1] < 0.2
+
+
+def test_a_map_is_made_again_like_one_with_a_kit(tmp_path, run):
+    write_kit(tmp_path / "kit", ".obj")
+    (tmp_path / "maps").mkdir()
+    run(f"generate --preset island --columns 10 --tile-kit '{tmp_path / 'kit'}' -o maps/a.json")
+    assert run("generate --like maps/a.json -o b.json")[0] == 0
+    first, again = (json.loads(Path(each).read_text()) for each in ("maps/a.json", "b.json"))
+    assert (first["pieces"], first["cells"]) == (again["pieces"], again["cells"])
+    assert np.ptp(first["cells"]["z"]) < 2
+    (tmp_path / "kit").rename(tmp_path / "moved")
+    assert "give its folder" in str(run("generate --like maps/a.json -o c.json")[1]["notes"])
+
+
+@needs_kaykit
+@pytest.mark.parametrize("road", [[(3, 3), (3, 4), (3, 5)], [(4, 3), (3, 4), (2, 5)], [(3, 3), (3, 4), (2, 5)]])
+def test_kenneys_one_bridge_takes_a_road_over_a_straight_river(road):
+    board = generate(KAYKIT.with_name("kenney"), scenery=False)
+    board.add_river([(q, 4) for q in range(7)])
+    board.add_road(road)
+    names = set(instances(bpy.context.object)[0])
+    assert any(each.startswith("bridge") for each in names) and "Hex Road" not in names

@@ -64,7 +64,7 @@ class Dressing:
             raise TerrainError(
                 f"A tile kit stands in for columns; set --style {style_for_kits().name}, or clear --tile-kit."
             )
-        scatters = settings.scenery and (library is None or any(kind.scenery for kind in hex_map.types))
+        scatters = settings.scenery and (not _brings_scenery(library) or any(kind.scenery for kind in hex_map.types))
         scattered = scatter(hex_map, surface(), settings) if scatters else None
         tiles = laid(library.kit, hex_map, settings) if library else None
         names = {each.model for each in hex_map.markers} - {""}
@@ -151,15 +151,20 @@ class Dressing:
         ]
 
     def _scenery(self, mesh: Mesh) -> list[list[Model]]:
-        """Return the models of each type, and then each type's peaks. Ours would not suit a kit."""
+        """Return the models of each type, and then each type's peaks. Ours would not suit a kit's own."""
         types = self.hex_map.types
         models = [
-            scenery_models(mesh, kind) if kind.density and (kind.scenery or not self.library) else [] for kind in types
+            scenery_models(mesh, kind) if kind.density and (kind.scenery or not _brings_scenery(self.library)) else []
+            for kind in types
         ]
         return models + [
             built_in_models(peaks_for(kind.stands_for) if own and not kind.scenery else ())
             for kind, own in zip(types, models, strict=True)
         ]
+
+
+def _brings_scenery(library: Library | None) -> bool:
+    return library is not None and library.kit.has_scenery
 
 
 def _groups(keys: Ints) -> list[tuple[int, Ints]]:

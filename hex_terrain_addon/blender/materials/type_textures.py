@@ -1,10 +1,11 @@
 """A terrain type's own pictures. Each is packed into the .blend, and the type then holds the image's name."""
 
 import json
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import bpy
-from bpy.types import Image, Material
+from bpy.types import Image, Material, ShaderNodeTexImage
 
 from ...map.terrain_types import TEXTURES, TerrainType
 from ...settings.terrain_settings import Settings
@@ -76,3 +77,8 @@ def map_by_uvs(material: Material) -> None:
     for link in [each for each in links if present(each.from_socket).name == "Object"]:
         if (node := present(link.from_node)).name.startswith(TEXTURE_NODE):
             present(material.node_tree).links.new(node.outputs["UV"], present(link.to_socket))
+
+
+def texture_nodes(materials: Iterable[Material | None]) -> Iterator[ShaderNodeTexImage]:
+    for tree in (material.node_tree for material in materials if material and material.node_tree):
+        yield from (node for node in tree.nodes if isinstance(node, ShaderNodeTexImage) and node.image)

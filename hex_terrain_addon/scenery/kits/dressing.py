@@ -10,18 +10,20 @@ from ...map.game.sides import edges_of
 from ...map.terrain_types import TerrainType
 from ...meshing.features.courses import CORNERS, FACING, built_cells
 from ...meshing.features.settlements import farmed_cells
+from .choosing import NONE, choice_for
 from .names import COLORS, subjects_in
-from .tiles import NONE, Tiling
+from .tiles import Tiling
 
 _LANDMARKS = {"castle", "church", "townhall", "keep", "village"}
 _FIELDS = {"grain", "farm", "field", "wheat"}
 _HOMES = {"home", "house", "cabin", "tavern", "windmill", "mill", "blacksmith", "market"}
+_PEAK = 0.25  # how much taller a mountain is on snow
 _HEX_SIZED = 1.1  # in cell sizes across
 # By a word of a type's name: the decoration that fills a cell and the share of cells that get one, and the small ones.
 _DRESS = {
     "forest": ("tree", 0.92, "tree"), "jungle": ("tree", 0.92, "tree"), "swamp": ("tree", 0.4, "tree"),
-    "mountain": ("mountain", 0.9, "rock"), "hill": ("hill", 0.7, "rock"), "rock": ("mountain", 0.5, "rock"),
-    "snow": ("mountain", 0.6, "rock"), "tundra": ("hill", 0.08, "rock"), "steppe": ("hill", 0.07, "rock"),
+    "mountain": ("mountain", 0.9, "rock"), "hill": ("hill", 0.7, "rock"), "rock": ("mountain", 0.92, "rock"),
+    "snow": ("mountain", 0.92, "rock"), "tundra": ("hill", 0.08, "rock"), "steppe": ("hill", 0.07, "rock"),
     "grass": ("hill", 0.06, "tree"), "plains": ("hill", 0.06, "tree"),
 }  # fmt: skip
 
@@ -66,6 +68,8 @@ def _build(tiling: Tiling, cells: Ints, models: list[int]) -> None:
     turn = (3 * tiling.ground.luck(cells, 11)).astype(np.intp) - 1  # a front is to the south, where the camera is
     own = cells[is_tile]
     tiling.model[own], tiling.turn[own], tiling.tint[own] = model[is_tile], turn[is_tile], NONE
+    covered = cells[~is_tile & tiling.has_thing()[cells]]
+    tiling.model[covered] = [tiling.kit.entries[each].ground for each in tiling.model[covered].tolist()]
     tiling.dressing.add(cells[~is_tile], model[~is_tile], tiling.level[cells[~is_tile]], FACING[turn[~is_tile]])
     tiling.is_open[cells], tiling.is_taken[cells] = False, True
 
@@ -89,7 +93,7 @@ def add_decorations(tiling: Tiling, density: float) -> None:
     if not decorations:
         return
     # A tile that comes with its own trees or mountain gets no more.
-    is_bare = np.array([*(not each.is_dressed for each in kit.entries), False])[tiling.model]
+    is_bare = ~tiling.has_thing() & (tiling.model != NONE)
     is_bare &= ~tiling.is_taken & ~tiling.is_wet
     is_bare[built_cells(hex_map)] = False
     is_walled = np.zeros(len(is_bare), bool)
@@ -105,7 +109,11 @@ def add_decorations(tiling: Tiling, density: float) -> None:
         if models := _large_ones(tiling, decorations, large, kind):
             gets = tiling.is_open[cells] & ~is_walled[cells] & (dressing.luck(cells, 13) < share * density)
             own = cells[gets]
-            dressing.add(own, dressing.any_of(models, own, 14), tiling.level[own], FACING[tiling.turn[own]])
+            is_peak = large == "mountain" and "snow" in kind.stands_for
+            model = dressing.any_of(models, own, 14)
+            dressing.add(own, model, tiling.level[own], FACING[tiling.turn[own]], tallness=1 + _PEAK * is_peak)
+            if large == "mountain" and not is_peak and choice_for(kit, kind).lender:
+                tiling.tint[own] = NONE  # the kit's artist stands them on grass
         models = [
             n for n in decorations if small in kit.entries[n].subjects and kit.entries[n].width < _HEX_SIZED / 1.5
         ]
@@ -121,7 +129,8 @@ def _dress_of(kind: TerrainType) -> tuple[str, float, str]:
 def _large_ones(tiling: Tiling, decorations: list[int], word: str, kind: TerrainType) -> list[int]:
     """Return the hex-sized models of that word. Trees are no hills, and nothing grows on snow."""
     entries = tiling.kit.entries
-    models = [n for n in decorations if entries[n].width >= _HEX_SIZED and word in entries[n].subjects]
+    words = {word, "forest"} if word == "tree" else {word}
+    models = [n for n in decorations if entries[n].width >= _HEX_SIZED and words & entries[n].subjects]
     unwanted = {"hill", "mountain"} if word == "tree" else {"grass", "tree"} if "snow" in kind.stands_for else set()
     return [n for n in models if not entries[n].subjects & unwanted]
 

@@ -8,6 +8,7 @@ from ...base.arrays import Floats
 from ...map.game.kinds import EdgeKind
 from ...map.hex_map import HexMap
 from ...map.markers import Settlement
+from ...map.terrain_types import TerrainType
 from ...map.waters import NO_RIVER
 from .names import subjects_in
 
@@ -27,15 +28,15 @@ class Entry:
     water: int = 0
     uphill: int = 0
     rise: float = 0.0
+    ground: int = 0  # the plain tile whose ground it has
+    other: int = 0  # the plain tile whose ground a transition has on its `other_sides`
+    other_sides: int = 0
+    top: float = 0.0  # the height of its ground; what is higher stands on that
+    has_thing: bool = False  # such as a tree, a hill or a rock
 
     @property
     def subjects(self) -> frozenset[str]:
         return subjects_in(self.label or self.name)
-
-    @property
-    def is_dressed(self) -> bool:
-        """Whether it comes with trees, a hill or a mountain on it."""
-        return bool(self.subjects & {"forest", "tree", "hill", "mountain"})
 
     @property
     def is_tile(self) -> bool:
@@ -58,11 +59,26 @@ class Kit:
     water_drop: float = 0.0  # how far its water lies below its ground
     road: Way = Way("#c9a877")
     river: Way = Way("#3f9bd0")
-    palettes: dict[int, Floats] = field(default_factory=dict)  # each ground tile's colours, that of its top first
+    palettes: dict[int, Floats] = field(default_factory=dict)  # each plain tile's colours, that of its top first
     base: int = 0  # the plain tile that the others are measured against
+    types: tuple[TerrainType, ...] = ()  # those whose names were looked for
 
     def with_role(self, *roles: str) -> list[int]:
         return [number for number, each in enumerate(self.entries) if each.role in roles]
+
+    @property
+    def has_scenery(self) -> bool:
+        """Whether it has any trees of its own. If not, ours stand in."""
+        shown = (
+            each for each in self.entries if each.role == "decoration" or (each.role == "ground" and each.has_thing)
+        )
+        return any(each.subjects & {"tree", "forest"} for each in shown)
+
+    @property
+    def missing(self) -> list[str]:
+        """The roles that our own shapes fill."""
+        roles = [role for role in ("road", "river", "building") if not self.with_role(role)]
+        return roles if self.has_scenery else [*roles, "decoration"]
 
     def walls_for(self, kind: EdgeKind) -> list[int]:
         """Return the straight models that suit a kind of edge."""

@@ -38,19 +38,23 @@ class Placings:
         tint: ArrayLike = NO_TINT,
         spot: ArrayLike = 0,
         tallness: ArrayLike = 1,
+        is_mirrored: ArrayLike = False,
     ) -> None:
         """`heading` and `spot` are complex, as in `courses.py`. `tallness` stretches a model upwards."""
-        self.rows.append(list(np.broadcast_arrays(cell, model, tint, z, heading, spot, tallness)))
+        self.rows.append(list(np.broadcast_arrays(cell, model, tint, z, heading, spot, tallness, is_mirrored)))
 
     def placed(self, scale: float) -> "Placed":
-        none = [np.zeros(0, np.intp)] * 7
-        cell, model, tint, z, heading, spot, tallness = map(np.concatenate, zip(none, *self.rows, strict=True))
+        none = [np.zeros(0, np.intp)] * 8
+        cell, model, tint, z, heading, spot, tallness, is_mirrored = map(
+            np.concatenate, zip(none, *self.rows, strict=True)
+        )
         layout = self.hex_map.layout
         size = layout.cell_size * scale * (1 if layout.pointy else np.exp(1j * np.pi / 6))
         matrix = upright(*to_world(self.hex_map, cell, spot * scale + 0j), z, heading * complex(size))
         if (layout.stretch_x, layout.stretch_y) != (1, 1):
             matrix[:, :2, :2] *= np.array([[layout.stretch_x], [layout.stretch_y]])
         matrix[:, 2, 2] *= tallness
+        matrix[is_mirrored > 0, :, 1] *= -1
         return Placed(cell, model, tint, matrix)
 
 

@@ -1,12 +1,16 @@
 """Choosing every cell's tile and its turn."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
+from itertools import combinations, product
 
 import numpy as np
 
 from ...base.arrays import Floats, Ints, Mask
 from ...grid.cells import NO_CELL
 from ...grid.coordinates import back, set_sides
+from ...grid.layout import APOTHEM
 from ...map.hex_map import HexMap
 from ...map.markers import MODEL
 from ...map.waters import NO_RIVER
@@ -14,11 +18,12 @@ from ...meshing.features.courses import FACING, built_cells
 from ...meshing.mesher import tiles_of
 from ...settings.mesh_stages import ScenerySettings
 from . import fill_ins
+from .choosing import NONE, choice_for
 from .kit import Entry, Kit
-from .names import named_after
 from .placings import NO_TINT, Placings
 
-NONE = -1
+Key = Callable[[Entry, int], int]  # the sides that a model has after so many sixths of a turn
+_PLAIN_ODDS = 8  # to one, against a tile with a thing on it
 _BITS, _SIDES = 1 << np.arange(6), np.arange(6)
 _MOST_FILLERS = 4  # under one tile; they are stretched to fit
 _SLOPES = 0.45  # the share of even slopes that get a ramp
@@ -26,6 +31,19 @@ _SLOPES = 0.45  # the share of even slopes that get a ramp
 
 def turned(bits: int, sixths: int) -> int:
     return (bits << sixths | bits >> (6 - sixths)) & 0b111111
+
+
+def _roads_of(entry: Entry, sixths: int) -> int:
+    return turned(entry.roads, sixths)
+
+
+def _ways_of(entry: Entry, sixths: int, *, is_mirrored: bool) -> int:
+    """Return a crossing's river and road sides as one number. A model is mirrored in its x axis before it is turned."""
+    rivers, roads = (
+        sum((bits >> side & 1) << -side % 6 for side in range(6)) if is_mirrored else bits
+        for bits in (entry.rivers, entry.roads)
+    )
+    return 64 * turned(rivers, sixths) + turned(roads, sixths)
 
 
 class Tiling:
@@ -44,8 +62,11 @@ class Tiling:
         self.is_open = ~self.is_wet & (self.roads | self.rivers == 0)
         self.is_open[built_cells(hex_map)] = False
         self.is_taken = np.zeros(count, bool)  # by a model that a person placed
+        self._ground_of = np.full(count, NONE)  # the plain tile of each cell's type
+        self._is_mirrored = np.zeros(count, bool)
         self._lay_ground()
         self._lay_coasts()
+        self._lay_transitions()
         rises = self._lay_ways()
         self._lay_slopes()
         self._lay_placed()
@@ -74,42 +95,54 @@ class Tiling:
         return np.where(self.is_wet, 0, bits[:-1])
 
     def _lay_ground(self) -> None:
-        kit, grounds = self.kit, self.kit.with_role("ground")
-        found = named_after([kit.entries[n].label for n in grounds], self.map.types)
-        self._tints = np.full(len(found), NO_TINT)  # for tiles that have the plain tile's ground
-        for number, (kind, (own, lender)) in enumerate(zip(self.map.types, found, strict=True)):
-            models = [grounds[n] for n in own] or ([] if kind.water else [kit.base])
-            if not kind.water and (lender or not own or kit.base not in models):
-                self._tints[number] = number
-            if models and len(cells := np.flatnonzero(self.map.terrain == number)):
-                self.model[cells] = self.ground.any_of(models, cells, 7) if len(models) > 1 else models[0]
-                self.tint[cells] = number if lender or not own else NO_TINT
+        """A plain tile is the rule. Roads, rivers and buildings get no tile with a thing on it."""
+        for number, kind in enumerate(self.map.types):
+            choice = choice_for(self.kit, kind)
+            cells = np.flatnonzero(self.map.terrain == number)
+            if not choice.plain or not len(cells):
+                continue
+            self.model[cells] = self.ground.any_of(choice.plain, cells, 7)
+            self._ground_of[cells] = self.kit.entries[choice.plain[0]].ground
+            self.tint[cells] = number
+            is_free = self.is_open[cells] | (self.is_wet[cells] & (self.roads[cells] == 0))
+            cells = cells[is_free & (self.ground.luck(cells, 15) < choice.share)]
+            if choice.featured and self._settings.scenery:
+                self.model[cells] = self.ground.any_of(choice.featured, cells, 16)
         if self._settings.turn_tiles:
             self.turn = (6 * self.ground.luck(np.arange(len(self.turn)), 6)).astype(np.intp)
 
-    def _fitting(self, role: str, key: Callable[[Entry, int], int], cells: Ints, wanted: Ints) -> tuple[Ints, Ints]:
-        """Return a model of that role and its turn for each cell, whose `key` is the wanted one, or NONE."""
-        options: dict[int, list[int]] = {}
-        for number in self.kit.with_role(role):
+    def has_thing(self) -> Mask:
+        return np.array([*(each.has_thing for each in self.kit.entries), False])[self.model]
+
+    def _fitting(self, models: list[int], key: Key, cells: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+        """Return one of the models and its turn for each cell, whose `key` is the wanted one, or NONE.
+
+        It has the cell's own ground where there is such a model, and is seldom one with a thing on it.
+        """
+        options: dict[int, list[tuple[Entry, int]]] = defaultdict(list)
+        for number in models:
+            entry = self.kit.entries[number]
             for sixths in range(6):
-                options.setdefault(key(self.kit.entries[number], sixths), []).append(6 * number + sixths)
+                options[key(entry, sixths)].append((entry, 6 * number + sixths))
         found = np.full(len(cells), 6 * NONE)
-        for each in options.keys() & set(np.unique(wanted).tolist()):
-            found[wanted == each] = self.ground.any_of(options[each], cells[wanted == each], 8)
+        for value, ground in np.unique(np.column_stack((wanted, self._ground_of[cells])), axis=0).tolist():
+            by_ground = ([each for each in options[value] if each[0].ground == n] for n in (ground, self.kit.base))
+            fitting = next(filter(None, by_ground), options[value])
+            if fitting:
+                weighted = [code for entry, code in fitting for _ in range(1 if entry.has_thing else _PLAIN_ODDS)]
+                own = (wanted == value) & (self._ground_of[cells] == ground)
+                found[own] = self.ground.any_of(weighted, cells[own], 8)
         return found // 6, found % 6
 
-    def _lay(self, role: str, key: Callable[[Entry, int], int], cells: Ints, wanted: Ints) -> Mask:
+    def _lay(self, models: list[int], key: Key, cells: Ints, wanted: Ints) -> Mask:
         """Give cells the tiles that fit them, and return which of them got one."""
-        model, turn = self._fitting(role, key, cells, wanted)
+        model, turn = self._fitting(models, key, cells, wanted)
         is_tile = np.array([*(each.is_tile for each in self.kit.entries), False])[model]
-        is_laid_over = (model != NONE) & ~is_tile
         own = cells[is_tile]
-        self.model[own], self.turn[own], self.tint[own] = (
-            model[is_tile],
-            turn[is_tile],
-            self._tints[self.map.terrain[own]],
-        )
+        self.model[own] = model[is_tile]
+        self.turn[own] = turn[is_tile]
         self.is_open[own] = False
+        is_laid_over = (model != NONE) & ~is_tile
         own = cells[is_laid_over]
         self.ground.add(own, model[is_laid_over], self.level[own], FACING[turn[is_laid_over]])
         return model != NONE
@@ -125,39 +158,35 @@ class Tiling:
             is_wet = np.append(self.is_wet, np.False_)
             cells = np.flatnonzero(self.is_open & is_wet[self.around].any(axis=0))
             wanted = _BITS @ (is_wet[self.around[:, cells]] & (self._rises(cells) == 0))
-            self._lay("coast", lambda each, n: turned(each.water, n), cells, wanted)
+            self._lay(self.kit.with_role("coast"), lambda each, n: turned(each.water, n), cells, wanted)
+
+    def _lay_transitions(self) -> None:
+        """Lay each where its two grounds meet on one level, both in the kit's own colours."""
+        if not self.kit.with_role("transition"):
+            return
+        is_own = np.array([not choice_for(self.kit, kind).lender for kind in self.map.types])[self.map.terrain]
+        ground = np.append(np.where(is_own, self._ground_of, NONE), NONE)
+        for number in self.kit.with_role("transition"):
+            entry = self.kit.entries[number]
+            cells = np.flatnonzero(self.is_open & ~self.has_thing() & (ground[:-1] == entry.ground))
+            wanted = _BITS @ ((ground[self.around[:, cells]] == entry.other) & (self._rises(cells) == 0))
+            self._lay([number], lambda each, n: turned(each.other_sides, n), cells, wanted)
 
     def _lay_ways(self) -> Floats:
         """Lay roads and rivers, and return (6, N) how far each cell's own ramp climbs towards each side."""
-        kit, climbed = self.kit, np.zeros(self.around.shape, np.float32)
-        roads, rivers = self.roads * bool(kit.with_role("road")), self.rivers * bool(kit.with_role("river"))
-        plain = np.flatnonzero(~self.is_wet & (self.roads | self.rivers > 0))  # no tile with trees or a hill on it
-        plain = plain[np.array([*(each.is_dressed for each in kit.entries), False])[self.model[plain]]]
-        self.model[plain], self.tint[plain] = kit.base, self._tints[self.map.terrain[plain]]
-
-        cells = np.flatnonzero((roads > 0) & (rivers > 0))
-        done = cells[
-            self._lay(
-                "crossing",
-                lambda each, n: 64 * turned(each.rivers, n) + turned(each.roads, n),
-                cells,
-                64 * rivers[cells] + roads[cells],
-            )
-        ]
-        self._add_bridges(np.append(cells, np.flatnonzero(self.is_wet & (roads > 0))))
-        roads[done] = rivers[done] = 0
+        kit = self.kit
+        roads = self.roads * bool(kit.with_role("road"))  # which loses each side that a model shows
+        rivers = self.rivers * bool(kit.with_role("river"))
+        self._lay_crossings(roads, rivers)
         cells = np.flatnonzero(rivers)
-        rivers[cells[self._lay("river", lambda each, n: turned(each.rivers, n), cells, rivers[cells])]] = 0
+        rivers[
+            cells[self._lay(kit.with_role("river"), lambda each, n: turned(each.rivers, n), cells, rivers[cells])]
+        ] = 0
 
         cells = np.flatnonzero((roads > 0) & (self.rivers == 0) & ~self.is_wet)
-        free = np.setdiff1d(cells, built_cells(self.map))
-        rises = self._rises(free) * (roads[free] >> _SIDES[:, None] & 1)
-        side, rise = rises.argmax(axis=0), rises.max(axis=0, initial=0)
-        climbs = (roads[free] == 0b1001 << side % 3) & (rise > 0) & (rises[back(side), np.arange(len(free))] <= 0)
-        climbs[climbs] = self._lay_ramps(free[climbs], side[climbs], rise[climbs], has_road=True)
-        climbed[side[climbs], free[climbs]], roads[free[climbs]] = rise[climbs], 0
+        climbed = self._lay_climbs(roads, np.setdiff1d(cells, built_cells(self.map)))
         cells = cells[roads[cells] > 0]
-        roads[cells[self._lay("road", lambda each, n: turned(each.roads, n), cells, roads[cells])]] = 0
+        roads[cells[self._lay(kit.with_role("road"), _roads_of, cells, roads[cells])]] = 0
 
         for bits, model in (
             (roads, np.where(self.is_wet, fill_ins.DECK, fill_ins.ROAD_ARM)),
@@ -168,12 +197,48 @@ class Tiling:
             self.ground.add(cell, len(kit.entries) + model[cell], self.level[cell] + lift, FACING[side])
         return climbed
 
-    def _add_bridges(self, cells: Ints) -> None:
-        """Stand the kit's bridge over water that a road crosses straight."""
-        if bridges := [n for n in self.kit.with_role("crossing") if not self.kit.entries[n].is_tile]:
-            for side in range(3):
-                own = cells[self.roads[cells] == 0b1001 << side]
-                self.dressing.add(own, bridges[0], self.level[own], FACING[side])
+    def _lay_climbs(self, roads: Ints, cells: Ints) -> Floats:
+        """Put ramps under those of the cells' roads that run straight uphill. Return (6, N) how far each climbs."""
+        rises = self._rises(cells) * (roads[cells] >> _SIDES[:, None] & 1)
+        side = rises.argmax(axis=0)
+        rise = rises.max(axis=0, initial=0)
+        climbs = (roads[cells] == 0b1001 << side % 3) & (rise > 0) & (rises[back(side), np.arange(len(cells))] <= 0)
+        climbs[climbs] = self._lay_ramps(cells[climbs], side[climbs], rise[climbs], has_road=True)
+        climbed = np.zeros(self.around.shape, np.float32)
+        climbed[side[climbs], cells[climbs]] = rise[climbs]
+        roads[cells[climbs]] = 0
+        return climbed
+
+    def _lay_crossings(self, roads: Ints, rivers: Ints) -> None:
+        """Lay the tiles on which a road crosses a river, and stand the kit's bridges over the other crossings."""
+        tiles = [n for n in self.kit.with_role("crossing") if self.kit.entries[n].is_tile]
+        for is_mirrored in (False, True):  # a kit may have a bridge for only one of the two diagonals
+            cells = np.flatnonzero((roads > 0) & (rivers > 0))
+            key = partial(_ways_of, is_mirrored=is_mirrored)
+            done = cells[self._lay(tiles, key, cells, 64 * rivers[cells] + roads[cells])]
+            self._is_mirrored[done] = is_mirrored
+            roads[done] = rivers[done] = 0
+        self._lay_bent_crossings(tiles, roads, rivers)
+        bridges = [n for n in self.kit.with_role("crossing") if n not in tiles]
+        cells = np.flatnonzero((roads > 0) & (self.is_wet | (self.rivers > 0))) if bridges else np.zeros(0, np.intp)
+        for first, second in combinations(range(6), 2):
+            span = FACING[second] - FACING[first]
+            own = cells[roads[cells] == 1 << first | 1 << second]
+            if len(own) and abs(span) > 1.1:  # a hairpin is too short for one
+                middle = APOTHEM * (FACING[first] + FACING[second]) / 4
+                self.dressing.add(own, bridges[0], self.level[own], span / abs(span), spot=middle)
+
+    def _lay_bent_crossings(self, tiles: list[int], roads: Ints, rivers: Ints) -> None:
+        """Where a road bends over a river, lay a straight bridge, and a path from its end to the road's side."""
+        paths = [n for n in self.kit.with_role("road") if not self.kit.entries[n].is_tile]
+        for side, aside, is_mirrored in product(range(6), (1, -1), (False, True)) if paths and tiles else ():
+            end, wanted = (side + 3) % 6, (side + 3 + aside) % 6
+            cells = np.flatnonzero((roads == 1 << side | 1 << wanted) & (rivers > 0) & (rivers >> wanted & 1 == 0))
+            key = partial(_ways_of, is_mirrored=is_mirrored)
+            done = cells[self._lay(tiles, key, cells, 64 * rivers[cells] + (1 << side | 1 << end))]
+            self._is_mirrored[done] = is_mirrored
+            self._lay(paths, _roads_of, done, np.full(len(done), 1 << end | 1 << wanted))
+            roads[done] = rivers[done] = 0
 
     def _lay_ramps(self, cells: Ints, side: Ints, rise: Floats, *, has_road: bool) -> Mask:
         ramps = np.array(
@@ -187,11 +252,8 @@ class Tiling:
         fits = (tallness > 0.4) & (tallness < 2.1)
         cells, best = cells[fits], best[fits]
         self.model[cells], self.turn[cells] = ramps[best], (side[fits] - uphill[best].astype(np.intp)) % 6
-        self.tallness[cells], self.tint[cells], self.is_open[cells] = (
-            tallness[fits],
-            self._tints[self.map.terrain[cells]],
-            False,
-        )
+        self.tallness[cells] = tallness[fits]
+        self.is_open[cells] = False
         return fits
 
     def _lay_slopes(self) -> None:
@@ -199,7 +261,7 @@ class Tiling:
         if not self.kit.with_role("ramp"):
             return
         is_bare = np.array([kind.density < 1 and kind.cost < 3 for kind in self.map.types])[self.map.terrain]
-        cells = np.flatnonzero(self.is_open & is_bare)
+        cells = np.flatnonzero(self.is_open & is_bare & ~self.has_thing())
         cells = cells[self.ground.luck(cells, 9) < _SLOPES]
         rises = self._rises(cells)
         higher, side = _BITS @ (rises > 0), np.full(64, NONE)
@@ -268,6 +330,7 @@ class Tiling:
             FACING[self.turn[cells]],
             tint=self.tint[cells],
             tallness=self.tallness[cells],
+            is_mirrored=self._is_mirrored[cells],
         )
         thickness = np.array([*(each.thickness for each in kit.entries), np.nan])[self.model]
         bottom = self.level - thickness * self.tallness * self.size
@@ -285,9 +348,8 @@ class Tiling:
         count = np.minimum(np.ceil(gap / own - 0.5).clip(1), _MOST_FILLERS).astype(np.intp)
         each = np.maximum(gap / count, np.minimum(own, (bottom[cells] - floor) / count))
         row, place = np.nonzero(np.arange(_MOST_FILLERS) < count[:, None])
-        under, tints = cells[row], np.where(self.is_wet, self.map.terrain, self._tints[self.map.terrain])
-        self.ground.add(
-            under, fillers[0], bottom[under] - place * each[row], tint=tints[under], tallness=each[row] / own
-        )
+        under = cells[row]
+        top = bottom[under] - place * each[row]
+        self.ground.add(under, fillers[0], top, tint=self.tint[under], tallness=each[row] / own)
         bottom[cells] -= count * each
         return bottom

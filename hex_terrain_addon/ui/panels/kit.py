@@ -29,6 +29,9 @@ def draw_kit(layout: UILayout, context: Context, owner: draft.Owner) -> None:
         return
     if failed := custom(library.collection).get(FAILED):
         forms.draw_message(layout, context, tr("Could not read: {}").format(failed), "ERROR")
+    if library.kit.missing:
+        roles = ", ".join(tr(each.title()) for each in library.kit.missing)
+        forms.draw_message(layout, context, tr("Filled in with built-in shapes: {}").format(roles), "INFO")
     corrections = corrections_of(library.collection)
     for role in (each for each in ROLES if library.kit.with_role(each)):
         entries = [library.kit.entries[number] for number in library.kit.with_role(role)]

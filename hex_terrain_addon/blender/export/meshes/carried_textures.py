@@ -2,18 +2,19 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import cast
 from urllib.parse import quote, unquote
 
 import bpy
 import numpy as np
-from bpy.types import Image, Material, ShaderNodeTexImage
+from bpy.types import Image, Material
 
 from ....base.names import mesh_file_name
 from ....base.paths import file_name
 from ....export.staging import final_place, is_same
+from ...materials.type_textures import texture_nodes
 from ...scratch import unused_name
 from ...typed import pixels_of, present
 
@@ -51,11 +52,6 @@ def _free_place(folder: Path, name: str, data: bytes) -> Path:
     if any(each.exists() and (each.is_dir() or each.read_bytes() != data) for each in (place, final_place(place))):
         return place.with_stem(f"{place.stem}_{zlib.crc32(data):08x}")
     return place
-
-
-def texture_nodes(materials: Iterable[Material | None]) -> Iterator[ShaderNodeTexImage]:
-    for tree in (material.node_tree for material in materials if material and material.node_tree):
-        yield from (node for node in tree.nodes if isinstance(node, ShaderNodeTexImage) and node.image)
 
 
 def carry_beside(materials: Iterable[Material | None], folder: Path) -> None:

@@ -27,13 +27,12 @@ from ... import attributes
 from ...images.pixels import save_jpeg
 from ...materials import slots
 from ...materials.type_materials import WATER_SURFACE, dials_of, look_of, stands_for, water_color_of
-from ...materials.type_textures import textures_of
+from ...materials.type_textures import texture_nodes, textures_of
 from ...materials.user_slots import followed_slots
 from ...storage import stored_map
 from ...typed import mesh_of, present
 from ..subject import Subject
 from .arrays import corner_vertices, face_values, positions_of, used_slots
-from .carried_textures import texture_nodes
 from .plain_materials import is_plain_color, scratch_material
 
 _STEEPEST_TOP = 0.5  # a flat face that is steeper shows rock, as in the viewport

@@ -2,35 +2,27 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections import defaultdict
 from pathlib import Path
 
 import bpy
+import numpy as np
 from bpy.types import ID, Collection, Material, Object
 
 from ....base.errors import TerrainError, errors_about, file_errors
-from ....base.limits import MAX_BATCH_FILE, MAX_KIT_FILES, check_file_size
+from ....base.limits import MAX_BATCH_FILE, check_file_size
+from ....base.paths import file_name
+from ....scenery.kits.names import is_part_of
 from ....scenery.kits.reading import Corrections
 from ....settings.kit_roles import ROLES
-from ...typed import custom, default_of, present
+from ...materials.type_textures import texture_nodes
+from ...nodes.node_adder import NodeAdder
+from ...typed import custom, default_of, mesh_of, present
+from .model_files import KitFiles, import_model, model_name
+from .surfaces import base_color, plain_color, plain_material
 
 NAME, FAILED = "hex_terrain_model", "hex_terrain_unread"  # of a model's root; and of a kit, the files that it lacks
 FOLDER, _CORRECTIONS, _FILE = "hex_terrain_folder", "hex_terrain_corrections", "hex-terrain-kit.json"
-
-
-def _append(filepath: str) -> None:
-    with bpy.data.libraries.load(filepath) as (source, target):  # type: ignore[attr-defined]
-        target.objects = source.objects
-
-
-# A download often has each model in several formats. The first of these is taken.
-_IMPORTERS: dict[str, Callable[[str], object]] = {
-    ".glb": lambda path: bpy.ops.import_scene.gltf(filepath=path),
-    ".gltf": lambda path: bpy.ops.import_scene.gltf(filepath=path),
-    ".blend": _append,
-    ".fbx": lambda path: bpy.ops.import_scene.fbx(filepath=path),
-    ".obj": lambda path: bpy.ops.wm.obj_import(filepath=path),
-}
 
 
 def imported(folder: Path) -> Collection:
@@ -47,46 +39,85 @@ def imported(folder: Path) -> Collection:
     return kit
 
 
-def _model_files(folder: Path) -> list[Path]:
-    chosen: dict[str, Path] = {}
-    for count, path in enumerate(folder.rglob("*")):
-        if len(chosen) > MAX_KIT_FILES or count > 50 * MAX_KIT_FILES:
-            raise TerrainError(f"'{folder}' holds too much for a tile kit, which has at most {MAX_KIT_FILES:,} models.")
-        if path.suffix.lower() in _IMPORTERS and not path.name.startswith("."):
-            rivals = (path, chosen.get(path.stem.lower(), path))
-            chosen[path.stem.lower()] = min(
-                rivals, key=lambda each: (list(_IMPORTERS).index(each.suffix.lower()), each)
-            )
-    if not chosen:
-        raise TerrainError(f"'{folder}' has no glTF, FBX, OBJ or .blend file to use as a tile kit.")
-    return sorted(chosen.values())
-
-
 def _import(folder: Path) -> Collection:
     with file_errors("read", folder):
-        paths = _model_files(folder)
+        files = KitFiles(folder)
     layer = present(bpy.context.view_layer)
-    active, selected = layer.objects.active, [each for each in layer.objects if each.select_get()]
+    active = layer.objects.active
+    selected = [each for each in layer.objects if each.select_get()]
     earlier = set[ID]((*bpy.data.materials, *bpy.data.images, *bpy.data.collections, *bpy.data.libraries))
-    kit, homes, failed = bpy.data.collections.new(folder.name), dict[Path, Collection](), []
-    for path in paths:
-        before = set(bpy.data.objects)
-        try:
-            _IMPORTERS[path.suffix.lower()](str(path))
-        except (RuntimeError, OSError):
-            failed.append(path.name)
+    kit = bpy.data.collections.new(folder.name)
+    homes = {folder: kit}
+    failed: dict[str, list[str]] = defaultdict(list)  # the files, by the cause
+    for paths in files.models:
+        path, objects, cause = _first_that_imports(paths)
+        if cause:
+            failed[cause].append(path.name)
         if path.parent not in homes:
-            homes[path.parent] = kit if path.parent == folder else bpy.data.collections.new(path.parent.name)
-            if path.parent != folder:
-                kit.children.link(homes[path.parent])
-        _take([each for each in bpy.data.objects if each not in before], path, homes[path.parent])
-    kit[FOLDER], kit[FAILED] = str(folder), ", ".join(failed)
+            homes[path.parent] = bpy.data.collections.new(path.parent.name)
+            kit.children.link(homes[path.parent])
+        _find_pictures(objects, model_name(path), files)
+        _take(objects, path, homes[path.parent])
+    kit[FOLDER] = str(folder)
+    kit[FAILED] = " ".join(f"{_some_of(names)}: {cause}." for cause, names in failed.items())
+    _join_parts(kit)
     _share([each for each in bpy.data.materials if each not in earlier], earlier)
-    bpy.data.batch_remove([c for c in bpy.data.collections if c not in earlier and c not in (kit, *homes.values())])
+    bpy.data.batch_remove([c for c in bpy.data.collections if c not in earlier and c not in homes.values()])
     for each in selected:
         each.select_set(True)
     layer.objects.active = active
     return kit
+
+
+def _first_that_imports(paths: list[Path]) -> tuple[Path, list[Object], str]:
+    """Return the file that was imported and its objects, or else the first file and why it could not be."""
+    causes = []
+    for path in paths:
+        before = set(bpy.data.objects)
+        causes.append(import_model(path))
+        objects = [each for each in bpy.data.objects if each not in before]
+        if not causes[-1]:
+            return path, objects, ""
+        bpy.data.batch_remove(objects)
+    return paths[0], [], causes[0]
+
+
+def _some_of(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
+
+
+def _find_pictures(objects: list[Object], model: str, files: KitFiles) -> None:
+    """Point pictures that the file has lost at those in the kit's folder, or give it the one that is named after it."""
+    meshes = [mesh_of(each) for each in objects if each.type == "MESH"]
+    nodes = list(texture_nodes(material for mesh in meshes for material in mesh.materials))
+    own = files.picture_named_after(model)
+    for image in (present(node.image) for node in nodes):
+        found = files.pictures.get(file_name(image.filepath).lower(), own)
+        if found and not image.packed_file and not Path(image.filepath_from_user()).is_file():
+            image.filepath = str(found)
+    is_unpainted = all(np.ptp(plain_color(each)) < 0.02 for mesh in meshes for each in mesh.materials)
+    if own and not nodes and is_unpainted:
+        material = plain_material(model, "#ffffff")
+        tree = present(material.node_tree)
+        picture = NodeAdder(tree)("ShaderNodeTexImage", image=bpy.data.images.load(str(own)))
+        tree.links.new(picture.outputs["Color"], present(base_color(material)))
+        for mesh in (each for each in meshes if each.uv_layers):
+            mesh.materials.clear()
+            mesh.materials.append(material)
+
+
+def _join_parts(kit: Collection) -> None:
+    """Put each loose part, such as a windmill's sails, on its whole, if it was saved in its place over the ground."""
+    models = sorted((each for each in kit.all_objects if NAME in custom(each)), key=lambda each: len(each[NAME]))
+    names = [each[NAME] for each in models]
+    for part, name in zip(models, names, strict=True):
+        wholes = (obj for obj, own in zip(models, names, strict=True) if name.startswith(own) and is_part_of(name, own))
+        whole = next(wholes, None)
+        if whole is not None and part.type == "MESH":
+            heights = (np.array(part.bound_box) @ np.array(part.matrix_basis)[2, :3]) + part.location.z
+            if heights.min() > 0.05 * np.ptp(heights):
+                part.parent = whole
+                part.matrix_parent_inverse = whole.matrix_basis.inverted_safe()
 
 
 def _take(objects: list[Object], path: Path, home: Collection) -> None:
@@ -102,13 +133,13 @@ def _take(objects: list[Object], path: Path, home: Collection) -> None:
     if not roots or (path.suffix.lower() == ".blend" and len(roots) > 1):
         return
     if len(roots) > 1:
-        home.objects.link(holder := bpy.data.objects.new(path.stem, None))
+        home.objects.link(holder := bpy.data.objects.new(model_name(path), None))
         for each in roots:
             each.parent = holder
         roots = [holder]
-    roots[0].name = roots[0][NAME] = path.stem
+    roots[0].name = roots[0][NAME] = model_name(path)
     if roots[0].data:
-        roots[0].data.name = path.stem
+        roots[0].data.name = model_name(path)
 
 
 def _share(materials: list[Material], earlier: set[ID]) -> None:

@@ -22,7 +22,7 @@ from ...images.sources import resolved
 from ...storage.links import collection_named
 from ...typed import custom
 from ..models import Model, members_of, model_of, roots_among
-from .folders import NAME, corrections_of, imported
+from .folders import FAILED, NAME, corrections_of, imported
 from .surfaces import Surfaces
 
 _KITS_KEPT = 4
@@ -70,6 +70,8 @@ def library_of(mesh: Mesh | None, name: str, types: Types, *, measures: bool = T
             return None
         surfaces = Surfaces()
         with errors_about(f"Cannot use the tile kit '{collection.name}'"):
+            if not members and custom(collection).get(FAILED):
+                raise TerrainError(collection[FAILED])
             kit = read_kit(
                 [_shape(root, members, collection, surfaces) for root in roots],
                 tuple(dict.fromkeys(types)),

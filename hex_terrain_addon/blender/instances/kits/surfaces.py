@@ -1,16 +1,19 @@
 """Reading a model's triangles and their colours."""
 
+import bpy
 import numpy as np
 from bpy.types import Image, Material, Mesh, Node, NodeSocket, Object
 
 from ....base.arrays import Floats, Ints
+from ....base.colors import linear_of
 from ... import attributes
 from ...materials.shading import to_srgb
 from ...nodes.evaluation import evaluated
 from ...nodes.node_adder import NodeAdder
-from ...typed import default_of, mesh_of
+from ...typed import default_of, mesh_of, present, set_default
 
 _GREY = (0.8, 0.8, 0.8)
+_ROUGHNESS = 0.6
 
 
 class Surfaces:
@@ -87,6 +90,17 @@ def plain_color(material: Material | None) -> Floats:
         return np.array(_GREY)
     socket = base_color(material)
     return to_srgb(np.array((default_of(socket) if socket else material.diffuse_color)[:3]))
+
+
+def plain_material(name: str, color: str) -> Material:
+    material = bpy.data.materials.new(name)
+    if material.node_tree is None:
+        material.use_nodes = True
+    surface = next(node for node in present(material.node_tree).nodes if node.type == "BSDF_PRINCIPLED")
+    material.diffuse_color = shade = (*linear_of(color), 1)
+    set_default(surface.inputs["Base Color"], shade)
+    set_default(surface.inputs["Roughness"], _ROUGHNESS)
+    return material
 
 
 def source_of(socket: NodeSocket) -> Node | None:

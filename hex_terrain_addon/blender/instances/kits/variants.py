@@ -7,19 +7,19 @@ import numpy as np
 from bpy.types import Material, Object
 
 from ....base.arrays import Floats
-from ....base.colors import hex_of, linear_of
+from ....base.colors import hex_of
 from ....map.terrain_types import TerrainType
+from ....scenery.kits.choosing import tint_for
 from ....scenery.kits.fill_ins import FillIn, fill_ins
-from ....scenery.kits.laying import tint_for
 from ... import attributes
-from ...typed import custom, mesh_of, present, set_default
+from ...typed import custom, mesh_of, present
 from ..models import Model
 from ..modifiers import HELPER, new_helper
 from .library import Library
-from .surfaces import Surfaces
+from .surfaces import Surfaces, plain_material
 
 _SAME_COLOR = 0.07
-_ROUGHNESS = 0.6
+_ON_THE_GROUND, _FAR = 0.03, 99.0  # in cell sizes
 
 
 class Variants:
@@ -35,13 +35,18 @@ class Variants:
         model = self._library.model(number)
         if kind is None or (tint := tint_for(kit, number, kind)) is None:
             return model
-        return Model(tuple((self._tinted(obj, kind.name, *tint), matrix) for obj, matrix in model.pieces))
+        entry = kit.entries[number]
+        # A point's height over the tile's ground, as factors of its x, y, z and 1.
+        over_the_ground = entry.matrix[2] - (0, 0, 0, min(entry.top, _FAR))
+        return Model(
+            tuple((self._tinted(obj, kind.name, *tint, over_the_ground @ own), own) for obj, own in model.pieces)
+        )
 
-    def _tinted(self, obj: Object, name: str, palette: Floats, color: Floats) -> Object:
-        """Return a copy whose faces of the palette's colours have that colour instead."""
+    def _tinted(self, obj: Object, name: str, palette: Floats, color: Floats, height: Floats) -> Object:
+        """Return a copy whose ground, where it has the palette's colours, has that colour instead."""
         if obj.type != "MESH" or not len(mesh_of(obj).polygons):
             return obj
-        tag = f"{obj.name} {hex_of(color)} {attributes.checksum(attributes.POSITION.read(mesh_of(obj)))}"
+        tag = f"{obj.name} ground {hex_of(color)} {attributes.checksum(attributes.POSITION.read(mesh_of(obj)))}"
         if tag not in self._helpers:
             copy, mesh = obj.copy(), mesh_of(obj).copy()
             copy.data, copy.parent, copy.hide_render, copy[HELPER] = mesh, None, True, tag
@@ -52,7 +57,9 @@ class Variants:
                 mesh.materials.append(None)
             slots = attributes.SLOT.read(mesh)
             slots = np.zeros(len(mesh.polygons), np.intc) if slots is None else slots
-            slots[face[apart < _SAME_COLOR]] = len(mesh.materials)
+            points = present(attributes.POSITION.read(mesh))[present(attributes.CORNER_VERTEX.read(mesh))[corners]]
+            is_ground = (points @ height[:3] + height[3]).max(axis=1) < _ON_THE_GROUND
+            slots[face[is_ground & (apart < _SAME_COLOR)]] = len(mesh.materials)
             mesh.materials.append(_plain(hex_of(color)))
             attributes.SLOT.write(mesh, slots)
             self._helpers[tag] = copy
@@ -70,12 +77,5 @@ class Variants:
 
 
 def _plain(color: str) -> Material:
-    if (material := bpy.data.materials.get(name := f"Hex Kit {color[1:]}")) is None:
-        material = bpy.data.materials.new(name)
-        if material.node_tree is None:
-            material.use_nodes = True
-        surface = next(node for node in present(material.node_tree).nodes if node.type == "BSDF_PRINCIPLED")
-        material.diffuse_color = shade = (*linear_of(color), 1)
-        set_default(surface.inputs["Base Color"], shade)
-        set_default(surface.inputs["Roughness"], _ROUGHNESS)
-    return material
+    name = f"Hex Kit {color[1:]}"
+    return bpy.data.materials.get(name) or plain_material(name, color)
