@@ -269,8 +269,8 @@ def test_a_pack_is_read_in_one_format(tmp_path):
 def test_a_tint_leaves_what_stands_on_the_ground(tmp_path, monkeypatch):
     grass, tree = (kits.GREEN, kits.CORNERS[:6], 0, kits.TOP), (kits.GREEN, 0.3 * kits.CORNERS[:6], kits.TOP, 0.3)
     monkeypatch.setattr(kits, "models", lambda: [("grass", [grass]), ("grass-forest", [grass, tree])])
-    board = generate(write_kit(tmp_path / "kit", ".obj"))
-    board.add_type("jungle", color="#402060", density=5)
+    board = generate(write_kit(tmp_path / "kit", ".obj"), biomes=True)
+    board.set_type("jungle", color="#402060")
     board.paint(board.cells, "jungle")
     x, y = next(at[:2, 3] for name, at in zip(*instances(bpy.context.object), strict=True) if "forest" in name)
     assert color_at(x, y) == pytest.approx(kits.GREEN, abs=0.01) and color_at(x + 0.6, y)[1] < 0.2
