@@ -25,13 +25,14 @@ MAX_TILES = 4 * MAX_CELLS  # places in the layers of a Tiled map, empty ones inc
 MAX_KIT_FILES = 2000
 MAX_TILE_FILES = 400
 MAX_FLAT_CELLS = 300_000
+MAX_FEATURE_NESTING = 8  # geometry collections within one another
 MAX_CHUNKS = 20_000
 MAX_TEXTURE_SIZE = 16_384
 MAX_PIXELS = 20_000 * 20_000
 # In megabytes. The most pixels take 6,400 as four floats each, and the most cells about 600 as map JSON.
 MAX_HEIGHTMAP_FILE, MAX_MAP_FILE, MAX_TILED_FILE, MAX_BATCH_FILE = 8000, 1000, 300, 20
 MAX_POINT_FILE, MAX_UNPACKED = 1000, 2000
-MAX_FIT_FILE = 500
+MAX_FIT_FILE = MAX_FEATURE_FILE = 500
 MAX_COMPANION_FILE = 1  # a .prj, a .hdr, a world file or a RAW's label
 
 

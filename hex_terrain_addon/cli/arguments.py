@@ -6,7 +6,7 @@ from typing import Any
 
 from ..settings.export_options import EXPORT_SPECS
 from ..settings.spec import Spec, option_name
-from ..settings.terrain_settings import LAYER, SPECS
+from ..settings.terrain_settings import LAYER, OF_SEVERAL_FILES, SPECS
 
 LIST_ENTRIES = {
     "color": "RRGGBB",
@@ -79,7 +79,7 @@ def value_syntax(spec: Spec) -> dict[str, Any]:
         return {"type": spec.kind, "nargs": len(spec.parts), "metavar": tuple(map(str.upper, spec.parts))}
     if spec.kind is list:
         return {"action": "extend", "nargs": "+", "metavar": LIST_ENTRIES[spec.unit]}
-    if spec is SPECS["heightmap"]:
+    if any(spec is SPECS[name] for name in OF_SEVERAL_FILES):
         return {"action": "extend", "nargs": "+", "metavar": "FILE"}
     text = "FILE" if spec.unit == "path" else "NAME"
     return {"type": spec.kind, "metavar": {int: "N", float: "X"}.get(spec.kind, text)}

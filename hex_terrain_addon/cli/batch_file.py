@@ -15,7 +15,7 @@ from ..base.errors import TerrainError, errors_about, file_errors
 from ..base.limits import MAX_BATCH_FILE, MAX_BATCH_JOBS, check_file_size
 from ..base.paths import joined_paths
 from ..settings.export_options import EXPORT_SPECS
-from ..settings.terrain_settings import MESH_SETTINGS, PATH_SETTINGS, SPECS
+from ..settings.terrain_settings import MESH_SETTINGS, OF_SEVERAL_FILES, PATH_SETTINGS, SPECS
 from .jobs import Job
 from .packs import PACK_KEYS, Pack
 
@@ -139,14 +139,14 @@ def _choices(key: str, value: Any, folder: Path) -> list[Any]:
     if value == [] and not (spec and spec.kind is list):
         raise TerrainError(f"{key} is an empty list.")
     # These take a list as one value, so only a list of lists varies them.
-    takes_list = spec is not None and (bool(spec.parts) or spec.kind is list)
+    takes_list = spec is not None and (bool(spec.parts) or spec.kind is list or key == "features")
     varies = isinstance(value, list) and key != "output" and (not takes_list or any(isinstance(v, list) for v in value))
     values = value if varies else [value]
     if key not in _INPUTS:
         return values
     choices: list[Any] = []
     for each in values:
-        if key == "heightmap" and isinstance(each, list) and each:  # the tiles of one ground
+        if key in OF_SEVERAL_FILES and isinstance(each, list) and each:  # the files of one ground
             choices.append(_Tiles(path for pattern in each for path in _matches(key, pattern, folder)))
         else:
             choices += _matches(key, each, folder)

@@ -20,6 +20,7 @@ def in_one_line(decisions: Sequence[str]) -> list[str]:
 class Choices:
     values: dict[str, float] = field(default_factory=dict)  # by setting, the one that would give the same
     decisions: Sequence[str] = ()  # each is part of a sentence
+    notes: Sequence[str] = ()  # whole sentences, on a real place
 
     @classmethod
     def of(cls, ground: Ground, settings: TypeSettings) -> "Choices":
@@ -41,7 +42,7 @@ class Choices:
         others = tuple(each for each in self.decisions if not each.endswith(_OF_THE_HEIGHT))
         is_chosen = settings.height is None and len(others) < len(self.decisions)
         decisions = (f"height {hex_map.full_height:g} {_OF_THE_HEIGHT}", *others) if is_chosen else others
-        return Choices(self.values | {"height": hex_map.full_height}, decisions)
+        return Choices(self.values | {"height": hex_map.full_height}, decisions, self.notes)
 
     @property
     def sentences(self) -> list[tuple[str, str]]:
@@ -51,8 +52,8 @@ class Choices:
             text, _, option = decision.partition(" (set --")
             name = re.split("[ )]", option)[0].replace("-", "_")
             found.append((f"{text[0].upper()}{text[1:]}.", name))
-        return found
+        return found + [(note, "") for note in self.notes]
 
     @property
     def lines(self) -> list[str]:
-        return in_one_line(self.decisions)
+        return [*in_one_line(self.decisions), *self.notes]

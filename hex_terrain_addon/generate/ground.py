@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Mask
 from ..base.progress import Steps
+from ..earth.georeference import Georeference
 from ..grid.cells import Cells
 from ..heightmaps.erosion import FEWEST_PIXELS, Erosion, eroding
 from ..heightmaps.filters import gaussian_blur
@@ -57,6 +58,7 @@ class Ground:
     has_picked_sea: bool = False
     is_true_to_scale: bool = False
     decisions: tuple[str, ...] = ()
+    place: Georeference | None = None
 
 
 @dataclass(frozen=True, eq=False)

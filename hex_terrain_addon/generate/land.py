@@ -71,4 +71,5 @@ class Land:
             beyond=beyond,
             rivers=waters.rivers[own],
             lakes=waters.lakes[own],
+            place=ground.place,
         )

@@ -12,9 +12,8 @@ from ..heightmaps.preparation import prepare
 from ..map.game.rulesets import Ruleset
 from ..map.hex_map import HexMap
 from ..map.terrain_types import DEFAULT_TYPES, UNPAINTED
-from ..map.type_list import Types
+from ..map.type_list import Types, in_place
 from ..map.waters import NO_LAKE
-from ..settings.map_stages import TypeSettings, WaterSettings
 from ..settings.source_stages import PreparationSettings
 from ..settings.steps import Step, needs_relief
 from ..settings.terrain_settings import Settings
@@ -29,13 +28,14 @@ from .graph_ground import endless_ground, painted_by, with_graph_facts
 from .ground import blank_ground, cut_into_cells, eroded, joined
 from .land import Land
 from .placing import full_height_for, layout_for
-from .site import site_of
+from .real.georeferencing import notes_on_scale, place_of
+from .real.mapped import Mapped
+from .real.peopling import with_real_roads, with_real_towns
 from .sources import Sources
 from .types.own_types import rules_key
 from .types.sculpting import Sculptor
 from .types.type_picture import biome_colors_in
 from .types.typed_map import typed
-from .waters import draining
 from .worlds.raising import raised
 
 
@@ -50,12 +50,13 @@ def making(settings: Settings, sources: Sources, before: MadeMap, start: Step) -
     if start <= Step.GROUND:
         land = yield from shaping(settings, sources, record)
         record = replace(record, land=land, release=RELEASE)
-    if start <= Step.WATERS:
-        land = yield from draining(record.known_land, settings.only(WaterSettings), settings.only(TypeSettings))
+    mapped = None if record.land is None else Mapped(record.land, sources, settings)
+    if start <= Step.WATERS and mapped:
+        land = yield from mapped.draining()
         record = replace(record, land=land)
-    if start <= Step.TYPES:
+    if start <= Step.TYPES and mapped:
         yield Progress(CLIMATE)
-        unit_map, work, record = _with_types(settings, sources, record, before)
+        unit_map, work, record = _with_types(settings, sources, record, before, mapped)
     else:
         unit_map = _as_typed_before(before)
 
@@ -71,11 +72,20 @@ def making(settings: Settings, sources: Sources, before: MadeMap, start: Step) -
     work = work.carried_to(relayout, settings)
     if start <= Step.TYPES:
         work = _with_sculpted_types(work, settings, record.known_land)
+    if renewal.is_real and mapped:
+        work = with_real_towns(with_real_roads(work, mapped), mapped, settings.settlements)
+    if start <= Step.STARTS and mapped:
+        record = replace(record, choices=replace(record.choices, notes=_notes(mapped, work, settings)))
     if renewal.more_settlements:
         work = with_settlements(work, unit_map, settings)
     if renewal.resources:
         work = with_resources_and_starts(work, unit_map, record.known_land, settings, starts=renewal.starts)
     return MadeMap(work, record)
+
+
+def _notes(mapped: Mapped, work: Work, settings: Settings) -> list[str]:
+    on_features = [mapped.overlay.note(len(work.placed.settlements))] if mapped.overlay else []
+    return notes_on_scale(mapped.land, settings) + on_features
 
 
 def prepared(settings: Settings, sources: Sources) -> HeightField | None:
@@ -85,7 +95,7 @@ def prepared(settings: Settings, sources: Sources) -> HeightField | None:
 def shaping(settings: Settings, sources: Sources, record: Record) -> Steps[Land]:
     """Take the source's heights, erode them, and cut them into cells."""
     sources.check(settings)
-    site = site_of(settings, sources.aspect(settings), record.fixed_height)
+    site = sources.site(settings, record.fixed_height)
     graph, heightmap = sources.graph, record.prepared
     if graph and sources.is_endless and not (settings.erosion or settings.rivers or site.joins.are_any):
         ground = yield from endless_ground(graph, site)
@@ -100,17 +110,24 @@ def shaping(settings: Settings, sources: Sources, record: Record) -> Steps[Land]
         ground = with_heightmap_facts(ground, heightmap, sources.latitudes(settings), site)
     else:
         ground = blank_ground(site)
-    return Land.of(ground, site)
+    return Land.of(replace(ground, place=place_of(ground, site, settings, sources)), site)
 
 
-def _with_types(settings: Settings, sources: Sources, record: Record, before: MadeMap) -> tuple[HexMap, Work, Record]:
+def _with_types(
+    settings: Settings, sources: Sources, record: Record, before: MadeMap, mapped: Mapped
+) -> tuple[HexMap, Work, Record]:
     """Return the map on cells of size one, and the work with that map's list of types and its game."""
     land = record.known_land
-    paints_biomes = sources.type_picture is not None and bool(biome_colors_in(sources.type_picture))
+    paints_biomes = mapped.needs_biomes or (
+        sources.type_picture is not None and bool(biome_colors_in(sources.type_picture))
+    )
     needs_biomes = settings.biomes or land.ground.covers is not None or paints_biomes
     work, rules = under_ruleset(before, sources.ruleset, settings, needs_biomes=needs_biomes)
+    types = work.layers.generated.types
+    if len(peopled := mapped.with_peopled_types(types)) > len(types):
+        work = work.changed(in_place(types, peopled).applied_to)
     listed = work.layers.generated
-    unit_map = typed(land, listed.types, settings, sources)
+    unit_map = typed(mapped, listed.types, settings, sources)
     unit_map = replace(unit_map, rules=rules, game=replace(listed.game, is_seamless=settings.wrap))
     record = replace(record, ruleset=sources.ruleset, type_rules=rules_key(listed.types), has_biomes=needs_biomes)
     return unit_map, work, replace(record, choices=Choices.of(land.ground, settings))
@@ -132,7 +149,15 @@ def _as_typed_before(before: MadeMap) -> HexMap:
     if stored.has_lakes:  # a type picture may have added some
         pools = replace(stored, relief=None).rescaled(bare.layout, land.ground.scale.height).lakes
         lakes = np.where(lakes > NO_LAKE, lakes, pools)
-    return replace(bare, terrain=stored.terrain, types=stored.types, rules=stored.rules, game=stored.game, lakes=lakes)
+    return replace(
+        bare,
+        terrain=stored.terrain,
+        types=stored.types,
+        rules=stored.rules,
+        game=stored.game,
+        lakes=lakes,
+        rails=stored.rails,
+    )
 
 
 def _placed(unit_map: HexMap, settings: Settings, sources: Sources, before: MadeMap, start: Step) -> HexMap:

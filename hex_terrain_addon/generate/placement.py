@@ -15,11 +15,21 @@ _ENOUGH_PIXELS = 8  # along one cell size
 class Placement:
     """`aspect` is that of the picture's ground, so grids of any resolution that cover it land in the same place."""
 
-    def __init__(self, unit: Layout, bounds: Bounds, aspect: float, fit: str) -> None:
+    def __init__(
+        self, unit: Layout, bounds: Bounds, aspect: float, fit: str, size: tuple[float, float] | None = None
+    ) -> None:
         self.unit, self.bounds = unit, bounds
         self.width, self.depth = bounds.width, bounds.depth
-        if fit == "crop":
+        if size is not None:  # a stated scale fixes how large the picture is
+            self.width, self.depth = size
+        elif fit == "crop":
             self.width, self.depth = max(bounds.width, bounds.depth * aspect), max(bounds.depth, bounds.width / aspect)
+
+    @property
+    def to_picture(self) -> Floats:
+        """(3, 3): from the cells' plane to a picture that runs from -0.5 to 0.5 both ways."""
+        x, y = self.bounds.center
+        return np.array(((1 / self.width, 0, -x / self.width), (0, 1 / self.depth, -y / self.depth), (0, 0, 1)))
 
     def _pixels(self, grid: NDArray, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         rows, columns = grid.shape

@@ -1,13 +1,14 @@
 """The cells that the settings lay out, at size one, before any ground is put on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..base.errors import TerrainError
+from ..base.limits import MAX_CELLS, MAX_SIDE
 from ..grid.cells import Cells
-from ..grid.layout import Bounds, Layout
-from ..grid.shapes import make_cells, moved, rows_for_aspect
+from ..grid.layout import APOTHEM, Bounds, Layout
+from ..grid.shapes import count_cells, make_cells, moved, rows_for_aspect
 from ..grid.symmetry import Symmetry
 from ..heightmaps.field import HeightField
 from ..settings.map_stages import USUAL_HEIGHT, ErosionSettings, GroundSettings, LayoutSettings
@@ -19,6 +20,7 @@ from .worlds.joins import Joins
 
 _PRESET_HEIGHTS = {"mountains": 16.0, "canyons": 14.0}
 _SIDES_FOR_FULL_HEIGHT = {"island": 60, "archipelago": 64, "continents": 72, "mountains": 48, "canyons": 48}  # cells
+Metres = tuple[float, float]  # the width and the depth of a picture's ground
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,7 @@ class Site:
     is_height_fixed: bool  # the heightmap's suggestion is not taken
     keeps_black_at_zero: bool  # as a Height that the user gives does
     usual_land_share: float | None = None  # of a preset
+    metres: Metres | None = None
 
     @property
     def unit(self) -> Layout:
@@ -64,7 +67,10 @@ class Site:
         return self.cells[np.flatnonzero(np.isin(self.joins.symmetry_of(self.cells).images, kept).any(axis=0))]
 
 
-def site_of(settings: Settings, aspect: float | None, fixed_height: float | None = None) -> Site:
+def site_of(
+    settings: Settings, aspect: float | None, fixed_height: float | None = None, metres: Metres | None = None
+) -> Site:
+    settings = at_its_scale(settings, metres)
     unit = Layout(settings.orientation, settings.offset)
     cells = make_cells(settings.shape, settings.columns, count_rows(settings, aspect), settings.radius, unit)
     settings.check_triangles(len(cells))
@@ -81,7 +87,7 @@ def site_of(settings: Settings, aspect: float | None, fixed_height: float | None
     return Site(
         cells,
         aspect,
-        Placement(unit, unit.bounds(cells.q, cells.r), aspect or 1, settings.fit),
+        Placement(unit, unit.bounds(cells.q, cells.r), aspect or 1, settings.fit, _in_cell_sizes(settings, metres)),
         settings.only(GroundSettings),
         settings.only(ErosionSettings),
         settings.detail if settings.mesh_style.has_relief else None,
@@ -90,7 +96,43 @@ def site_of(settings: Settings, aspect: float | None, fixed_height: float | None
         is_height_fixed=fixed_height is not None,
         keeps_black_at_zero=settings.height is not None,
         usual_land_share=usual_land_share(settings.preset),
+        metres=metres,
     )
+
+
+def _in_cell_sizes(settings: LayoutSettings, metres: Metres | None) -> tuple[float, float] | None:
+    """Return the size of the picture's ground, if the settings state a scale."""
+    if settings.hex_km is None:
+        return None
+    if metres is None:
+        raise TerrainError(
+            "--hex-km needs a heightmap that gives its pixels' size; give a GeoTIFF or an HGT, or set --pixel-size."
+        )
+    cell_size = 1000 * settings.hex_km / (2 * APOTHEM)
+    return metres[0] / cell_size, metres[1] / cell_size
+
+
+def at_its_scale(settings: Settings, metres: Metres | None) -> Settings:
+    """Return the settings with as many cells as fit on the ground, if they state a scale."""
+    if (size := _in_cell_sizes(settings, metres)) is None:
+        return settings
+    is_pointy = settings.orientation == "pointy"
+    along, across = size if is_pointy else size[::-1]  # along a straight line of cells, and across those lines
+    in_line, lines = int(along / (2 * APOTHEM) - 0.5), int((across - 0.5) / 1.5)
+    radius = (min(in_line, lines) - 1) // 2
+    if settings.shape == "parallelogram":  # each line starts half a cell further on
+        lines = min(lines, in_line)
+        in_line -= lines // 2
+    columns, rows = (in_line, lines) if is_pointy else (lines, in_line)
+    if settings.shape == "triangle":
+        columns = min(columns, rows)
+    rows = min(rows, settings.rows or rows)
+    ground = f"The ground is {(metres or size)[0] / 1000:,.4g} km wide"
+    if min(columns, rows) < 1:
+        raise TerrainError(f"{ground}, so no cell of that size fits on it; lower --hex-km.")
+    if max(columns, rows) > MAX_SIDE or count_cells(settings.shape, columns, rows, radius) > MAX_CELLS:
+        raise TerrainError(f"{ground}, which is too many cells at that scale; raise --hex-km, or set --bounds.")
+    return replace(settings, columns=columns, rows=rows, radius=radius)
 
 
 def site_on(cells: Cells, unit: Layout, height: float) -> Site:

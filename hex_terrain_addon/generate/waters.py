@@ -37,7 +37,7 @@ def draining(land: Land, settings: WaterSettings, climate: TypeSettings) -> Step
     flows = basins.largest(area, settings.river_share)
     height = basins.height
     if ground.real is not None:
-        height = _cut_by_rivers(cells, height, basins.lakes, basins.downstream, flows)
+        height = cut_by_rivers(cells, height, basins.lakes, basins.downstream, flows)
     elif ground.has_valleys:
         height = _sunken(cells, basins, area, ground.scale.sea_level)
     waters = Waters(height[leader], np.full(len(cells), NO_RIVER, np.int8), basins.lakes[leader])
@@ -47,7 +47,7 @@ def draining(land: Land, settings: WaterSettings, climate: TypeSettings) -> Step
         flows = _fed_by_rain(basins, runoff, is_ice, settings.river_share, flows if ground.real is not None else None)
 
     own = np.arange(len(cells))
-    leaves = np.where(basins.downstream == own, _ways_off_the_map(cells), cells.neighbours == basins.downstream)
+    leaves = np.where(basins.downstream == own, ways_off_the_map(cells), cells.neighbours == basins.downstream)
     rivers: Ints = np.where(flows & ~basins.is_sink, leaves.argmax(axis=0), NO_RIVER).astype(np.int8)
     if joins.is_symmetric:
         rivers = joins.symmetric_rivers(ground.cells, rivers, ~basins.is_land)
@@ -124,7 +124,7 @@ def _sunken(cells: Cells, basins: _Basins, area: Floats, sea_level: float) -> Fl
     is_great = basins.largest(area, _GREAT_RIVERS)
     lowest = np.minimum(basins.height, np.float32(sea_level + _OVER_THE_SEA))
     lowered = np.where(is_great, np.maximum(basins.height - np.float32(_TRENCH), lowest), basins.height)
-    return _cut_by_rivers(cells, lowered, basins.lakes, basins.downstream, is_great)
+    return cut_by_rivers(cells, lowered, basins.lakes, basins.downstream, is_great)
 
 
 def _bed_of(ground: Ground, is_sea: Mask) -> Floats:
@@ -152,7 +152,7 @@ def _sinks(cells: Cells, bed: Floats, level: Floats) -> Mask:
     return is_pit & (level - bed > _CLOSED_BASIN * np.ptp(level))
 
 
-def _cut_by_rivers(cells: Cells, height: Floats, lakes: Floats, downstream: Ints, flows: Mask) -> Floats:
+def cut_by_rivers(cells: Cells, height: Floats, lakes: Floats, downstream: Ints, flows: Mask) -> Floats:
     """Lower each river's cell to the lowest upstream of it, but not below a lake that it has yet to reach."""
     least = gather(np.append(lakes, np.float32(NO_LAKE)), cells.neighbours).max(axis=0)
     for ahead in strides(downstream):
@@ -164,7 +164,7 @@ def _cut_by_rivers(cells: Cells, height: Floats, lakes: Floats, downstream: Ints
     return np.where(flows, surface, height)
 
 
-def _ways_off_the_map(cells: Cells) -> Ints:
+def ways_off_the_map(cells: Cells) -> Ints:
     """(6, N): highest for the open side that points most squarely outwards."""
     is_open = (cells.neighbours == NO_CELL).astype(np.int8)
     return is_open * (1 + np.roll(is_open, 1, axis=0) + np.roll(is_open, -1, axis=0))

@@ -7,6 +7,8 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import TerrainError
+from ..earth.georeference import Georeference
+from ..earth.systems import System
 from .pixel_size import PixelSize
 from .place import Place
 
@@ -34,6 +36,10 @@ class Reading:
     is_earth: bool = True
     proportion: float | None = None  # of an object: its relief over its width
     shows_land: bool = False  # its colours are those of a map, and not to be taken by their brightness
+    system: System | None = None  # that the box is in
+
+    def georeference(self, shape: tuple[int, ...]) -> Georeference | None:
+        return Georeference.of_picture(self.system, self.box, shape) if self.system and self.box else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +68,11 @@ class HeightField:
     covers: Ints | None = None  # int16: the default type that each pixel of a coloured map shows
     sea_share: float = PICTURE_SEA  # how far up its own range the sea lies in a picture that shows none
     decisions: tuple[str, ...] = ()  # what was decided for the user, each as part of a sentence
+
+    @property
+    def georeference(self) -> Georeference | None:
+        """That of its pixels as they were read."""
+        return self.reading.georeference(self.values.shape)
 
     def deciding(self, decision: str) -> "HeightField":
         return replace(self, decisions=(*self.decisions, decision))

@@ -1,11 +1,16 @@
 """Crop, flip, turn and pad: where a picture's pixels go."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats
 from ..base.errors import TerrainError, errors_about
 from ..base.limits import check_pixels
+from ..earth.georeference import Georeference, box_around, lattice_over, spelled_degrees
+from ..earth.systems import System
+from ..grid.layout import Bounds
 from ..settings.source_stages import PreparationSettings
 from .pixel_size import PixelSize
 
@@ -15,8 +20,15 @@ _LATITUDE_PIXELS = 64
 class Framing:
     """Worked out on the heightmap's size, and applied to any grid that covers the same ground."""
 
-    def __init__(self, shape: tuple[int, ...], pixel: PixelSize | None, settings: PreparationSettings) -> None:
-        self._shape, self._settings = shape, settings
+    def __init__(
+        self,
+        shape: tuple[int, ...],
+        pixel: PixelSize | None,
+        settings: PreparationSettings,
+        place: Georeference | None = None,
+    ) -> None:
+        settings = with_bounds_as_crop(settings, shape, place)
+        self._shape, self._settings, self._place = shape, settings, place
         self._margins = left, top, right, bottom = settings.crop or (0, 0, 0, 0)
         rows, columns = shape[0] - top - bottom, shape[1] - left - right
         if min(rows, columns) < 1:
@@ -29,6 +41,22 @@ class Framing:
         self.pixel = PixelSize(east, north) if pixel else None
         self._unpadded_aspect = columns * east / (rows * north)
         self.aspect = 1.0 if settings.pad else self._unpadded_aspect
+        self._metres = columns * east, rows * north
+
+    @property
+    def place(self) -> Georeference | None:
+        """That of the arranged picture, which runs from -0.5 to 0.5 both ways."""
+        return self._place and self._place.after(self.to_pixels)
+
+    @property
+    def metres(self) -> tuple[float, float] | None:
+        """The width and the depth of the arranged picture's ground, at the scale that its middle has."""
+        if self.place and self._settings.pixel_size is None:
+            width, depth = self.place.ground_steps(np.zeros(1), np.zeros(1), 1e-4)
+            return width.item(), depth.item()
+        if self.pixel is None:
+            return None
+        return (max(self._metres), max(self._metres)) if self._settings.pad else self._metres
 
     @property
     def rearranges(self) -> bool:
@@ -64,6 +92,43 @@ class Framing:
         # With row 0 in the south, numpy's anticlockwise is the map's clockwise.
         turned = np.ascontiguousarray(np.rot90(flipped, int(self._settings.turn) // 90))
         return padded_to_square(turned, self._unpadded_aspect, padding) if self._settings.pad else turned
+
+
+def placed_or_refused(place: Georeference | None, option: str) -> Georeference:
+    if place is None:
+        raise TerrainError(
+            f"{option} needs a heightmap that says where it lies, with north up; give a GeoTIFF or an HGT, or place "
+            "this one with 'gdal_translate -a_srs EPSG:4326 -a_ullr WEST NORTH EAST SOUTH IN OUT.tif'."
+        )
+    return place
+
+
+def with_bounds_as_crop(
+    settings: PreparationSettings, shape: tuple[int, ...], place: Georeference | None
+) -> PreparationSettings:
+    """Return the settings with a crop that leaves the pixels within the bounds, and none that their own crop cuts."""
+    if settings.bounds is None:
+        return settings
+    place = placed_or_refused(place, "--bounds")
+    place.system.check_convertible("the heightmap")
+    west, south, east, north = settings.bounds
+    east += 360 * (east < 0 < west)  # across the date line
+    if not (west < east and -90 <= south < north <= 90):
+        raise TerrainError("The bounds are west, south, east and north, in that order and in degrees.")
+    rows, columns = shape[:2]
+    whole = Bounds(0, 0, columns, rows)
+    longitude, latitude = lattice_over(Bounds(west, south, east, north))
+    part = box_around(*place.from_system(System(), longitude, latitude, whole.center))
+    margins = np.array((part.west, rows - part.north, columns - part.east, part.south))
+    if east - west >= 360:
+        margins[::2] = 0
+    left, top, right, bottom = np.maximum(np.floor(margins.clip(0, 1e9) + 1e-6), settings.crop or 0).tolist()
+    if not (left + right < columns and top + bottom < rows):
+        raise TerrainError(
+            f"The bounds do not overlap the heightmap, whose west, south, east and north are "
+            f"{spelled_degrees(place, whole)}."
+        )
+    return replace(settings, bounds=None, crop=(int(left), int(top), int(right), int(bottom)))
 
 
 def padded_to_square(grid: NDArray, aspect: float, padding: float) -> NDArray:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from math import atan, copysign, cos, degrees, hypot, isfinite, radians, sinh
 
+from ..earth.systems import System
 from .pixel_size import EARTH_RADIUS, PixelSize
 
 DEGREES, MERCATOR, LOCAL = "degrees", "Mercator", "local"
@@ -23,6 +24,7 @@ class Projection:
     zone: int = 0  # tells apart systems of one kind, where they say which they are
     metres_per_height: float = field(default=1.0, compare=False)
     is_depth: bool = field(default=False, compare=False)
+    system: System | None = field(default=None, compare=False)  # all of it, where the file says enough
 
     @property
     def is_earth(self) -> bool:
@@ -69,6 +71,15 @@ class Place:
             note = "Its coordinates are labelled degrees but lie off the globe, so they are taken as meters."
             return replace(self, projection=replace(self.projection, kind=LOCAL, metres_per_unit=1.0)), (note,)
         return self, ()
+
+    @property
+    def system(self) -> System | None:
+        projection = self.projection
+        if projection.kind == DEGREES:
+            return System() if projection.is_earth else System(radius=projection.radius, flattening=0)
+        if projection.system is None or projection.system == System():  # which its numbers have belied
+            return None
+        return replace(projection.system, metres_per_unit=projection.metres_per_unit)
 
     def latitude_at(self, y: float) -> float | None:
         projection = self.projection

@@ -13,7 +13,7 @@ from .colored_maps import NO_COVER, is_tinted_grey, land_shown
 from .colors import nearest_color
 from .field import PICTURE_SEA, HeightField
 from .filters import gaussian_blur, smooth_stairs, step_of, through_curve
-from .framing import Framing
+from .framing import Framing, with_bounds_as_crop
 from .outside import sea_and_outside
 from .spikes import wild_pixels
 from .voids import fill_voids
@@ -35,6 +35,7 @@ _SHORE_SLOPE, _SHORE_SHARE = 0.01, 0.05
 
 def prepare(source: HeightField, settings: PreparationSettings) -> HeightField:
     """Voids stay voids, unless they are to be sea or, with Voids on Auto, are holes."""
+    settings = with_bounds_as_crop(settings, source.values.shape, source.georeference)
     framing = Framing(source.values.shape, source.pixel, settings)
     marks = marks_on(source.values.shape, settings)
     if settings.coast_marks and source.white is None:

@@ -9,7 +9,7 @@ from ..base.arrays import Floats, Mask
 from ..settings.source_stages import PreparationSettings
 from ..settings.spec import parse_marks, spell_mark
 from .field import HeightField
-from .framing import Framing
+from .framing import Framing, with_bounds_as_crop
 from .preparation import prepare
 from .waters.distances import grown
 
@@ -33,12 +33,13 @@ class Thumbnails:
 
     def __init__(self, source: HeightField) -> None:
         self._shape = source.values.shape
-        self._pixel = source.pixel
+        self._pixel, self._place = source.pixel, source.georeference
         self._every = every = -(-max(self._shape) // _MOST_PIXELS)
         colors = None if source.colors is None else source.colors[::every, ::every].copy()
         self.small = replace(source, values=source.values[::every, ::every].copy(), colors=colors)
 
     def pictures(self, settings: PreparationSettings) -> Pictures:
+        settings = with_bounds_as_crop(settings, self._shape, self._place)
         aspect = Framing(self._shape, self._pixel, settings).aspect
         settings = self._for_small(settings)
         field = prepare(self.small, settings)
@@ -62,7 +63,7 @@ class Thumbnails:
 
     def pixel_at(self, east: float, north: float, settings: PreparationSettings) -> tuple[int, int] | None:
         """Return the source's column and row from the top, at these shares of a thumbnail; or None beside it."""
-        framing = Framing(self._shape, self._pixel, settings)
+        framing = Framing(self._shape, self._pixel, settings, self._place)
         across = (east - 0.5) / min(framing.aspect, 1)
         up = (north - 0.5) * max(framing.aspect, 1)
         x, y, _ = framing.to_pixels @ (across, up, 1)

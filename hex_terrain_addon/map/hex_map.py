@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Ints, Mask, gather
+from ..earth.georeference import Georeference
+from ..earth.systems import near
 from ..grid.cells import NO_CELL, Cells
-from ..grid.coordinates import DIRECTIONS
+from ..grid.coordinates import DIRECTIONS, Pair
 from ..grid.layout import Bounds, Layout
 from ..grid.topology import WrappedCells
 from ..heightmaps.sampling import interpolate
@@ -27,6 +29,8 @@ _BLANKS: dict[str, np.generic] = {
     "rivers": np.int8(NO_RIVER),
     "lakes": np.float32(NO_LAKE),
     "levelled": np.False_,
+    "rails": np.uint8(0),
+    "unstepped": np.float32(-np.inf),
 }
 CELL_ARRAYS = ("height", "terrain", *_BLANKS)
 
@@ -75,6 +79,9 @@ class HexMap:
     beyond: Beyond | None = None
     rivers: Ints = _UNSET  # int8 (N,): the side by which a river leaves, or NO_RIVER
     lakes: Floats = _UNSET  # float32 (N,): the height of a lake's surface, or NO_LAKE
+    place: Georeference | None = None
+    rails: Ints = _UNSET  # uint8 (N,): a bit for each side that a real railway crosses
+    unstepped: Floats = _UNSET  # float32 (N,): the tops before they were rounded to steps, if they were; not stored
     # The rest comes from hand edits. The arrays are (N,).
     levelled: Mask = _UNSET  # bool: the surface ignores the relief here
     marks: Mapping[str, NDArray] = field(default_factory=dict)  # by the name of a field; a blank one may be missing
@@ -102,6 +109,24 @@ class HexMap:
     @property
     def roads(self) -> Ints:
         return self.values("roads")
+
+    def degrees(self, index: Ints | slice) -> Pair | None:
+        """Return the longitudes and the latitudes of these cells' centres, if the map is of a real place."""
+        if self.place is None or not self.place.system.is_convertible:
+            return None
+        longitude, latitude = self.place.to_degrees(
+            *self.layout.unit.to_world(self.cells.q[index], self.cells.r[index])
+        )
+        return near(longitude, 0), latitude
+
+    def elevations(self, index: Ints | slice) -> Floats | None:
+        """Return the metres above sea level of these cells' ground, or of the water over it."""
+        if self.place is None or not self.place.metres or not self.full_height:
+            return None
+        top, unstepped = np.maximum(self.height[index], self.water_level[index]), self.unstepped[index]
+        share = np.where(np.isinf(unstepped), top, unstepped).astype(np.float64) / self.full_height
+        low, high = self.place.metres
+        return low + share * (high - low)
 
     @cached_property
     def settlements(self) -> tuple[Settlement, ...]:
@@ -296,7 +321,9 @@ class HexMap:
             lakes = (brim * step).astype(np.float32)
         if beyond:
             beyond = replace(beyond, height=(rounded(beyond.height) * step).astype(np.float32))
-        return replace(self, height=(steps * step).astype(np.float32), relief=None, lakes=lakes, beyond=beyond)
+        height = (steps * step).astype(np.float32)
+        unstepped = self.top if self.place else self.unstepped
+        return replace(self, height=height, relief=None, lakes=lakes, beyond=beyond, unstepped=unstepped)
 
 
 def as_shown(hex_map: HexMap, settings: MeshSettings) -> HexMap:

@@ -90,6 +90,11 @@ BIOME_TYPES = (
     _default("swamp", "#5f8562", cost=3.0, density=3.0),
     _default("tundra", "#a9b59c", density=0.6),
 )
+# A map gets these once real maps show them. Nothing generates them.
+PEOPLED_TYPES = (
+    TerrainType("farmland", "#d8ac58", value=3, by_hand=True),
+    TerrainType("built-up", "#b9a59b", blocks_sight=True, by_hand=True, density=4.0, random_turn=10.0),
+)
 ALL_TYPES = DEFAULT_TYPES + BIOME_TYPES
 DEEP_WATER, WATER, SAND, GRASS, FOREST, ROCK, SNOW, PLAINS, STEPPE, DESERT, JUNGLE, SWAMP, TUNDRA = range(13)
 

@@ -23,6 +23,7 @@ _NEEDLES, _DARK_NEEDLES = _look("needles", "#3a7748"), _look("dark needles", "#2
 _LEAVES, _PALE_LEAVES = _look("leaves", "#4f9440"), _look("pale leaves", "#7cad42")
 _FRONDS, _CANOPY, _SCRUB = _look("fronds", "#4aa54a"), _look("canopy", "#237a42"), _look("scrub", "#8f9a4a")
 _PALE_STONE, _COLD_STONE = _look("pale stone", "#aaa59d"), _look("cold stone", "#b4bcc8")
+_PLASTER, _TILES, _SLATE = _look("plaster", "#efe6d4"), _look("tiles", "#b8623f"), _look("slate", "#6f7480")
 _RED_ROCK, _REEDS = _look("red rock", "#bf7f50"), _look("reeds", "#a3ad5c")
 
 
@@ -65,6 +66,11 @@ def _conifer(*tiers: Look) -> list[Body]:
 
 def _broadleaf(look: Look) -> list[Body]:
     return [_trunk(0.3), _blob(look, 0.24, 0.2, 0.68), _blob(look, 0.14, 0.22, 0.46, 0.17 + 0.08j)]
+
+
+def _house(roof: Look, radius: float, eaves: float) -> list[Body]:
+    walls = _turned(_PLASTER, [(radius, _ROOTS), (radius, eaves)], 4)
+    return [walls, _turned(roof, [(1.15 * radius, eaves), (0.004, eaves + 0.6 * radius)], 4)]
 
 
 def _palm() -> list[Body]:
@@ -151,6 +157,8 @@ MODELS: dict[str, Callable[[], list[Body]]] = {
     "scrub": lambda: [_blob(_SCRUB, 0.13, -0.05, 0.15)],
     "rocks": lambda: _rocks(_STONE),
     "red rocks": lambda: _rocks(_RED_ROCK),
+    "house": partial(_house, _TILES, 0.17, 0.17),
+    "tall house": partial(_house, _SLATE, 0.16, 0.32),
     "palm": _palm,
     "cactus": _cactus,
     "reeds": _reeds,
@@ -158,6 +166,7 @@ MODELS: dict[str, Callable[[], list[Body]]] = {
 # By the default type that a type stands for. A name is as likely as it is frequent.
 _MEADOW = ("oak", "oak", "birch", "birch", "bush", "bush", "bush", "rocks")
 _BY_ROLE = {
+    "built-up": ("house", "house", "tall house"),
     "sand": ("rocks", "scrub", "scrub"),
     "grass": _MEADOW,
     "plains": _MEADOW,

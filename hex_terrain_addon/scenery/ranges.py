@@ -29,7 +29,7 @@ def peak_cells(hex_map: HexMap, settings: ScenerySettings, has_scenery: Mask) ->
     if settings.mesh_style.has_relief:
         return np.zeros(0, np.intp)
     takes_peak = np.array([bool(peaks_for(kind.stands_for)) and not kind.scenery for kind in hex_map.types])
-    is_open = (hex_map.roads == 0) & (hex_map.rivers == NO_RIVER) & ~hex_map.is_wet
+    is_open = (hex_map.roads | hex_map.rails == 0) & (hex_map.rivers == NO_RIVER) & ~hex_map.is_wet
     return np.flatnonzero(takes_peak[hex_map.terrain] & has_scenery & is_open & (_altitudes(hex_map) > _LOWEST_PEAK))
 
 

@@ -83,7 +83,7 @@ def _lake_beside(hex_map: HexMap) -> Floats | float:
 
 
 def _is_in_the_way(hex_map: HexMap, cell: Ints, spot: Points) -> Mask:
-    roads, hubs = road_spokes(hex_map)
+    roads, hubs = road_spokes(hex_map, hex_map.roads | hex_map.rails)
     is_in_the_way = np.isin(cell, hubs) & (np.abs(spot) < ROAD_WIDTH + _FOOT)
     is_in_the_way |= roads.are_near(ROAD_WIDTH / 2 + _FOOT, cell, spot)
     if hex_map.has_rivers:

@@ -100,6 +100,8 @@ FORMATS = Table(
            ("lods", "collision", "chunk_size"), only_for="godot", in_dialog=False),
     Format(".cs", "C# Reader", "One file that reads any map JSON for Unity", f"{_OTHERS}:write_csharp", ("target",),
            only_for="unity"),
+    Format(".geojson", "GeoJSON", "A polygon for each cell of a real place, with its data",
+           f"{_OTHERS}:write_cell_polygons"),
     Format(".svg", "Flat Map (SVG)", "The map from above, to print", f"{_FLAT}:write_svg_map",
            ("hex_width", "hex_numbers", "legend")),
     Format(".map.png", "Flat Map (PNG)", "The map from above, as a picture", f"{_FLAT}:write_png_map",

@@ -40,6 +40,9 @@ class LayoutSettings(Checked):
     columns: int = setting(
         int, 48, "Columns", "Cells from west to east", "Layout", low=1, high=MAX_SIDE, slider_high=256,
         shows=lambda s: s.shape != "hexagon")
+    hex_km: float | None = setting(
+        float, None, "Hex (km)", "Kilometers from one cell's center to the next, instead of columns or a radius",
+        "Real Place", low=0.0001, high=10_000, slider_high=20, suggested=1.0, switch="To Scale")
     rows: int | None = setting(
         int, None, "Rows", "Cells from south to north; left out, it follows the picture's aspect", "Layout",
         low=1, high=MAX_SIDE, slider_high=256, suggested=48, shows_choice=True,
@@ -176,6 +179,15 @@ class WaterSettings(Seeded):
 
 
 @dataclass(frozen=True)
+class FeatureSettings(Checked):
+    """What maps say is on a real ground."""
+
+    features: str = setting(
+        str, "", "Features", "GeoJSON files of lakes, rivers, roads, woods and towns, from OpenStreetMap or Natural "
+        "Earth", "Real Place", unit="path")
+
+
+@dataclass(frozen=True)
 class SettlingSettings(Seeded):
     """Who lives on the map."""
 
@@ -260,8 +272,8 @@ class TypeSettings(Seeded):
         float, None, "Rock Slope (°)", "Land steeper than this many degrees is rock, at the height that suits it; "
         "left out, it suits the ground", "Terrain Types", low=0, high=90, suggested=38.0, shows_choice=True)
     type_picture: str = setting(
-        str, "", "Type Picture", "A picture of the same ground, in which each color stands for the nearest type's",
-        "Terrain Types", unit="path")
+        str, "", "Type Picture", "A picture of the same ground, in which each color stands for the nearest type's, "
+        "or a GeoTIFF of land cover", "Terrain Types", unit="path")
     type_color: tuple[str, ...] = setting(
         list, (), "Type Colors", "The colors that the type picture uses for types, where not their own",
         "Terrain Types", unit="named color",

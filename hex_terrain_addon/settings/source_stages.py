@@ -96,6 +96,10 @@ class PreparationSettings(Checked):
         int, None, "Crop", "Pixels to cut from each side, before any flip or turn", "Prepare",
         parts=("left", "top", "right", "bottom"), low=0, high=MAX_PIXELS, slider_high=4096, suggested=(0, 0, 0, 0),
         switch="Cut")
+    bounds: tuple[float, ...] | None = setting(
+        float, None, "Bounds (°)", "The part of a georeferenced heightmap to use, in degrees", "Real Place",
+        parts=("west", "south", "east", "north"), low=-360, high=360, suggested=(-180.0, -90.0, 180.0, 90.0),
+        switch="Part")
     flip: str = setting(
         str, "none", "Flip", "Mirror the picture, before any turn", "Prepare",
         choices={"none": "Leave it", "horizontal": "Swap west and east", "vertical": "Swap north and south"})

@@ -5,6 +5,7 @@ from enum import IntEnum, auto
 from .map_stages import (
     DrapeSettings,
     ErosionSettings,
+    FeatureSettings,
     GraphSettings,
     GroundSettings,
     HeightSettings,
@@ -40,7 +41,7 @@ _STAGES: dict[Step, tuple[type, ...]] = {
     Step.READ: (ReadingSettings,),
     Step.PREPARE: (PreparationSettings,),
     Step.GROUND: (GraphSettings, GroundSettings, LayoutSettings, JoinSettings, ErosionSettings),
-    Step.WATERS: (WaterSettings,),
+    Step.WATERS: (WaterSettings, FeatureSettings),
     Step.TYPES: (TypeSettings, RulesetSettings),
     Step.SETTLEMENTS: (SettlingSettings,),
     Step.STARTS: (StartSettings,),
@@ -56,7 +57,15 @@ def changed_names(old: Settings, new: Settings) -> list[str]:
 
 
 def first_step(old: Settings, new: Settings) -> Step:
-    return min((step_of(name, new) for name in changed_names(old, new)), default=Step.MESH)
+    steps = [step_of(name, new) for name in changed_names(old, new)]
+    if old.type_picture != new.type_picture and _may_be_land_cover(old):
+        steps.append(Step.WATERS)
+    return min(steps, default=Step.MESH)
+
+
+def _may_be_land_cover(settings: Settings) -> bool:
+    """Land cover brings lakes, and not only types."""
+    return settings.type_picture.lower().endswith((".tif", ".tiff"))
 
 
 def step_of(name: str, settings: Settings) -> Step:
@@ -67,6 +76,8 @@ def step_of(name: str, settings: Settings) -> Step:
         return Step.WATERS
     if name == "type_picture" and not settings.has_heightmap:
         return Step.GROUND  # the map takes its aspect
+    if name == "type_picture" and _may_be_land_cover(settings):
+        return Step.WATERS
     if name == "height" and settings.height is None:
         return Step.GROUND  # which finds the height that suits
     return STEP_OF[name]

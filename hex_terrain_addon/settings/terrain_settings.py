@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from .map_stages import (
     DrapeSettings,
     ErosionSettings,
+    FeatureSettings,
     GraphSettings,
     GroundSettings,
     HeightSettings,
@@ -32,6 +33,7 @@ class Settings(
     SettlingSettings,
     TypeSettings,
     WaterSettings,
+    FeatureSettings,
     ErosionSettings,
     SizeSettings,
     LayoutSettings,
@@ -50,7 +52,7 @@ class Settings(
 
 # The panel's headings, in their order. They have no say in what is stored or made again.
 _GROUPS = (
-    *("Source", "World", "Erosion", "Rivers", "Climate", "Reading", "Prepare"),
+    *("Source", "World", "Erosion", "Rivers", "Climate", "Reading", "Prepare", "Real Place"),
     *("Layout", "Size", "Orientation", "Terrain Types", "Game", "Style", "Scenery", "Resolution"),
 )
 SPECS = dict(sorted(specs_of(Settings).items(), key=lambda item: _GROUPS.index(item[1].group)))
@@ -69,3 +71,4 @@ CELL_SETTINGS = tuple(name for name in SPECS if name not in MESH_SETTINGS)
 HEIGHTMAP_SETTINGS = ("heightmap", "image", "object")
 SOURCE_SETTINGS = (*HEIGHTMAP_SETTINGS, "preset", "node_group")
 PATH_SETTINGS = tuple(name for name, spec in SPECS.items() if spec.unit == "path")
+OF_SEVERAL_FILES = ("heightmap", "features")

@@ -45,6 +45,11 @@ class CellFacts:
     settlement: str | None
     river: Cell | None  # the cell that its river runs on to, which may be off the map
     fields: dict[str, float] = field(default_factory=dict, hash=False)  # its value of each field that is not blank
+    # On a map of a real place.
+    rail: bool = False
+    latitude: float | None = None
+    longitude: float | None = None
+    elevation: float | None = None  # in metres, of the ground or of the water over it
 
 
 @dataclass(frozen=True)
@@ -152,6 +157,7 @@ class Board:
         kind, blocked = hex_map.types[hex_map.terrain[index]], bool(hex_map.blocked[index])
         owner = self.claims[index] if hex_map.settlements else UNCLAIMED
         side = hex_map.rivers[index]
+        degrees, elevation = hex_map.degrees(index), hex_map.elevations(index)
         return CellFacts(
             (q, r, -q - r),
             (int(col), int(row)),
@@ -167,6 +173,10 @@ class Board:
                 for each in hex_map.game.marks()
                 if (value := hex_map.values(each.name)[index].item()) != each.blank
             },
+            rail=bool(hex_map.rails[index]),
+            latitude=None if degrees is None else float(degrees[1]),
+            longitude=None if degrees is None else float(degrees[0]),
+            elevation=None if elevation is None else float(elevation),
         )
 
     def path(self, start: Cell, goal: Cell) -> Route:

@@ -157,6 +157,8 @@ def change(owner: Owner, name: str, value: object) -> None:
     if name in SOURCE_SETTINGS and value and value != "none":
         replaced = [other for other in SOURCE_SETTINGS if not _blends(name, other, current | given)]
         given = {other: SPECS[other].default for other in replaced} | given
+        if name not in HEIGHTMAP_SETTINGS and not _blends(name, "heightmap", current | given):  # a world is nowhere
+            given |= {other: SPECS[other].default for other in ("features", "hex_km", "bounds")}
         if custom_properties(owner).pop(_CHOOSING, None) and name in HEIGHTMAP_SETTINGS:
             _swap_showcase(owner, vars(_DEFAULTS), if_it_is=SHOWCASE)
     if name == "range" and value and current["height"] is None and has_map(owner):
@@ -219,7 +221,6 @@ def starting_value(owner: Owner, name: str) -> object:
     import numpy as np
 
     from ..blender.storage import stored_map, stored_sources
-    from ..generate.site import count_rows
     from ..heightmaps.preparation import prepare
 
     if not has_map(owner):
@@ -229,7 +230,13 @@ def starting_value(owner: Owner, name: str) -> object:
         return chosen[name]
     if name == "rows":
         with suppress(TerrainError):
-            return count_rows(settings_of(owner), quickness.aspect_of(owner, header.settings))
+            return quickness.laid_out(owner, settings_of(owner), header.settings).rows
+    if name in ("hex_km", "bounds") and (place := (hex_map := stored_map.load_map(owner)).place):
+        frame = hex_map.layout.unit.box_of(hex_map.extent, hex_map.layout)
+        if name == "hex_km":
+            return float(f"{place.hex_km(frame):.2g}")
+        if place.system.is_convertible:
+            return [round(each, 4) for each in place.in_degrees(frame)]
     if name == "sea_level":
         return min(max(header.sea_level / (header.full_height or USUAL_HEIGHT), 0.0), 1.0)
     if name == "land_share":

@@ -1,6 +1,7 @@
 """Whether a change is quick enough to follow a dragged slider. One that takes many seconds waits for Update."""
 
 import math
+from dataclasses import replace
 
 from bpy.types import Mesh
 
@@ -40,14 +41,18 @@ def follows_a_drag(mesh: Mesh, *, shapes_mesh: bool) -> bool:
     return is_small(header.stats.cells, header.settings, TYPE_SPECS["density"].slider_high or 0, most_triangles)
 
 
-def aspect_of(mesh: Mesh, settings: Settings) -> float | None:
+def laid_out(mesh: Mesh, settings: Settings, framed_by: Settings) -> Settings:
+    """Return the settings with the columns, rows and radius that they come to on the terrain's own picture."""
     from ..blender.storage import stored_sources
+    from ..generate.site import at_its_scale, count_rows
     from ..heightmaps.framing import Framing
 
-    if summary := stored_sources.load_summary(mesh):
-        return Framing(summary.shape, summary.pixel, settings).aspect
     shape = stored_sources.type_picture_shape(mesh)
-    return Framing(shape, None, settings).aspect if shape else None
+    framing = Framing(shape, None, replace(framed_by, bounds=None)) if shape else None
+    if summary := stored_sources.load_summary(mesh):
+        framing = Framing(summary.shape, summary.pixel, framed_by, summary.reading.georeference(summary.shape))
+    settings = at_its_scale(settings, framing.metres if framing else None)
+    return replace(settings, rows=count_rows(settings, framing.aspect if framing else None))
 
 
 def _pixels_are_quick(mesh: Mesh, settings: Settings) -> bool:
@@ -66,21 +71,22 @@ def _reads_pixels(mesh: Mesh, settings: Settings) -> bool:
     header = stored_map.load_header(mesh)
     start = first_step(header.settings, settings)
     reads_ground = start <= Step.GROUND or needs_relief(header.settings, settings)
-    return not header.from_file and (reads_ground or (start <= Step.TYPES and bool(settings.type_picture)))
+    return not header.from_file and (
+        reads_ground or (start <= Step.TYPES and bool(settings.type_picture or settings.features))
+    )
 
 
 def _cells_with(mesh: Mesh, settings: Settings) -> int:
     from ..blender.storage import stored_map
     from ..generate.changes.work import reads_alike
-    from ..generate.site import count_rows
     from ..grid.shapes import count_cells
 
     header = stored_map.load_header(mesh)
     if not _reads_pixels(mesh, settings):
         return header.stats.cells
     is_same_picture = reads_alike(settings, header.settings)
-    rows = count_rows(settings, aspect_of(mesh, settings if is_same_picture else header.settings))
-    return count_cells(settings.shape, settings.columns, rows, settings.radius)
+    settings = laid_out(mesh, settings, settings if is_same_picture else header.settings)
+    return count_cells(settings.shape, settings.columns, settings.rows or 1, settings.radius)
 
 
 def is_quick(mesh: Mesh, settings: Settings) -> bool:

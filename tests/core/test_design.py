@@ -13,7 +13,7 @@ from hex_terrain_addon.settings.styles import STYLES
 from hex_terrain_addon.settings.targets import TARGETS
 
 PACKAGE = ROOT / "hex_terrain_addon"
-CORE = ("base", "settings", "grid", "heightmaps", "map", "tactics", "generate", "meshing", "scenery", "export")
+CORE = ("base", "settings", "grid", "earth", "heightmaps", "map", "tactics", "generate", "meshing", "scenery", "export")
 ORDER = (*CORE, "blender", "ui", "cli", "registration")
 PATHS = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path

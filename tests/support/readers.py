@@ -39,13 +39,26 @@ COMPASSES = {
 }
 
 
-def _run(program, *arguments, needs=None):
+def _run(program, *arguments, needs=None, given=None):
     if not shutil.which(program) or (needs and not needs.exists()):
         (pytest.fail if "CI" in os.environ else pytest.skip)(f"needs {program}; run scripts/get_readers.py")
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
-    done = subprocess.run([program, *map(str, arguments)], env=environment, capture_output=True, timeout=120)
+    done = subprocess.run(
+        [program, *map(str, arguments)], input=given, env=environment, capture_output=True, timeout=120
+    )
     assert done.returncode == 0, done
     return done.stdout
+
+
+def with_gdal(x, y, source, target="EPSG:4326"):
+    """Returns the points in another coordinate system, as PROJ converts them."""
+    lines = "".join(f"{one!r} {other!r}\n" for one, other in zip(map(float, x), map(float, y), strict=True))
+    out = _run("gdaltransform", "-s_srs", source, "-t_srs", target, "-output_xy", given=lines.encode())
+    return np.array(out.split(), float).reshape(-1, 2).T
+
+
+def gdal(program, *arguments):
+    return _run(program, *arguments).decode()
 
 
 def gltf_errors(path):

@@ -25,6 +25,7 @@ _PATHS = (
     (MAP, "header", tuple(("settings", name) for name in PATH_SETTINGS)),
     ("hex_terrain_source", "about", (("reading", "path"),)),
     ("hex_terrain_type_picture", "path", ()),
+    ("hex_terrain_features", "path", ()),
 )
 _UNSAVED = ("hex_terrain_changes", "hex_terrain_problem")
 

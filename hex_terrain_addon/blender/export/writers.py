@@ -8,6 +8,7 @@ from pathlib import Path
 from bpy.types import Object, Scene
 
 from ...export.engine_code import engine_text
+from ...export.formats.geojson import write_geojson
 from ...export.formats.heightmap import Heightmap, heightmap_of
 from ...export.formats.map_json.document import write_map
 from ...export.formats.tiled.writer import tileset_path, tileset_picture, write_tmx
@@ -48,6 +49,10 @@ def _pieces_of(subject: Subject) -> Pieces | None:
     with leaving_nothing():
         dressing = Dressing.of(mesh, subject.shown, settings, None, lambda: surface)
         return dressing.pieces(mesh)
+
+
+def write_cell_polygons(subject: Subject, path: Path) -> None:
+    write_geojson(subject.shown, path)
 
 
 def write_tiled_map(subject: Subject, path: Path) -> None:

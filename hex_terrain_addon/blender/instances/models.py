@@ -88,7 +88,7 @@ _FOR_SCENERY, _FOR_ONE_THING = _Room(0.7, 0.9, 0.2, 1.6), _Room(1.2, 2.4, 0.4, 1
 def scenery_models(mesh: Mesh, kind: TerrainType) -> list[Model]:
     """Return the models in the type's scenery collection, or the built-in ones if this .blend lacks it."""
     if (collection := collection_named(mesh, kind.scenery)) is None:
-        return built_in_models(models_for(kind.stands_for))
+        return built_in_models(models_for((*kind.stands_for, kind.name)))
     members = members_of(collection)
     models = [model for root in roots_among(members) if (model := model_of(root, members)).pieces]
     return _FOR_SCENERY.fitted(models) if kind.fits_cell else models

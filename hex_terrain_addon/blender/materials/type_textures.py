@@ -8,8 +8,7 @@ import bpy
 from bpy.types import Image, Material, ShaderNodeTexImage
 
 from ...map.terrain_types import TEXTURES, TerrainType
-from ...settings.terrain_settings import Settings
-from ..images.sources import read_type_picture, resolved
+from ..images.sources import read_colors, resolved
 from ..nodes.node_adder import NodeAdder, tidy
 from ..typed import custom, present
 
@@ -25,7 +24,7 @@ def packed_image(file: Path) -> Image:
             continue
         if not file.is_file() or (packed.size == file.stat().st_size and packed.data == file.read_bytes()):
             return image
-    read_type_picture(Settings(type_picture=str(file)))  # which says what is wrong with a file, if anything is
+    read_colors(file)  # which says what is wrong with a file, if anything is
     image = bpy.data.images.load(str(file))
     image.pack()
     return image

@@ -48,7 +48,7 @@ class Change:
         ruleset = request.ruleset or ruleset_for(mesh, new, record.ruleset, reload=request.reload)
         reasons = {
             Step.PREPARE: request.remake,
-            Step.GROUND: has_edited_graph or _counts_from_black(mesh, old, new),
+            Step.GROUND: has_edited_graph or _counts_from_black(mesh, old, new) or _needs_its_place(mesh, old, new),
             Step.STARTS: _changes_climbs(mesh, old, new),
             Step.TYPES: request.retype or ruleset != record.ruleset,
         }
@@ -88,6 +88,11 @@ def _counts_from_black(mesh: Mesh, old: Settings, new: Settings) -> bool:
     return old.height is None and new.height is not None and stored_making.is_lowered(mesh)
 
 
+def _needs_its_place(mesh: Mesh, old: Settings, new: Settings) -> bool:
+    """Return whether features are given to a ground that has no place, as none had up to release 0.7."""
+    return bool(new.features) and new.features != old.features and not stored_map.has_place(mesh)
+
+
 def _changes_climbs(mesh: Mesh, old: Settings, new: Settings) -> bool:
     """Return whether a new size may change what the players can reach, which only some rules let it."""
     return (
@@ -102,7 +107,7 @@ def _needs_sources(mesh: Mesh, old: Settings, new: Settings, start: Step) -> boo
         return True
     if start <= Step.TYPES and (old.type_picture or new.type_picture):
         return True
-    return start <= Step.STARTS and not stored_making.has_land(mesh)
+    return start <= Step.STARTS and bool(old.features or new.features or not stored_making.has_land(mesh))
 
 
 def needs_drape(old: Settings, new: Settings, start: Step) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import ID, Mesh, NodeTree
 from numpy.typing import NDArray
 
+from ...earth.features import Features
 from ...generate.changes.work import reads_alike
 from ...generate.sources import Sources
 from ...heightmaps.erosion import EROSIONS
@@ -30,7 +31,8 @@ def read_sources(settings: Settings) -> Sources:
         group = group_for(settings)
         graph = NodeGraph(group, settings) if group else None
     heightmap = sources.read_source(settings.only(ReadingSettings))
-    return Sources(heightmap, sources.read_type_picture(settings), graph, _ruleset_of(settings))
+    picture, facts = sources.read_type_picture(settings)
+    return Sources(heightmap, picture, graph, _ruleset_of(settings), facts, sources.read_feature_files(settings))
 
 
 def _ruleset_of(settings: Settings) -> Ruleset:
@@ -47,6 +49,7 @@ class Inputs:
     has_new_heightmap: bool = False
     has_new_type_picture: bool = False
     type_picture_path: Path = Path()
+    feature_paths: list[Path] | None = None  # if they were read anew
 
     @classmethod
     def of(cls, mesh: Mesh, settings: Settings, *, reload: bool) -> "Inputs":
@@ -57,14 +60,22 @@ class Inputs:
             EROSIONS.keep(erosion.key, erosion)
         graph, earlier_graph = _graphs(mesh, settings, old)
         stored = Sources(stored_sources.load_heightmap(mesh), stored_sources.load_type_picture(mesh), earlier_graph)
+        stored = replace(
+            stored, type_facts=stored_sources.load_type_facts(mesh), features=stored_sources.load_features(mesh)
+        )
         inputs = cls(replace(stored, graph=graph), stored)
         if reload and graph and not graph.fingerprint.is_whole:  # it reads images or objects
             inputs = replace(inputs, start=Step.GROUND)
-        if reload or header.from_file or not reads_alike(settings, old):
+        # Up to release 0.7, a heightmap was stored without its place.
+        lacks_place = stored.heightmap and not stored.heightmap.georeference and (settings.features or settings.bounds)
+        if reload or header.from_file or lacks_place or not reads_alike(settings, old):
             heightmap = sources.read_source(found)
             inputs = inputs._with_heightmap(heightmap, is_same_file=reads_alike(settings, old))
-        if reload or header.from_file or settings.type_picture != old.type_picture:
+        reads_classes_anew = bool(stored.type_facts.scheme and settings.type_color)
+        if reload or header.from_file or settings.type_picture != old.type_picture or reads_classes_anew:
             inputs = inputs._with_type_picture(found)
+        if reload or header.from_file or settings.features != old.features:
+            inputs = inputs._with_features(found)
         if header.from_file:  # a saved map keeps no pictures, so those that it names are all there is to go by
             inputs = replace(inputs, before=replace(inputs.now, graph=earlier_graph))
         return inputs
@@ -81,15 +92,23 @@ class Inputs:
         return replace(self, now=now, before=before, start=start, has_new_heightmap=True)
 
     def _with_type_picture(self, found: Settings) -> "Inputs":
-        picture = sources.read_type_picture(found)
-        start = self.start if _are_equal(picture, self.before.type_picture) else step_of("type_picture", found)
+        picture, facts = sources.read_type_picture(found)
+        is_same = _are_equal(picture, self.before.type_picture) and facts == self.before.type_facts
+        start = self.start if is_same else step_of("type_picture", found)
         return replace(
             self,
-            now=replace(self.now, type_picture=picture),
+            now=replace(self.now, type_picture=picture, type_facts=facts),
             start=min(start, self.start),
             has_new_type_picture=True,
             type_picture_path=sources.resolved(found.type_picture),
         )
+
+    def _with_features(self, found: Settings) -> "Inputs":
+        files, earlier = sources.read_feature_files(found), self.before.features
+        is_same = len(files) == len(earlier) and all(map(Features.is_like, files, earlier))
+        start = self.start if is_same else min(self.start, Step.WATERS)
+        now = replace(self.now, features=files)
+        return replace(self, now=now, start=start, feature_paths=sources.resolved_each(found.features))
 
     def with_rulesets(self, now: Ruleset, before: Ruleset) -> "Inputs":
         return replace(self, now=replace(self.now, ruleset=now), before=replace(self.before, ruleset=before))

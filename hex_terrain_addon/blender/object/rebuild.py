@@ -145,7 +145,11 @@ class Rebuild:
         if inputs.has_new_heightmap:
             stored_sources.store_heightmap(mesh, inputs.now.heightmap)
         if inputs.has_new_type_picture:
-            stored_sources.store_type_picture(mesh, inputs.now.type_picture, inputs.type_picture_path)
+            stored_sources.store_type_picture(
+                mesh, inputs.now.type_picture, inputs.now.type_facts, inputs.type_picture_path
+            )
+        if inputs.feature_paths is not None:
+            stored_sources.store_features(mesh, inputs.now.features, inputs.feature_paths)
         store_making(mesh, self._made, inputs.now, change.before.record, change.start)
         if change.start <= Step.STARTS:
             store_flooded(mesh, work.layers.generated, work.flooded)

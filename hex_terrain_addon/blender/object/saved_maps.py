@@ -8,8 +8,8 @@ from ...base.errors import TerrainError
 from ...export.formats.map_json.document import SavedMap, read_map
 from ...export.formats.tiled.json_form import is_tiled_map
 from ...export.formats.tiled.reader import read_tmx
-from ...settings.terrain_settings import LAYER, Settings
-from ..images.sources import read_type_picture
+from ...settings.terrain_settings import LAYER
+from ..images.sources import read_colors
 
 
 def read_saved(path: Path, layer: str = "") -> tuple[SavedMap, list[str]]:
@@ -23,5 +23,5 @@ def read_saved(path: Path, layer: str = "") -> tuple[SavedMap, list[str]]:
 
 def _picture(path: Path) -> Ints | None:
     with suppress(TerrainError):  # it would only have given the types their colours
-        return read_type_picture(Settings(type_picture=str(path.absolute())))
+        return read_colors(path.absolute())
     return None

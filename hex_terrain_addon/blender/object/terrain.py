@@ -49,7 +49,8 @@ def creating(settings: Settings, *, meshed: bool = True) -> Steps[Object]:
     obj = _new_object(layers, in_kit_steps(settings, made.generated), from_file=False, meshed=meshed)
     mesh = mesh_of(obj)
     stored_sources.store_heightmap(mesh, read.heightmap)
-    stored_sources.store_type_picture(mesh, read.type_picture, sources.resolved(settings.type_picture))
+    stored_sources.store_type_picture(mesh, read.type_picture, read.type_facts, sources.resolved(settings.type_picture))
+    stored_sources.store_features(mesh, read.features, sources.resolved_each(settings.features))
     store_making(mesh, made, read, Record(), Step.READ)
     return obj
 
@@ -57,7 +58,12 @@ def creating(settings: Settings, *, meshed: bool = True) -> Steps[Object]:
 def with_drape(layers: LayeredMap, settings: Settings, read: Sources) -> LayeredMap:
     """Return the map with the drape that the settings name, or with none."""
     hex_map = layers.generated
-    types = draped(hex_map.types, settings, picture_mapping(hex_map, settings, read))
+    own, shape = (
+        sources.place_of_picture(sources.resolved(settings.drape))
+        if hex_map.place and settings.drape
+        else (None, (1, 1))
+    )
+    types = draped(hex_map.types, settings, picture_mapping(hex_map, settings, read, own, shape))
     return replace(layers, generated=replace(hex_map, types=types))
 
 
@@ -111,6 +117,7 @@ def source_files(owner: ID, settings: Settings) -> list[Path]:
     paths = (
         settings.heightmap,
         settings.type_picture,
+        settings.features,
         settings.drape,
         settings.ruleset,
         image.filepath_from_user() if image else "",

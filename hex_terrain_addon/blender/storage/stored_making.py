@@ -6,6 +6,7 @@ from dataclasses import asdict, fields, replace
 import numpy as np
 from bpy.types import Mesh
 
+from ...earth.georeference import Georeference
 from ...generate.changes.record import Record
 from ...generate.ground import Ground, RealGround
 from ...generate.height_scale import HeightScale
@@ -125,6 +126,8 @@ def store_land(mesh: Mesh, land: Land) -> None:
     ground, real = land.ground, land.ground.real
     facts = {
         "aspect": land.site.aspect,
+        "metres": land.site.metres,
+        "place": ground.place and asdict(ground.place),
         "scale": asdict(ground.scale),
         "switches": {name: bool(getattr(ground, name)) for name in _GROUND_SWITCHES},
         "decisions": ground.decisions,
@@ -162,12 +165,13 @@ def load_land(mesh: Mesh, hex_map: HexMap, settings: Settings) -> Land | None:
         peaks=arrays.get("peaks"),
         lakes=arrays.get("level_lakes"),
         decisions=tuple(facts["decisions"]),
+        place=facts.get("place") and Georeference.from_stored(facts["place"]),
         **facts["switches"],
     )
     waters = None
     if "rivers" in arrays:
         waters = Waters(arrays["silted"], arrays["rivers"].astype(np.int8), arrays["lakes"])
-    site = site_of(settings, facts["aspect"])
+    site = site_of(settings, facts["aspect"], metres=facts.get("metres"))
     return Land(site, hex_map.cells, hex_map.frame and site.unit.box_of(hex_map.frame, hex_map.layout), ground, waters)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import ID, Mesh
 
 from ...base.errors import TerrainError
+from ...earth.georeference import Georeference
 from ...grid.cells import Cells
 from ...grid.layout import Bounds, Layout
 from ...map.edits import Edits, Fog, LayeredMap
@@ -85,6 +86,10 @@ def store_layers(mesh: Mesh, header: Header, layers: LayeredMap, slots: SlotPlan
         record["beyond"] = {name: storable(values, values.dtype.type) for name, values in arrays.items()}
     if hex_map.has_rivers:
         record["rivers"] = storable(hex_map.rivers, np.intc)
+    if hex_map.place is not None:
+        record["place"] = json.dumps(hex_map.place, default=vars)
+    if hex_map.rails.any():
+        record["rails"] = storable(hex_map.rails, np.intc)
     if hex_map.has_lakes:
         record["lakes"] = storable(hex_map.lakes, np.float32)
     if len(touched := layers.edits.touched):
@@ -178,6 +183,10 @@ def has_blocked_cells(mesh: Mesh) -> bool:
     return "edits" in mesh[MAP] and bool(np.array(mesh[MAP]["edits"].get("blocked", 0)).any())
 
 
+def has_place(mesh: Mesh) -> bool:
+    return "place" in mesh[MAP]
+
+
 def has_fog(mesh: Mesh) -> bool:
     return is_readable(mesh) and "fog" in mesh[MAP]
 
@@ -189,9 +198,11 @@ def _load_generated(mesh: Mesh) -> HexMap:
     relief = Relief(grid_of(record["relief"]), Bounds(*record["relief"]["bounds"])) if "relief" in record else None
     extras: dict[str, Any] = {
         name: np.array(record[name]).astype(dtype)
-        for name, dtype in (("rivers", np.int8), ("lakes", np.float32))
+        for name, dtype in (("rivers", np.int8), ("lakes", np.float32), ("rails", np.uint8))
         if name in record
     }
+    if "place" in record:
+        extras["place"] = Georeference.from_stored(json.loads(record["place"]))
     if stored := record.get("beyond"):
         extras["beyond"] = Beyond(Cells(np.array(stored["q"]), np.array(stored["r"])), np.array(stored["height"]))
     return HexMap(

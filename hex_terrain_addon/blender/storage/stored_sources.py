@@ -1,7 +1,7 @@
-"""A terrain's own copies of its pictures and its erosion, so that its settings go on working."""
+"""A terrain's own copies of its pictures, its features and its erosion, so that its settings go on working."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -10,16 +10,22 @@ import numpy as np
 from bpy.types import ID, Mesh
 
 from ...base.arrays import Ints
+from ...base.paths import joined_paths
+from ...earth.features import PART_ARRAYS, Features
+from ...earth.georeference import Georeference
+from ...earth.systems import System
 from ...generate.choices import Choices
+from ...generate.sources import PictureFacts
 from ...heightmaps.erosion import Erosion
 from ...heightmaps.field import HeightField, Reading
 from ...heightmaps.pixel_size import PixelSize
+from ...map.terrain_types import frozen
 from ..attributes import checksum
-from ..records import assign, grid_of, grid_record
+from ..records import assign, grid_of, grid_record, storable
 from ..typed import custom
 
 _HEIGHTMAP, _TYPE_PICTURE = "hex_terrain_source", "hex_terrain_type_picture"
-_EROSION, _CHOICES = "hex_terrain_erosion", "hex_terrain_choices"
+_EROSION, _CHOICES, _FEATURES = "hex_terrain_erosion", "hex_terrain_choices", "hex_terrain_features"
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,7 @@ def load_summary(mesh: ID) -> Summary | None:
     reading: dict[str, Any] = {
         name: tuple(each) if isinstance(each, list) else each for name, each in about.get("reading", {}).items()
     }
+    reading["system"] = reading.get("system") and System.from_stored(reading["system"])
     return Summary(
         (record["rows"], record["columns"]),
         PixelSize(**about["pixel"]) if about.get("pixel") else None,
@@ -94,11 +101,38 @@ def last_read_from(mesh: ID) -> dict[str, str]:
     return {
         "heightmap": summary.reading.path if summary else "",
         "type_picture": custom(mesh).get(_TYPE_PICTURE, {}).get("path", ""),
+        "features": custom(mesh).get(_FEATURES, {}).get("path", ""),
     }
 
 
-def store_type_picture(mesh: Mesh, colors: Ints | None, path: Path) -> None:
-    assign(mesh, _TYPE_PICTURE, None if colors is None else _color_record(colors) | {"path": str(path.absolute())})
+def store_type_picture(mesh: Mesh, colors: Ints | None, facts: PictureFacts, path: Path) -> None:
+    about = {"path": str(path.absolute()), "facts": json.dumps(facts, default=vars)}
+    assign(mesh, _TYPE_PICTURE, None if colors is None else _color_record(colors) | about)
+
+
+def load_type_facts(mesh: Mesh) -> PictureFacts:
+    facts = json.loads(custom(mesh).get(_TYPE_PICTURE, {}).get("facts", "{}"))
+    return PictureFacts(facts.get("place") and Georeference.from_stored(facts["place"]), facts.get("scheme", ""))
+
+
+def store_features(mesh: Mesh, files: Sequence[Features], paths: Sequence[Path]) -> None:
+    record: dict[str, object] = {"path": joined_paths(str(each.absolute()) for each in paths)}
+    for number, file in enumerate(files):
+        about = {"name": file.name, "system": file.system, "towns": file.towns, "unused": file.unused}
+        arrays = {name: storable(getattr(file, name), np.intc) for name in PART_ARRAYS}
+        points = storable(file.points.ravel(), np.float64)
+        record[str(number)] = {"json": json.dumps(about, default=vars), "points": points, **arrays}
+    assign(mesh, _FEATURES, record if files else None)
+
+
+def load_features(mesh: Mesh) -> tuple[Features, ...]:
+    files, record = [], custom(mesh).get(_FEATURES, {})
+    for stored in (record[str(number)] for number in range(len(record) - 1)):
+        about = frozen(json.loads(stored["json"]))
+        about["system"] = System.from_stored(about["system"])
+        about |= {name: np.array(stored[name]) for name in PART_ARRAYS}
+        files.append(Features(points=np.array(stored["points"]).reshape(-1, 2), **about))
+    return tuple(files)
 
 
 def load_type_picture(mesh: Mesh) -> Ints | None:

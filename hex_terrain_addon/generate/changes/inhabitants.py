@@ -40,6 +40,7 @@ class Renewal:
     more_settlements: bool = False
     resources: bool = False
     starts: bool = False
+    is_real: bool = False  # the roads and towns come from maps
 
     @classmethod
     def of(cls, before: MadeMap, hex_map: HexMap, new: Settings, ruleset: Ruleset, start: Step) -> "Renewal":
@@ -62,6 +63,8 @@ class Renewal:
             settlements = is_due or new.settlements != old.settlements
         else:
             settlements = is_elsewhere or new.settlements < old.settlements
+        is_real = bool(new.features)
+        settlements = settlements or is_real or bool(old.features)
         more_settlements = settlements or new.settlements > old.settlements
 
         has_other_players = (new.players, new.starts) != (old.players, old.starts)
@@ -70,9 +73,9 @@ class Renewal:
             # Roads change what a start can reach, and under some rules so does the map's height.
             has_other_climbs = hex_map.rules.measure_heights and hex_map.full_height != before.generated.full_height
             starts = is_due or has_other_players or has_other_climbs or new.settlements != old.settlements
-            return cls(settlements, more_settlements, starts, starts)
+            return cls(settlements, more_settlements, starts, starts, is_real)
         resources = is_elsewhere or has_other_players or has_other_ruleset
-        return cls(settlements, more_settlements, resources, has_other_players)
+        return cls(settlements, more_settlements, resources, has_other_players, is_real)
 
     def cleared(self, work: Work, settings: Settings) -> Work:
         """Take away what is to be placed anew, but nothing that the user placed or changed."""
@@ -80,7 +83,8 @@ class Renewal:
             work = _without_markers(work, work.placed.settlements)
             if work.placed.holds("roads"):
                 roads = work.layers.edits["roads"] & ~work.placed["roads"]
-                work = _with_arrays(work, "roads", roads, np.zeros_like(roads))
+                erased = work.placed["roads"] & ~work.layers.edits["roads"]
+                work = _with_arrays(work, "roads", roads, erased if self.is_real else np.zeros_like(roads))
         if self.resources and work.placed.holds("resource"):
             own, placed = work.layers.edits["resource"], work.placed["resource"]
             left = (np.where(own == placed, np.int16(NO_RESOURCE), each) for each in (own, placed))

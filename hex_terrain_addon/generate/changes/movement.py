@@ -6,6 +6,7 @@ import numpy as np
 
 from ...base.arrays import Floats
 from ...base.errors import TerrainError
+from ...earth.georeference import Georeference
 from ...grid.layout import APOTHEM
 from ...heightmaps.field import Reading
 from ...heightmaps.framing import Framing
@@ -13,8 +14,9 @@ from ...heightmaps.pixel_size import PixelSize
 from ...map.hex_map import HexMap
 from ...settings.terrain_settings import Settings
 from ..height_graph import MAP_EDGE, MAP_POSITION, middle_and_half_side
+from ..real.pictures import check_lies_on, fitted_mapping
 from ..site import site_of
-from ..sources import Sources
+from ..sources import Sources, site_under
 
 
 class Coverage(NamedTuple):
@@ -23,10 +25,13 @@ class Coverage(NamedTuple):
     shape: tuple[int, int]
     pixel: PixelSize | None
     box: tuple[float, float, float, float]  # west, south, east and north
+    place: Georeference | None
 
     @classmethod
     def of(cls, shape: tuple[int, ...], pixel: PixelSize | None, reading: Reading) -> "Coverage | None":
-        return None if reading.box is None else cls((shape[0], shape[1]), pixel, reading.box)
+        return (
+            None if reading.box is None else cls((shape[0], shape[1]), pixel, reading.box, reading.georeference(shape))
+        )
 
     @classmethod
     def of_source(cls, sources: Sources) -> "Coverage | None":
@@ -39,7 +44,9 @@ class Coverage(NamedTuple):
     def to_world(self, settings: Settings, sources: Sources) -> Floats:
         west, south, east, north = self.box
         from_pixels = ((east - west) / self.shape[1], 0, west), (0, (north - south) / self.shape[0], south), (0, 0, 1)
-        return np.array(from_pixels) @ _to_ground(settings, sources, Framing(self.shape, self.pixel, settings))
+        return np.array(from_pixels) @ _to_ground(
+            settings, sources, Framing(self.shape, self.pixel, settings, self.place)
+        )
 
 
 def movement(old: Settings, new: Settings, sources: Sources, covered: Coverage | None) -> Floats | None:
@@ -82,28 +89,36 @@ def _about_the_centre(matrix: Floats, old: Settings, new: Settings) -> Floats:
     return np.array(((1, 0, east), (0, 1, north), (0, 0, 1))) @ matrix
 
 
-def picture_mapping(hex_map: HexMap, settings: Settings, sources: Sources) -> Floats:
-    """Return the (3, 3) matrix from a map's UVs to those of a picture that covers what its heightmap covers."""
+def picture_mapping(
+    hex_map: HexMap,
+    settings: Settings,
+    sources: Sources,
+    own: Georeference | None = None,
+    shape: tuple[int, int] = (1, 1),
+) -> Floats:
+    """Return the (3, 3) matrix from a map's UVs to those of a picture of that shape.
+
+    One that has no georeference of its `own` covers what the heightmap covers.
+    """
     if sources.heightmap is None:
         return np.eye(3)
     (rows, columns), box, layout = sources.heightmap.values.shape, hex_map.extent, hex_map.layout
     to_world = np.array(((box.width, 0, box.west), (0, box.depth, box.south), (0, 0, 1)))
     cell = layout.cell_size * layout.stretch_x, layout.cell_size * layout.stretch_y
-    to_pixels = _to_ground(settings, sources, sources.framing(settings))
-    return (
-        np.diag((1 / columns, 1 / rows, 1))
-        @ to_pixels
-        @ _measured_from(layout.origin_x, layout.origin_y, *cell)
-        @ to_world
-    )
+    to_cells = _measured_from(layout.origin_x, layout.origin_y, *cell) @ to_world
+    if own and hex_map.place:
+        frame = layout.unit.box_of(box, layout)
+        check_lies_on(own, shape, hex_map.place, frame, "the drape")
+        return fitted_mapping(frame, hex_map.place, own, shape) @ to_cells
+    return np.diag((1 / columns, 1 / rows, 1)) @ _to_ground(settings, sources, sources.framing(settings)) @ to_cells
 
 
 def _to_ground(settings: Settings, sources: Sources, framing: Framing | None) -> Floats:
     graph = sources.graph
-    site = site_of(settings, framing.aspect if framing else None)
+    site = site_under(framing, settings)
     placement = site.placement
     if framing and (graph is None or sources.heightmap is not None):
-        return framing.to_pixels @ _measured_from(*placement.bounds.center, placement.width, placement.depth)
+        return framing.to_pixels @ placement.to_picture
     if graph is None:  # a flat grid has only its columns and rows
         return _measured_from(0, 0, *((2 * APOTHEM, 1.5) if placement.unit.pointy else (1.5, 2 * APOTHEM)))
     if graph.fields & {MAP_POSITION, MAP_EDGE}:

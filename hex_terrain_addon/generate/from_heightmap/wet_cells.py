@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Mask, gather
+from ...base.arrays import Ints, Mask, gather
 from ...grid.regions import label_patches
 from ...heightmaps.field import HeightField
 from ...heightmaps.filters import gaussian_blur
@@ -52,12 +52,17 @@ def with_sea_floor(ground: Ground, sea: Mask, depth: float, site: Site) -> Groun
 
 
 def with_lakes(ground: Ground, lakes: Mask, site: Site) -> Ground:
-    """Each lake stands at the height of its lowest cell, and its shore is raised to hold it."""
     is_lake = site.placement.share_of_cells(site.placement.thinned(lakes), ground.cells) > 0.5
     is_lake = is_lake[site.joins.leaders_of(ground.cells)]
-    neighbours = site.joins.grid_of(ground.cells).neighbours
+    return with_level_lakes(ground, is_lake, site.joins.grid_of(ground.cells).neighbours)
+
+
+def with_level_lakes(ground: Ground, is_lake: Mask, neighbours: Ints) -> Ground:
+    """Each lake stands at the height of its lowest cell, and its shore is raised to hold it. It replaces any others."""
+    if ground.lakes is not None:
+        ground = replace(ground, height=np.maximum(ground.height, ground.lakes), lakes=None)
     is_sea = ground.height <= ground.scale.sea_level
-    is_lake &= ~is_sea & ~gather(np.append(is_sea, False), neighbours).any(axis=0)
+    is_lake = is_lake & ~is_sea & ~gather(np.append(is_sea, False), neighbours).any(axis=0)
     if not is_lake.any():
         return ground
     lake = label_patches(neighbours, is_lake)

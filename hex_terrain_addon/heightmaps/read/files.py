@@ -43,7 +43,8 @@ def read_heightmap(paths: Sequence[Path], settings: ReadingSettings, decode: Pic
     field = mosaic.joined(tiles)
     place, where = field.place, joined_paths(str(each.absolute()) for each in paths)
     box = (place.west, place.south, place.east, place.north) if place and not place.is_turned else None
-    return replace(field, reading=replace(field.reading, path=where, box=box))
+    system = place.system if place and box else None
+    return replace(field, reading=replace(field.reading, path=where, box=box, system=system))
 
 
 def _passing_over_voids(paths: Sequence[Path]) -> AbstractContextManager[None]:
@@ -76,9 +77,7 @@ def _read(path: Path, settings: ReadingSettings, decode: PictureDecoder, *, may_
                 raise TerrainError("it is another archive; unpack the outer one first.")
             return _read_archive(file, path, reader, settings, decode)
         if reader.grid is None:
-            header = read_header(file, reader)
-            geography = with_world_file(header.geography, path, header.width, header.height)
-            header = replace(header, geography=geography, orientation=max(header.orientation, geography.orientation))
+            header = with_geography(read_header(file, reader), path)
             field = field_of_pixels(decode(file, path, header), header, settings)
         elif settings.encoding not in ("auto", "plain", "metres"):
             raise TerrainError(f"--encoding {settings.encoding} is for color pictures, and this is {reader.name} data.")
@@ -89,6 +88,12 @@ def _read(path: Path, settings: ReadingSettings, decode: PictureDecoder, *, may_
         return field
     note = f"It is named {path.suffix} but holds {reader.name} data, and is read as that."
     return replace(field, reading=replace(field.reading, notes=(note, *field.reading.notes)))
+
+
+def with_geography(header: PictureHeader, path: Path) -> PictureHeader:
+    """Add what a world file beside the picture says."""
+    geography = with_world_file(header.geography, path, header.width, header.height)
+    return replace(header, geography=geography, orientation=max(header.orientation, geography.orientation))
 
 
 def _read_archive(

@@ -10,9 +10,11 @@ import numpy as np
 
 from ...base.errors import errors_about
 from ...base.limits import MAX_COMPANION_FILE, check_file_size
+from ...earth.codes import utm
 from ..field import HeightField
 from ..pixel_size import EARTH_RADIUS
 from ..place import DEGREES, LOCAL, MERCATOR, Place, Projection
+from .systems import of_wkt
 
 FOOT, US_FOOT = 0.3048, 1200 / 3937
 _NUMBER = rb"([-+]?\d+\.?\d*(?:[eE][-+]?\d{1,2})?)"
@@ -50,7 +52,8 @@ def mercator_scale(parallel: float | None, factor: float | None) -> float:
 
 
 def utm_zone(number: int, *, is_south: bool) -> Projection:
-    return Projection(LOCAL, false_northing=_UTM_SOUTH * is_south, latitude=0.0, zone=number)
+    system = utm(number, is_south=is_south)
+    return Projection(LOCAL, false_northing=_UTM_SOUTH * is_south, latitude=0.0, zone=number, system=system)
 
 
 def utm_named(text: bytes) -> Projection | None:
@@ -114,7 +117,8 @@ def from_wkt(text: bytes) -> Projection:
             false_northing=parameter(b"false northing") or 0.0,
             latitude=parameter(b"latitude of origin", b"latitude of center", b"latitude of natural origin"),
         )
-        projection = replace(projection, metres_per_unit=linear)
+        system = of_wkt(map_part, linear) if b"PROJC" in map_part else None
+        projection = replace(projection, metres_per_unit=linear, system=system)
     return replace(
         projection,
         radius=_number_after(rb'(?:SPHEROID|ELLIPSOID)\["[^"]{0,99}"\s*,', map_part) or EARTH_RADIUS,

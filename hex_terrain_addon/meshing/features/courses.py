@@ -75,9 +75,12 @@ class Spokes:
         return spoke, order[np.arange(len(spoke)) + np.repeat(stop - np.cumsum(stop - first), stop - first)]
 
 
-def road_spokes(hex_map: HexMap) -> tuple[Spokes, Ints]:
-    """Return the roads' spokes and the cells where roads end or branch, or run through a settlement."""
-    roads = hex_map.roads
+def road_spokes(hex_map: HexMap, ways: Ints | None = None) -> tuple[Spokes, Ints]:
+    """Return the roads' spokes and the cells where roads end or branch, or run through a settlement.
+
+    `ways` (N,) has the sides of other ways to take in their place.
+    """
+    roads = hex_map.roads if ways is None else ways
     cells = np.flatnonzero(roads)
     leaves = (roads[cells, None] >> np.arange(6) & 1).astype(bool)
     passes = (leaves.sum(axis=1) == 2) & ~np.isin(cells, built_cells(hex_map))

@@ -9,6 +9,7 @@ from .courses import CORNERS, ROAD_WIDTH, Reaches, Spokes, road_spokes
 from .drawing import SINK, Drawing
 
 ROAD, STONE = Look("road", "#8a6844", outlined=False, is_soft=True), Look("stonework", "#b3aca0", outlined=False)
+_RAIL = Look("railway", "#3d3a3c", outlined=False)
 # In cell sizes. Each kind of ribbon lies at its own height over the ground, so that none flickers through another.
 _LIFT, _DECK, _PARAPET, _THICKNESS = 0.05, 0.14, 0.07, 0.04
 _BRIDGED_FROM, _RAMP = 0.5, 0.3  # the share of the deck's height from which it has parapets, and the length of a ramp
@@ -50,6 +51,14 @@ def add_roads(drawing: Drawing, *, is_humped: bool = False) -> None:
         span = spoke[:, None], section[:, None] + np.arange(2)
         deck = np.broadcast_to(z, edges.shape)[span].min(axis=2, keepdims=True) + _LIFT * drawing.size
         _add_bridges(drawing, spokes.cell[spoke], edges[span], deck, has_pier=section == len(along) // 2)
+
+
+def add_rails(drawing: Drawing) -> None:
+    """A railway is narrower and darker than a road, and lies over any that it shares a cell with."""
+    spokes = road_spokes(drawing.map, drawing.map.rails)[0]
+    edges = spokes.banks(drawing.sections, 0.55 * ROAD_WIDTH)
+    z = drawing.draped(Part.ROAD, spokes.cell, edges) + 0.001 * drawing.size * spokes.side[:, None, None]
+    drawing.add_ribbons(Part.ROAD, _RAIL, spokes.cell, edges, z, 1.4 * _LIFT)
 
 
 def _add_stairs(drawing: Drawing, spokes: Spokes, z: Floats) -> None:

@@ -60,7 +60,10 @@ class HEX_TERRAIN_OT_random_world(Working, bpy.types.Operator):
             chosen |= {"style", *draft.changes(owner)} - {"preset"}
             offered = showcase_for({"tile_kit": shown.tile_kit, "window": shown.window})
             values |= {name: each for name, each in offered.items() if name not in chosen}
-            values |= {name: SPECS[name].default for name in (*HEIGHTMAP_SETTINGS, "type_picture", "drape")}
+            values |= {
+                name: SPECS[name].default
+                for name in (*HEIGHTMAP_SETTINGS, "type_picture", "drape", "features", "hex_km", "bounds")
+            }
         return creating(settings_from(values, located(owner, shown)))
 
     def invoke(self, context: Context, event: Event) -> Outcome:

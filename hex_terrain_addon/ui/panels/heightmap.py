@@ -86,6 +86,17 @@ class HEX_TERRAIN_PT_heightmap(_OfHeightmap, bpy.types.Panel):
         forms.draw_group(layout, values, "Reading", skip=tuple(hidden))
 
 
+class HEX_TERRAIN_PT_place(_OfHeightmap, bpy.types.Panel):
+    bl_label = "Real Place"
+    bl_parent_id = "HEX_TERRAIN_PT_heightmap"
+
+    def draw(self, context: Context) -> None:
+        values = properties_of(draft.owner_in(context))
+        forms.draw_group(self.layout, values, "Real Place")
+        forms.draw_setting(self.layout, values, "type_picture")
+        self.layout.operator("hex_terrain.add_features", icon="FILE_FOLDER")
+
+
 class HEX_TERRAIN_PT_prepare(_OfHeightmap, bpy.types.Panel):
     bl_label = "Prepare"
     bl_parent_id = "HEX_TERRAIN_PT_heightmap"
@@ -106,4 +117,4 @@ class HEX_TERRAIN_PT_prepare(_OfHeightmap, bpy.types.Panel):
         )
 
 
-CLASSES = (HEX_TERRAIN_PT_heightmap, HEX_TERRAIN_PT_prepare)
+CLASSES = (HEX_TERRAIN_PT_heightmap, HEX_TERRAIN_PT_place, HEX_TERRAIN_PT_prepare)

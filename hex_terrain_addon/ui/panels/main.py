@@ -69,7 +69,8 @@ def _draw_shape(layout: UILayout, context: Context, header: Header | None) -> No
     cells = layout.column()
     cells.enabled = not (header and header.from_file)
     forms.draw_setting(cells, values, "shape")
-    forms.draw_setting(cells, values, "radius" if forms.applies("radius", values) else "columns")
+    count = "radius" if forms.applies("radius", values) else "columns"
+    forms.draw_setting(cells, values, "hex_km" if values.use_hex_km else count)
     _draw_in_place(cells, context, "rows")
     forms.draw_setting(cells, values, "cell_size" if forms.applies("cell_size", values) else "map_width")
     forms.draw_setting(cells, values, "orientation")

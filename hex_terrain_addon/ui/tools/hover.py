@@ -28,6 +28,8 @@ def describe_cell(facts: CellFacts, fields: Mapping[str, Field] = FIELDS) -> lis
     kinds = [facts.type, tr("blocked") if facts.blocked else cost]
     if facts.river:
         kinds.append(tr("river"))
+    if facts.rail:
+        kinds.append(tr("railway"))
     for name, value in facts.fields.items():
         word = tr(fields[name].key)
         has_number = fields[name].domain is Domain.CELL and not isinstance(value, bool)
@@ -37,6 +39,11 @@ def describe_cell(facts: CellFacts, fields: Mapping[str, Field] = FIELDS) -> lis
             kinds.append(f"{word} {value:g}" if has_number else word)
     lines = [", ".join(kinds), tr("Height {:,.5g}").format(facts.height)]
     lines += [tr("Cube {}, {}, {}").format(*facts.cube), tr("Column {}, row {}").format(*facts.offset)]
+    if facts.latitude is not None and facts.longitude is not None:
+        north, east = "NS"[facts.latitude < 0], "EW"[facts.longitude < 0]
+        lines.append(f"{abs(facts.latitude):.4f}° {north}, {abs(facts.longitude):.4f}° {east}")
+    if facts.elevation is not None:
+        lines.append(tr("Elevation {:,} m").format(round(facts.elevation)))
     return lines + ([facts.settlement] if facts.settlement else [])
 
 

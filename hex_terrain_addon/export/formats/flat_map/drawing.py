@@ -104,6 +104,11 @@ class _Drawer:
             for color, width in ((HALO, 0.26), (_ROAD, 0.15)):
                 sheet.line(self._placed(spokes.cell, spokes.at(_ALONG)), color, width)
             self._legend.append(("line", _ROAD, "road"))
+        if hex_map.rails.any():
+            spokes = road_spokes(hex_map, hex_map.rails)[0]
+            sheet.line(self._placed(spokes.cell, spokes.at(_ALONG)), _INK, 0.16)
+            sheet.line(self._placed(spokes.cell, spokes.at(np.array((0.3, 0.5, 0.7)))), HALO, 0.08)
+            self._legend.append(("line", _INK, "railway"))
         owner, around = claims(hex_map.settlements, hex_map.grid), hex_map.grid.neighbours
         side, cell = np.nonzero((owner != UNCLAIMED) & ((owner[around] != owner) | (around == NO_CELL)))
         for number, each in enumerate(hex_map.settlements):

@@ -19,8 +19,19 @@ ABOUT = "hex_terrain"
 # The fields that came after release 0.6, whose names users may have taken for their own.
 # A person can add the first of them by hand; the others only count where we wrote them.
 BY_HAND: dict[str, type] = {**dict.fromkeys((*LISTS, "markers"), list), "edges": dict, "fog_of_war": dict}
-LATER_FIELDS = (*BY_HAND, "made_from", "unrounded", "sea_height", "surface_of", "pieces", "models", "play")
-LATER_ARRAYS = ("cells.value", "cells.surface")
+LATER_FIELDS = (
+    *BY_HAND,
+    "made_from",
+    "unrounded",
+    "sea_height",
+    "surface_of",
+    "pieces",
+    "models",
+    "play",
+    "georeference",
+)
+PLACE_ARRAYS = ("latitude", "longitude", "elevation", "rail")
+LATER_ARRAYS = ("cells.value", "cells.surface", *(f"cells.{name}" for name in PLACE_ARRAYS))
 
 
 class Split(NamedTuple):
@@ -35,7 +46,13 @@ def split(document: Mapping[str, object]) -> Split:
     about = object_at(document[ABOUT], ABOUT)
     written, declared = (_names_at(about.get(key, []), f"{ABOUT}.{key}") for key in ("fields", "own_fields"))
     added = {name for name, kind in BY_HAND.items() if isinstance(document.get(name), kind)} - declared
-    own = {*LATER_FIELDS, *LATER_ARRAYS} - written - added
+    layers = document.get("layers") if "layers" in written | added else None
+    of_layers = (
+        {f"cells.{each.get('name')}" for each in layers if isinstance(each, dict)}
+        if isinstance(layers, list)
+        else set()
+    )
+    own = {*LATER_FIELDS, *LATER_ARRAYS} - written - added - of_layers
     arrays = object_at(document.get("cells"), "cells")
     ours = {name: value for name, value in document.items() if name not in own}
     ours["cells"] = {name: values for name, values in arrays.items() if f"cells.{name}" not in own}

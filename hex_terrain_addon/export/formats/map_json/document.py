@@ -42,11 +42,12 @@ from ..json_fields import (
     write_json,
 )
 from ..play_data import PLAY, play_data
-from .about import ABOUT, LATER_FIELDS, Split, parse_placed, spelled_about, split
+from .about import ABOUT, LATER_FIELDS, PLACE_ARRAYS, Split, parse_placed, spelled_about, split
 from .edits import cell_keys, edit_entries, edited_cell_arrays, parse_layers
 from .game import edge_entries, game_entries, parse_game
 from .migration import migrated
 from .pieces import piece_entries
+from .place import place_arrays, place_entry, with_place
 from .recipe import RECIPE, parse_recipe, recipe_of
 from .types import MAP_FORMAT, MAP_VERSION, parse_types, spelled_types
 from .unrounded import UNROUNDED, spelled_unrounded, unrounded
@@ -142,6 +143,7 @@ def write_map(saved: SavedMap, path: Path) -> None:
         header["full_height"] = hex_map.full_height
     if hex_map.frame is not None:
         header["frame"] = hex_map.frame._asdict()
+    header |= place_entry(hex_map)
     arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
     if (depth := ground.astype(np.float64) - hex_map.height).any():
         arrays["depth"] = depth
@@ -155,6 +157,7 @@ def write_map(saved: SavedMap, path: Path) -> None:
     own, whole = saved.own_fields, saved.layers.edited
     header |= {name: fields | object_at(header[name], name) for name, fields in own.within.items() if name in header}
     arrays |= {"value": hex_map.worth} | tiles | water_arrays(hex_map) | edited_cell_arrays(hex_map)
+    arrays |= place_arrays(hex_map)
 
     entries = {name: spelled(value) for name, value in header.items()}
     entries["terrains"] = spelled_types(hex_map.types)
@@ -234,7 +237,7 @@ def _parse(parts: Split, folder: Path) -> SavedMap:
     beyond = _parse_beyond(document["beyond"]) if document.get("beyond") is not None else None
     hex_map = HexMap(layout, cells, height, terrain, types, sea_level, relief, rules, full_height, frame, beyond)
     game = replace(parse_game(document, types, strict=False), is_seamless=settings.wrap)
-    hex_map = with_waters(arrays, replace(hex_map, game=game))
+    hex_map = with_place(document, with_waters(arrays, replace(hex_map, game=game)))
     if UNROUNDED in document:
         hex_map = unrounded(hex_map, object_at(document[UNROUNDED], UNROUNDED))
     layers = parse_layers(document, hex_map)
@@ -258,7 +261,7 @@ def _parse(parts: Split, folder: Path) -> SavedMap:
 def _own_fields(parts: Split, hex_map: HexMap) -> OwnFields:
     document = parts.ours
     top = unknown_in(document, (*_TOP_FIELDS, *LATER_FIELDS, ABOUT))
-    arrays = unknown_in(document["cells"], (*_CELL_FIELDS, *cell_keys(hex_map)))
+    arrays = unknown_in(document["cells"], (*_CELL_FIELDS, *PLACE_ARRAYS, *cell_keys(hex_map)))
     within = {name: own for name, ours in _OBJECT_FIELDS.items() if (own := unknown_in(document.get(name), ours))}
     return OwnFields(top | parts.own_fields, arrays | parts.own_arrays, within)
 

@@ -6,6 +6,7 @@ from math import hypot
 from pathlib import Path
 
 from ....base.errors import TerrainError
+from ....earth.georeference import Georeference
 from ...pixel_size import EARTH_RADIUS
 from ...place import DEGREES, LOCAL, MERCATOR, Place, Projection
 from ..projections import (
@@ -19,6 +20,7 @@ from ..projections import (
     utm_named,
     utm_zone,
 )
+from ..systems import of_geotiff
 from . import tiff_tags as tag
 from .tiff_tags import TiffTags
 
@@ -119,6 +121,9 @@ def _projection(keys: dict[int, float], names: bytes, first_band: dict[bytes, by
     return replace(
         projection,
         metres_per_unit=linear,
+        system=of_geotiff(keys, map_name, linear)
+        if model != _GEOGRAPHIC and _PROJECTION in keys
+        else projection.system,
         radius=keys.get(_SEMI_MAJOR_AXIS, EARTH_RADIUS),
         metres_per_height=_METRES.get(int(keys.get(_VERTICAL_UNITS, 0)), vertical),
         is_depth=keys.get(_VERTICAL_SYSTEM) in _DEPTHS
@@ -167,3 +172,14 @@ def with_world_file(geography: Geography, path: Path, columns: int, rows: int) -
     corner = x - (column_x + row_x) / 2, y - (column_y + row_y) / 2  # a world file gives the first pixel's centre
     geography = replace(geography, has_world_file=not geography.is_placed)
     return with_transform(geography, (*corner, column_x, column_y, row_x, row_y), columns, rows)
+
+
+def georeference_of(geography: Geography) -> Georeference | None:
+    if geography.place is None or geography.place.is_turned:
+        return None
+    place = replace(geography.place, projection=geography.projection)
+    if not place.is_valid or (system := place.settled()[0].system) is None:
+        return None
+    return Georeference.of_picture(
+        system, (place.west, place.south, place.east, place.north), (place.rows, place.columns)
+    )

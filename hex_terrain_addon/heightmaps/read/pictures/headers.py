@@ -32,6 +32,7 @@ class PictureHeader:
     orientation: int = 1
     white_is_zero: bool = False
     is_one_band: bool = False  # further channels hold other data, not colour
+    has_palette: bool = False  # of a TIFF
     has_alpha: bool = True
     geography: Geography = field(default_factory=Geography)
     if_undecoded: str = "is damaged or cut short"
@@ -116,6 +117,7 @@ def tiff_header(file: BinaryIO, size: int) -> PictureHeader:
         orientation=geography.orientation if geography.orientation > 1 else tags.number(tag.ORIENTATION),
         white_is_zero=photometric == 0,
         is_one_band=photometric < 2,
+        has_palette=photometric == 3,
         has_alpha=photometric >= 2 or tags.number(tag.EXTRA_SAMPLES, 0) > 0,
         geography=geography,
         if_undecoded=f"is damaged, or this Blender cannot decode its {codec} compression",

@@ -44,6 +44,8 @@ def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder, *, check
         if checks_blocks:
             check_blocks(tags)
         changes: Changes = {tag.SAMPLE_FORMAT: None} if (header.sample_format, header.depth) == ("signed", 8) else {}
+        if header.is_one_band and tags.number(tag.PHOTOMETRIC) == tag.OF_PALETTE:  # its numbers are asked for
+            changes |= {tag.PHOTOMETRIC: [1], tag.PALETTE: None}
         if tags is not first:
             changes[tag.SUBFILE] = None
         if not tags.blocks()[1].all() or (tags.is_tiled and header.depth not in (8, 16, 32)):

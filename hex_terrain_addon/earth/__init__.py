@@ -1,0 +1,1 @@
+"""Places on the Earth: coordinate systems, and what maps say is there."""

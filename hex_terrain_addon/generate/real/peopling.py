@@ -1,0 +1,48 @@
+"""Real roads and towns. They count as generated, so a new layout lays them again around what the user has done."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.limits import MAX_SETTLEMENTS
+from ...earth.tags import Kind
+from ...grid.cells import NO_CELL
+from ...grid.coordinates import packed_sides
+from ...map.markers import Settlement
+from ..changes.work import Work
+from .mapped import Mapped
+from .overlay import Town
+
+_CLOSEST, _MOST_ACROSS = 2, 16  # steps between two towns, and towns across the map, which leaves room for their names
+_COLOR = "#b5432f"
+
+
+def with_real_roads(work: Work, mapped: Mapped) -> Work:
+    """`work.placed` still has the roads that the user erased, and those stay away."""
+    erased, own = work.placed["roads"], work.layers.edits["roads"]
+    real, was_erased = mapped.ways(Kind.ROAD), np.append(erased != 0, False)
+    laid = real & ~packed_sides(was_erased[:-1] & was_erased[mapped.land.cells.neighbours])
+    layers = replace(work.layers, edits=work.layers.edits.replaced(roads=own | laid))
+    return replace(work, layers=layers, placed=work.placed.replaced(roads=real & ~own))
+
+
+def with_real_towns(work: Work, mapped: Mapped, most: int) -> Work:
+    """Found the largest towns that have room. One that the user has changed or removed is not founded again."""
+    hex_map, edits = work.layers.edited, work.layers.edits
+    cells, known = hex_map.cells, {each.name for each in (*work.placed.settlements, *edits.settlements)}
+    room = min(most or MAX_SETTLEMENTS, MAX_SETTLEMENTS - len(edits.settlements)) - len(work.placed.settlements)
+    reach = max(_CLOSEST, round(mapped.land.site.frame.width / 3**0.5 / _MOST_ACROSS)) - 1
+    is_dry, is_taken = ~hex_map.is_wet, np.zeros(len(cells), bool)
+    for cell in (cell for each in edits.settlements for cell in each.built_on):
+        is_taken[cells.around(cell, reach)[0]] = True
+    founded: list[Settlement] = []
+    for town in mapped.overlay.towns if mapped.overlay else list[Town]():
+        beside = [town.cell, *cells.neighbours[:, town.cell].tolist()]
+        site = next((each for each in beside if each != NO_CELL and is_dry[each]), None)
+        if site is None or is_taken[site] or town.name in known or len(founded) >= room:
+            continue
+        (centre,) = cells.listed(np.array([site]))
+        founded.append(Settlement(town.name, *centre, radius=0, color=_COLOR))
+        is_taken[cells.around(centre, reach)[0]] = True
+    placed = replace(work.placed, markers=(*work.placed.markers, *founded))
+    return replace(work, layers=work.layers.with_markers((*edits.markers, *founded)), placed=placed)
