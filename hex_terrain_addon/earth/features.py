@@ -15,6 +15,7 @@ from ..base.arrays import Floats, Ints
 from ..base.errors import TerrainError, errors_about, file_errors
 from ..base.limits import MAX_FEATURE_FILE, MAX_FEATURE_NESTING, check_file_size
 from ..base.memory import check_memory
+from ..base.names import printable
 from .codes import of_code
 from .systems import DEGREES, System
 from .tags import LINES, Class, Kind, class_of, population_of, tags_of
@@ -108,12 +109,12 @@ class _Parts:
             for shape, coordinates in _shapes(geometry, MAX_FEATURE_NESTING):
                 self._add_shape(found, tags, shape, coordinates)
         if len(self.lines) == before:
-            self.unused[found if isinstance(found, str) else "with no shape or name to show"] += 1
+            self.unused[found if isinstance(found, str) else "features with no shape or name to show"] += 1
 
     def _add_shape(self, found: Class, tags: Mapping[str, object], shape: str, coordinates: list[Any]) -> None:
         if found.kind == Kind.TOWN:
             if shape == "Point" and isinstance(name := tags.get("name"), str) and name.strip():
-                self.towns.append((name.strip()[:_LONGEST_NAME], population_of(tags)))
+                self.towns.append((printable(name[:_LONGEST_NAME]).strip(), population_of(tags)))
                 self._add_part(found, [coordinates])
         elif shape == "LineString" and (found.kind in LINES or coordinates[0] == coordinates[-1]):
             self._add_part(found, coordinates)  # an area may be saved as the line around it

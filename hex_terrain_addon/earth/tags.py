@@ -53,7 +53,7 @@ _NATURAL_EARTH = {
     **dict.fromkeys(("river", "centerline", "canal"), Kind.RIVER),
     **dict.fromkeys(("lake", "reservoir"), Kind.LAKE),
     **dict.fromkeys(("populated", "capital"), Kind.TOWN),
-    **{"railroad": Kind.RAIL, "road": Kind.ROAD, "urban": Kind.BUILT_UP, "glaciated": Kind.ICE},
+    **{"railroad": Kind.RAIL, "road": Kind.ROAD, "urban": Kind.BUILT_UP, "glaci": Kind.ICE},
 }
 _MINOR_TRACKS = ("siding", "yard", "spur", "crossover")
 _IN_OTHER_TAGS = re.compile(r'"(\w+)"=>"([^"]*)"')
@@ -82,7 +82,7 @@ def class_of(tags: Mapping[str, object]) -> Class | str:
                 return classes[value]
             unused = unused or f"{key}={value[:30]}"
     if not isinstance(called := tags.get("featurecla"), str):
-        return unused or "with no known tag"
+        return unused or "features with no known tag"
     kind = next((kind for word, kind in _NATURAL_EARTH.items() if word in called.lower()), None)
     if kind is None or "ferry" in f"{called} {tags.get('type')}".lower():
         return called[:30]

@@ -92,7 +92,7 @@ BIOME_TYPES = (
 )
 # A map gets these once real maps show them. Nothing generates them.
 PEOPLED_TYPES = (
-    TerrainType("farmland", "#d8ac58", value=3, by_hand=True),
+    TerrainType("farmland", "#c9a963", value=3, by_hand=True),
     TerrainType("built-up", "#b9a59b", blocks_sight=True, by_hand=True, density=4.0, random_turn=10.0),
 )
 ALL_TYPES = DEFAULT_TYPES + BIOME_TYPES

@@ -33,6 +33,7 @@ LIMIT_ROWS = {
     "Map JSON": (limits.MAX_MAP_FILE,),
     "A Tiled map": (limits.MAX_TILED_FILE, limits.MAX_TILES),
     "A file to fit": (limits.MAX_FIT_FILE,),
+    "A GeoJSON file": (limits.MAX_FEATURE_FILE, limits.MAX_FEATURE_NESTING),
     "A batch file": (limits.MAX_BATCH_FILE, limits.MAX_BATCH_JOBS),
     "Models in a tile kit": (limits.MAX_KIT_FILES,),
     "Pieces of scenery": (limits.MAX_INSTANCES,),

@@ -108,8 +108,8 @@ def test_rivers_join_up_and_run_down_to_the_sea_through_a_level_lake(made):
     hex_map, _ = made("--hex-km 0.8 --features valley.geojson --rivers")
     (x, y), is_lake, has_river = places_of(hex_map), hex_map.lakes > NO_LAKE, hex_map.rivers != NO_RIVER
     assert len(set(hex_map.lakes[is_lake])) == 1 and is_lake.sum() * 0.554 == pytest.approx(12, rel=0.2)
-    print(x[has_river].round(1), y[has_river].round(1))
-    assert ((np.abs(y - 10) < 0.9) | (np.abs(x - 11.2) < 1.7))[has_river].all()
+    is_off_course = (np.abs(y - 10) > 0.9) & (np.abs(x - 11.2) > 1.7)
+    assert not (x + 1j * y)[has_river & is_off_course].tolist()
     downstream = hex_map.river_network.downstream
     assert (hex_map.top[downstream] <= hex_map.top).all()
     end = ends_of(downstream)
@@ -128,7 +128,7 @@ def test_main_roads_towns_and_woods_are_laid_and_reported(made):
     assert [each.name for each in hex_map.settlements] == ["Großdorf", "Oberdorf"]
     assert [type_at(hex_map, *at) for at in ((21, 14), (6.5, 15.5))] == ["forest", "built-up"]
     assert type_at(hex_map, 24, 16) != "forest"
-    assert "3 roads, 1 railways" in notes and "46 lesser roads, 1 smaller towns, 1 highway=footway" in notes
+    assert "roads (3), railways (1)" in notes and "lesser roads (46), smaller towns (1), highway=footway (1)" in notes
 
 
 @pytest.mark.parametrize(("values", "with_palette"), [((11, 42, 22, 82), True), ((80, 10, 50, 40), False)])
@@ -206,6 +206,7 @@ def test_dropped_files_make_the_place_and_a_new_layout_lays_it_again_under_the_e
     assert terrain.cell(cell).elevation == pytest.approx(metres_at(24, 16), abs=12)
     terrain.paint([cell], "snow")
     x, y = places_of(before)
+    painted = x[cell_at(before, 24, 16)], y[cell_at(before, 24, 16)]
     edit(bpy.context.object.data, partial(brushes.erase_roads, cells=np.flatnonzero((np.abs(x - 17) < 2) & (y < 7))))
     edit(bpy.context.object.data, partial(brushes.remove_settlement, number=1))
 
@@ -220,7 +221,7 @@ def test_dropped_files_make_the_place_and_a_new_layout_lays_it_again_under_the_e
     bpy.ops.hex_terrain.update()
     after = stored_map.load_map(mesh)
     x, y = places_of(after)
-    assert type_at(after, 24, 16) == "snow" and type_at(after, 21, 14) == "forest" and after.rails.any()
+    assert type_at(after, *painted) == "snow" and type_at(after, 21, 14) == "forest" and after.rails.any()
     assert after.roads[(np.abs(x - 23) < 1) & (y < 7)].any() and not after.roads[(np.abs(x - 17) < 1) & (y < 7)].any()
     assert [each.name for each in after.settlements] == ["Großdorf"]
 
@@ -229,6 +230,11 @@ def test_dropped_files_make_the_place_and_a_new_layout_lays_it_again_under_the_e
     bare = stored_map.load_map(mesh)
     assert not (bare.roads.any() or bare.rails.any() or bare.has_rivers or bare.has_lakes or bare.settlements)
     assert not stored_sources.load_choices(mesh).notes
+
+
+def test_a_file_of_the_whole_region_may_have_nothing_here(made, tmp_path):
+    save_features(tmp_path / "wide.geojson", [line((n, n), (n + 1, n), waterway="river") for n in (-90, 90)])
+    assert "Features used: none" in made("--features wide.geojson")[1]
 
 
 def test_features_dropped_on_a_terrain_are_laid_over_it(made, tmp_path):

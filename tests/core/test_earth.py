@@ -71,7 +71,8 @@ def test_a_cone_or_an_older_survey_is_not_guessed_at(definition):
         ({"featurecla": "Lake Centerline", "scalerank": 6.0}, Class(Kind.RIVER, 6)),
         ({"FEATURECLA": "Admin-0 capital"}, Class(Kind.TOWN)),
         ({"featurecla": "Road", "type": "Ferry Route"}, "Road"),
-        (None, "with no known tag"),
+        ({"featurecla": "Glacier"}, Class(Kind.ICE)),
+        (None, "features with no known tag"),
     ],
 )
 def test_a_feature_is_known_by_its_tags(properties, expected):
@@ -96,7 +97,7 @@ def test_heights_collections_and_empty_features_are_taken_in_stride(tmp_path):
     river = feature("LineString", [[1, 2, 30], [3, 4]], waterway="river")
     nested = river | {"geometry": {"type": "GeometryCollection", "geometries": [river["geometry"]]}}
     read = read_features(save_features(tmp_path / "a.geojson", [nested, river | {"geometry": None}]))
-    assert read.points.tolist() == [[1, 2], [3, 4]] and read.unused == (("with no shape or name to show", 1),)
+    assert read.points.tolist() == [[1, 2], [3, 4]] and read.unused == (("features with no shape or name to show", 1),)
 
 
 def test_what_cannot_be_read_is_named(tmp_path):

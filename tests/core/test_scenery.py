@@ -107,7 +107,7 @@ def test_models_go_to_the_types_that_they_are_named_after():
     types = (*ALL_TYPES[:8], replace(ALL_TYPES[4], name="woods"), TerrainType("沼"))
     borrowed = [0, 1], "grass"
     own = [([3], ""), ([4], ""), borrowed, ([0, 1], ""), ([2], ""), borrowed, borrowed, borrowed, ([2], ""), ([6], "")]
-    assert named_after(names, types) == own
+    assert [named_after(names, kind, types) for kind in types] == own
 
 
 @pytest.mark.parametrize("orientation", ["pointy", "flat"])

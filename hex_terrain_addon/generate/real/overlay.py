@@ -149,24 +149,29 @@ class Overlay:
             else:
                 points, part = self._of_kind(kind)
                 is_tiny = np.abs(ring_areas(points, part))[part] < _LEAST_AREA
-                dropped, why = self._count(points[is_tiny], part[is_tiny]), f"{words} too small for a cell"
-            used += [f"{count - dropped:,} {words}"] if count > dropped else []
-            left_out += [f"{dropped:,} {why}"] if dropped else []
-        used += [f"{settled:,} towns"] if settled else []
-        left_out += [f"{len(self.towns) - settled:,} smaller towns"] if len(self.towns) > settled else []
+                dropped, why = self._count(points[is_tiny], part[is_tiny]), f"tiny {words}"
+            used += [f"{words} ({count - dropped:,})"] if count > dropped else []
+            left_out += [f"{why} ({dropped:,})"] if dropped else []
+        used += [f"towns ({settled:,})"] if settled else []
+        left_out += [f"smaller towns ({len(self.towns) - settled:,})"] if len(self.towns) > settled else []
         unused = sum((Counter(dict(each.unused)) for each in self._files), Counter[str]())
-        left_out += [f"{count:,} {what}" for what, count in unused.most_common(_MOST_NAMED)]
+        left_out += [f"{what} ({count:,})" for what, count in unused.most_common(_MOST_NAMED)]
         others = sum(count for _, count in unused.most_common()[_MOST_NAMED:])
-        left_out += [f"{others:,} others"] if others else []
+        left_out += [f"others ({others:,})"] if others else []
         return f"Features used: {', '.join(used) or 'none'}. Left out: {', '.join(left_out) or 'none'}."
+
+
+def _box_in(file: Features, place: Georeference, frame: Bounds) -> Bounds:
+    """Return the box around the frame, in the file's system."""
+    if file.system != place.system:
+        file.system.check_convertible(f"'{file.name}'", TO_GEOJSON)
+        place.system.check_convertible("the heightmap")
+    return box_around(*converted(*place.to_system(*lattice_over(frame)), place.system, file.system))
 
 
 def _on_map(file: Features, place: Georeference, frame: Bounds) -> tuple[Points, Ints]:
     """Return the points of the parts that may touch the map, in cell sizes, and the part of each."""
-    if file.system != place.system:
-        file.system.check_convertible(f"'{file.name}'", TO_GEOJSON)
-        place.system.check_convertible("the heightmap")
-    box = box_around(*converted(*place.to_system(*lattice_over(frame)), place.system, file.system))
+    box = _box_in(file, place, frame)
     part = np.repeat(np.arange(len(file.sizes)), file.sizes)
     if not len(part):
         return np.zeros(0, complex), part
@@ -185,7 +190,7 @@ def _on_map(file: Features, place: Georeference, frame: Bounds) -> tuple[Points,
 
 
 def check_overlap(files: Sequence[Features], place: Georeference, shape: tuple[int, ...]) -> None:
-    """Refuse a file that has nothing on the whole heightmap, which has this place and shape."""
+    """Refuse a file that lies elsewhere than the whole heightmap, which has this place and shape."""
     whole = Bounds(0, 0, shape[1], shape[0])
     for file in files:
         if not len(file.sizes):
@@ -193,7 +198,9 @@ def check_overlap(files: Sequence[Features], place: Georeference, shape: tuple[i
                 f"'{file.name}' holds no lakes, rivers, roads, woods or towns, as OpenStreetMap's tags or Natural "
                 "Earth's featurecla name them."
             )
-        if not len(_on_map(file, place, whole)[1]):
+        own, box = box_around(*file.points.T), _box_in(file, place, whole)
+        surrounds = own.west < box.east and box.west < own.east and own.south < box.north and box.south < own.north
+        if not (surrounds or len(_on_map(file, place, whole)[1])):
             where = (
                 f", whose west, south, east and north are {spelled_degrees(place, whole)}" * place.system.is_convertible
             )

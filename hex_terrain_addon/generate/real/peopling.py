@@ -20,8 +20,12 @@ _COLOR = "#b5432f"
 def with_real_roads(work: Work, mapped: Mapped) -> Work:
     """`work.placed` still has the roads that the user erased, and those stay away."""
     erased, own = work.placed["roads"], work.layers.edits["roads"]
-    real, was_erased = mapped.ways(Kind.ROAD), np.append(erased != 0, False)
-    laid = real & ~packed_sides(was_erased[:-1] & was_erased[mapped.land.cells.neighbours])
+    real, around = mapped.ways(Kind.ROAD), mapped.land.cells.neighbours
+    is_in_gap = erased != 0
+    if (erased & ~real).any():  # the gap was carried from other cells, and may have come to lie beside the road
+        is_within = erased & (erased - np.uint8(1)) != 0  # which has two sides or more
+        is_in_gap |= np.append(is_within, False)[around].any(axis=0)
+    laid = real & ~packed_sides(is_in_gap & np.append(is_in_gap, False)[around])
     layers = replace(work.layers, edits=work.layers.edits.replaced(roads=own | laid))
     return replace(work, layers=layers, placed=work.placed.replaced(roads=real & ~own))
 

@@ -40,7 +40,9 @@ def real_rivers(ground: Ground, steps: Steps) -> tuple[Floats, Ints]:
     bed = np.maximum(bed, np.float32(ground.scale.sea_level))
 
     links = strengths(cells, steps.start, steps.end, 1.0) > 0
-    links |= is_lake & gather(np.append(is_lake, False), cells.neighbours)
+    is_open = is_lake | (links.sum(axis=0) == 1)  # a river may be drawn only as far as the shore
+    links |= is_lake & gather(np.append(is_open, False), cells.neighbours)
+    links |= is_open & gather(np.append(is_lake, False), cells.neighbours)
     is_exit = np.zeros(len(cells) + 1, bool)
     is_exit[np.maximum(steps.start, steps.end)[np.minimum(steps.start, steps.end) == NO_CELL]] = True
     is_exit = is_exit[:-1]
