@@ -1,7 +1,7 @@
 """Hex Terrain beside Blender's tools, in one run: python scripts/benchmark.py [PART ...] [HEIGHTMAP]
 
 The parts are columns, presets, smooth, obj, scaling, start, voids, paths, tools, worlds, erosion, chunks, scenery,
-release, godot and features.
+release, godot, places and features.
 Those that measure memory need Linux.
 """
 
@@ -76,7 +76,7 @@ def main(arguments: list[str]) -> int:
         return 0
     targets = meshes.columns, meshes.presets, meshes.smooth, exports.obj, scaling.scaling, starting.start
     others = voids.voids, playtest.paths, playtest.tools, worlds.worlds, worlds.changes, worlds.erosion, exports.chunks
-    last = exports.baking, exports.scenery, release.release, godot.godot, features.features
+    last = exports.baking, exports.scenery, release.release, godot.godot, places.places, features.features
     cases = {each.__name__: each for each in (*targets, *others, *last)}
     parts = [part for part in cases if part in arguments] or list(cases)
     files = [Path(each).absolute() for each in arguments if each not in parts]

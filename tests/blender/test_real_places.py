@@ -159,6 +159,12 @@ def test_gdal_reads_the_cells_and_finds_them_on_the_source(run, made):
     assert town["road"] and not town["water"] and town["elevation"] == pytest.approx(metres_at(8, 4), abs=20)
 
 
+def test_a_flat_map_has_a_scale_bar(run, made):
+    made("--hex-km 0.8 -o map.svg")
+    svg = Path("map.svg").read_text("utf-8")
+    assert "10 km; a hex is 800 m" in svg
+
+
 def test_files_that_share_a_system_that_cannot_be_converted_still_meet(made, run, tmp_path):
     ground = np.arange(1e4, dtype="f4").reshape(100, 100) / 50 + 5
     save_geotiff(tmp_path / "france.tif", ground, (100, 100), (700_000, 6_610_000), {1024: 1, 3072: 2154})

@@ -13,6 +13,7 @@ from ....map.markers import MODEL, START, Settlement, owner_color
 from ....map.territory import UNCLAIMED, claims
 from ....meshing.features.courses import CORNERS, FACING, Reaches, road_spokes, to_world
 from ....settings.export_options import ExportOptions
+from .scale_bar import add_scale_bar
 from .shapes import HALO, Sheet, Texts, discs
 
 _INK, _RIVER, _ROAD, _COAST = (44, 40, 36), (74, 160, 205), (128, 92, 54), (38, 84, 112)
@@ -173,6 +174,6 @@ class _Drawer:
                 sheet.fill(discs(place, 0.65 * size, {"hex": 6, "mark": 4, "disc": 20}[shape]), color)
         names = [name for _, _, name in self._legend]
         sheet.shapes.append(Texts(places + size * (1.1 - 0.32j), names, size, _INK, is_centred=False))
-        sheet.box = box._replace(
-            south=float(places.imag.min()) - 1.6 * size, east=max(box.east, box.west + width + size)
-        )
+        south = float(places.imag.min()) - (4 if self._map.place else 1.6) * size
+        add_scale_bar(sheet, self._map, complex(box.west + size, south + size), box.width / 3, size)
+        sheet.box = box._replace(south=south, east=max(box.east, box.west + width + size))

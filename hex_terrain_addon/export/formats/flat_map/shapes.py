@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ....base.arrays import Floats, Points
 from ....grid.layout import Bounds
 
-HALO = (250, 247, 236)
+HALO, INK = (250, 247, 236), (44, 40, 36)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,9 @@ class Texts:
 class Sheet:
     box: Bounds
     shapes: list[Fills | Lines | Texts] = field(default_factory=list)
+
+    def add(self, shape: Fills | Lines | Texts) -> None:
+        self.shapes.append(shape)
 
     def fill(self, polygons: Points, colors: ArrayLike, *, abut: bool = False) -> None:
         if len(polygons):
