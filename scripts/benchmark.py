@@ -59,6 +59,7 @@ def main(arguments: list[str]) -> int:
         godot,
         measuring,
         meshes,
+        places,
         playtest,
         release,
         scaling,

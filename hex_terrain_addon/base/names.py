@@ -26,3 +26,8 @@ def distinct_names(names: Iterable[str]) -> list[str]:
         result.append(next(each for each in numbered if each.replace(" ", "_").lower() not in taken))
         taken.add(result[-1].replace(" ", "_").lower())
     return result
+
+
+def in_xml(text: str) -> str:
+    """Return the text without what XML cannot hold."""
+    return re.sub("[\ud800-\udfff\ufffe\uffff]", " ", printable(text))

@@ -17,14 +17,15 @@ from ..blender.images.pixels import save_png
 from ..blender.object.live import live_map
 from ..blender.object.terrain import create_terrain
 from ..blender.typed import mesh_of
-from ..export.formats.flat_map.drawing import drawn
+from ..export.formats.flat_map.drawing import FlatMap
+from ..export.formats.flat_map.known import Known
 from ..export.formats.flat_map.shapes import HALO, Texts
 from ..export.formats.json_fields import number, object_at
 from ..export.ownership import is_replaceable, is_table_of, sign_pack
 from ..export.staging import refuse_to_overwrite, refuse_users_file, staged, writing
 from ..grid.layout import APOTHEM, Bounds
 from ..map.hex_map import HexMap
-from ..settings.export_options import ExportOptions, split_values
+from ..settings.export_options import split_values
 from ..tactics.board import Board, Report
 from ..tactics.start_sites import NoRoomError
 from .jobs import Done, Job, run_job, settings_of
@@ -125,11 +126,9 @@ def _written_if_it_passes(
 
 
 def _thumbnail(hex_map: HexMap, caption: str, side: float) -> Ints:
-    sheet = drawn(hex_map, ExportOptions(legend=False))
+    sheet = FlatMap(Known.all_of(hex_map), has_numbers=False).sheet
     box, size = sheet.box, sheet.box.width / 20
-    sheet.shapes.append(
-        Texts(np.array([complex(box.center[0], box.south - 1.2 * size)]), [caption], size, (44, 40, 36))
-    )
+    sheet.add(Texts(np.array([complex(box.center[0], box.south - 1.2 * size)]), [caption], size, (44, 40, 36)))
     sheet.box = Bounds(box.west - size / 3, box.south - 2 * size, box.east + size / 3, box.north + size / 3)
     return picture_of(sheet, side * 2 * APOTHEM / max(box.width, box.depth))
 

@@ -201,7 +201,7 @@ def left_over(output: Path) -> list[Path]:
 def _chunks(output: Path) -> list[dict[str, object]]:
     """Return the entries of the earlier index. One that names any file but a chunk of this output is passed over."""
     document = _document(index_path(output))
-    own_name = re.compile(rf"{re.escape(output.stem)}(_\d+_\d+[ab]*)?{re.escape(output.suffix)}", re.IGNORECASE)
+    own_name = re.compile(rf"{re.escape(output.stem)}(_\d+(_\d+[ab]*)?)?{re.escape(output.suffix)}", re.IGNORECASE)
     entries = _objects(document, "chunks") if document.get("format") == "hex-terrain-chunks" else []
     return [entry for entry in entries if own_name.fullmatch(str(entry.get("file")))]
 

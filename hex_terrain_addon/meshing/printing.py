@@ -12,6 +12,7 @@ from ..base.arrays import Floats, Ints, Mask
 from ..map.hex_map import HexMap
 from ..settings.mesh_stages import MeshSettings
 from .builder import BuiltMesh
+from .features.courses import FACING, built_cells, to_world
 from .features.drawing import Drawing
 from .features.rivers import add_river_beds
 from .features.works import add_roads_and_settlements
@@ -25,14 +26,16 @@ from .uvs import distance_from_centre, grid_points
 # In cell sizes.
 _GROOVE_DEPTH, _GROOVE_WIDTH, _CHANNEL = 0.05, 0.07, 0.12
 _FINEST, _COARSEST, _TOLERANCE = 0.045, 0.2, 0.02  # lengths of edges under features, and how far one may be off
+_TREES, _TREE_HEIGHT, _PEAK_HEIGHT = 0.42 * FACING[::2], 0.3, 0.6
+_UNDER_A_TREE, _PEAK_RADIUS = 0.45, 0.7
 _ON_THE_BORDER, _ROUNDS = 2e-3, 9
 Heights = Callable[[Floats], Floats]  # at (n, 3) points; NaN where there is nothing
 
 
 def printable(built: BuiltMesh, hex_map: HexMap, settings: MeshSettings) -> BuiltMesh:
-    """Take a solid with nothing on it. Return it with grooves between cells, channels, roads and buildings."""
+    """Take a solid with nothing on it. Return it with grooves between cells, and all that stands on it."""
     shell, size = _Shell(built.data), hex_map.layout.cell_size
-    lowest = float(shell.points[:, 2].min()) + settings.base / 4
+    lowest = float(shell.points[:, 2].min()) + settings.base / 2
     if settings.outlines and not (settings.gap or settings.in_style("bevel") or built.stats.spans_cells):
         shell.lower(_cut_grooves(shell, built.surface), _GROOVE_DEPTH * size, lowest)
     works, rivers = (
@@ -53,6 +56,8 @@ def printable(built: BuiltMesh, hex_map: HexMap, settings: MeshSettings) -> Buil
             shell, rise, is_near | np.append(is_near, np.False_)[hex_map.cells.neighbours].any(axis=0), is_near, size
         )
         _press(shell, rise, lowest)
+    if not built.stats.spans_cells:
+        _raise_woods_and_peaks(shell, hex_map)
     data = MeshData()
     data.add_positions(shell.points.astype(np.float32))
     for part, which in ((Part.FLAT, shell.is_top), (Part.WALL, ~shell.is_top)):
@@ -173,3 +178,34 @@ def _press(shell: _Shell, rise: Heights, lowest: float) -> None:
     top = top[np.argsort(-shell.points[top, 2], kind="stable")]
     _, first, place = np.unique(place_keys(*shell.points[top, :2].T), return_index=True, return_inverse=True)
     shell.lower(top, -rise(shell.points[top[first]])[place], lowest)
+
+
+def _raise_woods_and_peaks(shell: _Shell, hex_map: HexMap) -> None:
+    """Give each open cell of woods three points, and each of high rock one cone, so that a finger can tell them."""
+    is_open = ~hex_map.is_wet & (hex_map.roads | hex_map.rails == 0) & (hex_map.rivers < 0)
+    is_open[built_cells(hex_map)] = False
+    is_high = np.array([bool({"rock", "snow"} & set(kind.stands_for[:1])) for kind in hex_map.types])[hex_map.terrain]
+    is_wood = is_open & ~is_high & np.array([kind.blocks_sight for kind in hex_map.types])[hex_map.terrain]
+    is_peak, size = is_open & is_high, hex_map.layout.cell_size
+    for _ in range(_ROUNDS):
+        edges = shell.edges(shell.is_top & (is_wood | is_peak)[shell.cell])
+        is_long = np.linalg.norm(np.diff(shell.points[edges, :2], axis=0)[0], axis=1) > _UNDER_A_TREE * size
+        if not is_long.any():
+            break
+        shell.split(edges[:, is_long])
+
+    cell = np.full(len(shell.points), -1)
+    cell[shell.triangles[:, shell.is_top]] = shell.cell[shell.is_top]
+    cell[shell.triangles[:, ~shell.is_top]] = -1  # walls stay as they are
+    places = shell.points[:, 0] + 1j * shell.points[:, 1]
+
+    def distances(vertices: Ints, spot: complex) -> Floats:
+        x, y = to_world(hex_map, cell[vertices], np.full(len(vertices), spot))
+        return np.abs(places[vertices] - (x + 1j * y)) / size
+
+    on_peaks, in_woods = (np.flatnonzero((cell >= 0) & each[cell]) for each in (is_peak, is_wood))
+    shell.points[on_peaks, 2] += _PEAK_HEIGHT * size * np.maximum(1 - distances(on_peaks, 0) / _PEAK_RADIUS, 0)
+    for spot in _TREES:
+        apart = distances(in_woods, spot)
+        nearest_first = in_woods[np.argsort(apart)][np.sort(apart) < _UNDER_A_TREE * 0.7]
+        shell.points[nearest_first[np.unique(cell[nearest_first], return_index=True)[1]], 2] += _TREE_HEIGHT * size

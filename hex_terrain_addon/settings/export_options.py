@@ -13,6 +13,7 @@ from .terrain_settings import SPECS
 
 Value = TypeVar("Value")
 
+USUAL_HEX_WIDTH = 10.0
 _PRESETS = SPECS["resolution"].choices
 
 
@@ -33,9 +34,13 @@ class ExportOptions(Checked):
     write_scenery: bool | None = setting(
         bool, None, "Scenery", "Write scattered scenery; left out, glTF and FBX have it, and OBJ, which cannot "
         "instance it, does not", "Export", suggested=False)
-    hex_width: float = setting(
-        float, 10.0, "Hex Width (mm)", "STL and SVG: millimeters across a hex's flats", "Export",
-        low=0.01, high=10_000, slider_high=100)
+    hex_width: float | None = setting(
+        float, None, "Hex Width (mm)", "Paper and prints: millimeters across a hex's flats; left out, 10, or in a "
+        "print what the bed or the map's width gives", "Export", low=0.01, high=10_000, slider_high=100,
+        suggested=USUAL_HEX_WIDTH, switch="Given")
+    bed: float | None = setting(
+        float, None, "Bed (mm)", "Prints: fit a square bed of this side; with a hex width, split the map into "
+        "pieces that do", "Export", low=10, high=10_000, slider_high=400, suggested=220.0, switch="Fit")
     warband_type: tuple[str, ...] = setting(
         list, (), "Mapping", "The Warband type of a terrain type, or of the cells that rivers run through", "Export",
         unit="pairs")
@@ -83,7 +88,13 @@ class ExportOptions(Checked):
     hex_pixels: int | None = setting(
         int, None, "Hex Width (px)", "PNG: pixels across a hex's flats; left out, 64, or fewer on a large map",
         "Flat Map", low=2, high=1024, slider_high=200, suggested=64)
-    hex_numbers: bool = setting(bool, False, "Hex Numbers", "Write each cell's column and row on it", "Flat Map")
+    paper: str = setting(
+        str, "a4", "Paper", "The size of a PDF's pages", "Flat Map",
+        choices={"a4": "210 by 297 mm", "a3": "297 by 420 mm", "letter": "8.5 by 11 inches"})
+    hex_numbers: bool | None = setting(
+        bool, None, "Hex Numbers", "Number the cells from 0101 at the top left; left out, only a PDF does", "Flat Map",
+        suggested=False)
+    reveal: bool = setting(bool, False, "Reveal", "Show what fog and secret markers hide from the players", "Flat Map")
     legend: bool = setting(bool, True, "Legend", "Explain the colors and marks under the map", "Flat Map")
 
     render_size: tuple[int, int] = setting(

@@ -24,7 +24,8 @@ class MeshTraits:
     has_loose_textures: bool = False  # it embeds no pictures
     is_gltf: bool = False  # its exporter needs a window, and we add its instances
     is_fbx: bool = False  # we add its instances, and take the folders out of it
-    is_printed: bool = False  # it holds a solid, in millimetres
+    is_printed: bool = False  # it holds a solid, in millimetres; its writer takes the bodies and the path
+    has_colors: bool = False  # a print has a body for each filament
     is_game_file: bool = False  # the game reads it with no importer, and its writer takes the one mesh as it lies
     overrules: Mapping[str, object] = field(default_factory=dict)  # the export options that it has no use for
 
@@ -60,7 +61,10 @@ _FLAT = ".blender.export.flat_maps"
 _TEXTURES = ".blender.export.meshes.textures:texture_list"
 _PLACING = ("target", *options_in("Fitting"))
 _FOR_ENGINES = ("target", "write_uvs", "write_scenery", *options_in("Chunks and LODs", "Textures", "Fitting"))
+_ON_FLAT_MAPS = ("hex_numbers", "reveal", "legend")
 _ONE_MESH = {"lods": (), "collision": "none", "color_texture": False, "cell_texture": False, "write_scenery": False}
+_PRINTS, _FOR_PRINTS = ".export.prints.files", ("hex_width", "bed", "chunk_size")
+_PRINTED = MeshTraits(170, is_printed=True, overrules=_ONE_MESH | {"target": DEFAULT_TARGET, "one_file": False})
 _GLTF = MeshTraits(360, add_on=("gltf", "glTF 2.0"), is_gltf=True)
 HEIGHTMAP_FORMATS = {
     ".png": ("PNG", "16-bit gray"),
@@ -86,8 +90,9 @@ FORMATS = Table(
     Format(".fbx", "FBX", "The mesh, with scenery as instances and LODs as Unity and Unreal group them",
            f"{_MESHES}:export_fbx", ("faces", *_FOR_ENGINES), companions=_TEXTURES,
            mesh=MeshTraits(520, add_on=("fbx", "FBX"), has_polygons=True, is_fbx=True)),
-    Format(".stl", "STL", "A solid to print, in millimeters", f"{_MESHES}:export_stl", ("hex_width", "chunk_size"),
-           mesh=MeshTraits(170, is_printed=True, overrules=_ONE_MESH | {"target": DEFAULT_TARGET, "one_file": False})),
+    Format(".stl", "STL", "A solid to print, in millimeters", f"{_PRINTS}:write_stl", _FOR_PRINTS, mesh=_PRINTED),
+    Format(".3mf", "3MF", "A print with a body for each of a few filaments", f"{_PRINTS}:write_3mf", _FOR_PRINTS,
+           mesh=replace(_PRINTED, bytes_a_triangle=400, has_colors=True)),
     Format(".tmx", "Tiled", "A hexagonal map, with a picture of its tiles", f"{_OTHERS}:write_tiled_map",
            companions=f"{_OTHERS}:tiled_pictures", names_companion=True),
     Format(".txt", "Warband Map", "The map.txt of Mount & Blade Warband", f"{_MESHES}:export_warband_map", _PLACING,
@@ -103,9 +108,11 @@ FORMATS = Table(
     Format(".geojson", "GeoJSON", "A polygon for each cell of a real place, with its data",
            f"{_OTHERS}:write_cell_polygons"),
     Format(".svg", "Flat Map (SVG)", "The map from above, to print", f"{_FLAT}:write_svg_map",
-           ("hex_width", "hex_numbers", "legend")),
+           ("hex_width", *_ON_FLAT_MAPS)),
+    Format(".pdf", "Flat Map (PDF)", "The map at true size, over as many pages as it takes", f"{_FLAT}:write_pdf_map",
+           ("hex_width", "paper", *_ON_FLAT_MAPS)),
     Format(".map.png", "Flat Map (PNG)", "The map from above, as a picture", f"{_FLAT}:write_png_map",
-           options_in("Flat Map")),
+           ("hex_pixels", *_ON_FLAT_MAPS)),
     Format(".png", "Render", "A picture of the terrain", f"{_OTHERS}:write_render", shows_object=True, in_dialog=False),
     *(Format(ending.replace(".png", ".height.png"), *texts, f"{_OTHERS}:write_ground_heights", in_dialog=False)
       for ending, texts in HEIGHTMAP_FORMATS.items()),

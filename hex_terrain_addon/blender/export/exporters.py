@@ -273,7 +273,3 @@ def export_fbx(path: Path, options: ExportOptions) -> None:
         path_mode="COPY",
         embed_textures=True,
     )
-
-
-def export_stl(path: Path, options: ExportOptions) -> None:
-    bpy.ops.wm.stl_export(filepath=str(path))

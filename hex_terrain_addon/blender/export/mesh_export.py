@@ -19,19 +19,19 @@ from ...export.formats.chunk_index import chunk_entry, write_index
 from ...export.surface_probe import SurfaceProbe
 from ...export.targets.face_limits import over_limit
 from ...export.targets.spaces import file_turn_of, world_of
-from ...grid.layout import APOTHEM, Bounds
+from ...grid.layout import Bounds
 from ...map.hex_map import HexMap
 from ...meshing.builder import MeshStats, surface_of
 from ...meshing.lod.chunks import Chunk, chunks_of, size_for_vertices
 from ...settings.export_options import ExportOptions
 from ...settings.formats import Format, MeshTraits
 from ..instances.decoration import Dressing
-from ..instances.modifiers import INSTANCES, PLACED, SCENERY, TILE_KIT, modifiers_of
+from ..instances.modifiers import INSTANCES, SCENERY, modifiers_of
 from ..scratch import leaving_nothing
 from ..storage import stored_map
 from ..typed import mesh_of
 from .exporters import piece_names, write_bundles
-from .meshes.arrays import engine_vertices, positions_of, triangle_count
+from .meshes.arrays import engine_vertices, triangle_count
 from .meshes.bundles import Bundle, Copies, Piece
 from .meshes.evaluated_objects import evaluated_copy, kit_tiles, parented_models
 from .meshes.rebuilder import Rebuilder
@@ -73,16 +73,13 @@ class MeshExport:
         self._subject, self._path, self._warn, self._probe = subject, path, warn, probe
         self._format, self._traits = file_format, file_format.mesh
         self._options = options_for(self._traits, subject.options, has_own_uvs=subject.settings.uv != "map")
-        self._is_printed, wants_other = self._traits.is_printed, is_rebuilt(self._traits, subject.options)
-        if self._is_printed and subject.settings.solid and subject.is_reshaped and not self._options.is_chunked:
-            wants_other = False  # the user's own solid
+        wants_other = is_rebuilt(self._traits, subject.options)
         self.is_rebuilt = wants_other or not subject.is_as_built or not subject.header.stats.triangles
         self._stats: list[MeshStats] = []
         self._entries: list[dict[str, object]] = []
         self._waiting: list[Bundle] = []  # chunks that share a file
         self._models: list[Copies] = []
         self._has_warned = False
-        self.sizes: list[Floats] = []  # of each solid, in millimetres
 
     def writing(self) -> Steps[MeshStats]:
         """Write the files, and return the statistics of the finest level over all chunks."""
@@ -105,7 +102,7 @@ class MeshExport:
     @cached_property
     def _rebuilder(self) -> Rebuilder:
         subject = self._subject
-        return Rebuilder(subject.obj, subject.saved.hex_map, subject.settings, self._options, solid=self._is_printed)
+        return Rebuilder(subject.obj, subject.saved.hex_map, subject.settings, self._options)
 
     def _name(self, label: str = "") -> str:
         return mesh_file_name(self._path.stem, label + _LONGEST_SUFFIX).removesuffix(_LONGEST_SUFFIX)
@@ -116,11 +113,9 @@ class MeshExport:
         if self.is_rebuilt:
             return self._rebuilder.bundle(name, None, scenery=bool(options.write_scenery))
         without: tuple[str, ...] = () if options.write_scenery else (SCENERY,)
-        if self._is_printed:
-            without += (TILE_KIT, PLACED)
         obj = self._without_fog()
         mesh, copies = evaluated_copy(obj, without=without)
-        tiles = kit_tiles(obj) if self._probe and not self._is_printed else []
+        tiles = kit_tiles(obj) if self._probe else []
         return Bundle(name, [Piece(mesh, subject.header.stats, subject.settings.resolution)], copies, kit_tiles=tiles)
 
     def _without_fog(self) -> Object:
@@ -186,7 +181,7 @@ class MeshExport:
 
     def _entry(self, chunk: Chunk, bundle: Bundle, path: Path) -> dict[str, object]:
         options = self._options
-        matrix = self._matrix(bundle) if self._is_printed else world_of(options.engine) @ self._subject.transform
+        matrix = world_of(options.engine) @ self._subject.transform
         entry = chunk_entry(chunk, bundle.name, path.name, bundle.extremes(matrix))
         meshes = [
             {"name": name, "preset": each.preset, "triangles": triangle_count(each.mesh)}
@@ -197,21 +192,12 @@ class MeshExport:
         textures = self._textures.beside(path, [each.mesh for each in bundle.levels])
         return entry | {name: each.name for name, each in textures.items()}
 
-    def _matrix(self, bundle: Bundle) -> Floats:
+    def _matrix(self) -> Floats:
         """Return the matrix from the terrain's own space to the exported scene."""
         subject = self._subject
         if self._traits.is_game_file:
             return subject.transform
-        if not self._is_printed:
-            return file_turn_of(self._options.engine) @ subject.transform
-        layout, scale = subject.header.layout, np.linalg.norm(subject.own_transform[:3, :3], axis=0)
-        stretch = layout.stretch_x * scale[0] if layout.pointy else layout.stretch_y * scale[1]
-        flats = 2 * APOTHEM * layout.cell_size * stretch
-        if not flats:
-            raise TerrainError("The terrain is scaled to nothing, so it has no size to print at.")
-        matrix = np.diag((*scale * self._options.hex_width / flats, 1))
-        matrix[2, 3] = -matrix[2, 2] * positions_of(bundle.levels[0].mesh)[:, 2].min(initial=np.inf)
-        return matrix
+        return file_turn_of(self._options.engine) @ subject.transform
 
     def _finish(self, bundles: list[Bundle], path: Path, chunk: Chunk | None) -> Steps[None]:
         subject, options = self._subject, self._options
@@ -232,7 +218,5 @@ class MeshExport:
             for each in levels:
                 each.split_off_water()
         for bundle in bundles:
-            bundle.move(self._matrix(bundle))
-        if self._is_printed:
-            self.sizes.append(np.ptp(bundles[0].extremes(np.eye(4)), axis=0))
+            bundle.move(self._matrix())
         write_bundles(bundles, path, self._format, options)

@@ -26,6 +26,7 @@ from .exporters import check_exporter
 from .mesh_export import MeshExport, is_rebuilt
 from .meshes.textures import texture_files
 from .notes import notes_on_fit, notes_on_mesh, unused_options
+from .prints import PrintExport
 from .subject import Subject
 
 
@@ -122,7 +123,7 @@ def _write_all(
                 warn(text)
 
     has_map = any(each.has_surface for each in formats.values())
-    measured = min(meshes, key=lambda path: meshes[path].is_printed) if meshes and has_map else None
+    measured = next((path for path in meshes if has_map and not meshes[path].is_printed), None)
     for path, stand_in in sorted(outputs, key=lambda output: (output[0] not in meshes, formats[output[0]].has_surface)):
         yield Progress(WRITING)
         with writing(path):
@@ -130,13 +131,16 @@ def _write_all(
                 cast(Callable[[Subject, Path], None], load(formats[path].writer))(subject, stand_in)
                 continue
             probe = SurfaceProbe(subject.saved.ground, subject.transform) if path == measured else None
-            export = MeshExport(subject, stand_in, formats[path], warn_once, probe)
+            export: MeshExport | PrintExport
+            if meshes[path].is_printed:
+                export = PrintExport(subject, stand_in, formats[path])
+            else:
+                export = MeshExport(subject, stand_in, formats[path], warn_once, probe)
             stats = yield from export.writing()
         if path == next(iter(meshes)):
             written.stats = stats
-        notes = notes_on_mesh(
-            subject, path, meshes[path], was_rebuilt=export.is_rebuilt, probe=probe, sizes=export.sizes
-        )
+        sizes = export.sizes if isinstance(export, PrintExport) else ()
+        notes = notes_on_mesh(subject, path, meshes[path], was_rebuilt=export.is_rebuilt, probe=probe, sizes=sizes)
         written.notes += [each for each in notes if each not in written.notes]
         if probe:
             subject.surface = MeasuredSurface(path.name, probe.heights * subject.options.engine.units_per_metre)

@@ -45,6 +45,10 @@ class Subject:
         self.settings = replace(own, resolution=resolution, face_budget=None) if resolution else own
         self.is_as_built = self.settings == own
 
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
     @property
     def has_modifiers(self) -> bool:
         """Whether the user has given the terrain modifiers or shape keys."""

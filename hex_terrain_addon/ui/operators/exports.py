@@ -65,6 +65,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, Working, bpy.types.Operator):
         lods: set[str]
         with_map: bool
         write_scenery: bool
+        hex_numbers: bool
         write_uvs: bool
         color_texture: bool
 
@@ -92,6 +93,7 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, Working, bpy.types.Operator):
         chosen = FORMATS[self.ending]
         if self.ending != last:
             self.write_scenery = chosen.mesh is None or chosen.mesh.has_instances
+            self.hex_numbers = self.ending == ".pdf"
         if chosen.only_for:
             self.own_target, self.target = self.own_target or self.target, chosen.only_for.upper()
         elif self.own_target:

@@ -13,7 +13,7 @@ from .. import draft, forms, preview
 from ..operators.coast import draw_coast
 from ..properties import swatches
 from ..translation import tr
-from ..typed import active_mesh, properties_of, set_arguments, ui_scale
+from ..typed import active_mesh, properties_of, set_arguments, sub_panel, ui_scale
 from .sidebar import Section
 
 _RAW_SETTINGS = ("raw_size", "raw_depth", "byte_order", "first_row", "raw_header")
@@ -84,17 +84,12 @@ class HEX_TERRAIN_PT_heightmap(_OfHeightmap, bpy.types.Panel):
             hidden.append("exaggeration")
         forms.draw_group(layout, values, "Source", skip=tuple(hidden))
         forms.draw_group(layout, values, "Reading", skip=tuple(hidden))
-
-
-class HEX_TERRAIN_PT_place(_OfHeightmap, bpy.types.Panel):
-    bl_label = "Real Place"
-    bl_parent_id = "HEX_TERRAIN_PT_heightmap"
-
-    def draw(self, context: Context) -> None:
-        values = properties_of(draft.owner_in(context))
-        forms.draw_group(self.layout, values, "Real Place")
-        forms.draw_setting(self.layout, values, "type_picture")
-        self.layout.operator("hex_terrain.add_features", icon="FILE_FOLDER")
+        header, body = sub_panel(layout, "hex_terrain_place", closed=False)
+        header.label(text="Real Place")
+        if body:
+            forms.draw_group(body, values, "Real Place")
+            forms.draw_setting(body, values, "type_picture")
+            body.operator("hex_terrain.add_features", icon="FILE_FOLDER")
 
 
 class HEX_TERRAIN_PT_prepare(_OfHeightmap, bpy.types.Panel):
@@ -117,4 +112,4 @@ class HEX_TERRAIN_PT_prepare(_OfHeightmap, bpy.types.Panel):
         )
 
 
-CLASSES = (HEX_TERRAIN_PT_heightmap, HEX_TERRAIN_PT_place, HEX_TERRAIN_PT_prepare)
+CLASSES = (HEX_TERRAIN_PT_heightmap, HEX_TERRAIN_PT_prepare)

@@ -1,4 +1,4 @@
-"""Meshes that are built for an export from the terrain's map: chunks, LODs, a solid, and Warband's ground."""
+"""Meshes that are built for an export from the terrain's map: chunks, LODs and Warband's ground."""
 
 from dataclasses import replace
 
@@ -12,7 +12,6 @@ from ....export.targets.warband import warband_codes
 from ....map.cutout import cut_out
 from ....map.hex_map import HexMap
 from ....meshing.lod.levels import ChunkMesher, Level, whole_level
-from ....meshing.printing import printable
 from ....settings.export_options import ExportOptions
 from ....settings.targets import WARBAND_TYPES
 from ....settings.terrain_settings import Settings
@@ -46,16 +45,11 @@ def slots_of(obj: Object, hex_map: HexMap) -> tuple[SlotPlan, list[Material | No
 class Rebuilder:
     """Builds meshes for an export from the terrain's map. Make it and use it inside `leaving_nothing`."""
 
-    def __init__(
-        self, obj: Object, hex_map: HexMap, settings: Settings, options: ExportOptions, *, solid: bool
-    ) -> None:
+    def __init__(self, obj: Object, hex_map: HexMap, settings: Settings, options: ExportOptions) -> None:
         self._obj = obj
         self._options = options
-        self._is_printed = solid
-        self._is_one_surface = options.engine.is_one_surface and not solid
-        if solid:
-            settings = replace(settings, solid=True, tile_kit="")
-        elif self._is_one_surface:
+        self._is_one_surface = options.engine.is_one_surface
+        if self._is_one_surface:
             hex_map = replace(hex_map.flooded() if settings.water else hex_map, has_sides=False, follows_types=True)
             settings = replace(settings, solid=False, water=False, gap=0, tile_kit="")
         if options.is_chunked and settings.face_budget and not options.lods:
@@ -90,7 +84,6 @@ class Rebuilder:
         return replace(self._settings, resolution=preset, face_budget=None)
 
     def _level(self, cells: Ints | None, settings: Settings, *, features: bool) -> Level:
-        features = features and not self._is_printed
         drawn = self._under_kit if settings.tile_kit else self.map
         if cells is None:
             level = replace(whole_level(drawn, settings, features=features), hex_map=self.map)
@@ -98,7 +91,7 @@ class Rebuilder:
             mesher = self._meshers.get(drawn) or self._meshers.setdefault(drawn, ChunkMesher(drawn, self._settings))
             level = mesher.level(cells, settings, features=features)
             level = level if drawn is self.map else replace(level, hex_map=cut_out(self.map, level.index))
-        return replace(level, built=printable(level.built, level.hex_map, settings)) if self._is_printed else level
+        return level
 
     def _piece(self, level: Level, settings: Settings) -> Piece:
         check_room_for(level.built.data)
@@ -127,7 +120,7 @@ class Rebuilder:
     def _add_level(self, bundle: Bundle, level: Level, settings: Settings) -> None:
         piece = self._piece(level, settings)
         bundle.levels.append(piece)
-        takes_things = len(bundle.levels) == 1 and not (self._is_printed or self._is_one_surface)
+        takes_things = len(bundle.levels) == 1 and not self._is_one_surface
         has_things = takes_things and any(each.model for each in level.hex_map.markers)
         if not (settings.scenery or settings.tile_kit or has_things):
             return

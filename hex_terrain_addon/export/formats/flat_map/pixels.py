@@ -1,24 +1,23 @@
 """A flat map as pixels."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ....base.arrays import Floats, Ints, Points, cache_sized, runs
 from ....meshing.thinning.collapse import doubled_areas, spans_under
-from .shapes import HALO, Fills, Lines, Sheet, Texts, discs
+from .lettering import Font, from_the_left
+from .shapes import HALO, HALO_WIDTH, Fills, Lines, Sheet, Texts, discs
 
-Glyph = Callable[[str], Points]  # a character's (n, 3) triangles at size one
 _FINER = 2  # samples along each side of a pixel
 
 
-def as_pixels(sheet: Sheet, shape: tuple[int, int], glyph: Glyph) -> Ints:
+def as_pixels(sheet: Sheet, shape: tuple[int, int], font: Font) -> Ints:
     """Return uint8 (rows, columns, 3), with row 0 in the south."""
     box, (rows, columns) = sheet.box, (_FINER * each for each in shape)
     canvas, scale = np.full(rows * columns, _packed(np.array(HALO))), columns / box.width
-    for triangles, colors, opacity in (part for each in sheet.shapes for part in _triangles(each, cache(glyph))):
+    for triangles, colors, opacity in (part for each in sheet.shapes for part in _triangles(each, font)):
         corners = ((triangles - complex(box.west, box.south)) * scale - (0.5 + 0.5j)).T
         area = doubled_areas(corners.real, corners.imag)
         corners, packed = np.where(area < 0, corners[::-1], corners)[:, area != 0], _packed(colors[area != 0])
@@ -54,14 +53,14 @@ def _fans(polygons: Points) -> Points:
     return polygons[:, [(0, n, n + 1) for n in range(1, polygons.shape[1] - 1)]]
 
 
-def _triangles(shape: Fills | Lines | Texts, glyph: Glyph) -> Iterator[tuple[Points, Floats, float]]:
+def _triangles(shape: Fills | Lines | Texts, font: Font) -> Iterator[tuple[Points, Floats, float]]:
     def all_in(color: tuple[int, ...], *parts: Points) -> tuple[Points, Floats]:
         triangles = np.concatenate([each.reshape(-1, 3) for each in parts])
         return triangles, np.broadcast_to(np.array(color, np.float32), (len(triangles), 3))
 
     if isinstance(shape, Fills):
         fans = _fans(shape.polygons)
-        yield fans.reshape(-1, 3), shape.colors.repeat(fans.shape[1], axis=0), 1.0
+        yield fans.reshape(-1, 3), shape.colors.repeat(fans.shape[1], axis=0), shape.opacity
     elif isinstance(shape, Lines):
         start, end = shape.points[:, :-1].ravel(), shape.points[:, 1:].ravel()
         aside = 0.5j * shape.width * np.exp(1j * np.angle(end - start))
@@ -70,17 +69,16 @@ def _triangles(shape: Fills | Lines | Texts, glyph: Glyph) -> Iterator[tuple[Poi
         yield *all_in(shape.color, _fans(strips), joints), shape.opacity
     else:
         places = zip(shape.places.tolist(), shape.texts, strict=True)
-        letters = np.concatenate([place + shape.size * _word(text, glyph, shape.is_centred) for place, text in places])
+        letters = np.concatenate([place + shape.size * _word(text, font, shape.is_centred) for place, text in places])
         if len(letters) and shape.has_halo:
-            yield *all_in(HALO, letters + discs(np.zeros(1, complex), 0.08 * shape.size, 8).T[..., None]), 1.0
+            yield *all_in(HALO, letters + discs(np.zeros(1, complex), HALO_WIDTH * shape.size, 8).T[..., None]), 1.0
         if len(letters):
             yield *all_in(shape.color, letters), 1.0
 
 
-def _word(text: str, glyph: Glyph, is_centred: bool) -> Points:
+def _word(text: str, font: Font, is_centred: bool) -> Points:
     parts, x = [np.zeros((0, 3), complex)], 0.0
-    for triangles in map(glyph, text):
-        if len(triangles):
-            parts.append(triangles + (x - triangles.real.min()))
-        x += float(np.ptp(triangles.real)) + 0.09 if len(triangles) else 0.28
+    for glyph in map(font, from_the_left(text)):
+        parts.append(glyph.triangles + x)
+        x += glyph.advance
     return np.concatenate(parts) - is_centred * x / 2

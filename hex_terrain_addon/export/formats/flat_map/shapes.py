@@ -1,5 +1,6 @@
 """What a flat map is made of. Points are x + iy in cell sizes, with north up. Colours are sRGB from 0 to 255."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +10,7 @@ from ....base.arrays import Floats, Points
 from ....grid.layout import Bounds
 
 HALO, INK = (250, 247, 236), (44, 40, 36)
+HALO_WIDTH = 0.09  # around a letter, as a share of its size
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +18,7 @@ class Fills:
     polygons: Points  # (n, corners), convex
     colors: Floats  # (n, 3)
     abut: bool = False  # they tile the map, and no hairline may show between them
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,22 +39,41 @@ class Texts:
     is_centred: bool = True
 
 
+Shape = Fills | Lines | Texts
+
+
 @dataclass(eq=False)
 class Sheet:
     box: Bounds
-    shapes: list[Fills | Lines | Texts] = field(default_factory=list)
+    layers: list[tuple[str, list[Shape]]] = field(default_factory=list)  # by name, from the bottom up
 
-    def add(self, shape: Fills | Lines | Texts) -> None:
-        self.shapes.append(shape)
+    @property
+    def shapes(self) -> list[Shape]:
+        return [shape for _, shapes in self.layers for shape in shapes]
+
+    def begin(self, layer: str) -> None:
+        self.layers.append((layer, []))
+
+    def add(self, shape: Shape) -> None:
+        self.layers[-1][1].append(shape)
 
     def fill(self, polygons: Points, colors: ArrayLike, *, abut: bool = False) -> None:
         if len(polygons):
-            self.shapes.append(Fills(polygons, np.broadcast_to(colors, (len(polygons), 3)).clip(0, 255), abut))
+            self.add(Fills(polygons, np.broadcast_to(colors, (len(polygons), 3)).clip(0, 255), abut))
 
     def line(self, points: Points, color: tuple[int, ...], width: float, opacity: float = 1.0) -> None:
         if len(points):
-            self.shapes.append(Lines(points, color, width, opacity))
+            self.add(Lines(points, color, width, opacity))
 
 
 def discs(centres: Points, radius: float, corners: int = 14) -> Points:
     return centres[..., None] + radius * np.exp(2j * np.pi * np.arange(corners) / corners)
+
+
+def by_color(fills: Fills) -> Iterator[tuple[tuple[int, ...], Points]]:
+    """Yield each colour, with the polygons that have it."""
+    packed = fills.colors.astype(np.int32) @ np.array((1 << 16, 1 << 8, 1), np.int32)
+    order = np.argsort(packed, kind="stable")
+    colors, starts = np.unique(packed[order], return_index=True)
+    for color, own in zip(colors.tolist(), np.split(order, starts[1:]), strict=False):
+        yield tuple(color.to_bytes(3)), fills.polygons[own]

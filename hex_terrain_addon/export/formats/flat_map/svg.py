@@ -1,15 +1,17 @@
 """A flat map as SVG."""
 
-import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
 import numpy as np
 
 from ....base.arrays import Points
-from ....base.names import printable
+from ....base.names import in_xml
 from ....grid.layout import APOTHEM
-from .shapes import HALO, Fills, Lines, Sheet, Texts
+from .shapes import HALO, HALO_WIDTH, Fills, Lines, Shape, Sheet, Texts, by_color
+
+_INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
+_IN_A_PATH = 20  # shapes; librsvg refuses a large file whose tags are long
 
 
 def as_svg(sheet: Sheet, hex_width: float) -> str:
@@ -18,12 +20,14 @@ def as_svg(sheet: Sheet, hex_width: float) -> str:
     size = f'width="{box.width * scale:.2f}mm" height="{box.depth * scale:.2f}mm"'
     view = f"{box.west:.3f} {-box.north:.3f} {box.width:.3f} {box.depth:.3f}"
     lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{view}" font-family="sans-serif" '
-        'stroke-linecap="round" stroke-linejoin="round">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="{_INKSCAPE}" {size} viewBox="{view}" '
+        'font-family="sans-serif" stroke-linecap="round" stroke-linejoin="round">',
         '<rect x="{}" y="{}" width="{}" height="{}" fill="{}"/>'.format(*view.split(), _hex(HALO)),
     ]
-    for shape in sheet.shapes:
-        lines += _elements(shape)
+    for name, shapes in (layer for layer in sheet.layers if layer[1]):
+        lines.append(f'<g id="{name.replace(" ", "-")}" inkscape:groupmode="layer" inkscape:label="{name}">')
+        lines += (element for shape in shapes for element in _elements(shape))
+        lines.append("</g>")
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + "\n".join(lines) + "\n</svg>\n"
 
 
@@ -31,32 +35,38 @@ def _hex(color: tuple[int, ...]) -> str:
     return "#" + bytes(color).hex()
 
 
-def _path(points: Points, end: str) -> str:
+def _paths(points: Points, end: str) -> Iterator[str]:
     form = "M" + " ".join(["%.3f %.3f"] * points.shape[1]) + end
-    return (form * len(points)) % tuple(np.stack((points.real, -points.imag), axis=-1).ravel().tolist())
+    for start in range(0, len(points), _IN_A_PATH):
+        part = points[start : start + _IN_A_PATH]
+        yield '<path d="%s"/>' % (
+            (form * len(part)) % tuple(np.stack((part.real, -part.imag), axis=-1).ravel().tolist())
+        )
 
 
-def _elements(shape: Fills | Lines | Texts) -> Iterator[str]:
+def _elements(shape: Shape) -> Iterator[str]:
     if isinstance(shape, Fills):
-        colors, which = np.unique((shape.colors.astype(int) | shape.abut), axis=0, return_inverse=True)
-        order = np.argsort(which.ravel(), kind="stable")
-        for color, own in zip(
-            colors.tolist(), np.split(order, np.cumsum(np.bincount(which.ravel()))[:-1]), strict=True
-        ):
-            edge = f' stroke="{_hex(color)}" stroke-width="0.02"' if shape.abut else ""
-            yield f'<path fill="{_hex(color)}"{edge} d="{_path(shape.polygons[own], "Z")}"/>'
+        for color, polygons in by_color(shape):
+            edge = f' stroke="{_hex(color)}" stroke-width="0.02"' * shape.abut
+            yield f'<g fill="{_hex(color)}" fill-opacity="{shape.opacity}"{edge}>'
+            yield from _paths(polygons, "Z")
+            yield "</g>"
     elif isinstance(shape, Lines):
         style = f'stroke="{_hex(shape.color)}" stroke-width="{shape.width:.3f}" stroke-opacity="{shape.opacity}"'
-        yield f'<path fill="none" {style} d="{_path(shape.points, "")}"/>'
-    else:
-        # Renderers round tiny fonts badly, so text is set large and scaled down.
-        halo = f' stroke="{_hex(HALO)}" stroke-width="{18 * shape.size:.1f}" paint-order="stroke"' * shape.has_halo
-        anchor = ' text-anchor="middle"' * shape.is_centred
-        yield f'<g transform="scale(0.01)" font-size="{100 * shape.size:.0f}" fill="{_hex(shape.color)}"{halo}{anchor}>'
-        for place, text in zip(shape.places.tolist(), shape.texts, strict=True):
-            yield f'<text x="{100 * place.real:.0f}" y="{-100 * place.imag:.0f}">{escape(_in_xml(text))}</text>'
+        yield f'<g fill="none" {style}>'
+        yield from _paths(shape.points, "")
         yield "</g>"
+    else:
+        if shape.has_halo:  # as a text of its own, since not every reader knows `paint-order`
+            width = 200 * HALO_WIDTH * shape.size
+            yield from _texts(shape, f'fill="none" stroke="{_hex(HALO)}" stroke-width="{width:.1f}" aria-hidden="true"')
+        yield from _texts(shape, f'fill="{_hex(shape.color)}"')
 
 
-def _in_xml(text: str) -> str:
-    return re.sub("[\ud800-\udfff\ufffe\uffff]", " ", printable(text))
+def _texts(shape: Texts, paint: str) -> Iterator[str]:
+    """Readers round tiny fonts badly, so text is set large and scaled down."""
+    anchor = ' text-anchor="middle"' * shape.is_centred
+    yield f'<g transform="scale(0.01)" font-size="{100 * shape.size:.0f}" {paint}{anchor}>'
+    for place, text in zip(shape.places.tolist(), shape.texts, strict=True):
+        yield f'<text x="{100 * place.real:.0f}" y="{-100 * place.imag:.0f}">{escape(in_xml(text))}</text>'
+    yield "</g>"

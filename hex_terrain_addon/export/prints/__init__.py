@@ -1,0 +1,1 @@
+"""Solids for a 3D printer. Lengths are millimetres."""
