@@ -1,7 +1,7 @@
 """Install the programs that the tests read exports with: python scripts/get_readers.py
 
-They are assimp, Tiled's tmxrasterizer, Mono, GDAL, Godot and the glTF validator. This needs root on Debian or Ubuntu;
-elsewhere, put the first four and Node.js on PATH, set $GODOT, and run it for the validator alone.
+They are assimp, Tiled's tmxrasterizer, Mono, GDAL, poppler, librsvg, Godot and the glTF validator. This needs root on
+Debian or Ubuntu; elsewhere, put the first six and Node.js on PATH, set $GODOT, and run it for the validator alone.
 """
 
 import shutil
@@ -17,6 +17,8 @@ _PACKAGES = {
     "node": "nodejs",
     "mcs": "mono-mcs",
     "gdaltransform": "gdal-bin",
+    "pdftoppm": "poppler-utils",
+    "rsvg-convert": "librsvg2-bin",
     "bwrap": "bubblewrap",
 }
 

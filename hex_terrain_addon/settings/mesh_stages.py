@@ -58,7 +58,7 @@ class MeshSettings(Checked):
     solid: bool = setting(
         bool, False, "Solid", "Close the terrain into one watertight body with a flat base", "Style")
     base: float = setting(
-        float, 1.0, "Base", "Solid: thickness of the base below height 0", "Style",
+        float, 1.0, "Base", "Solid: thickness of the base below height 0; in a print, in millimeters", "Style",
         low=MIN_LENGTH, high=MAX_LENGTH, slider_high=10, unit="length",
         shows=lambda s: s.solid)
     uv: str = setting(

@@ -38,6 +38,7 @@ def _works(side: int, folder: Path) -> dict[str, Callable[[], object]]:
         "Map JSON": export("map.json"),
         "SVG": export("map.svg"),
         "Flat PNG": export("map.map.png"),
+        "PDF": export("map.pdf", hex_width=5),
         "GLB": export("map.glb"),
         "Godot scene": export("map.tscn", target="GODOT"),
         "`report` command": partial(main, ["report", str(folder / "map.json")]),

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -18,6 +19,7 @@ ops: Any = bpy.ops
 def _times(folder: Path, heightmap: str) -> dict[str, float]:
     from hex_terrain_addon import registration
     from hex_terrain_addon.cli.main import main
+    from hex_terrain_addon.settings.formats import format_for
 
     def world(seed: int) -> None:
         ops.hex_terrain.generate(
@@ -40,6 +42,11 @@ def _times(folder: Path, heightmap: str) -> dict[str, float]:
     def glb(_: int) -> None:
         ops.hex_terrain.export(filepath=str(folder / "map.glb"), color_texture=True, cell_texture=True)
 
+    def exporter(name: str, earlier: str = "") -> Callable[[int], object]:
+        """A release that lacks the format writes the `earlier` one."""
+        path = folder / (name if format_for(folder / name) else earlier)
+        return lambda _: ops.hex_terrain.export(filepath=str(path))
+
     def batch(number: int) -> None:
         seeds = list(range(30 * number, 30 * number + 30))
         (folder / "jobs.toml").write_text(f'[[jobs]]\npreset = "island"\nseed = {seeds}\noutput = "{{seed}}.json"')
@@ -53,6 +60,8 @@ def _times(folder: Path, heightmap: str) -> dict[str, float]:
         ("A 110 x 90 Terraced world with erosion, rivers and scenery", world),
         ("The heightmap, with no options", from_picture),
         ("A GLB with its textures, 2,500 cells", glb),
+        ("The same as a PDF, beside a flat PNG", exporter("map.pdf", "map.map.png")),
+        ("The same as a 3MF, beside an STL", exporter("map.3mf", "map.stl")),
     ):
         if work is glb:
             ops.hex_terrain.generate(preset="ISLAND", columns=50, rows=50, rivers=True)

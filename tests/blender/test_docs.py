@@ -42,7 +42,7 @@ LIMIT_ROWS = {
     "Settlements": (limits.MAX_SETTLEMENTS,),
     "Layers, edge kinds": (limits.MAX_KINDS,),
     "Players": (limits.MAX_PLAYERS,),
-    "Cells in a flat map": (limits.MAX_FLAT_CELLS,),
+    "Cells in a flat map": (limits.MAX_FLAT_CELLS, limits.MAX_PAGES),
     "A cell's q or r": (limits.MAX_COORDINATE,),
     "The radius of a brush": (limits.MAX_BRUSH_RADIUS,),
     "Steps along all the lines": (limits.MAX_SIGHT_STEPS,),

@@ -150,10 +150,12 @@ def test_a_flat_map_is_true_to_size_and_keeps_text_as_text(tmp_path):
     bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a.svg"), hex_width=20, legend=False, hex_numbers=True)
     root = ET.parse(tmp_path / "a.svg").getroot()
     assert float(root.get("width").removesuffix("mm")) == pytest.approx(12.5 * 20, abs=0.1)
-    assert {NAME, "11.9"} <= {each.text for each in root.iter("{http://www.w3.org/2000/svg}text")}
+    assert {NAME, "0101", "1210"} <= {each.text for each in root.iter("{http://www.w3.org/2000/svg}text")}
     bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a.map.png"), hex_pixels=40, legend=False)
     pixels = load_png(tmp_path / "a.map.png")
-    assert pixels.shape[1] == 500 and np.abs(255 * pixels[100, 300, :3] - (0x8D, 0xB2, 0x55)).max() < 25
+    assert (
+        pixels.shape[1] == 500 and np.abs(255 * np.median(pixels[..., :3], axis=(0, 1)) - (0xB4, 0xCA, 0x8B)).max() < 25
+    )  # grass on paper
 
 
 def test_edits_in_a_block_wait_for_its_end_and_an_error_drops_them():

@@ -109,7 +109,7 @@ def kit():
 
 @pytest.mark.parametrize("values", [{}, {"orientation": "FLAT", "cell_size": 3, "stretch_x": 1.5, "gap": 0.2}])
 def test_a_kit_stands_in_for_its_types_tiles(kit, heightmap, values):
-    obj = generate(heightmap=heightmap, tile_kit="Kit", **values)
+    obj = generate(heightmap=heightmap, tile_kit="Kit", scenery_density=0, **values)
     board, layout = obj.data.hex_terrain.map, stored_map.load_header(obj.data).layout
     board.paint(board.cells[:40], "grass")
     board.paint(board.cells[40:50], "rock")
@@ -121,7 +121,7 @@ def test_a_kit_stands_in_for_its_types_tiles(kit, heightmap, values):
         points = np.array([each.co.to_4d() for each in bpy.data.objects[name].data.vertices]) @ matrix.T
         top = points[points[:, 2] > points[:, 2].max() - 1e-3]
         cell = tuple(map(int, layout.to_cell(*top.mean(axis=0)[:2])))
-        assert board.cell(cell).type == ("rock" if name == "Boulders" else "sand" if "sand" in name else "grass")
+        assert board.cell(cell).type == ("rock" if "Boulders" in name else "sand" if "sand" in name else "grass")
         own = [
             f
             for f in obj.data.polygons
@@ -138,7 +138,7 @@ def test_a_kit_stands_in_for_its_types_tiles(kit, heightmap, values):
 
 
 def test_a_kit_keeps_its_tiles_at_a_preset_exports_and_goes_away_again(kit, tmp_path):
-    obj = generate(tile_kit="Kit", columns=16, rows=16, resolution="QUARTER", turn_tiles=False)
+    obj = generate(tile_kit="Kit", columns=16, rows=16, resolution="QUARTER", turn_tiles=False, scenery_density=0)
     assert (count := len(instances(obj)[0])) == 256
     bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a.obj"))
     assert len(trimesh.load(tmp_path / "a.obj", force="mesh", process=False).faces) == triangle_count(obj) + 20 * count
@@ -152,8 +152,8 @@ def test_a_kit_keeps_its_tiles_at_a_preset_exports_and_goes_away_again(kit, tmp_
     ("name", "message"),
     [
         ("Gone", "no collection named 'Gone'"),
-        ("Collection", "is named after"),
-        ("Boxes", "none of its models is a hexagon"),
+        ("Collection", "none of its models is a plain hexagon"),
+        ("Boxes", "none of its models is a plain hexagon"),
     ],
 )
 def test_a_bad_kit_is_named_and_adds_nothing(name, message):
@@ -215,16 +215,21 @@ def test_kits_as_people_lay_them_out(make):
 
 
 def test_the_setting_follows_a_renamed_kit_and_a_deleted_model_does_no_harm(kit):
-    obj = generate(tile_kit="Kit")
+    def models():
+        return {
+            each.split()[0] for each in instances(obj)[0]
+        }  # a white model is tinted, and its copy named for the type
+
+    obj = generate(tile_kit="Kit", scenery_density=0)
     kit.name = "Old"
     collection("Kit", prism("grass"))
     assert obj.data.hex_terrain.tile_kit == "Old"
     obj.data.hex_terrain.map.block([(0, 0)])
-    assert set(instances(obj)[0]) == {"hex_grass_a", "hex_grass_b"}
+    assert models() == {"hex_grass_a", "hex_grass_b"}
     bpy.data.objects.remove(bpy.data.objects["hex_grass_a"])
-    assert "hex_grass_b" in instances(obj)[0]
+    assert "hex_grass_b" in models()
     obj.data.hex_terrain.tile_kit = "Kit"
-    assert set(instances(obj)[0]) == {"grass"}
+    assert models() == {"grass"}
 
 
 def test_append_brings_the_scenery_and_nothing_else_to_see(tmp_path):

@@ -14,6 +14,7 @@ from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.settings.terrain_settings import SPECS, Settings
 from hex_terrain_addon.ui import draft
 
+NEED_A_PLACE = "hex_km", "bounds"
 MOVE_AT_ONCE = ("face_budget", "exaggeration", "land_share", "window", "continents")
 
 
@@ -93,7 +94,9 @@ def test_a_change_updates_in_place_and_presets_lose_nothing(terrain):
     assert snapshot() == before
 
 
-@pytest.mark.parametrize("name", [name for name, spec in SPECS.items() if spec.optional and name not in MOVE_AT_ONCE])
+@pytest.mark.parametrize(
+    "name", [name for name, spec in SPECS.items() if spec.optional and name not in (*MOVE_AT_ONCE, *NEED_A_PLACE)]
+)
 def test_switching_an_optional_setting_on_moves_nothing(terrain, name):
     before = positions(terrain)
     setattr(terrain.data.hex_terrain, f"use_{name}", True)

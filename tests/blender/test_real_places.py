@@ -21,7 +21,7 @@ from support.places import (
     save_features,
     save_valley,
 )
-from support.readers import gdal, with_gdal
+from support.readers import output_of, with_gdal
 
 from hex_terrain_addon.blender.object.editor import edit
 from hex_terrain_addon.blender.storage import stored_map, stored_sources
@@ -149,7 +149,7 @@ def test_land_cover_lies_by_its_own_coordinates_and_is_known_by_its_values(made,
 def test_gdal_reads_the_cells_and_finds_them_on_the_source(run, made):
     hex_map, _ = made("--hex-km 1 --flip vertical --features valley.geojson")
     assert run("export map.json -o cells.geojson")[0] == 0
-    gdal("ogr2ogr", "-t_srs", "EPSG:32632", "utm.geojson", "cells.geojson")
+    output_of("ogr2ogr", "-t_srs", "EPSG:32632", "utm.geojson", "cells.geojson")
     features = json.loads(Path("utm.geojson").read_text("utf-8"))["features"]
     rings = (np.array([each["geometry"]["coordinates"][0] for each in features]) - CORNER) / 1000
     assert pytest.approx(np.array(places_of(hex_map)), abs=1e-3) == rings[:, :6].mean(axis=1).T

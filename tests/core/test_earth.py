@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.fuzzing import damaged_bytes, damaged_json, damaged_text, fuzz
 from support.places import feature, line, save_features, usual_features
-from support.readers import gdal, with_gdal
+from support.readers import output_of, with_gdal
 
 from hex_terrain_addon.base.errors import TerrainError
 from hex_terrain_addon.earth import codes
@@ -52,13 +52,13 @@ def test_a_system_agrees_with_proj(code):
     ],
 )
 def test_a_system_is_read_from_its_wkt(definition, latitude, form):
-    system = from_wkt(gdal("gdalsrsinfo", "--single-line", "-o", form, definition).strip().encode()).system
+    system = from_wkt(output_of("gdalsrsinfo", "--single-line", "-o", form, definition).strip().encode()).system
     assert metres_off(system, definition, latitude) < (6 if system.shift else 2)
 
 
 @pytest.mark.parametrize("definition", ["EPSG:2154", "EPSG:26712"])
 def test_a_cone_or_an_older_survey_is_not_guessed_at(definition):
-    assert not from_wkt(gdal("gdalsrsinfo", "-o", "wkt1", definition).strip().encode()).system.is_convertible
+    assert not from_wkt(output_of("gdalsrsinfo", "-o", "wkt1", definition).strip().encode()).system.is_convertible
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def with_gdal(x, y, source, target="EPSG:4326"):
     return np.array(out.split(), float).reshape(-1, 2).T
 
 
-def gdal(program, *arguments):
+def output_of(program, *arguments):
     return _run(program, *arguments).decode()
 
 
