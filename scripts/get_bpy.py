@@ -18,6 +18,10 @@ _WHEELS_NEED = (
     *("libstdc++6", "libgomp1", "libgl1", "libegl1", "libsm6", "libice6"),
     *("libx11-6", "libxi6", "libxfixes3", "libxrender1", "libxxf86vm1", "libxkbcommon0"),
 )
+_BOX64_NEEDS = "box64", "liblzma5", "libfontconfig1", "libgssapi-krb5-2"  # it passes calls on to native libraries
+# Left to itself, box64 gives up exact rounding and NaNs for speed.
+BOX64_SETTINGS = {"BOX64_LOG": "0", "BOX64_NOBANNER": "1", "BOX64_DYNAREC_FASTNAN": "0", "BOX64_DYNAREC_FASTROUND": "0"}
+BOX64_SETTINGS["BOX64_EMULATED_LIBS"] = "libgomp.so.1"  # of which it passes too little on to the native one
 HAS_WHEELS = sys.platform != "linux" or platform.machine() == "x86_64"
 
 
@@ -55,7 +59,7 @@ def _in_a_virtual_environment(series: str, version: str, base: list[str]) -> Pat
 
 
 def _in_debians_python(series: str, version: str) -> Path:
-    """An x86-64 Python with the libraries that the wheels need. Other processors emulate it, about 20 times slower."""
+    """An x86-64 Python with the libraries that the wheels need. Other processors run it by box64."""
     root, folder = CACHE / f"python-{version}-amd64", CACHE / f"bpy-{series}-amd64"
     needed = f"python{version}", *_WHEELS_NEED
     fill_once(
@@ -65,19 +69,34 @@ def _in_debians_python(series: str, version: str) -> Path:
     wheels += [f"--platform={each}_x86_64" for each in ("manylinux_2_28", "manylinux2014")]
     wheels += [f"bpy=={series}.*", _NUMPY[version]]
     fill_once(folder, f"the bpy {series} module (about 1 GB)", lambda: pip_into(folder / "packages", *wheels))
-    libraries = [root / each / "x86_64-linux-gnu" for each in ("lib", "usr/lib")]
-    loader = next(path for each in libraries if (path := each / "ld-linux-x86-64.so.2").exists())
-    launcher = folder / "python"  # which --argv0 makes sys.executable, so that a test can start another
-    command = ["env", f"PYTHONHOME={root / 'usr'}", f"PYTHONPATH={folder / 'packages'}", *_emulator(), loader]
-    command += ["--library-path", ":".join(map(str, libraries)), "--argv0", launcher, root / f"usr/bin/python{version}"]
-    launcher.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, command))} "$@"\n', encoding="utf-8")
-    launcher.chmod(0o755)
-    return launcher
-
-
-def _emulator() -> list[str]:
+    libraries = ":".join(str(root / each / "x86_64-linux-gnu") for each in ("lib", "usr/lib"))
+    launcher = folder / "python"  # which is made sys.executable, so that a test can start another
+    command = ["env", f"PYTHONHOME={root / 'usr'}", f"PYTHONPATH={folder / 'packages'}", f"PYTHONEXECUTABLE={launcher}"]
     if HAS_WHEELS:
-        return []
-    root = CACHE / "qemu"  # Debian 12's own cannot load bpy 5.3
-    fill_once(root, "Debian 13's qemu", lambda: debian_packages(root, "trixie", ["qemu-user"], "extract"))
-    return [str(root / "usr/bin/qemu-x86_64"), "-cpu", "max"]
+        command += _on_its_own_libraries(root, "x86_64")
+    else:
+        command += [
+            f"BOX64_LD_LIBRARY_PATH={libraries}",
+            *(f"{name}={value}" for name, value in BOX64_SETTINGS.items()),
+        ]
+        command += [*_on_its_own_libraries(box64_root(), platform.machine()), str(box64_root() / "usr/bin/box64")]
+    return write_launcher(launcher, [*command, str(root / f"usr/bin/python{version}")])
+
+
+def write_launcher(path: Path, command: list[str]) -> Path:
+    path.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n', encoding="utf-8")
+    path.chmod(0o755)
+    return path
+
+
+def _on_its_own_libraries(root: Path, processor: str) -> list[str]:
+    """Return what starts a program of the Debian at `root`, whose C library may be newer than this system's."""
+    folders = [root / each / f"{processor}-linux-gnu" for each in ("lib", "usr/lib")]
+    loader = next(path for each in folders for path in each.glob("ld-linux-*.so.*"))
+    return [str(loader), "--library-path", ":".join(map(str, folders))]
+
+
+def box64_root() -> Path:
+    root = CACHE / "box64"  # Debian 13's own fails in wineboot
+    fill_once(root, "Debian unstable's box64", lambda: debian_packages(root, "sid", _BOX64_NEEDS, "extract"))
+    return root

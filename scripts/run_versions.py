@@ -1,6 +1,8 @@
 """Run the tests in each supported version of Blender, as a bpy module.
 
 python scripts/run_versions.py [SERIES ...] [PYTEST ARGS]     without a series: 4.2, 4.5, 5.2 and 5.3
+
+The series `windows` is 4.5 for Windows, under wine.
 """
 
 import os
@@ -13,6 +15,9 @@ from pathlib import Path
 
 import run_tests
 from get_bpy import PYTHON_FOR_SERIES, python_with_bpy
+from get_wine import windows_python
+
+_WINDOWS = "windows"
 
 
 def passes(series: str, python: Path, arguments: list[str]) -> bool:
@@ -25,8 +30,8 @@ def passes(series: str, python: Path, arguments: list[str]) -> bool:
 
 
 def main(arguments: list[str]) -> int:
-    chosen = [each for each in arguments if each in PYTHON_FOR_SERIES] or list(PYTHON_FOR_SERIES)
-    pythons = [python_with_bpy(series) for series in chosen]
+    chosen = [each for each in arguments if each in (*PYTHON_FOR_SERIES, _WINDOWS)] or list(PYTHON_FOR_SERIES)
+    pythons = [windows_python() if series == _WINDOWS else python_with_bpy(series) for series in chosen]
     run_tests.install_packages()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         run = partial(passes, arguments=[each for each in arguments if each not in chosen])

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import Counter
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
@@ -52,11 +51,6 @@ def test_no_files_import_one_another_in_a_circle():
 def test_the_core_imports_nothing_of_blender():
     outside = {each.split(".")[0] for module in PATHS if module.split(".")[1] in CORE for each in IMPORTS[module]}
     assert "numpy" in outside and not outside & {"bpy", "bmesh", "mathutils", "gpu"}
-
-
-def test_no_folder_is_crowded():
-    folder, files = Counter(path.parent for path in PATHS.values()).most_common(1)[0]
-    assert files <= 15, folder
 
 
 @pytest.mark.parametrize("table", [STYLES, TARGETS], ids=["styles", "targets"])

@@ -14,7 +14,7 @@ from ...map.game.kinds import Game
 from ...map.hex_map import HexMap
 from ...meshing.builder import BuiltMesh, MeshStats
 from ...meshing.edges import find_edges
-from ...meshing.look.blends import blend_codes, is_blended
+from ...meshing.look.blends import blend_codes
 from ...meshing.look.depths import depths_of, has_depths
 from ...meshing.mesh_data import MeshData, Part, joined
 from ...meshing.uvs import corner_uvs, grid_coordinates
@@ -99,7 +99,7 @@ def repaint(mesh: Mesh, hex_map: HexMap, slots: Ints, slots_before: Ints) -> Non
 
 def write_blends(mesh: Mesh, hex_map: HexMap, settings: Settings, stats: MeshStats) -> None:
     blends = not stats.spans_cells and not settings.gap
-    codes = blend_codes(hex_map, blends=blends, has_water=settings.water) if is_blended(hex_map, settings) else None
+    codes = blend_codes(hex_map, blends=blends, has_water=settings.water) if settings.mesh_style.blends else None
     if codes is None or not codes[:, 1].any() or (cell := attributes.CELL.read(mesh)) is None:
         attributes.BLEND.remove(mesh)
     else:  # viewed as one 64-bit value, a pair is copied in a single step

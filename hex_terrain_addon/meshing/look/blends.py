@@ -8,14 +8,8 @@ from ...grid.cells import NO_CELL
 from ...grid.coordinates import back, packed_sides
 from ...grid.layout import Layout
 from ...map.hex_map import HexMap
-from ...settings.mesh_stages import MeshSettings
 
-MOST_CELLS = 250_000  # on a larger map the fine shading is too small to see, and would slow the build
 SIDES, UNDER_WATER = 64, 64 * 256
-
-
-def is_blended(hex_map: HexMap, settings: MeshSettings) -> bool:
-    return settings.mesh_style.blends and len(hex_map.cells) <= MOST_CELLS
 
 
 def side_bits(sides: Mask, layout: Layout) -> Ints:

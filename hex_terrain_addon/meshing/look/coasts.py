@@ -6,7 +6,7 @@ from ...base.arrays import Floats, Ints
 from ...map.hex_map import HexMap
 from ..mesh_data import MeshData
 from ..tiles import Tiles
-from .blends import MOST_CELLS, side_bits
+from .blends import side_bits
 
 _DEEP = 1.6  # in cell sizes
 # Added to the bits of the sides that face land: the water lies over a land cell, or it ends at upright walls.
@@ -19,7 +19,7 @@ def add_water_corners(
 ) -> Ints:
     """Add the corners of the water over the `wet` tiles, with no faces yet, and return them as (wet, 6)."""
     corners = mesh.add_positions(tiles[wet].corners(tiles.scale, level))
-    if len(wet) and len(tiles) <= MOST_CELLS:
+    if len(wet):
         mesh.coasts.append((corners, _coast_values(hex_map, wet, AT_WALLS if at_walls else 0)))
     return corners
 

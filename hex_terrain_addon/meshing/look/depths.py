@@ -8,7 +8,6 @@ from ...grid.layout import Layout
 from ...map.hex_map import HexMap
 from ...settings.mesh_stages import MeshSettings
 from ..mesh_data import MeshData, Part
-from .blends import is_blended
 from .wetness import nearness
 
 DRY = 0.4  # in cell sizes: ground this far above the water, or far from it, has the value 0
@@ -17,7 +16,7 @@ _BESIDE_WATER = 0.2  # the wetness from which low ground is a beach
 
 
 def has_depths(hex_map: HexMap, settings: MeshSettings) -> bool:
-    return is_blended(hex_map, settings) and settings.water and bool(hex_map.is_wet.any())
+    return settings.mesh_style.blends and settings.water and bool(hex_map.is_wet.any())
 
 
 def depths_of(mesh: MeshData, hex_map: HexMap, places: Floats, *, beaches: bool = True) -> Floats:
