@@ -69,7 +69,9 @@ def _in_debians_python(series: str, version: str) -> Path:
     wheels += [f"--platform={each}_x86_64" for each in ("manylinux_2_28", "manylinux2014")]
     wheels += [f"bpy=={series}.*", _NUMPY[version]]
     fill_once(folder, f"the bpy {series} module (about 1 GB)", lambda: pip_into(folder / "packages", *wheels))
-    libraries = ":".join(str(root / each / "x86_64-linux-gnu") for each in ("lib", "usr/lib"))
+    # box64 does not follow the search path of a library that another has loaded.
+    folders = root / "lib/x86_64-linux-gnu", root / "usr/lib/x86_64-linux-gnu", folder / "packages/numpy.libs"
+    libraries = ":".join(map(str, folders))
     launcher = folder / "python"  # which is made sys.executable, so that a test can start another
     command = ["env", f"PYTHONHOME={root / 'usr'}", f"PYTHONPATH={folder / 'packages'}", f"PYTHONEXECUTABLE={launcher}"]
     if HAS_WHEELS:

@@ -9,6 +9,7 @@ Mask = NDArray[np.bool_]
 Points = NDArray[np.complexfloating]  # in a plane, as x + iy
 
 _VALUES_IN_CACHE = 32_768
+_TURNED_AT_ONCE = 1000
 
 
 def cache_sized(count: int, values_each: int = 1) -> list[slice]:
@@ -29,11 +30,23 @@ def gather(values: NDArray, index: Ints, out: NDArray | None = None) -> NDArray:
 def true_places(mask: Mask) -> tuple[Ints, Ints]:
     """Return `np.nonzero` of a (rows, columns) mask, many times faster."""
     rows, columns = mask.shape
-    column = np.flatnonzero(mask)
+    column = np.flatnonzero(mask if mask.flags.c_contiguous else _in_rows(mask))
     row = np.arange(rows).repeat(np.diff(np.searchsorted(column, np.arange(rows + 1) * columns)))
     for batch in cache_sized(len(column)):
         column[batch] -= row[batch] * columns
     return row, column
+
+
+def _in_rows(mask: Mask) -> Mask:
+    """Return a transposed mask as a contiguous one.
+
+    It is turned in small blocks, since a long stride, and above all one that is a power of two, defeats the cache.
+    """
+    result = np.empty(mask.shape, bool)
+    for start in range(0, len(mask), _TURNED_AT_ONCE):
+        block = slice(start, start + _TURNED_AT_ONCE)
+        result[block] = mask[block].copy(order="K")
+    return result
 
 
 def runs(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:

@@ -225,3 +225,26 @@ def test_release_0_7_with_a_game_and_a_kit(name):
     assert [each.kind for each in board.markers] == ["start"] * 2 + ["chest"] * 2 + ["model"] * 2
     assert board.markers[2].values == {"gold": 5} and board.markers[4].values == {"model": "unit-ship", "turn": 60}
     assert board.report(unit="cavalry").fairness == 1
+
+
+def assert_is_the_valley(hex_map):
+    (cell,) = hex_map.cells.find([(6, 10)])
+    assert hex_map.degrees(cell) == pytest.approx((10.45735, 45.25515), abs=1e-5)
+    assert hex_map.elevations(cell) == pytest.approx(254.67, abs=0.01)
+    assert hex_map.rails.any() and hex_map.roads.any() and hex_map.has_rivers and hex_map.has_lakes
+    assert {"farmland", "built-up", "forest", "snow"} <= {hex_map.types[each].name for each in hex_map.terrain}
+    assert [each.name for each in hex_map.markers] == ["Großdorf", "Oberdorf", "Gold"]
+
+
+def test_a_real_place_from_release_0_8():
+    """Its elevations, land cover and features are gone, but for its own copies."""
+    saved = read_map(STORED / "release-0.8-place.json")
+    assert_is_the_valley(saved.hex_map)
+    assert saved.settings.hex_km == pytest.approx(1.2) and not saved.own_fields.cells
+    bpy.ops.wm.open_mainfile(filepath=str(STORED / "release-0.8-place.blend"))
+    (obj,) = bpy.context.scene.objects
+    assert_is_the_valley(stored_map.load_map(obj.data))
+    obj.data.hex_terrain.hex_km = 0.9
+    finer = stored_map.load_map(obj.data)
+    assert len(finer.cells) > 700 and finer.rails.any() and len(finer.markers) == 3
+    assert {"farmland", "built-up", "snow"} <= {finer.types[each].name for each in finer.terrain}

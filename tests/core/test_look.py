@@ -146,3 +146,9 @@ def test_a_river_on_level_tops_runs_between_banks(style):
     across = np.column_stack((np.full(41, x), np.linspace(-0.4, 0.4, 41)))
     z = heights_under(data.positions, triangles_of(data, [Part.RIVER]), across)
     assert np.nanmax(z[:20]) > z[20] + 0.05 < np.nanmax(z[21:])
+
+
+def test_a_large_map_keeps_its_foam():
+    hex_map = flat(columns=510, rows=500, style="columns").generated
+    hex_map = replace(hex_map, height=np.where(hex_map.cells.q == 9, -1, 1).astype(np.float32), sea_level=0.0)
+    assert build_mesh(hex_map, Settings(style="columns")).data.coasts

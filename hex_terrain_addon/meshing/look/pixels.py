@@ -83,16 +83,20 @@ def constant(value: Constant) -> Pixels:
 @cache
 def _noise_table(octaves: int) -> Floats:
     """Return one period of gradient noise, as strong as Blender's."""
-    x, y = np.meshgrid(*[np.arange(_PERIOD * _SAMPLES) / _SAMPLES] * 2)
-    total = np.zeros(x.shape)
+    along = np.arange(_PERIOD * _SAMPLES) / _SAMPLES
+    total = np.zeros((len(along), len(along)))
     for octave in range(octaves + 1):
         period = _PERIOD << octave
         slopes = np.exp(2j * np.pi * chance(*np.indices((period, period)), octave))
-        (west, across), (south, up) = np.divmod(x * 2**octave, 1), np.divmod(y * 2**octave, 1)
-        for east, north in np.ndindex(2, 2):
-            slope = slopes[(south.astype(int) + north) % period, (west.astype(int) + east) % period]
-            weight = _faded(1 - np.abs(across - east)) * _faded(1 - np.abs(up - north))
-            total += weight * (slope.real * (across - east) + slope.imag * (up - north)) / 2**octave
+        square, within = np.divmod(along * 2**octave, 1)
+        for east, north in np.ndindex(2, 2):  # each corner of the square that a sample lies in
+            rows = (square.astype(int) + north) % period
+            columns = (square.astype(int) + east) % period
+            slope = slopes.take(rows, axis=0).take(columns, axis=1)
+            across = within - east
+            up = (within - north)[:, None]
+            weight = _faded(1 - np.abs(across)) * _faded(1 - np.abs(up))
+            total += weight * (slope.real * across + slope.imag * up) / 2**octave
     return (total * (0.72 / (2 - 0.5**octaves))).astype(np.float32).ravel()
 
 
