@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from bpy.types import Object
 
@@ -35,7 +35,7 @@ from ..map.hex_map import as_shown
 from ..map.type_list import merged
 from ..meshing.builder import MeshStats
 from ..scenery.models import MODELS
-from ..settings.export_options import split_values
+from ..settings.export_options import ExportOptions, split_values
 from ..settings.formats import format_for
 from ..settings.source_defaults import settings_from
 from ..settings.terrain_settings import CELL_SETTINGS, MESH_SETTINGS, PATH_SETTINGS, Settings
@@ -130,47 +130,76 @@ def run_job(
     `bare` is the terrain of a job that needs no mesh, if that has been made already.
     """
     in_batch = workshop is not None
-    for output in job.outputs if in_batch else ():
-        with file_errors("write", output):
-            output.parent.mkdir(parents=True, exist_ok=True)
-    values, options = split_values(job.values)
-    settings, saved, notes = settings_of(job), None, list[str]()
-    if job.saved_map is not None:
-        saved, notes = _load(job.saved_map, job.layer, values)
-        settings, options = saved.settings, replace(options, target=job.values.get("target", saved.target))
-        if options.target == saved.target and "sea_height" not in job.values:
-            options = replace(options, sea_height=saved.sea_height)
-    elif "seed" in values and not (settings.has_graph or settings.has_heightmap):
-        notes.append("With no heightmap, --seed needs a --preset such as island; without one the map is flat.")
-    # Map JSON can be written again whole, but a Tiled map would lose its other layers.
-    sources = [
-        *protected,
-        *(each for each in job.inputs if each != job.saved_map or is_tiled_map(each)),
-    ]
+    if in_batch:
+        _make_folders(job.outputs)
+    start = _start_of(job)
     # Another job's materials could hold on to names that a .blend would show.
     afresh = any(each.suffix.lower() == ".blend" for each in job.outputs)
     tidying = leaving_nothing() if workshop is None else workshop.job(afresh=afresh)
-    with exporting(job.outputs, options, warn=_warn, sources=sources) as write, tidying:
-        meshed = needs_whole_mesh(job.outputs, options, for_figures=not in_batch)
-        if saved is not None and "tile_kit" in values:
-            settings = in_kit_steps(with_kit(settings), saved.layers.generated)
-            saved = replace(saved, settings=settings)
-        if saved is not None:
-            obj = terrain_from_saved(saved, meshed=meshed)
-        else:
-            obj = create_terrain(settings, meshed=meshed) if bare is None else bare
-        notes += _notes_on_kit(job, obj)
-        if in_batch and settings.scenery and not meshed:
+    sources = [*protected, *_inputs_to_keep(job)]
+    with exporting(job.outputs, start.options, warn=_warn, sources=sources) as write, tidying:
+        meshed = needs_whole_mesh(job.outputs, start.options, for_figures=not in_batch)
+        obj = bare or _terrain_of(job, start, meshed=meshed)
+        notes = start.notes + _notes_on_kit(job, obj)
+        if in_batch and start.settings.scenery and not meshed:
             built_in_models(MODELS)  # which an export would otherwise make and remove each time
-        written = write(obj, surface=_lasting_surface(job, saved))
+        written = write(obj, surface=_lasting_surface(job, start.saved))
         notes += [*notes_of(mesh_of(obj)), *load_choices(mesh_of(obj)).lines, *written.notes]
-        if job.like:
-            notes += _differences_from(job.like, settings, obj)
-        if settings.players and saved is None:
-            notes += filter(None, [live_map(mesh_of(obj)).board.report.shortfall])
-    outputs = [str(path) for path in written.files]
-    notes += [f"{len(written.removed):,} files of an earlier export's chunks were removed."] if written.removed else []
-    return Done(written.stats, outputs, notes, written.warnings)
+        notes += _shortfalls(job, start, obj)
+    if written.removed:
+        notes.append(f"{len(written.removed):,} files of an earlier export's chunks were removed.")
+    return Done(written.stats, [str(path) for path in written.files], notes, written.warnings)
+
+
+class _Start(NamedTuple):
+    """What a job works from: its settings alone, or a saved map."""
+
+    settings: Settings
+    options: ExportOptions
+    saved: SavedMap | None
+    notes: list[str]
+
+
+def _make_folders(outputs: Sequence[Path]) -> None:
+    for output in outputs:
+        with file_errors("write", output):
+            output.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _start_of(job: Job) -> _Start:
+    values, options = split_values(job.values)
+    settings = settings_of(job)
+    if job.saved_map is None:
+        has_idle_seed = "seed" in values and not (settings.has_graph or settings.has_heightmap)
+        note = "With no heightmap, --seed needs a --preset such as island; without one the map is flat."
+        return _Start(settings, options, None, [note] if has_idle_seed else [])
+    saved, notes = _load(job.saved_map, job.layer, values)
+    options = replace(options, target=job.values.get("target", saved.target))
+    if options.target == saved.target and "sea_height" not in job.values:
+        options = replace(options, sea_height=saved.sea_height)
+    return _Start(saved.settings, options, saved, notes)
+
+
+def _inputs_to_keep(job: Job) -> list[Path]:
+    """Map JSON can be written again whole, but a Tiled map would lose its other layers."""
+    return [each for each in job.inputs if each != job.saved_map or is_tiled_map(each)]
+
+
+def _terrain_of(job: Job, start: _Start, *, meshed: bool) -> Object:
+    saved = start.saved
+    if saved is None:
+        return create_terrain(start.settings, meshed=meshed)
+    if "tile_kit" in job.values:
+        saved = replace(saved, settings=in_kit_steps(with_kit(saved.settings), saved.layers.generated))
+    return terrain_from_saved(saved, meshed=meshed)
+
+
+def _shortfalls(job: Job, start: _Start, obj: Object) -> list[str]:
+    """Return notes on where a new map is not what was asked for."""
+    notes = _differences_from(job.like, start.settings, obj) if job.like else []
+    if start.settings.players and start.saved is None:
+        notes += filter(None, [live_map(mesh_of(obj)).board.report.shortfall])
+    return notes
 
 
 def _recorded(path: Path) -> Settings:

@@ -19,13 +19,13 @@ from ..heightmaps.sampling import resized
 from ..map.hex_map import HexMap
 from ..meshing.look.blends import donors, side_bits
 from ..meshing.look.coasts import AT_WALLS, OVER_LAND, shallows_and_shores
-from ..meshing.look.depths import DRY, Waters
+from ..meshing.look.depths import DRY, WaterDepths
 from ..meshing.look.formulas import (
     DIALS,
     WATER_OUTLINE,
+    CellPoint,
     Constant,
-    Ground,
-    Place,
+    GroundPoint,
     Water,
     ground_color,
     inset_of,
@@ -34,7 +34,7 @@ from ..meshing.look.formulas import (
     side_distance,
     water_color,
 )
-from ..meshing.look.pixels import Pixels, constant, noise
+from ..meshing.look.pixels import Pixels, constant, noise, to_srgb
 from ..meshing.mesher import mesher_for
 from ..meshing.styles.smooth.heights import between_corners, spread_to_corners
 from ..meshing.surface import Surface
@@ -49,10 +49,7 @@ _RIVER_SIZE, _FALLS = 64, 0.5  # the steepness at the top of a river's picture
 
 @cache
 def _srgb_bytes() -> Ints:
-    linear = np.linspace(0, 1, _SHADES + 1)
-    return np.rint(255 * np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)).astype(
-        "u1"
-    )
+    return np.rint(255 * to_srgb(np.linspace(0, 1, _SHADES + 1))).astype(np.uint8)
 
 
 def _as_bytes(color: Pixels, alpha: Pixels | None, shape: tuple[int, ...]) -> Ints:
@@ -85,7 +82,7 @@ class _Strip:
     """A few rows of pixels, flat. `x` and `y` are measured from their cells' centres."""
 
     cell: Ints
-    place: Place[Pixels]
+    place: CellPoint[Pixels]
     x: Pixels
     y: Pixels
 
@@ -110,8 +107,8 @@ class Baker:
         return self._mesher.surface()
 
     @cached_property
-    def _waters(self) -> Waters:
-        return Waters(self._map)
+    def _waters(self) -> WaterDepths:
+        return WaterDepths(self._map)
 
     @cached_property
     def _blends(self) -> tuple[Ints, Ints]:
@@ -144,7 +141,7 @@ class Baker:
             batch, x, y = rows
             strip = self._strip(x.ravel(), y.ravel())
             cell, inset = strip.cell, inset_of(strip.x, strip.y)
-            point = Ground(
+            point = GroundPoint(
                 strip.place,
                 height=Pixels(z[batch].ravel()),
                 steepness=constant(0) if steepness is None else Pixels(steepness[batch].ravel()),
@@ -180,7 +177,7 @@ class Baker:
         local = (
             Pixels(np.clip(each - centre[cell], -1, 1)) for each, centre in zip((x, y), self._centres, strict=True)
         )
-        return _Strip(cell, Place(Pixels(x), Pixels(y), noise), *local)
+        return _Strip(cell, CellPoint(Pixels(x), Pixels(y), noise), *local)
 
     def _cells_at(self, x: Floats, y: Floats) -> Ints:
         """Return each place's cell, or a nearby one off the map, since filtering reaches past the edge."""
@@ -244,8 +241,8 @@ class Baker:
             for each, size in zip(np.indices(shape), shape, strict=True)
         )
         kind, nothing = (along * types).astype(np.intp), constant(0)
-        point = Ground(
-            Place(Pixels(along * types), constant(0.5), noise),
+        point = GroundPoint(
+            CellPoint(Pixels(along * types), constant(0.5), noise),
             Pixels(low + up * (high - low)),
             steepness=constant(1),
             depth=constant(-DRY),
@@ -266,7 +263,7 @@ class Baker:
     def river(self) -> Ints:
         """Return a river from bank to bank. It fades into a lake at the bottom, and falls at the top."""
         up, across = ((np.indices((_RIVER_SIZE,) * 2).reshape(2, -1) + 0.5) * (2 / _RIVER_SIZE) - 1).astype(np.float32)
-        calm = Place(constant(0), constant(0), lambda x, y, octaves: constant(0.025))
+        calm = CellPoint(constant(0), constant(0), lambda x, y, octaves: constant(0.025))
         gone, steepness = Pixels(np.maximum(-up, 0)), Pixels(np.maximum(up, 0) * _FALLS)
         return _as_bytes(*river_color(calm, Pixels(across), gone, steepness, constant(self._river)), (_RIVER_SIZE,) * 2)
 

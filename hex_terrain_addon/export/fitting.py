@@ -13,14 +13,14 @@ from ..settings.export_options import ExportOptions
 _QUARTER = np.pi / 2
 
 
-class Site(NamedTuple):
+class Footprint(NamedTuple):
     """Bounds along axes that are turned counter-clockwise by `heading`."""
 
     bounds: Bounds
     heading: float = 0.0
 
     @classmethod
-    def around(cls, corners: Floats, matrix: Floats) -> "Site":
+    def around(cls, corners: Floats, matrix: Floats) -> "Footprint":
         """Return the site of an object with this matrix and these (n, 3) corners in the world."""
         heading = _heading(matrix)
         return cls(_box(corners, _turn(-heading)), heading)
@@ -36,7 +36,7 @@ def _sea_height(options: ExportOptions) -> float | None:
     return options.engine.sea_height if options.sea_height is None else options.sea_height
 
 
-def fitted(hex_map: HexMap, transform: Floats, site: Site | None, options: ExportOptions) -> Floats:
+def fitted(hex_map: HexMap, transform: Floats, site: Footprint | None, options: ExportOptions) -> Floats:
     """Return the terrain's matrix in the export. Without a site it is only turned, about its centre, and lifted."""
     turn, level = _turn(-np.radians(options.fit_turn)), hex_map.sea_level
     if options.sea_height is None:  # a sea that lies under all the ground would leave it in the air
@@ -52,7 +52,7 @@ def fitted(hex_map: HexMap, transform: Floats, site: Site | None, options: Expor
     return matrix
 
 
-def _onto(site: Site, hex_map: HexMap, matrix: Floats, options: ExportOptions) -> Floats:
+def _onto(site: Footprint, hex_map: HexMap, matrix: Floats, options: ExportOptions) -> Floats:
     if min(site.bounds.width, site.bounds.depth) <= 0:
         raise TerrainError("The bounds to fit onto cover no area; west must be less than east, and south than north.")
     if options.fit_stretch and options.fit_turn % 90:

@@ -80,14 +80,14 @@ def blank_ground(site: Site) -> Ground:
     return Ground(site.cells, np.zeros(len(site.cells), np.float32), scale, is_blank=True)
 
 
-def joined(heights: Heights, site: Site) -> Heights:
+def with_joins(heights: Heights, site: Site) -> Heights:
     """Bend the heights to meet across the seam, and make them symmetric, if the settings ask for either."""
     if not site.joins.are_any:
         return heights
     along = pixel_centres(site.frame, min(max(heights.values.shape), MOST_BLENDED_PIXELS))
 
     def bent(picture: Floats) -> Floats:
-        return site.joins.joined(heights.placement.resampled(picture, *along, site.settings.sampling))
+        return site.joins.bent_to_meet(heights.placement.resampled(picture, *along, site.settings.sampling))
 
     outputs = {name: bent(each) if name == RELIEF else each for name, each in heights.outputs.items()}
     return replace(
@@ -111,7 +111,7 @@ def eroded(heights: Heights, site: Site, finest: int = FEWEST_PIXELS) -> Steps[H
     else:
         erosion = yield from eroding(values, placement.width / placement.depth, sea, site.erosion, finest)
         values = erosion.applied_to(values, sea)
-    return replace(heights, values=joins.joined(values) if joins.is_symmetric else values, erosion=erosion)
+    return replace(heights, values=joins.bent_to_meet(values) if joins.is_symmetric else values, erosion=erosion)
 
 
 def cut_into_cells(heights: Heights, site: Site) -> Ground:

@@ -25,7 +25,7 @@ from .changes.work import Work
 from .choices import Choices
 from .from_heightmap.heightmap_ground import heights_of, with_heightmap_facts, with_relief_within
 from .graph_ground import endless_ground, painted_by, with_graph_facts
-from .ground import blank_ground, cut_into_cells, eroded, joined
+from .ground import blank_ground, cut_into_cells, eroded, with_joins
 from .land import Land
 from .placing import full_height_for, layout_for
 from .real.georeferencing import notes_on_scale, place_of
@@ -101,11 +101,11 @@ def shaping(settings: Settings, sources: Sources, record: Record) -> Steps[Land]
         ground = yield from endless_ground(graph, site)
     elif graph:
         heights = yield from painted_by(graph, site, heightmap)
-        heights = raised(joined(heights, site), site)
+        heights = raised(with_joins(heights, site), site)
         heights = yield from eroded(heights, site, finest=0)  # a graph has been asked for as many pixels as will show
         ground = with_graph_facts(cut_into_cells(heights, site), heights, graph, site)
     elif heightmap:
-        heights = yield from eroded(joined(heights_of(heightmap, site), site), site)
+        heights = yield from eroded(with_joins(heights_of(heightmap, site), site), site)
         ground = with_relief_within(cut_into_cells(heights, site), heights, heightmap, site)
         ground = with_heightmap_facts(ground, heightmap, sources.latitudes(settings), site)
     else:

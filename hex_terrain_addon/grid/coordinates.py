@@ -23,6 +23,11 @@ def back(side: Side) -> Side:
     return (side + 3) % 6
 
 
+def corners_of(side: Side) -> tuple[Side, Side]:
+    """Return the corners that a side runs from and to, anticlockwise."""
+    return side, (side + 1) % 6
+
+
 def axial_to_cube(q: ArrayLike, r: ArrayLike) -> tuple[NDArray, NDArray, NDArray]:
     q, r = np.broadcast_arrays(q, r)
     return q, r, -q - r

@@ -204,7 +204,7 @@ class HexMap:
         """Return the map with these heights, and with the lakes that they can hold."""
         lakes = self.lakes
         if self.has_lakes:
-            lakes = held_lakes(self.joined, self.height, height, self.sea_level, lakes)
+            lakes = held_lakes(self.ground_grid, self.height, height, self.sea_level, lakes)
         return replace(self, height=height, lakes=lakes)
 
     def with_pools(self, wanted: Mask, *, only_hollows: bool = False) -> "HexMap":
@@ -228,7 +228,7 @@ class HexMap:
         return WrappedCells.of(self.cells, self.layout, self.frame) if self.rules.wrap else self.cells
 
     @property
-    def joined(self) -> Cells:
+    def ground_grid(self) -> Cells:
         """The cells as their ground is joined: across the seam too, if the world was made without one."""
         return self.grid if self.game.is_seamless else self.cells
 

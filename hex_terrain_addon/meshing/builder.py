@@ -10,7 +10,7 @@ from .features.drawing import Drawing
 from .features.rivers import add_rivers, river_triangles
 from .features.works import add_roads_and_settlements
 from .mesh_data import MeshData
-from .mesher import Ground, level_tops, mesher_for
+from .mesher import GroundMesh, level_tops, mesher_for
 from .surface import Surface
 from .tiles import Tiles
 
@@ -92,7 +92,7 @@ def _feature_triangles(hex_map: HexMap, settings: MeshSettings, *, thinned: bool
     return features.triangles
 
 
-def _ground(hex_map: HexMap, settings: MeshSettings, rivers: int, full_ground: int) -> tuple[Ground, bool]:
+def _ground(hex_map: HexMap, settings: MeshSettings, rivers: int, full_ground: int) -> tuple[GroundMesh, bool]:
     """Build the ground and say whether it is thinned. `rivers` is their triangles at Full, which count in a preset."""
     mesher = mesher_for(hex_map, settings)
     if full_ground:

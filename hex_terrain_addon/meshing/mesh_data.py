@@ -52,7 +52,7 @@ class Faces:
     look: Look | None = None
 
 
-def joined(blocks: list[NDArray]) -> NDArray:
+def concatenated(blocks: list[NDArray]) -> NDArray:
     return blocks[0].ravel() if len(blocks) == 1 else np.concatenate([block.ravel() for block in blocks])
 
 
@@ -127,15 +127,15 @@ class MeshData:
 
     def corner_vertices(self) -> Ints:
         """Return each corner's vertex in one flat array. The blocks become views of it, to save memory."""
-        flat = joined([block.vertices for block in self.faces])
+        flat = concatenated([block.vertices for block in self.faces])
         self.faces = [replace(block, vertices=own) for block, own in _by_block(self.faces, flat)]
         return flat
 
     def take_edges(self) -> tuple[Ints, Ints]:
         """Return the edges' ends and each corner's edge, flat. Forgetting them here spares a third of the memory."""
         assert self.has_edges
-        ends = joined(self.edge_blocks)
-        by_corner = joined([block.edges for block in self.faces if block.edges is not None])
+        ends = concatenated(self.edge_blocks)
+        by_corner = concatenated([block.edges for block in self.faces if block.edges is not None])
         self._forget_edges()
         return ends, by_corner
 

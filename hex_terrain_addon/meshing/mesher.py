@@ -47,10 +47,10 @@ class Mesher(ABC):
     def shape(self) -> Shape:
         return Shape(level_tops(self.map, self.settings).z[0])
 
-    def thinned(self, triangles: int) -> "Ground":
+    def thinned(self, triangles: int) -> "GroundMesh":
         """Return the mesh of at most that many triangles, or else the smallest."""
         if triangles >= self.full_triangles:
-            return Ground(self.full_mesh, self.surface(), self.full_triangles)
+            return GroundMesh(self.full_mesh, self.surface(), self.full_triangles)
         return coarse_ground(self.map, self.settings, self.shape(), triangles, self.full_triangles)
 
     @classmethod
@@ -59,7 +59,7 @@ class Mesher(ABC):
         return lambda cell, x, y: hex_map.height[cell]
 
     @classmethod
-    def chunk(cls, inner: Cutout, around: Cutout, settings: MeshSettings, share: float) -> "Ground":
+    def chunk(cls, inner: Cutout, around: Cutout, settings: MeshSettings, share: float) -> "GroundMesh":
         """Build the `inner` cells at that share of Full, so that they meet their neighbours in `around`."""
         mesher = cls(inner, settings)
         ground = mesher.thinned(round(mesher.full_triangles * share))
@@ -71,7 +71,7 @@ class Mesher(ABC):
         return 0.0
 
 
-class Ground(NamedTuple):
+class GroundMesh(NamedTuple):
     data: MeshData
     surface: Surface
     full_triangles: int
@@ -80,9 +80,9 @@ class Ground(NamedTuple):
     seam_normals: SeamNormals | None = None
 
 
-def coarse_ground(hex_map: HexMap, settings: MeshSettings, shape: Shape, triangles: int, full: int) -> Ground:
+def coarse_ground(hex_map: HexMap, settings: MeshSettings, shape: Shape, triangles: int, full: int) -> GroundMesh:
     mesh = CoarseMesh(hex_map, settings, level_tops(hex_map, settings), shape, triangles)
-    return Ground(mesh.data, mesh.surface, full, mesh.height_error, mesh.spans_cells)
+    return GroundMesh(mesh.data, mesh.surface, full, mesh.height_error, mesh.spans_cells)
 
 
 def widened(surface: Surface, around: Mesher) -> Surface:

@@ -10,7 +10,7 @@ from ..base.arrays import Floats, Ints
 from ..base.limits import MAX_PLAYERS
 from ..grid.cells import Cell
 from ..grid.coordinates import DIRECTIONS, axial_to_offset
-from ..map.game.kinds import Unit, joined, named, usual_units
+from ..map.game.kinds import Unit, merged_by_name, named, usual_units
 from ..map.hex_map import HexMap
 from ..map.markers import starts_among
 from ..map.rules import BUDGET, SIGHT_RADIUS
@@ -114,7 +114,7 @@ class Board:
 
     @property
     def units(self) -> tuple[Unit, ...]:
-        return joined(self.map.game.units, usual_units(self.map.types))
+        return merged_by_name(self.map.game.units, usual_units(self.map.types))
 
     @cached_property
     def regions(self) -> Ints:

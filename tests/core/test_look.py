@@ -149,6 +149,6 @@ def test_a_river_on_level_tops_runs_between_banks(style):
 
 
 def test_a_large_map_keeps_its_foam():
-    hex_map = flat(columns=510, rows=500, style="columns").generated
+    hex_map = flat(columns=510, rows=500).generated
     hex_map = replace(hex_map, height=np.where(hex_map.cells.q == 9, -1, 1).astype(np.float32), sea_level=0.0)
     assert build_mesh(hex_map, Settings(style="columns")).data.coasts

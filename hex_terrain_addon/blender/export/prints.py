@@ -18,7 +18,7 @@ from ...export.formats.chunk_index import chunk_entry, write_index
 from ...export.prints.filaments import filaments_of
 from ...export.prints.plates import PLATE, Plates
 from ...export.prints.sizes import Plan
-from ...export.prints.solids import Body, GroundBuilder
+from ...export.prints.solids import GroundBuilder, Solid
 from ...meshing.builder import MeshStats
 from ...meshing.lod.chunks import size_for_vertices
 from ...settings.formats import Format
@@ -37,7 +37,7 @@ class PrintExport:
     def __init__(self, subject: Subject, path: Path, file_format: Format) -> None:
         assert file_format.mesh is not None
         self._subject, self._path, self._traits = subject, path, file_format.mesh
-        self._write = cast(Callable[[Sequence[Body], Path], None], load(file_format.writer))
+        self._write = cast(Callable[[Sequence[Solid], Path], None], load(file_format.writer))
         options, own_scale = subject.options, np.linalg.norm(subject.own_transform[:3, :3], axis=0)
         if options.chunk_vertices and not options.chunk_size:
             size = size_for_vertices(subject.settings, options.chunk_vertices, subject.settings.resolution)
@@ -75,7 +75,7 @@ class PrintExport:
     def _plates(self) -> Plates:
         return Plates(self._subject.shown, self._pieces, self._plan.scale, _triangulated)
 
-    def _bodies(self, builder: GroundBuilder, number: int) -> list[Body]:
+    def _bodies(self, builder: GroundBuilder, number: int) -> list[Solid]:
         cells, is_split = self._pieces[number], len(self._pieces) > 1
         filament = self._filament_of[cells] * self._traits.has_colors
         used = np.unique(filament).tolist()
@@ -85,7 +85,7 @@ class PrintExport:
         points, triangles = self._plates.solid(number)
         if not is_split:
             points[:, 2] *= _THIN_PLATE / PLATE
-        return [Body(bodies[0].filament, points, triangles, "base"), *bodies]
+        return [Solid(bodies[0].filament, points, triangles, "base"), *bodies]
 
     def _write_pieces(self, builder: GroundBuilder) -> Steps[None]:
         pieces, entries = self._plan.pieces, []
@@ -103,14 +103,14 @@ class PrintExport:
         write_index(DEFAULT_TARGET, entries, self._path)
         self._subject.note(f"Lay the {len(pieces):,} pieces in the order of the numbers under them.")
 
-    def _users_solid(self) -> Body:
+    def _users_solid(self) -> Solid:
         with leaving_nothing():
             mesh, _ = evaluated_copy(self._subject.obj, without=(SCENERY, TILE_KIT, PLACED))
             points, triangles = positions_of(mesh) * self._plan.scale, triangle_vertices(mesh)[0]
         points[:, 2] -= points[:, 2].min(initial=np.inf)
-        return Body(self._filaments[0], points, triangles)
+        return Solid(self._filaments[0], points, triangles)
 
-    def _save(self, bodies: Sequence[Body], path: Path) -> Floats:
+    def _save(self, bodies: Sequence[Solid], path: Path) -> Floats:
         """Return (2, 3): the corners of the box around the bodies."""
         triangles = sum(len(each.triangles) for each in bodies)
         check_memory(

@@ -11,7 +11,7 @@ from bpy.types import Object
 
 from ...base.arrays import Floats
 from ...base.errors import TerrainError
-from ...export.fitting import Site, fitted, is_fitted
+from ...export.fitting import Footprint, fitted, is_fitted
 from ...export.formats.map_json.document import MeasuredSurface, SavedMap
 from ...export.formats.reference_map import read_reference
 from ...grid.layout import Bounds
@@ -91,16 +91,16 @@ class Subject:
         """(V, 3): the points of the file that the export is fitted onto, in Blender's world."""
         return read_reference(resolved(self.options.fit_file), self.options.engine)
 
-    def _site(self) -> Site | None:
+    def _site(self) -> Footprint | None:
         name, bounds = self.options.fit_object, self.options.fit_bounds
         if name and bounds:
             raise TerrainError("Give either --fit-object or --fit-bounds, not both.")
         if self.options.fit_file:
             if name or bounds:
                 raise TerrainError("With --fit-file, leave out --fit-object and --fit-bounds.")
-            return Site.around(self.reference, np.eye(4))
+            return Footprint.around(self.reference, np.eye(4))
         if not name:
-            return Site(Bounds(*bounds)) if bounds else None
+            return Footprint(Bounds(*bounds)) if bounds else None
         if (reference := bpy.data.objects.get(name)) is None:
             raise TerrainError(f"There is no object named '{name}' in this .blend to fit the export onto.")
         matrix = world_matrix(reference)
@@ -110,4 +110,4 @@ class Subject:
             corners = cube @ matrix[:3, :3].T + matrix[:3, 3]
         if not len(corners):
             raise TerrainError(f"'{name}' has no bounds to fit the export onto; choose a mesh or an empty.")
-        return Site.around(corners, matrix)
+        return Footprint.around(corners, matrix)

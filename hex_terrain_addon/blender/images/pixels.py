@@ -22,7 +22,7 @@ from ...heightmaps.read.pictures.exr import as_grey, read_exr_header
 from ...heightmaps.read.pictures.headers import PictureHeader, read_header
 from ...heightmaps.read.pictures.orientation import upright
 from ...heightmaps.read.pictures.tiff_detours import decode_tiff
-from ..materials.shading import to_srgb
+from ...meshing.look.pixels import to_srgb
 from ..typed import pixels_of, present
 
 _JPEG_QUALITY = 92

@@ -4,7 +4,7 @@ from bpy.types import NodeTree
 
 from ...meshing.look.blends import SIDES, UNDER_WATER
 from ...meshing.look.depths import DRY
-from ...meshing.look.formulas import DIALS, Dial, Ground, ground_color
+from ...meshing.look.formulas import DIALS, Dial, GroundPoint, ground_color
 from .. import attributes
 from ..nodes.graphs.formulas import Draft, Socket
 from ..typed import present, set_default
@@ -29,7 +29,7 @@ def _shading(draft: Draft) -> None:
     # Interpolation leaves whole numbers a hair off.
     red_green, rest = (each.math("ROUND") for each in parts(attribute(draft, attributes.BLEND))[:2])
     white = draft.node("ShaderNodeTexWhiteNoise", noise_dimensions="1D")
-    ground = Ground(
+    ground = GroundPoint(
         place(draft),
         height=parts(draft.of(draft.node("ShaderNodeTexCoord"), "Object"))[2],
         steepness=steepness(draft),

@@ -1,7 +1,7 @@
 """Where a point lies in its cell, as shader nodes. The grid is regular and pointy, with cells of size one."""
 
 from ...grid.layout import APOTHEM
-from ...meshing.look.formulas import Place, inset_of, side_distance
+from ...meshing.look.formulas import CellPoint, inset_of, side_distance
 from .. import attributes
 from ..attributes import Attribute
 from ..nodes.graphs.formulas import Draft, Socket
@@ -24,9 +24,9 @@ def position(draft: Draft) -> Socket:
 
 # In quotes, or typing's cache would keep Socket, and with it bpy, until Python has all but shut down. The bpy 4.2
 # module crashes if it is freed that late.
-def place(draft: Draft) -> "Place[Socket]":
+def place(draft: Draft) -> "CellPoint[Socket]":
     x, y, _ = parts(position(draft))
-    return Place(x, y, _noise)
+    return CellPoint(x, y, _noise)
 
 
 def steepness(draft: Draft) -> Socket:

@@ -1,10 +1,8 @@
 """What our shader node groups share: colours, finding them again, and fog."""
 
 import bpy
-import numpy as np
 from bpy.types import NodeTree
 
-from ...base.arrays import Floats
 from ...base.colors import linear_of
 from ...tactics.fog import EXPLORED, FOG_COLOR, FOG_SHARES, UNSEEN
 from .. import attributes
@@ -21,10 +19,6 @@ EDITION, PRESENT_EDITION = "hex_terrain_edition", 2  # the groups of release 0.6
 def linear(color: str) -> tuple[float, ...]:
     """Convert #rrggbb to linear RGBA with an alpha of 1."""
     return *linear_of(color), 1.0
-
-
-def to_srgb(shades: Floats) -> Floats:
-    return np.where(shades <= 0.0031308, shades * 12.92, 1.055 * np.maximum(shades, 0) ** (1 / 2.4) - 0.055)
 
 
 def shared_group(name: str, recipe: Recipe) -> NodeTree:

@@ -16,7 +16,7 @@ from ...meshing.builder import BuiltMesh, MeshStats
 from ...meshing.edges import find_edges
 from ...meshing.look.blends import blend_codes
 from ...meshing.look.depths import depths_of, has_depths
-from ...meshing.mesh_data import MeshData, Part, joined
+from ...meshing.mesh_data import MeshData, Part, concatenated
 from ...meshing.uvs import corner_uvs, grid_coordinates
 from ...settings.terrain_settings import Settings
 from .. import attributes
@@ -63,7 +63,7 @@ def uploading(
 def _write_uvs_and_shading(mesh: Mesh, built: BuiltMesh, hex_map: HexMap, settings: Settings) -> Checksums:
     data = built.data
     uvs = corner_uvs(data, built.tiles, hex_map, settings)
-    sharp = joined([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
+    sharp = concatenated([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
     UV.write(mesh, uvs)
     SHARP.write(mesh, sharp)
     mesh.uv_layers.active = mesh.uv_layers[0]
@@ -140,14 +140,14 @@ def _write_topology(mesh: Mesh, data: MeshData, corner_vertices: Ints) -> None:
     for block in data.faces:
         starts.append(np.arange(start, start + block.vertices.size, block.vertices.shape[1], dtype=np.uint32))
         start += block.vertices.size
-    attributes.add_faces(mesh, joined(starts))
+    attributes.add_faces(mesh, concatenated(starts))
 
 
 def _write_cell_attributes(mesh: Mesh, built: BuiltMesh, hex_map: HexMap, slots: SlotPlan) -> None:
     blocks = built.data.faces
     cell = np.concatenate([block.tiles for block in blocks], dtype=np.intp)
     ground = slice(sum(len(block.tiles) for block in blocks if not block.look))  # roads and settlements come last
-    part = joined([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
+    part = concatenated([np.full(len(block.vertices), PART_CODES[block.part], np.int32) for block in blocks])
     attributes.CELL.write(mesh, cell)
     attributes.Q.write(mesh, hex_map.cells.q[cell])
     attributes.R.write(mesh, hex_map.cells.r[cell])
@@ -158,4 +158,4 @@ def _write_cell_attributes(mesh: Mesh, built: BuiltMesh, hex_map: HexMap, slots:
     place *= PARTS
     place += part[ground]
     slot = slots.of_cells(hex_map).ravel()[place]
-    attributes.SLOT.write(mesh, joined([slot, slots.of_features()]) if slots.runs else slot)
+    attributes.SLOT.write(mesh, concatenated([slot, slots.of_features()]) if slots.runs else slot)

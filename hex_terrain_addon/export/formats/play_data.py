@@ -6,7 +6,7 @@ from ...base.arrays import Floats, Ints
 from ...grid.coordinates import set_sides
 from ...grid.topology import WrappedCells
 from ...map.fields import Field
-from ...map.game.kinds import CANNOT_ENTER, USUAL_EDGES, EdgeKind, Unit, joined, usual_units
+from ...map.game.kinds import CANNOT_ENTER, USUAL_EDGES, EdgeKind, Unit, merged_by_name, usual_units
 from ...map.hex_map import HexMap
 from ...tactics.moves import ON_FOOT, Moves, highest_step, river_sides, takes_roads
 from ...tactics.sight import Sight
@@ -21,14 +21,14 @@ def period_of(hex_map: HexMap) -> tuple[int, int]:
 
 def edge_kinds_of(hex_map: HexMap) -> tuple[EdgeKind, ...]:
     """A game may build the usual kinds too, as a person may."""
-    return joined(hex_map.game.edge_kinds, USUAL_EDGES)
+    return merged_by_name(hex_map.game.edge_kinds, USUAL_EDGES)
 
 
 def play_data(hex_map: HexMap, transform: Floats, up_axis: int) -> dict[str, object]:
     """`transform` takes the terrain's own space to the target's world. docs/map-json.md describes the result."""
     game = hex_map.game
     rules = hex_map.rules
-    units = (ON_FOOT, *joined(game.units, usual_units(hex_map.types)))
+    units = (ON_FOOT, *merged_by_name(game.units, usual_units(hex_map.types)))
     layers = ("blocked", "roads", "resource", *(each.name for each in game.layers))
     return {
         "period": dict(zip("qr", period_of(hex_map), strict=True)),

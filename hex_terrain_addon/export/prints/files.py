@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.names import in_xml
-from .solids import Body
+from .solids import Solid
 
 _MODEL = "3D/3dmodel.model"
 _HEADING = '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -26,7 +26,7 @@ _RELATIONS = (
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 
 
-def write_stl(bodies: Sequence[Body], path: Path) -> None:
+def write_stl(bodies: Sequence[Solid], path: Path) -> None:
     corners = np.concatenate([each.points.astype(np.float32)[each.triangles] for each in bodies])
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     facets = np.zeros(len(corners), _FACET)
@@ -36,7 +36,7 @@ def write_stl(bodies: Sequence[Body], path: Path) -> None:
         file.write(facets.data)
 
 
-def write_3mf(bodies: Sequence[Body], path: Path) -> None:
+def write_3mf(bodies: Sequence[Solid], path: Path) -> None:
     """One object, whose parts are the bodies. It stands near the bed's corner."""
     filaments = list(dict.fromkeys(each.filament for each in bodies))
     bases = "".join(f'<base name={_quoted(each.name)} displaycolor="{each.color.upper()}"/>' for each in filaments)

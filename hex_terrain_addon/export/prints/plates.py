@@ -9,7 +9,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints, Points, cache_sized
 from ...grid.cells import NO_CELL
-from ...grid.coordinates import back
+from ...grid.coordinates import back, corners_of
 from ...grid.layout import APOTHEM
 from ...map.hex_map import HexMap
 
@@ -124,7 +124,7 @@ class Plates:
         return rings
 
     def _ring(self, cell: Ints, side: Ints) -> tuple[Points, Floats]:
-        start, end = (self._centres[cell] + self._corners[each] for each in (side, (side + 1) % 6))
+        start, end = (self._centres[cell] + self._corners[each] for each in corners_of(side))
         along = (end - start) / np.abs(end - start)
         before = np.roll(along, 1)
         corners = start + 0.5j * CLEARANCE * (along + before) / (1 + (along * before.conj()).real)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 from ...base.errors import TerrainError
-from ...grid.coordinates import CORNER_THIRDS, DIRECTIONS, sector_shares
+from ...grid.coordinates import CORNER_THIRDS, DIRECTIONS, corners_of, sector_shares
 from ...grid.layout import APOTHEM
 from ...map.hex_map import HexMap
 from ...meshing.builder import MeshStats
@@ -21,7 +21,7 @@ _ON_A_PLATE = 1.0
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class Solid:
     filament: Filament
     points: Floats  # (V, 3)
     triangles: Ints  # (T, 3)
@@ -40,7 +40,7 @@ class GroundBuilder:
         self._mesher, self._scale, self._foot = ChunkMesher(self._map, self._settings), scale, foot
         self.stats: list[MeshStats] = []
 
-    def body(self, filament: Filament, cells: Ints, piece: Ints | None = None) -> Body:
+    def body(self, filament: Filament, cells: Ints, piece: Ints | None = None) -> Solid:
         """`piece` has all the cells of the piece that it is part of, whose outline is drawn in to leave a clearance."""
         settings = self._settings
         if len(cells) == len(self._map.cells):
@@ -56,7 +56,7 @@ class GroundBuilder:
             points[:, :2] += self._inwards(points, piece)
         points *= self._scale
         points[:, 2] += self._foot - points[:, 2].min()
-        return Body(filament, points, np.vstack([each.vertices for each in built.data.faces]))
+        return Solid(filament, points, np.vstack([each.vertices for each in built.data.faces]))
 
     def _inwards(self, points: Floats, piece: Ints) -> Floats:
         """Return (V, 2): how far each point moves. The outline's corners do, and the cells' sectors follow."""
@@ -65,7 +65,7 @@ class GroundBuilder:
         exact_q, exact_r = layout.to_fractional(points[:, 0], points[:, 1])
         sector, *shares = sector_shares(exact_q - q, exact_r - r)
         shift = np.zeros((len(points), 2))
-        for corner, share in zip((sector, (sector + 1) % 6), shares, strict=True):
+        for corner, share in zip(corners_of(sector), shares, strict=True):
             for step in (np.zeros((1, 2), np.int32), DIRECTIONS[corner], DIRECTIONS[corner - 1]):  # the cells around it
                 is_inside = cells.index_of(q + step[:, 0], r + step[:, 1]) >= 0
                 to_centre = np.column_stack(layout.unit.to_world(*(step - CORNER_THIRDS[corner] / 3).T))

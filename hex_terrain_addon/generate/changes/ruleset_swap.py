@@ -10,7 +10,7 @@ import numpy as np
 from ...map.edits import LayeredMap
 from ...map.fields import NO_RESOURCE
 from ...map.game.kind_settings import Named
-from ...map.game.kinds import USUAL_RESOURCES, EdgeKind, Game, Kind, Layer, Resource, joined
+from ...map.game.kinds import USUAL_RESOURCES, EdgeKind, Game, Kind, Layer, Resource, merged_by_name
 from ...map.game.rulesets import Ruleset
 from ...map.rules import Rules
 from ...map.terrain_types import ALL_TYPES, BIOME_TYPES, TYPE_SPECS, UNPAINTED, TerrainType, plain_name
@@ -121,7 +121,7 @@ def _swapped_game(work: Work, old: Game, new: Game) -> Game:
         return kind not in given
 
     def swapped(present: tuple[Kind, ...], given: tuple[Kind, ...], wanted: tuple[Kind, ...]) -> tuple[Kind, ...]:
-        return joined(wanted, [kind for kind in present if is_users(kind, given)])
+        return merged_by_name(wanted, [kind for kind in present if is_users(kind, given)])
 
     game = edits.game
     return replace(

@@ -40,7 +40,7 @@ class Parts(NamedTuple):
     is_hole: Mask
 
 
-class Steps(NamedTuple):
+class Crossings(NamedTuple):
     """Of lines, from cell to cell. All are (S,)."""
 
     start: Ints
@@ -84,7 +84,7 @@ class Overlay:
     def _shares(self, kind: Kind) -> Floats:
         return shares_inside(*self._of_kind(kind), self.parts.is_hole, self.cells, self._unit)
 
-    def _steps(self, kind: Kind) -> Steps:
+    def _steps(self, kind: Kind) -> Crossings:
         """Take class after class, while the land has room. Rivers keep to valleys, and roads to dry land."""
         if kind == Kind.RIVER:
             cost, pull = np.maximum(self._land.ground.height, self._land.ground.scale.sea_level), _TO_THE_VALLEY
@@ -103,7 +103,7 @@ class Overlay:
                 self._crowded[kind] = self._count(points[ranks >= rank], part[ranks >= rank])
                 break
             kept.append(steps)
-        return Steps(*np.concatenate(kept, axis=1))
+        return Crossings(*np.concatenate(kept, axis=1))
 
     @cached_property
     def _mapped_land(self) -> int:

@@ -11,7 +11,7 @@ from ..from_heightmap.wet_cells import with_level_lakes
 from ..ground import Ground
 from ..waters import cut_by_rivers, ways_off_the_map
 from .networks import strengths
-from .overlay import Steps
+from .overlay import Crossings
 
 _MOSTLY_WATER, _SOME_WATER = 0.42, 0.12  # of a cell
 _FURTHEST_JOIN = 4  # cells from a river's end to other water
@@ -28,7 +28,7 @@ def with_real_lakes(ground: Ground, share: Floats, neighbours: Ints) -> Ground:
     return with_level_lakes(ground, is_lake, neighbours)
 
 
-def real_rivers(ground: Ground, steps: Steps) -> tuple[Floats, Ints]:
+def real_rivers(ground: Ground, steps: Crossings) -> tuple[Floats, Ints]:
     """Return the cells' heights and rivers (N,). Files draw rivers either way round, so the ground decides the flow."""
     cells, own = ground.cells, np.arange(len(ground.cells))
     lakes = np.full_like(ground.height, NO_LAKE) if ground.lakes is None else ground.lakes

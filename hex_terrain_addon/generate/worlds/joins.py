@@ -91,7 +91,7 @@ class Joins:
         own, other, share = self.across_the_seam(x)
         return ((1 - share) * _at(wide, self.wide, own, y) + share * _at(wide, self.wide, other, y)).astype(np.float32)
 
-    def joined(self, picture: Floats) -> Floats:
+    def bent_to_meet(self, picture: Floats) -> Floats:
         """Return a picture of the map with both edges bent to meet, and symmetric. One that is so already stays."""
         x, y = _centres(self.bounds, *picture.shape)
         if self.wraps:

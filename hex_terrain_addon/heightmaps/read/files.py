@@ -40,7 +40,7 @@ def read_heightmap(paths: Sequence[Path], settings: ReadingSettings, decode: Pic
             if data_file not in done:
                 done.add(data_file)
                 _add_tile(tiles, path.name, _read(data_file, settings, decode))
-    field = mosaic.joined(tiles)
+    field = mosaic.as_one_ground(tiles)
     place, where = field.place, joined_paths(str(each.absolute()) for each in paths)
     box = (place.west, place.south, place.east, place.north) if place and not place.is_turned else None
     system = place.system if place and box else None
@@ -105,4 +105,4 @@ def _read_archive(
             with errors_about(f"in its '{member.name}'"), _passing_over_voids(members):
                 _add_tile(tiles, member.name, _read(member, settings, decode, may_be_archive=False))
     with errors_about(f"it holds {len(tiles)} heightmaps, which you can unpack"):
-        return mosaic.joined(tiles)
+        return mosaic.as_one_ground(tiles)

@@ -17,7 +17,7 @@ from .numbered_tiles import laid_out
 _LEAST_COVERED = 0.05  # of the box around the tiles
 
 
-def joined(tiles: Mapping[str, HeightField]) -> HeightField:
+def as_one_ground(tiles: Mapping[str, HeightField]) -> HeightField:
     """The tiles are by name. The ground has the finest tile's pixels; where two overlap, the earlier one's."""
     if not tiles:
         raise TerrainError("Every pixel of every tile is marked as no data, so there are no heights.")

@@ -98,7 +98,7 @@ def named(kinds: Sequence[Kind], name: str, what: str) -> Kind:
     return found
 
 
-def joined(own: Sequence[Kind], more: Sequence[Kind], *, replacing: bool = False) -> tuple[Kind, ...]:
+def merged_by_name(own: Sequence[Kind], more: Sequence[Kind], *, replacing: bool = False) -> tuple[Kind, ...]:
     """Return `own` in its order, and then those of `more` whose names are new."""
     by_name = {plain_name(each.name): each for each in own}
     others = {plain_name(each.name): each for each in more}
@@ -140,7 +140,7 @@ class Game:
 
     def including(self, other: "Game", *, replacing: bool = False) -> "Game":
         lists: dict[str, Any] = {
-            key: joined(getattr(self, key), getattr(other, key), replacing=replacing) for key in LISTS
+            key: merged_by_name(getattr(self, key), getattr(other, key), replacing=replacing) for key in LISTS
         }
         return replace(self, **lists)
 

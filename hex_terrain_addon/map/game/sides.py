@@ -11,7 +11,7 @@ from ..edits import LayeredMap
 from ..fields import Domain
 from ..hex_map import HexMap
 from ..strokes import without_loops
-from .kinds import USUAL_EDGES, joined, named
+from .kinds import USUAL_EDGES, merged_by_name, named
 
 
 def with_bits(layers: LayeredMap, name: str, cell: Ints, side: Ints, *, is_set: bool) -> LayeredMap:
@@ -30,8 +30,8 @@ def set_edges(layers: LayeredMap, cell: Ints, side: Ints, kind: str | None) -> L
             layers = with_bits(layers, each.name, cell, side, is_set=False)
     if kind is None:
         return layers
-    chosen = named(joined(game.edge_kinds, USUAL_EDGES), kind, "kind of edge")
-    layers = layers.with_game(replace(game, edge_kinds=joined(game.edge_kinds, [chosen])))
+    chosen = named(merged_by_name(game.edge_kinds, USUAL_EDGES), kind, "kind of edge")
+    layers = layers.with_game(replace(game, edge_kinds=merged_by_name(game.edge_kinds, [chosen])))
     return with_bits(layers, chosen.field.name, cell, side, is_set=True)
 
 

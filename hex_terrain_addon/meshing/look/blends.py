@@ -36,7 +36,7 @@ def blend_codes(hex_map: HexMap, *, blends: bool, has_water: bool) -> Floats:
 
 def donors(hex_map: HexMap) -> tuple[Ints, Mask]:
     """Return the one type that reaches into each cell, and (6, N) by which sides. No border is crossed both ways."""
-    around, own, is_wet = hex_map.joined.neighbours, hex_map.terrain, hex_map.is_wet
+    around, own, is_wet = hex_map.ground_grid.neighbours, hex_map.terrain, hex_map.is_wet
     beside = own[around]
     differs = (around != NO_CELL) & (beside != own) & (is_wet[around] == is_wet)
     donor = np.where(differs, beside, -1).max(axis=0)

@@ -22,7 +22,7 @@ def has_depths(hex_map: HexMap, settings: MeshSettings) -> bool:
 def depths_of(mesh: MeshData, hex_map: HexMap, places: Floats, *, beaches: bool = True) -> Floats:
     """Return float32 (V,): the depth in cell sizes, plus DRY. `places` are the vertices' grid coordinates."""
     owner = np.full(mesh.vertex_count, NO_CELL, np.int32)
-    waters = Waters(hex_map)
+    waters = WaterDepths(hex_map)
     for chosen in filter(np.any, (waters.is_shore & beaches, waters.is_lake)):  # a lake has the last word on its border
         for block in mesh.faces:
             if block.part in (Part.SURFACE, Part.FLAT) and len(faces := np.flatnonzero(chosen[block.tiles])):
@@ -30,13 +30,13 @@ def depths_of(mesh: MeshData, hex_map: HexMap, places: Floats, *, beaches: bool 
     return np.maximum(waters.depths(owner, places.T, mesh.positions[:, 2]) + np.float32(DRY), 0)
 
 
-class Waters:
+class WaterDepths:
     """The levels of the water over each cell and beside it."""
 
     def __init__(self, hex_map: HexMap) -> None:
         self._map = hex_map
         water = np.where(hex_map.is_wet, hex_map.water_level, -np.inf).astype(np.float32)
-        self._levels = np.vstack((water, np.append(water, np.float32(-np.inf))[hex_map.joined.neighbours]))
+        self._levels = np.vstack((water, np.append(water, np.float32(-np.inf))[hex_map.ground_grid.neighbours]))
         self.is_shore = np.isinf(water) & np.isfinite(self._levels.max(axis=0))
         self.is_lake = water > np.float32(hex_map.sea_level)
 

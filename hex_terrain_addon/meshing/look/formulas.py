@@ -69,7 +69,7 @@ _DEEP_SHADE = 0.42  # of the water's colour, where it is deepest
 
 
 @dataclass(frozen=True)
-class Place(Generic[V]):
+class CellPoint(Generic[V]):
     """A point on a regular, pointy grid of size one."""
 
     x: V
@@ -81,8 +81,8 @@ class Place(Generic[V]):
 
 
 @dataclass(frozen=True)
-class Ground(Generic[V]):
-    place: Place[V]
+class GroundPoint(Generic[V]):
+    place: CellPoint[V]
     height: V  # in Blender's units
     steepness: V  # 0 on level ground and 1 on a wall
     depth: V  # under the water; negative above it
@@ -95,7 +95,7 @@ class Ground(Generic[V]):
 
 @dataclass(frozen=True)
 class Water(Generic[V]):
-    place: Place[V]
+    place: CellPoint[V]
     shallowness: V  # from 0 to 1
     from_land: V
     at_walls: V  # it ends at upright walls
@@ -122,7 +122,7 @@ def side_distance(x: V, y: V, is_unset: Callable[[int], V]) -> V:
     return reduce(lambda least, each: least.at_most(each), squares).root()
 
 
-def ground_color(ground: Ground[V], dials: Mapping[str, V]) -> V:
+def ground_color(ground: GroundPoint[V], dials: Mapping[str, V]) -> V:
     depth, steepness, fine = ground.depth, ground.steepness, ground.place.noise(3.1)
     reach = (ground.blend_distance - fine * 0.5).eased((0.1, 0.2), (1, 0)) * dials["Blends"]
     color = _mottled(reach.mixed(dials["Color"], ground.blend_color), ground, fine, dials["Variation"])
@@ -139,7 +139,7 @@ def outlined(color: V, inset: V, width: V, strength: V) -> V:
     return color * _not(inset.mapped((width * 0.4, width), (strength, 0)))
 
 
-def _mottled(color: V, ground: Ground[V], fine: V, variation: V) -> V:
+def _mottled(color: V, ground: GroundPoint[V], fine: V, variation: V) -> V:
     """Vary the colour from cell to cell, in broad warm and cool patches, and in small tufts."""
     tufts = (fine + ground.place.noise(9, 0) * 0.5).eased((0.02, 0.1))
     brightness = ((ground.chance - 0.5) * 0.9 - tufts * 0.7 + 0.2) * variation + 1
@@ -147,7 +147,7 @@ def _mottled(color: V, ground: Ground[V], fine: V, variation: V) -> V:
     return color * warmth.mixed((0.88, 0.98, 1.04), (1.12, 1.02, 0.94)) * brightness
 
 
-def _strata(ground: Ground[V]) -> V:
+def _strata(ground: GroundPoint[V]) -> V:
     layer = (ground.height + ground.place.noise(0.7, 0) * 0.35) * 4.5
     return ground.place.noise_at(layer, layer * 0.3, 1).eased((-0.14, 0.14), (0.72, 1.2))
 
@@ -179,7 +179,7 @@ def water_color(water: Water[V], deep: V) -> tuple[V, V]:
     return foam.mixed(paleness.mixed(deep, _SHALLOWS), _FOAM), alpha
 
 
-def river_color(place: Place[V], across: V, gone: V, steepness: V, own: V) -> tuple[V, V]:
+def river_color(place: CellPoint[V], across: V, gone: V, steepness: V, own: V) -> tuple[V, V]:
     """Return a colour and an alpha: the sea's colours between earthen banks, and white where it falls."""
     fine = place.noise(5)
     outwards = across.absolute() + fine * 0.2
@@ -191,5 +191,5 @@ def river_color(place: Place[V], across: V, gone: V, steepness: V, own: V) -> tu
     return color, outwards.eased((0.88, 1), (1, 0)) * gone.eased((0, 0.8), (1, 0))
 
 
-def _ripples(place: Place[V], scale: float) -> V:
+def _ripples(place: CellPoint[V], scale: float) -> V:
     return place.noise_at(place.x * scale, place.y * (1.8 * scale), 1).absolute().eased((0, 0.022), (1, 0))

@@ -76,6 +76,10 @@ def _plain(value: Operand) -> Floats:
     return value.array if isinstance(value, Pixels) else constant(value).array
 
 
+def to_srgb(linear: Floats) -> Floats:
+    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * np.maximum(linear, 0) ** (1 / 2.4) - 0.055)
+
+
 def constant(value: Constant) -> Pixels:
     return Pixels(np.array(value, np.float32)[..., None])
 

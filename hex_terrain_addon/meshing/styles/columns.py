@@ -6,6 +6,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints, cache_sized, gather, true_places
 from ...grid.cells import NO_CELL, cells_at_corner
+from ...grid.coordinates import back, corners_of
 from ...map.hex_map import HexMap
 from ...settings.mesh_stages import MeshSettings
 from ..look.coasts import add_water_corners
@@ -80,9 +81,10 @@ def _add_open_walls(mesh: MeshData, tiles: Tiles, corners: Ints, height: Floats,
         tile, other = np.arange(len(tiles), dtype=np.int32)[has_wall], other[has_wall]
         owner = np.where((height > other_height)[has_wall], tile, other)
         # A quad that bridges the two tops faces outwards whichever of them is higher.
-        near, far = 6 * tile + side, 6 * other + (side + 3)
-        quads = np.column_stack((near, far + (1 if side < 2 else -5), far, near + 1))
-        _add_quads(mesh, Part.WALL, quads, owner, near, far)
+        near_start, near_end = (6 * tile + corner for corner in corners_of(side))
+        far_start, far_end = (6 * other + corner for corner in corners_of(back(side)))
+        quads = np.column_stack((near_start, far_end, far_start, near_end))
+        _add_quads(mesh, Part.WALL, quads, owner, near_start, far_start)
 
     sides, outer = true_places((tiles.links == NO_CELL) & (height > ground))
     _add_outer_walls(mesh, Part.WALL, corners, corners, outer, sides, outer, np.full(len(outer), ground))

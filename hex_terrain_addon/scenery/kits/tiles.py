@@ -232,7 +232,8 @@ class Tiling:
         """Where a road bends over a river, lay a straight bridge, and a path from its end to the road's side."""
         paths = [n for n in self.kit.with_role("road") if not self.kit.entries[n].is_tile]
         for side, aside, is_mirrored in product(range(6), (1, -1), (False, True)) if paths and tiles else ():
-            end, wanted = (side + 3) % 6, (side + 3 + aside) % 6
+            end = back(side)
+            wanted = (end + aside) % 6
             cells = np.flatnonzero((roads == 1 << side | 1 << wanted) & (rivers > 0) & (rivers >> wanted & 1 == 0))
             key = partial(_ways_of, is_mirrored=is_mirrored)
             done = cells[self._lay(tiles, key, cells, 64 * rivers[cells] + (1 << side | 1 << end))]

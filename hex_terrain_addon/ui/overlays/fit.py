@@ -12,7 +12,7 @@ from ...base.errors import USER_ERRORS, explain
 from ...blender.images.sources import resolved
 from ...blender.object.live import live_map
 from ...blender.typed import mesh_of, present
-from ...export.fitting import Site, fitted
+from ...export.fitting import Footprint, fitted
 from ...export.formats.reference_map import read_reference
 from ...settings.export_options import ExportOptions
 from ...settings.targets import Target
@@ -53,7 +53,7 @@ def _read(path: Path, saved: int, target: Target) -> Reference:
 
 def into_terrain(obj: Object, options: ExportOptions, reference: Reference) -> Floats:
     """Return the (4, 4) matrix from the game's map to the terrain's own space."""
-    site = Site.around(reference.corners, np.eye(4))
+    site = Footprint.around(reference.corners, np.eye(4))
     return np.linalg.pinv(fitted(live_map(mesh_of(obj)).board.map, np.array(obj.matrix_world), site, options))
 
 

@@ -31,15 +31,15 @@ def layers_of(header: "Header") -> list["Field"]:
 
 
 def _edge_kinds(header: "Header") -> list[str]:
-    from ...map.game.kinds import USUAL_EDGES, joined
+    from ...map.game.kinds import USUAL_EDGES, merged_by_name
 
-    return [each.name for each in joined(USUAL_EDGES, header.game.edge_kinds, replacing=True)]
+    return [each.name for each in merged_by_name(USUAL_EDGES, header.game.edge_kinds, replacing=True)]
 
 
 def _units(header: "Header") -> list[str]:
-    from ...map.game.kinds import joined, usual_units
+    from ...map.game.kinds import merged_by_name, usual_units
 
-    return ["", *(each.name for each in joined(header.game.units, usual_units(header.types)))]
+    return ["", *(each.name for each in merged_by_name(header.game.units, usual_units(header.types)))]
 
 
 def _choices(header: "Header") -> Sequence[str]:

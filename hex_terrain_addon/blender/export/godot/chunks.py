@@ -18,7 +18,7 @@ from ....export.surface_probe import SurfaceProbe
 from ....meshing.features.rivers import RIVER
 from ....meshing.lod.chunks import Chunk, chunks_of
 from ....meshing.lod.levels import ChunkMesher, Level
-from ....meshing.mesh_data import Faces, Part, joined
+from ....meshing.mesh_data import Faces, Part, concatenated
 from ....settings.mesh_stages import PRESET_SHARES, MeshSettings
 from ...instances.decoration import Dressing, room_for_tiles
 from ...materials import slots
@@ -155,7 +155,7 @@ def _measure(level: Level, probe: SurfaceProbe) -> None:
 def _make_room(level: Level, undersides: Floats) -> None:
     blocks = level.built.data.faces
     positions = level.built.data.positions
-    corners = joined([each.vertices for each in blocks])
-    part = joined([np.full(each.vertices.size, slots.PART_CODES[each.part]) for each in blocks])
-    limit = joined([undersides[each.tiles].repeat(each.vertices.shape[1]) for each in blocks])
+    corners = concatenated([each.vertices for each in blocks])
+    part = concatenated([np.full(each.vertices.size, slots.PART_CODES[each.part]) for each in blocks])
+    limit = concatenated([undersides[each.tiles].repeat(each.vertices.shape[1]) for each in blocks])
     positions[:, 2] -= room_for_tiles(positions, corners, part, limit)

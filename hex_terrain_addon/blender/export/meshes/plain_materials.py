@@ -8,10 +8,11 @@ from bpy.types import Image, Material, Mesh, Node, NodeSocket
 
 from ....base.names import distinct_names
 from ....meshing.features.rivers import RIVER
+from ....meshing.look.pixels import to_srgb
 from ....meshing.mesh_data import Look
 from ... import attributes
 from ...materials.cell_picture import remove_cell_nodes
-from ...materials.shading import TAG, linear, to_srgb
+from ...materials.shading import TAG, linear
 from ...materials.type_materials import OWN, WATER_SURFACE, is_ours, material_for, stands_for
 from ...materials.type_textures import map_by_uvs, textures_of
 from ...nodes.node_adder import NodeAdder

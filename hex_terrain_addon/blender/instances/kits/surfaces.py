@@ -6,8 +6,8 @@ from bpy.types import Image, Material, Mesh, Node, NodeSocket, Object
 
 from ....base.arrays import Floats, Ints
 from ....base.colors import linear_of
+from ....meshing.look.pixels import to_srgb
 from ... import attributes
-from ...materials.shading import to_srgb
 from ...nodes.evaluation import evaluated
 from ...nodes.node_adder import NodeAdder
 from ...typed import default_of, mesh_of, present, set_default

@@ -5,6 +5,7 @@ import numpy as np
 from ....base.arrays import Floats, Ints, Mask, Points
 from ....base.colors import from_hex
 from ....grid.cells import NO_CELL
+from ....grid.coordinates import corners_of
 from ....grid.layout import Bounds
 from ....map.game.sides import edges_of
 from ....map.hex_map import HexMap
@@ -33,7 +34,7 @@ def _placed(hex_map: HexMap, cells: Ints, shape: Points) -> Points:
 
 
 def _sides(hex_map: HexMap, side: Ints, cell: Ints) -> Points:
-    return _placed(hex_map, cell, CORNERS[np.column_stack((side, (side + 1) % 6))])
+    return _placed(hex_map, cell, CORNERS[np.column_stack(corners_of(side))])
 
 
 def _hexagons(hex_map: HexMap, cells: Ints) -> Points:
@@ -94,7 +95,7 @@ class FlatMap:
 
     def _light(self) -> Floats:
         """Return how bright each cell is in a light from the north-west."""
-        hex_map, around, top = self._map, self._map.joined.neighbours, self._map.top
+        hex_map, around, top = self._map, self._map.ground_grid.neighbours, self._map.top
         rise = np.where(around == NO_CELL, 0, top[around] - top) / hex_map.layout.cell_size
         slope = (FACING * (1 if hex_map.layout.pointy else np.exp(1j * np.pi / 6))) @ rise / 5.2
         return np.where(hex_map.is_wet, 1, 1 + 0.17 * np.tanh(2 * (slope * np.exp(1j * np.pi / 4)).real))

@@ -5,7 +5,7 @@ from functools import cache
 
 from ....meshing.look import formulas
 from ....meshing.look.coasts import AT_WALLS, OVER_LAND
-from ....meshing.look.formulas import DIALS, Constant, Ground, Place, Water
+from ....meshing.look.formulas import DIALS, CellPoint, Constant, GroundPoint, Water
 from ....tactics.fog import EXPLORED, FOG_COLOR, FOG_SHARES
 from ...engine_code import engine_text
 
@@ -78,7 +78,7 @@ class _Writer:
         def noise(x: Code, y: Code, octaves: int) -> Code:
             return x.call(f"noise(vec2({{}}, {{}}){drift}, {octaves})", y)
 
-        self.place = Place(self("place.x"), self("place.y"), noise)
+        self.place = CellPoint(self("place.x"), self("place.y"), noise)
 
     def __call__(self, text: str, *, is_color: bool = False) -> Code:
         return Code(self.lines, f"({text})", is_color).call("{}")
@@ -107,7 +107,7 @@ def _ground() -> str:
         dials[name] = code(f"texelFetch(types, ivec2(kind, {row}), 0).{'rgb' if is_color else 'r'}", is_color=is_color)
     dials["Color"] = code(f"has_picture ? shown : {dials['Color'].text}", is_color=True)
     dials["Outline Width"], dials["Outline Strength"] = code.outline(dials["Outline Width"], dials["Outline Strength"])
-    ground = Ground(
+    ground = GroundPoint(
         code.place,
         height=code("height"),
         steepness=code("steepness"),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ....base.arrays import Floats, Ints
 from ....base.errors import TerrainError
@@ -121,62 +122,93 @@ class SavedMap:
 
 
 def write_map(saved: SavedMap, path: Path) -> None:
-    hex_map, layout, cells = saved.hex_map, saved.hex_map.layout, saved.hex_map.cells
     target = TARGETS[saved.target]
     transform = world_of(target) @ saved.transform
-    ground = saved.ground.height
-    x, y, z = _positions(hex_map, ground, transform, target.up_axis)
-    tiles, tile_settings = tile_map(hex_map, target, saved.transform)
-    col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
+    tile_arrays, tile_settings = tile_map(saved.hex_map, target, saved.transform)
+    arrays = _cell_arrays(saved, transform, tile_arrays)
+    own = saved.own_fields
+
+    entries = {name: spelled(value) for name, value in _header(saved, transform, tile_settings).items()}
+    entries["terrains"] = spelled_types(saved.hex_map.types)
+    entries |= game_entries(saved.hex_map.game, saved.hex_map.types) | edge_entries(saved.hex_map)
+    entries["cells"] = spelled_arrays(_joined(arrays, own.cells))
+    entries |= edit_entries(saved.layers)
+    entries |= _entries_for_games(saved, transform)
+    entries |= _entries_for_rebuilding(saved)
+    written = [*entries, *(f"cells.{name}" for name in arrays)]
+    entries[ABOUT] = spelled_about(written, own.top, saved.layers, saved.placed)
+    write_json(_joined(entries, {name: spelled(value) for name, value in own.top.items()}), path)
+
+
+def _header(saved: SavedMap, transform: Floats, tile_settings: object) -> dict[str, object]:
+    """Return the fields that describe the map as a whole, with what the user has added within them."""
+    hex_map = saved.hex_map
     header: dict[str, object] = {
         "format": MAP_FORMAT,
         "version": MAP_VERSION,
         "target": saved.target,
-        "layout": asdict(layout),
+        "layout": asdict(hex_map.layout),
         "transform": (transform + 0.0).ravel().tolist(),
         "sea_level": hex_map.sea_level,
         "mesh": {name: value for name in MESH_SETTINGS if (value := getattr(saved.settings, name)) is not None},
         "rules": {name: value for name, value in asdict(hex_map.rules).items() if value is not None},
+        "tile_map": tile_settings,
     }
-    header["tile_map"] = tile_settings
     if hex_map.full_height is not None:
         header["full_height"] = hex_map.full_height
     if hex_map.frame is not None:
         header["frame"] = hex_map.frame._asdict()
     header |= place_entry(hex_map)
-    arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
-    if (depth := ground.astype(np.float64) - hex_map.height).any():
-        arrays["depth"] = depth
     if saved.surface is not None:
-        heights = np.where(np.isfinite(saved.surface.heights), saved.surface.heights, (x, y, z)[target.up_axis])
-        header["surface_of"], arrays["surface"] = saved.surface.file, heights.astype(np.float32) + np.float32(0)
-    if saved.sea_height is not None and target.sea_height is not None:
+        header["surface_of"] = saved.surface.file
+    if saved.sea_height is not None and TARGETS[saved.target].sea_height is not None:
         header["sea_height"] = saved.sea_height
     if saved.has_recipe:
         header[RECIPE] = recipe_of(saved.settings)
-    own, whole = saved.own_fields, saved.layers.edited
-    header |= {name: fields | object_at(header[name], name) for name, fields in own.within.items() if name in header}
-    arrays |= {"value": hex_map.worth} | tiles | water_arrays(hex_map) | edited_cell_arrays(hex_map)
-    arrays |= place_arrays(hex_map)
+    within = saved.own_fields.within
+    return header | {name: fields | object_at(header[name], name) for name, fields in within.items() if name in header}
 
-    entries = {name: spelled(value) for name, value in header.items()}
-    entries["terrains"] = spelled_types(hex_map.types)
-    entries |= game_entries(hex_map.game, hex_map.types) | edge_entries(hex_map)
-    entries["cells"] = spelled_arrays(_joined(arrays, own.cells))
-    entries |= edit_entries(saved.layers)
-    if saved.pieces is not None:
-        entries |= piece_entries(saved.pieces, saved.transform, target)
+
+def _cell_arrays(saved: SavedMap, transform: Floats, tile_arrays: Mapping[str, NDArray]) -> dict[str, NDArray]:
+    """Return each array (N,) of `cells`."""
+    hex_map = saved.hex_map
+    cells = hex_map.cells
+    up_axis = TARGETS[saved.target].up_axis
+    ground = saved.ground.height
+    x, y, z = _positions(hex_map, ground, transform, up_axis)
+    col, row = axial_to_offset(cells.q, cells.r, hex_map.layout.orientation, hex_map.layout.offset)
+    arrays = {"q": cells.q, "r": cells.r, "col": col, "row": row, "x": x, "y": y, "z": z, "terrain": hex_map.terrain}
+    depth = ground.astype(np.float64) - hex_map.height
+    if depth.any():
+        arrays["depth"] = depth
+    if saved.surface is not None:
+        heights = np.where(np.isfinite(saved.surface.heights), saved.surface.heights, (x, y, z)[up_axis])
+        arrays["surface"] = heights.astype(np.float32) + np.float32(0)  # which turns -0 into 0
+    arrays["value"] = hex_map.worth
+    return arrays | dict(tile_arrays) | water_arrays(hex_map) | edited_cell_arrays(hex_map) | place_arrays(hex_map)
+
+
+def _entries_for_games(saved: SavedMap, transform: Floats) -> dict[str, str]:
+    target = TARGETS[saved.target]
+    entries = {} if saved.pieces is None else piece_entries(saved.pieces, saved.transform, target)
     if target.reads_steps:
-        entries[PLAY] = spelled_arrays(play_data(hex_map, transform, target.up_axis))
-    if beyond := hex_map.beyond:
+        entries[PLAY] = spelled_arrays(play_data(saved.hex_map, transform, target.up_axis))
+    return entries
+
+
+def _entries_for_rebuilding(saved: SavedMap) -> dict[str, str]:
+    """Return what gives the same mesh when the map is read again. Games have no use for it."""
+    entries = {}
+    beyond = saved.hex_map.beyond
+    if beyond:
         entries["beyond"] = spelled_arrays({"q": beyond.cells.q, "r": beyond.cells.r, "height": beyond.height})
-    if step := saved.settings.in_style("height_step"):
-        entries[UNROUNDED] = spelled_unrounded(whole, step)
-    if whole.relief is not None:
-        entries["relief"] = spelled(_relief_entry(whole.relief))
-    written = [*entries, *(f"cells.{name}" for name in arrays)]
-    entries[ABOUT] = spelled_about(written, own.top, saved.layers, saved.placed)
-    write_json(_joined(entries, {name: spelled(value) for name, value in own.top.items()}), path)
+    unstepped = saved.layers.edited
+    step = saved.settings.in_style("height_step")
+    if step:
+        entries[UNROUNDED] = spelled_unrounded(unstepped, step)
+    if unstepped.relief is not None:
+        entries["relief"] = spelled(_relief_entry(unstepped.relief))
+    return entries
 
 
 def _joined(ours: Mapping[str, Value], theirs: Mapping[str, Value]) -> dict[str, Value]:

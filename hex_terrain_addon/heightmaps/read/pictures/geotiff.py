@@ -49,6 +49,17 @@ _NATIONAL_GRIDS: dict[int, tuple[float, float]] = {
 # fmt: on
 _POLAR_GRIDS = dict.fromkeys((3413, 3411, 3995, 3996, 6931), 90.0) | dict.fromkeys((3031, 3412, 3976, 6932), -90.0)
 _DEPTHS = (5336, 5612, 5706, 5715, 5831, *range(5861, 5868), 5873, 6357, 6358)
+# Exif's number, by the way that a picture's columns follow one another on the ground, and the way that its rows do.
+_ORIENTATIONS = {
+    ("east", "south"): 1,
+    ("west", "south"): 2,
+    ("west", "north"): 3,
+    ("east", "north"): 4,
+    ("south", "east"): 5,
+    ("south", "west"): 6,
+    ("north", "west"): 7,
+    ("north", "east"): 8,
+}
 _UNNAMED_UNIT = "It does not name its map's unit, which is taken as meters; if it is feet, set --pixel-size."
 
 Transform = tuple[float, float, float, float, float, float]  # x and y of the first corner, of a column, and of a row
@@ -149,9 +160,11 @@ def with_transform(geography: Geography, transform: Transform, columns: int, row
     x, y = x + (column_x * columns + row_x * rows) / 2, y + (column_y * columns + row_y * rows) / 2
     step_x, step_y = hypot(column_x, column_y), hypot(row_x, row_y)
     if abs(column_x) >= abs(column_y):
-        orientation, is_turned = [[1, 2], [4, 3]][row_y > 0][column_x < 0], bool(column_y or row_x)
+        orientation = _ORIENTATIONS["west" if column_x < 0 else "east", "north" if row_y > 0 else "south"]
+        is_turned = bool(column_y or row_x)
     else:
-        orientation, is_turned = [[5, 6], [8, 7]][column_y > 0][row_x < 0], bool(column_x or row_y)
+        orientation = _ORIENTATIONS["north" if column_y > 0 else "south", "west" if row_x < 0 else "east"]
+        is_turned = bool(column_x or row_y)
         columns, rows, step_x, step_y = rows, columns, step_y, step_x
     place = Place(x - step_x * columns / 2, y - step_y * rows / 2, step_x, step_y, columns, rows, is_turned=is_turned)
     return replace(geography, is_placed=True, place=place, orientation=orientation)

@@ -51,7 +51,7 @@ def level_water(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
 
 def _along_borders(pattern: Bisection, hex_map: HexMap, own: Floats) -> Iterator[tuple[Ints, Floats]]:
     """Yield the points of each side, then each corner, with the levels (2 or 3, N) of the cells that meet there."""
-    beside = np.append(own, np.float32(NO_LAKE))[hex_map.joined.neighbours]
+    beside = np.append(own, np.float32(NO_LAKE))[hex_map.ground_grid.neighbours]
     for side in range(6):
         yield pattern.sides[side], np.array([own, beside[side]])
     for corner in range(6):

@@ -55,7 +55,7 @@ def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection)
 
 
 def _ground_heights(hex_map: HexMap, pattern: Bisection) -> Floats:
-    relief, cells = hex_map.relief, hex_map.joined
+    relief, cells = hex_map.relief, hex_map.ground_grid
     z = np.zeros((len(pattern.weights), len(cells)), np.float32)
     lift = hex_map.height
     if relief is not None:
@@ -79,7 +79,7 @@ def _ground_heights(hex_map: HexMap, pattern: Bisection) -> Floats:
 
 def _round_the_world(hex_map: HexMap, x: Floats) -> Floats:
     """Return the same x for a point on the seam, from either side of it."""
-    if not isinstance(grid := hex_map.joined, WrappedCells):
+    if not isinstance(grid := hex_map.ground_grid, WrappedCells):
         return x
     period = float(hex_map.layout.to_world(*grid.period)[0] - hex_map.layout.to_world(0, 0)[0])
     west = hex_map.bounds.center[0] - period / 2 + 0.0137 * hex_map.layout.cell_size  # no point of the mesh lies here
@@ -88,7 +88,7 @@ def _round_the_world(hex_map: HexMap, x: Floats) -> Floats:
 
 def smooth_ground(hex_map: HexMap) -> GroundHeights:
     """Return a function that gives the Smooth surface's height at (cell, x, y)."""
-    cells, relief = hex_map.joined, hex_map.relief
+    cells, relief = hex_map.ground_grid, hex_map.relief
     plain = spread_to_corners(cells, hex_map.height)
     if relief is None:
         return partial(between_corners, hex_map, plain)

@@ -7,7 +7,7 @@ from ....map.cutout import Cutout
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
 from ...mesh_data import MeshData
-from ...mesher import Ground, GroundHeights, Mesher, widened
+from ...mesher import GroundHeights, GroundMesh, Mesher, widened
 from ...surface import Surface
 from ...thinning.surface import TriangleSurface
 from .bisection import bisect_hexagon
@@ -31,7 +31,7 @@ class SmoothMesher(Mesher):
     def full_triangles(self) -> int:
         return self._points.full_triangles
 
-    def thinned(self, triangles: int) -> Ground:
+    def thinned(self, triangles: int) -> GroundMesh:
         return self._points.ground(triangles, self.full_triangles)
 
     @classmethod
@@ -39,7 +39,7 @@ class SmoothMesher(Mesher):
         return smooth_ground(hex_map)
 
     @classmethod
-    def chunk(cls, inner: Cutout, around: Cutout, settings: MeshSettings, share: float) -> Ground:
+    def chunk(cls, inner: Cutout, around: Cutout, settings: MeshSettings, share: float) -> GroundMesh:
         points = SmoothChunk(inner, around, settings)
         ground = points.ground(round(points.full_triangles * share), points.full_triangles)
         if isinstance(ground.surface, TriangleSurface):

@@ -11,7 +11,7 @@ from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
 from ...look.coasts import ON_THE_BEACH, add_water_corners, lapping_levels
 from ...mesh_data import MeshData, Part
-from ...mesher import Ground, coarse_ground, water_and_base
+from ...mesher import GroundMesh, coarse_ground, water_and_base
 from ...solid import WALL_FOOT, Rim, add_sheet, add_welded_corners, close_solid
 from ...surface import Surface
 from ...thinning.ladder import Shape
@@ -92,10 +92,10 @@ class SmoothPoints:
     def full_surface(self) -> Surface:
         return self._surface(self._full_z)
 
-    def ground(self, triangles: int, full: int) -> Ground:
+    def ground(self, triangles: int, full: int) -> GroundMesh:
         """Return the mesh of at most that many triangles, or else the smallest. Full has `full`."""
         if triangles >= full:
-            return Ground(self.full_mesh(), self.full_surface(), full)
+            return GroundMesh(self.full_mesh(), self.full_surface(), full)
         if triangles >= _FEWEST_OF_A_TILE * len(self.tiles):
             data, surface, error = self._thinned(triangles)
             if data.triangles > triangles and self._walls.any():  # the ground matters more than the map's sides
@@ -103,7 +103,7 @@ class SmoothPoints:
             if data.triangles <= triangles and (
                 5 * triangles < full or triangles > 8 * len(self.tiles) or self._keeps_its_centres(surface)
             ):
-                return Ground(data, surface, full, error)
+                return GroundMesh(data, surface, full, error)
         shape = Shape(self._full_z[CENTRE], self._full_z[:6], self._seam_points if self._seams is not None else None)
         return coarse_ground(self.map, self.settings, shape, triangles, full)
 
