@@ -18,7 +18,9 @@ _WHEELS_NEED = (
     *("libstdc++6", "libgomp1", "libgl1", "libegl1", "libsm6", "libice6"),
     *("libx11-6", "libxi6", "libxfixes3", "libxrender1", "libxxf86vm1", "libxkbcommon0"),
 )
-_BOX64_NEEDS = "box64", "liblzma5", "libfontconfig1", "libgssapi-krb5-2"  # it passes calls on to native libraries
+_RUN_BY_BOX64 = ("4.2", "4.5")  # with it, later modules abort while they load SYCL
+# It passes calls on to native libraries, and wine needs the UTF-8 locale for names that are not ASCII.
+_BOX64_NEEDS = "box64", "liblzma5", "libfontconfig1", "libgssapi-krb5-2", "libc-bin"
 # Left to itself, box64 gives up exact rounding and NaNs for speed.
 BOX64_SETTINGS = {"BOX64_LOG": "0", "BOX64_NOBANNER": "1", "BOX64_DYNAREC_FASTNAN": "0", "BOX64_DYNAREC_FASTROUND": "0"}
 BOX64_SETTINGS["BOX64_EMULATED_LIBS"] = "libgomp.so.1"  # of which it passes too little on to the native one
@@ -59,7 +61,7 @@ def _in_a_virtual_environment(series: str, version: str, base: list[str]) -> Pat
 
 
 def _in_debians_python(series: str, version: str) -> Path:
-    """An x86-64 Python with the libraries that the wheels need. Other processors run it by box64."""
+    """An x86-64 Python with the libraries that the wheels need. Other processors emulate it."""
     root, folder = CACHE / f"python-{version}-amd64", CACHE / f"bpy-{series}-amd64"
     needed = f"python{version}", *_WHEELS_NEED
     fill_once(
@@ -76,11 +78,14 @@ def _in_debians_python(series: str, version: str) -> Path:
     command = ["env", f"PYTHONHOME={root / 'usr'}", f"PYTHONPATH={folder / 'packages'}", f"PYTHONEXECUTABLE={launcher}"]
     if HAS_WHEELS:
         command += _on_its_own_libraries(root, "x86_64")
+    elif series not in _RUN_BY_BOX64:
+        command += [*_qemu(), *_on_its_own_libraries(root, "x86_64")]
     else:
         command += [
             f"BOX64_LD_LIBRARY_PATH={libraries}",
             *(f"{name}={value}" for name, value in BOX64_SETTINGS.items()),
         ]
+        command.append("BOX64_PREFER_EMULATED=1")  # this system's expat would crash
         command += [*_on_its_own_libraries(box64_root(), platform.machine()), str(box64_root() / "usr/bin/box64")]
     return write_launcher(launcher, [*command, str(root / f"usr/bin/python{version}")])
 
@@ -96,6 +101,12 @@ def _on_its_own_libraries(root: Path, processor: str) -> list[str]:
     folders = [root / each / f"{processor}-linux-gnu" for each in ("lib", "usr/lib")]
     loader = next(path for each in folders for path in each.glob("ld-linux-*.so.*"))
     return [str(loader), "--library-path", ":".join(map(str, folders))]
+
+
+def _qemu() -> list[str]:
+    root = CACHE / "qemu"  # Debian 12's own cannot load bpy 5.3
+    fill_once(root, "Debian 13's qemu", lambda: debian_packages(root, "trixie", ["qemu-user"], "extract"))
+    return [str(root / "usr/bin/qemu-x86_64"), "-cpu", "max"]
 
 
 def box64_root() -> Path:

@@ -18,7 +18,7 @@ _PACKAGES += " libxi6 libxrandr2 libxkbcommon0 libfontconfig1 ca-certificates"
 def godot_command() -> list[str] | None:
     if chosen := os.environ.get("GODOT"):
         return [chosen]
-    if not is_ready(FOLDER):
+    if not (is_ready(FOLDER) and shutil.which("bwrap")):
         return None
     swapped = [word for folder in ("usr", "etc") for word in ("--ro-bind", str(FOLDER / folder), f"/{folder}")]
     path = ("--setenv", "PATH", "/usr/bin:/usr/games")
