@@ -162,7 +162,8 @@ def _path(key: str, text: Any) -> Path:
 
 def _matches(key: str, text: Any, folder: Path) -> list[Path]:
     pattern = _path(key, text)
-    with file_errors("read", pattern):
+    # No name on Windows holds a wildcard, so the pattern is checked with a letter in the place of each.
+    with file_errors("read", Path(re.sub(r"[*?]", "x", str(pattern)))):
         if (folder / pattern).exists() or not re.search(r"[*?[]", text):
             return [folder / pattern]
         matches = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207 - patterns may be absolute

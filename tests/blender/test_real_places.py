@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 import pytest
 from support.grids import DEGREES, save_geotiff
-from support.pictures import REAL_FILES
+from support.pictures import REAL_FILES, load_png
 from support.places import (
     CORNER,
     UTM,
@@ -93,6 +93,12 @@ def test_bounds_pick_the_part_to_use(made):
     (west, south), (east, north) = in_degrees((10, 5), (20, 15))
     x, y = places_of(made(f"--hex-km 0.5 --bounds {west} {south} {east} {north}")[0])
     assert (x.min(), y.min(), x.max(), y.max()) == pytest.approx((10.3, 5.3, 19.7, 14.7), abs=0.55)
+
+
+def test_the_heightmap_command_takes_bounds(made, run):
+    (west, south), (east, north) = in_degrees((10, 5), (20, 15))
+    assert run(f"heightmap valley.tif --bounds {west} {south} {east} {north} -o part.png")[0] == 0
+    assert load_png(Path("part.png")).shape[:2] == pytest.approx((102, 102), abs=3)
 
 
 def test_the_result_says_how_far_the_scale_varies(made, tmp_path):

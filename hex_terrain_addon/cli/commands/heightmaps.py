@@ -17,7 +17,7 @@ from ..arguments import add_options, add_output, given_values
 from .command import Command, Outcome
 
 _READING = tuple(name for name, spec in SPECS.items() if spec.group == "Reading")
-_PREPARING = tuple(name for name, spec in SPECS.items() if spec.group == "Prepare")
+_PREPARING = (*(name for name, spec in SPECS.items() if spec.group == "Prepare"), "bounds")
 
 
 def _inspect_arguments(command: ArgumentParser) -> None:

@@ -62,7 +62,8 @@ def patterns_of(types: Sequence[TerrainType]) -> list[Pattern | None]:
     free: dict[str, Pattern | None] = {**_BY_ROLE, "grass": None}
     patterns, spares = list[Pattern | None](), 0
     for kind in types:
-        role = next((each for each in (plain_name(kind.name), *kind.stands_for[:1]) if each in free), None)
+        wishes = (plain_name(kind.name), *kind.stands_for[:1], *(("water", "deep water") if kind.water else ()))
+        role = next((each for each in wishes if each in free), None)
         patterns.append(free.pop(role) if role else _SPARE[spares % len(_SPARE)])
         spares += role is None
     return patterns
