@@ -25,7 +25,10 @@ _LEEWAY = 0.1  # in cell sizes: how far a welded top may miss its cell's height
 _UNDER_THE_WATER = 0.004  # in cell sizes: a face that lay in the water's own plane would flicker
 _MOST_MISSING = 0.02  # the share of the land that may miss by more
 _UNSEEN, _ON_THE_COAST = 0.1, 3.0  # how much a height counts under water, and where it meets the land
-_ROOM_TO_COLLAPSE = 1.4  # the lattice stops this far above its own least, and leaves the rest to `collapse.py`
+# Asked for nearly its own least, the lattice stops further above that, and leaves the rest to `collapse.py`.
+_NEAR_THE_LEAST, _ROOM_TO_COLLAPSE = 1.1, 1.4
+_AHEAD, _BEHIND = [1, 2, 0], [2, 0, 1]  # the slots beside each, round a corner
+_OF_A_HEXAGON = 4  # triangles
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,32 +60,59 @@ class Ladder:
 
     def tops(self, target: int) -> Tops:
         """Return the best tops of at most that many triangles, or else those from which to collapse further."""
-        seen, nothing = int(self._is_seen.sum()), np.zeros(self._count, bool)
-        open_water = self._count - seen
-        if target > 4 * seen:
-            if (walled := self._with(self._is_seen)).triangles <= target:
-                if open_water and (whole := self._with(~nothing)).triangles > target:
-                    hidden = np.flatnonzero(~self._is_seen)
-                    order: Ints = hidden[np.argsort(-self._shape.height[hidden])]
-                    return _best(
-                        target, walled, whole, len(order), lambda n: self._with(_and(self._is_seen, order[:n]))
-                    )
-                return self._ringed(whole if open_water else walled, target)
-            if (over := (walled.triangles - target + 1) // 2) <= self._floor.most:
-                return replace(walled, slides=self._floor.slides(over))
-            if self._shape.corners is None and (welded := self._welded(self._on_bare_floor(walled), target)):
-                return welded
+        can_all_be_hexagons = target > _OF_A_HEXAGON * np.count_nonzero(self._is_seen)
+        hexagons = self._all_hexagons(target) if can_all_be_hexagons else None
+        if hexagons is not None:
+            return hexagons
         lattice = self.centres()
-        if lattice.triangles - 2 * open_water < target and (bare := self._on_bare_floor(lattice)).triangles <= target:
-            order, most = self._by_relief(), self._on_bare_floor(self._with(self._is_seen))
-            return _best(target, bare, most, seen, lambda n: self._on_bare_floor(self._with(_and(nothing, order[:n]))))
+        return self._some_hexagons(lattice, target) or self._fewer_centres(lattice, target)
+
+    def _all_hexagons(self, target: int) -> Tops | None:
+        """Return tops on which every cell that is seen is a hexagon, or None if those take too many triangles."""
+        walled = self._with(self._is_seen)
+        if walled.triangles <= target:
+            return self._with_more(walled, target)
+        spare_centres = (walled.triangles - target + 1) // 2  # each that goes saves two triangles
+        if spare_centres <= self._floor.most:
+            return replace(walled, slides=self._floor.slides(spare_centres))
+        is_curved = self._shape.corners is not None  # and so has no walls to weld
+        return None if is_curved else self._welded(self._on_bare_floor(walled), target)
+
+    def _with_more(self, walled: Tops, target: int) -> Tops:
+        """Spend what is left on the floor of open water, the shallowest first, and then on rings."""
+        hidden = np.flatnonzero(~self._is_seen)
+        whole = self._with(np.ones(self._count, bool)) if len(hidden) else walled
+        if whole.triangles <= target:
+            return self._ringed(whole, target)
+        order: Ints = hidden[np.argsort(-self._shape.height[hidden])]
+        return _best(target, walled, whole, len(order), lambda count: self._with(_and(self._is_seen, order[:count])))
+
+    def _some_hexagons(self, lattice: Tops, target: int) -> Tops | None:
+        """Return hexagons on the steepest land and centres elsewhere, or None if even the centres are too many."""
+        open_water = np.count_nonzero(~self._is_seen)
+        if lattice.triangles - 2 * open_water >= target:
+            return None
+        fewest = self._on_bare_floor(lattice)
+        if fewest.triangles > target:
+            return None
+        order = self._by_relief()
+        nothing = np.zeros(self._count, bool)
+
+        def with_hexagons(count: int) -> Tops:
+            return self._on_bare_floor(self._with(_and(nothing, order[:count])))
+
+        return _best(target, fewest, self._on_bare_floor(self._with(self._is_seen)), len(order), with_hexagons)
+
+    def _fewer_centres(self, lattice: Tops, target: int) -> Tops:
+        """Leave out the centres that their neighbours tell best. Those on the rim, the coast and lakes stay."""
         weight = np.where(self._is_wet, np.float32(_UNSEEN), np.float32(1))
         is_lake = self._is_wet & (self._map.lakes > self._map.sea_level)
-        centres = Lattice(
-            self._map.cells, self._shape.height, weight, self._map.cells.is_rim | self._is_coast | is_lake
-        )
+        is_kept = self._map.cells.is_rim | self._is_coast | is_lake
+        centres = Lattice(self._map.cells, self._shape.height, weight, is_kept)
         least = lattice.triangles - 2 * centres.most
-        aim = max(target, min(int(least * _ROOM_TO_COLLAPSE), lattice.triangles) if target < 1.1 * least else 0)
+        aim = target
+        if target < _NEAR_THE_LEAST * least:
+            aim = max(target, min(int(least * _ROOM_TO_COLLAPSE), lattice.triangles))
         return replace(lattice, slides=centres.slides((lattice.triangles - aim + 1) // 2))
 
     def centres(self) -> Tops:
@@ -210,36 +240,45 @@ class Ladder:
     def _gaps(self, tops: Tops) -> Floats:
         """Return (3, K): the weighed difference between each slot and the next."""
         z = np.where(self._corners.cells == NO_CELL, np.float32(np.nan), tops.z)
-        return np.abs(z - z[[1, 2, 0]]) * self._weight
+        return np.abs(z - z[_AHEAD]) * self._weight
 
     def _weld(self, tops: Tops, gaps: Floats, highest: float) -> Tops:
-        """Join the slots that are at most that far apart, and keep the shores just under the water."""
-        joins = gaps <= highest
-        joins |= (joins[0] & joins[1]) | (joins[2] & (joins[0] | joins[1]))
-        own, is_wet = np.nan_to_num(tops.z), self._corners.around(self._is_wet, 0)
-        z, has_wet, has_dry = tops.z.copy(), is_wet.copy(), ~is_wet
-        for slot in range(3):
-            ahead, behind = (slot + 1) % 3, slot - 1
-            for other, is_joined in ((ahead, joins[slot]), (behind, joins[behind])):
-                has_wet[slot] |= is_joined & is_wet[other]
-                has_dry[slot] |= is_joined & ~is_wet[other]
-            z[slot] = np.where(joins[slot], (own[slot] + own[ahead]) / 2, z[slot])
-            z[slot] = np.where(joins[behind], (own[slot] + own[behind]) / 2, z[slot])
-        is_one = joins.all(axis=0)
-        z = np.where(is_one, np.where(gaps.max(axis=0) > 0, own.mean(axis=0), own[0]), z)
-        is_moved = (joins | joins[[2, 0, 1]]) & has_dry
-        shore = self._level - _UNDER_THE_WATER * self._size
-        z = np.where(is_moved, np.where(has_wet, shore, np.maximum(z, self._level)), z)
+        """Join the slots whose `gaps` (3, K) are at most `highest`."""
+        joins = gaps <= highest  # of each slot with the next
+        is_one = joins.sum(axis=0) >= 2  # two joins at a corner make the third
+        joins |= is_one
+        z = _joined_heights(tops.z, joins, is_level=~(gaps.max(axis=0) > 0))
+        z = self._keeping_shores(z, joins)
+        z = self._bringing_centres_back(z, is_one)
+        return replace(tops, z=self._with_outline(z))
 
-        # Each corner is the first or the fourth of just one cell, which may move it to bring its centre back.
+    def _keeping_shores(self, z: Floats, joins: Mask) -> Floats:
+        """Take (3, K). Land that is welded to a sea floor ends just under the water, and other land stays over it."""
+        is_wet = self._corners.around(self._is_wet, 0)
+        joins_behind = joins[_BEHIND]
+
+        def is_welded_to(which: Mask) -> Mask:
+            return which | (joins & which[_AHEAD]) | (joins_behind & which[_BEHIND])
+
+        is_moved = (joins | joins_behind) & is_welded_to(~is_wet)
+        shore = self._level - _UNDER_THE_WATER * self._size
+        return np.where(is_moved, np.where(is_welded_to(is_wet), shore, np.maximum(z, self._level)), z)
+
+    def _bringing_centres_back(self, z: Floats, is_one: Mask) -> Floats:
+        """Take z (3, K), and the corners (K,) that have one height. Move those, where a top has left its cell's height.
+
+        A top's middle lies between its first and its fourth corner. Each corner is one of those for just one cell, so
+        that cell may move it.
+        """
         ends = self._corners.of_cell[[0, 3]]
         is_free = (is_one & np.isinf(self._level))[ends]
         miss = self._shape.height - (z[0, ends[0]] + z[1, ends[1]]) / 2
-        miss -= np.clip(miss, -0.8 * _LEEWAY * self._size, 0.8 * _LEEWAY * self._size)
+        allowed = 0.8 * _LEEWAY * self._size
+        miss -= np.clip(miss, -allowed, allowed)
         shift = np.zeros(z.shape[1], np.float32)
         shift[ends] = np.where(is_free, 2 * miss / np.maximum(is_free.sum(axis=0), 1), 0)
-        dry = np.float32(self._map.sea_level + 0.01 * self._size) if self._is_wet.any() else -np.inf
-        return replace(tops, z=self._with_outline(np.where(shift != 0, np.maximum(z + shift, np.fmin(z, dry)), z)))
+        lowest_dry = np.float32(self._map.sea_level + 0.01 * self._size) if self._is_wet.any() else -np.inf
+        return np.where(shift != 0, np.maximum(z + shift, np.fmin(z, lowest_dry)), z)
 
     def _misses(self, tops: Tops) -> Floats:
         """Return how far each top is from its cell's height at the centre. One that is awash is infinitely far."""
@@ -248,6 +287,14 @@ class Ladder:
         above = middle - lapping_levels(self._map)
         is_awash = self._is_coast & (np.where(self._is_wet, -above, above) < 1e-3 * self._size)
         return np.where(is_awash & (middle != self._shape.height), np.inf, miss)
+
+
+def _joined_heights(z: Floats, joins: Mask, *, is_level: Mask) -> Floats:
+    """Take (3, K), and give the slots that are joined their mean. A corner (K,) that `is_level` keeps its height."""
+    known = np.nan_to_num(z)
+    z = np.where(joins, (known + known[_AHEAD]) / 2, z)
+    z = np.where(joins[_BEHIND], (known + known[_BEHIND]) / 2, z)
+    return np.where(joins.all(axis=0), np.where(is_level, known[0], known.mean(axis=0)), z)
 
 
 def _and(mask: Mask, more: Ints) -> Mask:
