@@ -1,6 +1,7 @@
 import base64
 import gzip
 import json
+import sys
 import zlib
 from pathlib import Path
 from xml.etree import ElementTree
@@ -68,10 +69,11 @@ def test_a_settlement_is_a_point_on_its_tile(tmp_path, orientation):
     for cell in ((1, 1), (2, 2)):
         board.add_settlement(cell)
         board.paint([cell], "snow")
-    bpy.ops.hex_terrain.export(filepath=str(tmp_path / "a:b.tmx"))
-    root = ElementTree.parse(tmp_path / "a:b.tmx")
+    path = tmp_path / ("a b.tmx" if sys.platform == "win32" else "a:b.tmx")
+    bpy.ops.hex_terrain.export(filepath=str(path))
+    root = ElementTree.parse(path)
     points = [(float(each.get("y")), float(each.get("x"))) for each in root.iter("object")]
-    snow = np.argwhere(np.rint(255 * tiled_picture(tmp_path / "a:b.tmx")[..., 0]) == 0xF1) + 0.5
+    snow = np.argwhere(np.rint(255 * tiled_picture(path)[..., 0]) == 0xF1) + 0.5
     nearest = np.linalg.norm(snow[:, None] - points, axis=2).argmin(axis=1)
     middles = [np.quantile(snow[nearest == each], (0, 1), axis=0).mean(axis=0) for each in (0, 1)]
     assert np.array(middles) == pytest.approx(np.array(points), abs=4)  # its marker hides a tip
