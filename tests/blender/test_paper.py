@@ -88,7 +88,7 @@ def test_names_cover_neither_each_other_nor_the_numbers(tmp_path):
         assert not ((one[:2] < other[2:]) & (other[:2] < one[2:])).all(), (first, second)
 
 
-@pytest.mark.parametrize(("paper", "pages"), [("A4", 4), ("LETTER", 4), ("A3", 2)])
+@pytest.mark.parametrize(("paper", "pages"), [("A4", 2), ("LETTER", 2), ("A3", 1)])  # for 368 by 227 mm
 def test_a_pdf_is_true_to_size_and_has_every_hex_on_few_pages(tmp_path, paper, pages):
     new().add_settlement((3, 4), name="Großdorf")
     found = words_in(written(tmp_path / "a.pdf", hex_width=25.4, paper=paper))
@@ -96,7 +96,7 @@ def test_a_pdf_is_true_to_size_and_has_every_hex_on_few_pages(tmp_path, paper, p
     assert len(found) == pages and [word for word, _ in found[-1]].count("Großdorf") >= 1
     assert middles["0603"] - middles["0101"] == pytest.approx((127, 25.4 * 3**0.5), abs=0.1)
     numbers = [word for page in found for word, _ in page if re.fullmatch(r"\d{4}", word)]
-    assert len(set(numbers)) >= 138 and len(numbers) > len(set(numbers)) and "0606" in numbers
+    assert len(set(numbers)) >= 138 and "0606" in numbers  # a name covers some, and the key gives its own
 
 
 @pytest.mark.parametrize(

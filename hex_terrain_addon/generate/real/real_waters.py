@@ -23,7 +23,7 @@ def with_real_lakes(ground: Ground, share: Floats, neighbours: Ints) -> Ground:
     is_lake = share > _MOSTLY_WATER
     # A lake that is narrower than a cell still gets the cells that hold most of it.
     is_narrow = (share > _SOME_WATER) & ~gather(np.append(is_lake, False), neighbours).any(axis=0)
-    wetter = (gather(np.append(share, 0), neighbours) > share).sum(axis=0)
+    wetter = (gather(np.pad(share, (0, 1)), neighbours) > share).sum(axis=0)
     is_lake |= is_narrow & (wetter <= 1)
     return with_level_lakes(ground, is_lake, neighbours)
 
@@ -122,6 +122,6 @@ def _running_downhill(
     """Silt up the hollows on the way, as far as their banks hold, and lower only what then still stands in the way."""
     is_outlet = downstream == np.arange(len(cells))
     top = np.maximum(height, lakes)
-    banks = gather(np.append(np.where(flows, np.inf, top), np.inf), cells.neighbours).min(axis=0)
+    banks = gather(np.append(np.where(flows, np.inf, top), np.float32(np.inf)), cells.neighbours).min(axis=0)
     silted = np.maximum(height, np.minimum(spill_levels(around, top, is_outlet), banks)).astype(np.float32)
     return cut_by_rivers(cells, np.where(flows, silted, height), lakes, downstream, flows)
