@@ -1,12 +1,12 @@
 """Pages as a PDF. Its fonts are made of the letters' own outlines, so it needs none from the reader's machine."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
-from ....base.arrays import Mask, Points
-from ....grid.layout import Bounds
+from ....base.arrays import Floats, Ints, Points
 from .lettering import Font, from_the_left, width_of
 from .pages import Page, View
 from .shapes import HALO, HALO_WIDTH, Fills, Lines, Shape, Texts, by_color
@@ -20,9 +20,10 @@ _OPACITIES = 20
 def as_pdf(pages: Sequence[Page], font: Font) -> bytes:
     file, letters = _File(), _Letters(font)
     catalogue, tree, resources = file.reserve(), file.reserve(), file.reserve()
+    extents = cache(_extents)  # every page asks for the same ones
     kids = []
     for page in pages:
-        contents = file.stream("".join(part for view in page.views for part in _view(view, letters)))
+        contents = file.stream("".join(part for view in page.views for part in _view(view, letters, extents)))
         box = f"[0 0 {page.size[0] * _POINTS:.3f} {page.size[1] * _POINTS:.3f}]"
         kids.append(file.add(f"<</Type/Page/Parent {tree}/MediaBox{box}/Resources {resources}/Contents {contents}>>"))
     opacities = "".join(f"/A{n}<</CA {n / _OPACITIES}/ca {n / _OPACITIES}>>" for n in range(_OPACITIES + 1))
@@ -124,33 +125,39 @@ def _paint(color: tuple[int, ...], opacity: float = 1.0) -> str:
     return f"{shares} rg {shares} RG/A{round(opacity * _OPACITIES)} gs "
 
 
-def _view(view: View, letters: _Letters) -> Iterator[str]:
+def _view(view: View, letters: _Letters, extents: Callable[[Shape], Floats]) -> Iterator[str]:
     box, scale = view.box, view.scale * _POINTS
     origin = view.corner * _POINTS - complex(box.west, box.north) * scale
     yield f"q {scale / _FINE:.10f} 0 0 {scale / _FINE:.10f} {origin.real:.3f} {origin.imag:.3f} cm 1 J 1 j\n"
     yield " ".join(f"{each * _FINE:.0f}" for each in (box.west, box.south, box.width, box.depth)) + " re W n\n"
     for shape in view.sheet.shapes:
-        yield from _shape(shape, box, letters)
+        west, south, east, north = extents(shape)
+        near = np.flatnonzero((east > box.west) & (west < box.east) & (north > box.south) & (south < box.north))
+        if len(near):
+            yield from _shape(shape, near, letters)
     yield "Q\n"
 
 
-def _are_near(points: Points, box: Bounds, reach: float) -> Mask:
-    is_near = (points.real.max(axis=1) > box.west - reach) & (points.real.min(axis=1) < box.east + reach)
-    return is_near & (points.imag.max(axis=1) > box.south - reach) & (points.imag.min(axis=1) < box.north + reach)
+def _extents(shape: Shape) -> Floats:
+    """Return (4, n): how far west, south, east and north each part of a shape may reach."""
+    if isinstance(shape, Texts):
+        width = shape.size * width_of(max(shape.texts, key=len))
+        points, margin = shape.places[:, None] + np.array((-width, width)), shape.size
+    else:
+        points, margin = (shape.polygons, 0.1) if isinstance(shape, Fills) else (shape.points, shape.width)
+    x, y = points.real, points.imag
+    return np.array((x.min(axis=1) - margin, y.min(axis=1) - margin, x.max(axis=1) + margin, y.max(axis=1) + margin))
 
 
-def _shape(shape: Shape, box: Bounds, letters: _Letters) -> Iterator[str]:
+def _shape(shape: Shape, near: Ints, letters: _Letters) -> Iterator[str]:
+    """Yield the parts with these indices."""
     if isinstance(shape, Fills):
-        is_near = _are_near(shape.polygons, box, 0.1)
-        for color, polygons in by_color(Fills(shape.polygons[is_near], shape.colors[is_near])):
+        for color, polygons in by_color(Fills(shape.polygons[near], shape.colors[near])):
             yield _paint(color, shape.opacity) + "20 w " + _path(polygons, " h\n") + ("B\n" if shape.abut else "f\n")
     elif isinstance(shape, Lines):
-        if len(points := shape.points[_are_near(shape.points, box, shape.width)]):
-            yield f"{_paint(shape.color, shape.opacity)}{shape.width * _FINE:.0f} w {_path(points, ' ')}S\n"
+        yield f"{_paint(shape.color, shape.opacity)}{shape.width * _FINE:.0f} w {_path(shape.points[near], ' ')}S\n"
     else:
-        reach = shape.size * width_of(max(shape.texts, key=len)) * np.array((-1, 1))
-        for index in np.flatnonzero(_are_near(shape.places[:, None] + reach, box, shape.size / 2)).tolist():
-            yield _text(shape, index, letters)
+        yield from (_text(shape, index, letters) for index in near.tolist())
 
 
 def _text(shape: Texts, index: int, letters: _Letters) -> str:
