@@ -20,12 +20,12 @@ def has_bpy() -> bool:
 def in_blender(script: str, main: Callable[[list[str]], int]) -> NoReturn:
     """Exit with `main(arguments)`, first running `script` again in a Blender if this is not one."""
     if not has_bpy():
-        sys.exit(find_blender().run(Path(script), _arguments(is_program=False)))
+        sys.exit(find_blender().run(Path(script), arguments_given(is_program=False)))
     import bpy
 
     sys.path.insert(0, str(ROOT))
     try:
-        status = main(_arguments(is_program=bool(bpy.app.binary_path)))
+        status = main(arguments_given(is_program=bool(bpy.app.binary_path)))
     except Exception:  # Blender would exit with 0
         traceback.print_exc()
         status = 1
@@ -40,7 +40,7 @@ def _clear_typing_caches() -> None:
         clear()
 
 
-def _arguments(*, is_program: bool) -> list[str]:
+def arguments_given(*, is_program: bool) -> list[str]:
     """What follows `--`. Without one, Python's arguments are ours, but Blender's are not."""
     if "--" in sys.argv:
         return sys.argv[sys.argv.index("--") + 1 :]

@@ -33,6 +33,7 @@ def main(arguments: list[str]) -> int:
     chosen = [each for each in arguments if each in (*PYTHON_FOR_SERIES, _WINDOWS)] or list(PYTHON_FOR_SERIES)
     pythons = [windows_python() if series == _WINDOWS else python_with_bpy(series) for series in chosen]
     run_tests.install_packages()
+    os.environ[run_tests.WORKERS] = str(max(run_tests.count_workers() // len(chosen), 1))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         run = partial(passes, arguments=[each for each in arguments if each not in chosen])
         outcomes = dict(zip(chosen, pool.map(run, chosen, pythons), strict=True))

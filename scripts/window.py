@@ -3,7 +3,7 @@
 import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import bpy
@@ -104,6 +104,15 @@ def open_sidebar() -> Steps:
 
 def wait(ticks: int) -> Steps:
     yield from (None for _ in range(ticks))
+
+
+def until(is_done: Callable[[], bool]) -> Steps:
+    """Wait for what a timer does, however busy the machine is."""
+    for _ in range(300):
+        if is_done():
+            return
+        yield
+    raise TimeoutError("It did not happen.")
 
 
 def pixel_of(obj: Any, cell: tuple[int, int]) -> tuple[int, int]:

@@ -96,8 +96,8 @@ def escape_leaves_the_terrain_as_it_was():
     assert module("ui.long_work").progress() is None and not list(window.window().modal_operators)
     assert heights() == before
     settings().columns = 24
+    yield from window.until(lambda: heights() != before)
     yield from until_idle()
-    assert heights() != before
 
 
 def the_panels_draw():
@@ -119,8 +119,7 @@ def the_terrain_follows_the_node_editor():
     assert tree != bpy.data.node_groups["Hex Island"]  # which the first island keeps
     assert {"Hex Terrace", "Hex Blend By Mask", "Hex Cells"} <= set(bpy.data.node_groups.keys())
     next(node for node in tree.nodes if node.label == "Capes and Bays").inputs["Size"].default_value = 0.2
-    yield from window.wait(15)
-    assert heights() != before
+    yield from window.until(lambda: heights() != before)
 
 
 def an_adjustment_too_far_goes_back():
