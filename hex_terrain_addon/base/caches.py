@@ -6,7 +6,6 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-_MOST_KEPT = 4
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 _all: list[Callable[[], None]] = []
@@ -15,7 +14,8 @@ _all: list[Callable[[], None]] = []
 class Recent(Generic[Key, Value]):
     """The values that were last kept or recalled, by key."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int = 4) -> None:
+        self._most = most
         self._kept: dict[Key, Value] = {}
         _all.append(self._kept.clear)
 
@@ -25,7 +25,7 @@ class Recent(Generic[Key, Value]):
     def keep(self, key: Key, value: Value) -> Value:
         self._kept.pop(key, None)
         self._kept[key] = value
-        if len(self._kept) > _MOST_KEPT:
+        if len(self._kept) > self._most:
             del self._kept[next(iter(self._kept))]
         return value
 

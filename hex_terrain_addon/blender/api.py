@@ -172,7 +172,7 @@ class TerrainMap:
         self._edit(lambda layers: layers.with_edits(index, **values))
 
     def link(self, name: str, cells: Iterable[Cell]) -> None:
-        chain, name = self._cells.require(cells), self.game.mark_named(name, Domain.EDGE).name
+        chain, name = self._cells.require(cells), self.game.mark_named(name, Domain.LINK).name
         if name == "roads":
             self._edit(partial(brushes.lay_road, chain=chain))
         else:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..base.arrays import runs
 from ..base.errors import TerrainError
 from ..base.limits import MAX_CELLS, MAX_SIDE
 from .cells import Cells
@@ -47,9 +48,9 @@ def with_margin(cells: Cells, margin: int) -> Cells:
     np.minimum.at(first, row, cells.q)
     np.maximum.at(last, row, cells.q)
     first = sliding_window_view(first, 2 * margin + 1).min(axis=1) - margin
-    lengths = sliding_window_view(last, 2 * margin + 1).max(axis=1) + margin - first + 1
-    q = np.arange(lengths.sum()) + np.repeat(first - np.cumsum(lengths) + lengths, lengths)
-    r = np.repeat(np.arange(len(first)) + cells.r.min() - margin, lengths)
+    last = sliding_window_view(last, 2 * margin + 1).max(axis=1) + margin
+    row, q = runs(first, last + 1)
+    r = row + cells.r.min() - margin
     return Cells(q.astype(np.int32), r.astype(np.int32))
 
 

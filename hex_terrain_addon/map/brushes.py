@@ -71,7 +71,7 @@ def block(layers: LayeredMap, cells: Ints, blocked: bool = True) -> LayeredMap:
 
 def restore(layers: LayeredMap, cells: Ints) -> LayeredMap:
     """Take the cells back to what was generated. Markers stay."""
-    for each in (*layers.edits.game.marks(Domain.EDGE), *layers.edits.game.marks(Domain.SIDE)):
+    for each in (*layers.edits.game.marks(Domain.LINK), *layers.edits.game.marks(Domain.EDGE)):
         layers = unlink(layers, cells, each.name)
     return layers.with_edits(cells, **{name: layers.edits.game.fields[name].blank for name in layers.edits.arrays})
 

@@ -153,7 +153,7 @@ class LayeredMap:
             values = {name: array[source] for name, array in self.edits.arrays.items()}
             if "height" in values:
                 values["height"] *= height_scale
-            for name in values.keys() & {each.name for each in generated.game.marks(Domain.EDGE)}:
+            for name in values.keys() & {each.name for each in generated.game.marks(Domain.LINK)}:
                 values[name] &= ~_changed_sides(self.generated, source, generated, target)
             edits = edits.written(target, **values)
         if self.fog is None:
@@ -171,7 +171,7 @@ class LayeredMap:
         if not len(marked):
             return 0
         source, target = _in_both(own, marked, generated.cells)
-        links = np.bitwise_or.reduce([self.edits[each.name][source] for each in generated.game.marks(Domain.EDGE)])
+        links = np.bitwise_or.reduce([self.edits[each.name][source] for each in generated.game.marks(Domain.LINK)])
         cut = links & _changed_sides(self.generated, source, generated, target)
         over_seam = cut & packed_sides(own.neighbours[:, source] == NO_CELL)
         return len(marked) - len(source) + int(np.count_nonzero(over_seam))

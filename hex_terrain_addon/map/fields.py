@@ -22,8 +22,8 @@ UNDRAWN = -2  # the generated river stays, unlike with NO_RIVER
 
 class Domain(Enum):
     CELL = auto()
-    EDGE = auto()  # a cell's value has bit k set where it is linked through side k, and so has the cell across it
-    SIDE = auto()  # the same bits, for what stands along a side instead of crossing it
+    LINK = auto()  # a cell's value has bit k set where it is linked through side k, and so has the cell across it
+    EDGE = auto()  # the same bits, for what stands along a side instead of crossing it
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ FIELDS = Table(
     # The type that a cell's new height and slope give it. Paint lies over it.
     Field("sculpted", np.int32, UNPAINTED, overrides=True),
     Field("blocked", np.bool_),
-    Field("roads", np.uint8, domain=Domain.EDGE, json_key="road", shapes_mesh=True),
+    Field("roads", np.uint8, domain=Domain.LINK, json_key="road", shapes_mesh=True),
     Field("resource", np.int16, NO_RESOURCE),
     Field("rivers", np.int8, UNDRAWN, overrides=True),
 )

@@ -87,11 +87,6 @@ class HexMap:
     marks: Mapping[str, NDArray] = field(default_factory=dict)  # by the name of a field; a blank one may be missing
     markers: tuple[Marker, ...] = ()
     game: Game = field(default_factory=Game)
-    # These are only set while a mesh is built, and are never stored.
-    floor: float = 0.0  # walls reach at least this low
-    has_sides: bool = True  # a Smooth or thinned mesh has walls where the map ends
-    follows_types: bool = False  # no texture will show the types, so thinned faces keep to their borders
-    is_flooded: bool = False  # the water is part of the ground
 
     def __post_init__(self) -> None:
         for name, blank in _BLANKS.items():
@@ -166,6 +161,15 @@ class HexMap:
     def river_network(self) -> RiverNetwork:
         return RiverNetwork(self.grid, self.rivers, self.height, self.lakes, self.top)
 
+    def river_exits(self) -> tuple[Ints, Ints]:
+        """Return the cells that a river leaves, and by which side: each river's own, then the lakes that feed one."""
+        running = np.flatnonzero(self.rivers != NO_RIVER)
+        if not len(running):
+            return running, running
+        network = self.river_network
+        out_of_lakes = (self.grid.neighbours[:, network.feeds] == network.fed).argmax(axis=0)
+        return np.append(running, network.feeds), np.append(self.rivers[running], out_of_lakes)
+
     def heights_beside(self, cells: Ints) -> Floats:
         """Return float32 (6, cells): the height across each side, even beyond a window, or NaN if there is none."""
         return self._beside(cells, self.height, self.beyond.height if self.beyond else None, np.nan)
@@ -198,7 +202,7 @@ class HexMap:
     def flooded(self) -> "HexMap":
         """Return the map with the cells under water raised to its surface."""
         beyond = self.beyond and replace(self.beyond, height=np.maximum(self.beyond.height, np.float32(self.sea_level)))
-        return replace(self, height=self.top, beyond=beyond, is_flooded=True)
+        return replace(self, height=self.top, beyond=beyond)
 
     def on_ground(self, height: Floats) -> "HexMap":
         """Return the map with these heights, and with the lakes that they can hold."""

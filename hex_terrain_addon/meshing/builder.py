@@ -6,11 +6,12 @@ from ..base.errors import TerrainError
 from ..base.memory import check_memory
 from ..map.hex_map import HexMap
 from ..settings.mesh_stages import PRESET_SHARES, MeshSettings
+from .demands import USUAL, Demands
 from .features.drawing import Drawing
 from .features.rivers import add_rivers, river_triangles
 from .features.works import add_roads_and_settlements
 from .mesh_data import MeshData
-from .mesher import GroundMesh, level_tops, mesher_for
+from .mesher import GroundMesh, Mesher, level_tops, mesher_for
 from .surface import Surface
 from .tiles import Tiles
 
@@ -40,7 +41,9 @@ class BuiltMesh:
         return self.surface.tiles
 
 
-def build_mesh(hex_map: HexMap, settings: MeshSettings, *, features: bool = True, full_ground: int = 0) -> BuiltMesh:
+def build_mesh(
+    hex_map: HexMap, settings: MeshSettings, demands: Demands = USUAL, *, features: bool = True, full_ground: int = 0
+) -> BuiltMesh:
     """Build the mesh of a map from `as_shown`. Roads and settlements are never thinned, but count in a face budget.
 
     `full_ground` is that figure of an earlier mesh of the same map and style, which spares counting it again.
@@ -52,9 +55,14 @@ def build_mesh(hex_map: HexMap, settings: MeshSettings, *, features: bool = True
     if not features:
         hex_map = replace(hex_map, marks={}, markers=())
     rivers = river_triangles(hex_map, settings, thinned=False) if features else 0
-    ground, thinned = _ground(hex_map, settings, rivers, full_ground)
-    data, bare = ground.data, ground.data.triangles
-    has_edges, blocks = data.has_edges, len(data.faces)
+    mesher = mesher_for(hex_map, settings, demands)
+    if full_ground:
+        mesher.full_triangles = full_ground
+    ground, thinned = _ground(mesher, hex_map, rivers)
+    data = ground.data
+    bare = data.triangles
+    has_edges = data.has_edges
+    blocks = len(data.faces)
     drawing = Drawing(data, hex_map, ground.surface, settings.solid, thinned=thinned)
     add_roads_and_settlements(drawing)
     works = data.triangles - bare
@@ -92,12 +100,11 @@ def _feature_triangles(hex_map: HexMap, settings: MeshSettings, *, thinned: bool
     return features.triangles
 
 
-def _ground(hex_map: HexMap, settings: MeshSettings, rivers: int, full_ground: int) -> tuple[GroundMesh, bool]:
+def _ground(mesher: Mesher, hex_map: HexMap, rivers: int) -> tuple[GroundMesh, bool]:
     """Build the ground and say whether it is thinned. `rivers` is their triangles at Full, which count in a preset."""
-    mesher = mesher_for(hex_map, settings)
-    if full_ground:
-        mesher.full_triangles = full_ground
-    full, budget = mesher.full_triangles, settings.face_budget
+    settings = mesher.settings
+    full = mesher.full_triangles
+    budget = settings.face_budget
     allowed = budget or round((full + rivers) * PRESET_SHARES[settings.resolution])
     if allowed >= full + rivers + (_feature_triangles(hex_map, settings, thinned=False) if budget else 0):
         return mesher.thinned(full), False

@@ -13,6 +13,7 @@ from ..base.tables import load
 from ..map.cutout import Cutout
 from ..map.hex_map import HexMap
 from ..settings.mesh_stages import MeshSettings
+from .demands import USUAL, Demands
 from .mesh_data import MeshData
 from .seams import SeamNormals
 from .surface import Surface
@@ -25,8 +26,11 @@ GroundHeights = Callable[[Ints, Floats, Floats], Floats]  # takes cells, and an 
 
 
 class Mesher(ABC):
-    def __init__(self, hex_map: HexMap, settings: MeshSettings) -> None:
-        self.map, self.settings, self.tiles = hex_map.with_seam(), settings, tiles_of(hex_map, settings)
+    def __init__(self, hex_map: HexMap, settings: MeshSettings, demands: Demands = USUAL) -> None:
+        self.map = hex_map.with_seam()
+        self.settings = settings
+        self.demands = demands
+        self.tiles = tiles_of(hex_map, settings)
 
     @abstractmethod
     def build(self) -> MeshData:
@@ -51,7 +55,7 @@ class Mesher(ABC):
         """Return the mesh of at most that many triangles, or else the smallest."""
         if triangles >= self.full_triangles:
             return GroundMesh(self.full_mesh, self.surface(), self.full_triangles)
-        return coarse_ground(self.map, self.settings, self.shape(), triangles, self.full_triangles)
+        return coarse_ground(self.map, self.settings, self.demands, self.shape(), triangles, self.full_triangles)
 
     @classmethod
     def ground(cls, hex_map: HexMap, settings: MeshSettings) -> GroundHeights:
@@ -59,11 +63,13 @@ class Mesher(ABC):
         return lambda cell, x, y: hex_map.height[cell]
 
     @classmethod
-    def chunk(cls, inner: Cutout, around: Cutout, settings: MeshSettings, share: float) -> "GroundMesh":
+    def chunk(
+        cls, inner: Cutout, around: Cutout, settings: MeshSettings, demands: Demands, share: float
+    ) -> "GroundMesh":
         """Build the `inner` cells at that share of Full, so that they meet their neighbours in `around`."""
-        mesher = cls(inner, settings)
+        mesher = cls(inner, settings, demands)
         ground = mesher.thinned(round(mesher.full_triangles * share))
-        return ground._replace(surface=widened(ground.surface, cls(around, settings)))
+        return ground._replace(surface=widened(ground.surface, cls(around, settings, demands)))
 
     @classmethod
     def lowest_point(cls, around: Cutout, own: Ints, settings: MeshSettings) -> float:
@@ -80,8 +86,10 @@ class GroundMesh(NamedTuple):
     seam_normals: SeamNormals | None = None
 
 
-def coarse_ground(hex_map: HexMap, settings: MeshSettings, shape: Shape, triangles: int, full: int) -> GroundMesh:
-    mesh = CoarseMesh(hex_map, settings, level_tops(hex_map, settings), shape, triangles)
+def coarse_ground(
+    hex_map: HexMap, settings: MeshSettings, demands: Demands, shape: Shape, triangles: int, full: int
+) -> GroundMesh:
+    mesh = CoarseMesh(hex_map, settings, demands, level_tops(hex_map, settings), shape, triangles)
     return GroundMesh(mesh.data, mesh.surface, full, mesh.height_error, mesh.spans_cells)
 
 
@@ -97,8 +105,8 @@ def mesher_class(settings: MeshSettings) -> type[Mesher]:
     return cast(type[Mesher], load(settings.mesh_style.mesher))
 
 
-def mesher_for(hex_map: HexMap, settings: MeshSettings) -> Mesher:
-    return mesher_class(settings)(hex_map, settings)
+def mesher_for(hex_map: HexMap, settings: MeshSettings, demands: Demands = USUAL) -> Mesher:
+    return mesher_class(settings)(hex_map, settings, demands)
 
 
 def tiles_of(hex_map: HexMap, settings: MeshSettings) -> Tiles:

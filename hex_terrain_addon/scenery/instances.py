@@ -24,7 +24,7 @@ class Instances:
     def __getitem__(self, which: Ints | Mask) -> "Instances":
         return Instances(self.cell[which], self.variant[which], self.matrix[which])
 
-    def joined(self, other: "Instances") -> "Instances":
+    def followed_by(self, other: "Instances") -> "Instances":
         cell, variant = np.append(self.cell, other.cell), np.append(self.variant, other.variant)
         return Instances(cell, variant, np.concatenate((self.matrix, other.matrix)))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Mask, Points
+from ..base.arrays import Floats, Ints, Mask, Points, runs
 from ..base.errors import TerrainError
 from ..base.limits import MAX_INSTANCES
 from ..grid.chance import chance, patches
@@ -37,8 +37,7 @@ def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Ins
         raise TerrainError(
             f"{counts.sum():,} pieces of scenery are over the limit of {MAX_INSTANCES:,}; lower --scenery-density."
         )
-    cell = np.repeat(np.arange(len(cells)), counts)
-    place = np.arange(len(cell)) - np.repeat(np.cumsum(counts) - counts, counts)
+    cell, place = runs(np.zeros_like(counts), counts)
     q, r = cells.q[cell], cells.r[cell]
 
     # A sunflower's spiral spreads any number of pieces evenly.
@@ -62,7 +61,7 @@ def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Ins
     stand = patches((q + r / 2) / _STAND, r / _STAND, seed) if len(cell) else 0
     variant = (0.6 * chance(seed, q, r, place, 5) + stand) % 1
     pieces = Instances(cell, variant, upright(*to_world(hex_map, cell, spot), z, heading))
-    return pieces.joined(mountains(hex_map, surface, peaks, seed, reach / _REACH_ON_A_WHOLE_TOP))
+    return pieces.followed_by(mountains(hex_map, surface, peaks, seed, reach / _REACH_ON_A_WHOLE_TOP))
 
 
 def _footing(hex_map: HexMap, surface: Surface, cell: Ints, spot: Points) -> tuple[Floats, Mask]:

@@ -64,7 +64,7 @@ def test_a_field_on_cells(add, terrain, run, tmp_path):
 
 
 def test_a_field_on_edges(add, terrain, run, tmp_path):
-    add(FIELDS, Field("rails", np.uint8, domain=Domain.EDGE))
+    add(FIELDS, Field("rails", np.uint8, domain=Domain.LINK))
     terrain.data.hex_terrain.map.link("rails", [(1, 3), (2, 3), (3, 3)])
     mesh = reopened(tmp_path)
     board = mesh.hex_terrain.map

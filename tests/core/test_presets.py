@@ -14,6 +14,7 @@ from hex_terrain_addon.export.surface_probe import SurfaceProbe
 from hex_terrain_addon.grid.cells import NO_CELL
 from hex_terrain_addon.map import brushes
 from hex_terrain_addon.meshing.builder import build_mesh
+from hex_terrain_addon.meshing.demands import Demands
 from hex_terrain_addon.meshing.mesh_data import Part
 from hex_terrain_addon.settings.mesh_stages import PRESET_SHARES
 from hex_terrain_addon.settings.terrain_settings import Settings
@@ -185,9 +186,9 @@ def test_the_highest_walls_stay_longest(style, resolution):
 
 
 def test_faces_with_no_texture_follow_the_borders_between_types():
-    hex_map = replace(flat(columns=20, rows=20).edited, follows_types=True, has_sides=False)
+    hex_map = flat(columns=20, rows=20).edited
     hex_map = replace(hex_map, terrain=np.where(hex_map.cells.q + hex_map.cells.r > 14, 3, 5).astype(np.int32))
-    data = build_mesh(hex_map, Settings(face_budget=300)).data
+    data = build_mesh(hex_map, Settings(face_budget=300), Demands(has_sides=False, follows_types=True)).data
     (block,) = data.faces
     areas = np.bincount(hex_map.terrain[block.tiles], area_vectors(data.positions, block.vertices)[:, 2])
     assert areas == pytest.approx(np.bincount(hex_map.terrain) * 1.5 * sqrt(3), rel=1e-4)

@@ -189,7 +189,7 @@ def _by_model(bundles: Sequence[Bundle], traits: MeshTraits, options: ExportOpti
     if traits.has_instances and triangles > _MOST_JOINED:
         return gathered
     check_memory(traits.bytes_a_triangle * triangles, "Writing the scenery needs", "lower --scenery-density")
-    return [each.joined() if len(each.matrices) > 1 else each for each in gathered]
+    return [each.as_one_mesh() if len(each.matrices) > 1 else each for each in gathered]
 
 
 def _add_copies(

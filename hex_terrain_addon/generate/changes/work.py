@@ -114,7 +114,7 @@ def _made_symmetric(layers: LayeredMap, symmetry: str) -> tuple[LayeredMap, int]
         if own.domain is Domain.CELL:
             is_overwritten |= (values != own.blank) & (values != result.edits[name])
     taken = np.zeros(layers.edits.count, np.uint8)
-    for own in layers.edits.game.marks(Domain.SIDE):  # a side holds one edge
+    for own in layers.edits.game.marks(Domain.EDGE):  # a side holds one edge
         bits = result.edits[own.name]
         is_overwritten |= bits & taken > 0
         result = replace(result, edits=result.edits.replaced(**{own.name: bits & ~taken}))

@@ -25,7 +25,7 @@ def _is_shut(layers: LayeredMap) -> Mask:
 
 def _edge_bits(layers: LayeredMap) -> Ints:
     bits = np.zeros(layers.edits.count, np.uint8)
-    for each in layers.edits.game.marks(Domain.SIDE):
+    for each in layers.edits.game.marks(Domain.EDGE):
         bits |= layers.edits[each.name]
     return bits
 

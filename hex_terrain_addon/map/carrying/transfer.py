@@ -41,7 +41,7 @@ def carried(layers: LayeredMap, relayout: Relayout, rise: float) -> tuple[Layere
     carrier.carry_areas(rise)
     carrier.carry_barriers()
     carrier.carry_markers()
-    for each in relayout.new.game.marks(Domain.EDGE):
+    for each in relayout.new.game.marks(Domain.LINK):
         carrier.carry_links(each.name)
     carrier.carry_rivers()
     carrier.carry_fog()

@@ -48,7 +48,7 @@ class Layer(LayerSettings):
 class EdgeKind(EdgeSettings):
     @property
     def field(self) -> Field:
-        return Field(f"edge:{self.name}", np.uint8, domain=Domain.SIDE, json_key=self.name, shapes_mesh=True)
+        return Field(f"edge:{self.name}", np.uint8, domain=Domain.EDGE, json_key=self.name, shapes_mesh=True)
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Game:
         return [each for each in self.fields.values() if not each.overrides and domain in (None, each.domain)]
 
     def mark_named(self, name: str, domain: Domain | None = None) -> Field:
-        known = {each.name: each for each in self.marks(domain) if each.domain is not Domain.SIDE}
+        known = {each.name: each for each in self.marks(domain) if each.domain is not Domain.EDGE}
         if name not in known:
             raise TerrainError(f"The field must be one of {', '.join(known)}, not {name!r}.")
         return known[name]

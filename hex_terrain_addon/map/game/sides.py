@@ -25,7 +25,7 @@ def with_bits(layers: LayeredMap, name: str, cell: Ints, side: Ints, *, is_set: 
 def set_edges(layers: LayeredMap, cell: Ints, side: Ints, kind: str | None) -> LayeredMap:
     """Put edges of a kind on these sides, or with None clear them. A usual kind that the map lacks is added to it."""
     game = layers.generated.game
-    for each in game.marks(Domain.SIDE):
+    for each in game.marks(Domain.EDGE):
         if layers.edits.holds(each.name):
             layers = with_bits(layers, each.name, cell, side, is_set=False)
     if kind is None:

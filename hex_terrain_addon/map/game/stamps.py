@@ -91,7 +91,7 @@ def pasted(layers: LayeredMap, stamp: Stamp, at: Cell, sixths: int, *, mirrored:
             layers = layers.with_edits(target, **{own.name: np.clip(values, field.spec.low, field.spec.high)})
             continue
         row, side = set_sides(values)
-        if own.domain is Domain.SIDE:
+        if own.domain is Domain.EDGE:
             layers = set_edges(layers, target[row], motion.sides[side], own.key)
         else:  # a road that led out of the stamp has nowhere to go
             inside = is_pasted[part.cells.neighbours[side, source[row]]]

@@ -4,10 +4,11 @@ Shapes are complex numbers on a pointy cell of size one, whose side k faces `FAC
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints, Mask, Points
+from ...base.arrays import Floats, Ints, Mask, Points, runs
 from ...grid.cells import NO_CELL
 from ...grid.chance import chance
 from ...grid.coordinates import Pair, back
@@ -20,6 +21,11 @@ CORNERS = FACING * np.exp(-1j * np.pi / 6)
 _SPRING_WIDTH, _WIDEST_IN_HAIRPIN = 0.16, 0.42
 ROAD_WIDTH = 0.3
 _MEANDER = 0.2
+HAIRPIN, _STRAIGHT = (
+    0.3,
+    0.1,
+)  # a river turns in a hairpin if its hub is further from the centre, and is straight if nearer
+_NO_SPOKE = -1
 _FLARE, _WIDEST = 1.7, 1.0  # how many times as wide a river is at its mouth, and the most that can take a hairpin
 _SPRING, _MOUTH = -0.25, 0.5  # how far from its cell's centre a river starts and ends, as shares of the way to the side
 _UNDER_THE_SEA = 0.05  # in cell sizes, at a river's mouth
@@ -70,9 +76,9 @@ class Spokes:
     def pairs_with(self, cell: Ints) -> tuple[Ints, Ints]:
         """Return every pair of a spoke and a place in `cell` that has the spoke's cell."""
         order = np.argsort(cell, kind="stable")
-        first, stop = np.searchsorted(cell[order], self.cell), np.searchsorted(cell[order], self.cell, "right")
-        spoke = np.repeat(np.arange(len(first)), stop - first)
-        return spoke, order[np.arange(len(spoke)) + np.repeat(stop - np.cumsum(stop - first), stop - first)]
+        in_order = cell[order]
+        spoke, place = runs(np.searchsorted(in_order, self.cell), np.searchsorted(in_order, self.cell, "right"))
+        return spoke, order[place]
 
 
 def road_spokes(hex_map: HexMap, ways: Ints | None = None) -> tuple[Spokes, Ints]:
@@ -91,6 +97,51 @@ def road_spokes(hex_map: HexMap, ways: Ints | None = None) -> tuple[Spokes, Ints
     return Spokes(cells[row], side, hub, bend, np.zeros_like(hub)), cells[~passes]
 
 
+class _Crossings(NamedTuple):
+    """(M,) sides of cells that a river crosses, with its width and the height of its bed there.
+
+    The first `leaving` of them leave their cells. The rest enter theirs, the widest last.
+    """
+
+    cell: Ints
+    side: Ints
+    width: Floats
+    bed: Floats
+    leaving: int
+
+    @classmethod
+    def of(cls, hex_map: HexMap) -> "_Crossings":
+        top, is_wet = hex_map.top, hex_map.is_wet
+        start, side = hex_map.river_exits()
+        end = reached_by(hex_map.grid, start, side, top)
+        arrives = end != NO_CELL
+        is_mouth = arrives & is_wet[end]
+
+        has_own_river = hex_map.rivers[start] != NO_RIVER  # a lake's outflow is as wide as the river that it feeds
+        width = hex_map.river_network.widths[np.where(has_own_river, start, hex_map.grid.neighbours[side, start])]
+        width = np.where(is_mouth | is_wet[start], np.minimum(width * _FLARE, _WIDEST), width)
+        bed = np.where(arrives, (top[start] + top[end]) / 2, top[start])
+        bed = np.where(is_mouth, top[end] - _UNDER_THE_SEA * hex_map.layout.cell_size, bed)
+
+        entering = np.flatnonzero(arrives)[np.argsort(width[arrives], kind="stable")]
+        return cls(
+            cell=np.append(start, end[entering]),
+            side=np.append(side, back(side[entering])),
+            width=np.append(width, width[entering]),
+            bed=np.append(bed, bed[entering]),
+            leaving=len(start),
+        )
+
+    def main_ones(self, cells: int) -> tuple[Ints, Ints]:
+        """Return for each (M,) the one that leaves its cell, and the widest that enters it. Either may be _NO_SPOKE."""
+        number = np.arange(len(self.cell))
+        leaves = number < self.leaving
+        outflow, inflow = np.full((2, cells), _NO_SPOKE)
+        outflow[self.cell[leaves]] = number[leaves]
+        np.maximum.at(inflow, self.cell[~leaves], number[~leaves])
+        return outflow[self.cell], inflow[self.cell]
+
+
 @dataclass(frozen=True, eq=False)
 class Reaches:
     """`width` and `bed` are (M, 2): at the hub and at the side. A river's branches are not `main`."""
@@ -103,41 +154,34 @@ class Reaches:
 
     @classmethod
     def of(cls, hex_map: HexMap) -> "Reaches":
-        network, neighbours = hex_map.river_network, hex_map.grid.neighbours
-        top, is_wet = hex_map.top, hex_map.is_wet
-        running = np.flatnonzero(hex_map.rivers != NO_RIVER)
-        start = np.append(running, network.feeds)
-        way = np.append(hex_map.rivers[running], (neighbours[:, network.feeds] == network.fed).argmax(axis=0))
-        end, width = reached_by(hex_map.grid, start, way, top), network.widths[np.append(running, network.fed)]
-        arrives = end != NO_CELL
-        width = np.where((arrives & is_wet[end]) | is_wet[start], np.minimum(width * _FLARE, _WIDEST), width)
-        bed = np.where(arrives, (top[start] + top[end]) / 2, top[start])
-        bed = np.where(arrives & is_wet[end], top[end] - _UNDER_THE_SEA * hex_map.layout.cell_size, bed)
+        """Give each crossing a spoke. All the spokes of a cell that a river passes through share one hub."""
+        crossings = _Crossings.of(hex_map)
+        cell, side, width = crossings.cell, crossings.side, crossings.width
+        outflow, inflow = crossings.main_ones(len(hex_map.cells))
+        spoke = np.arange(len(cell))
+        is_main = (spoke == outflow) | (spoke == inflow)
+        is_wet = hex_map.is_wet[cell]
+        is_spring = (inflow == _NO_SPOKE) & ~is_wet
+        passes = (outflow != _NO_SPOKE) & (inflow != _NO_SPOKE) & ~is_wet & (side[outflow] != side[inflow])
 
-        # The spokes that leave a cell come first, then those that enter one, the widest last.
-        entering = np.flatnonzero(arrives)[np.argsort(width[arrives], kind="stable")]
-        cell, side = np.append(start, end[entering]), np.append(way, back(way[entering]))
-        width, bed, spoke = np.append(width, width[entering]), np.append(bed, bed[entering]), np.arange(len(cell))
-        outflow, inflow = np.full((2, len(top)), -1)
-        outflow[start] = spoke[: len(start)]
-        np.maximum.at(inflow, end[entering], spoke[len(start) :])
-        out, into, wet, edge = outflow[cell], inflow[cell], is_wet[cell], APOTHEM * FACING[side]
-        passes = (out >= 0) & (into >= 0) & ~wet & (side[out] != side[into])
-        hub = np.where(passes, (edge[out] + edge[into]) / 4, edge * np.where(wet, _MOUTH, _SPRING * (into < 0)))
-        is_main = (spoke == out) | (spoke == into)
-        usual = np.where(wet, _WIDEST, network.widths[cell])
-        at_hub = np.where(passes & is_main, (usual + np.minimum(width[into], usual)) / 2, np.minimum(width, usual))
-        at_hub[wet] = _WIDEST
-        at_hub = np.where(np.abs(hub) > 0.3, np.minimum(at_hub, _WIDEST_IN_HAIRPIN), at_hub)
-        is_spring = (into < 0) & ~wet
-        at_hub[is_spring] = _SPRING_WIDTH
-        q, r = hex_map.cells.q[cell], hex_map.cells.r[cell]
-        is_straight = passes & (np.abs(hub) < 0.1)
-        sway = is_straight * FACING[side[out] % 3] * 1j * _MEANDER * (2 * chance(q, r) - 1)
+        edge = APOTHEM * FACING[side]
+        lone_hub = edge * np.where(is_wet, _MOUTH, _SPRING * is_spring)
+        hub = np.where(passes, (edge[outflow] + edge[inflow]) / 4, lone_hub)
         bend = np.where(passes, edge * np.where(is_main, 0.5, 0.6), (hub + edge) / 2)
-        spokes = Spokes(cell, side, hub, bend, sway)
-        widths, beds = np.column_stack((at_hub, width)), np.column_stack((hex_map.height[cell], bed))
-        return cls(spokes, widths, beds, is_main, is_spring)
+        is_straight = passes & (np.abs(hub) < _STRAIGHT)
+        luck = 2 * chance(hex_map.cells.q[cell], hex_map.cells.r[cell]) - 1
+        sway = is_straight * FACING[side[outflow] % 3] * 1j * _MEANDER * luck  # at right angles to the river
+
+        own_width = hex_map.river_network.widths[cell]
+        widening = (own_width + np.minimum(width[inflow], own_width)) / 2
+        at_hub = np.where(passes & is_main, widening, np.minimum(width, own_width))
+        at_hub[is_wet] = _WIDEST
+        at_hub = np.where(np.abs(hub) > HAIRPIN, np.minimum(at_hub, _WIDEST_IN_HAIRPIN), at_hub)
+        at_hub[is_spring] = _SPRING_WIDTH
+
+        widths = np.column_stack((at_hub, width))
+        beds = np.column_stack((hex_map.height[cell], crossings.bed))
+        return cls(Spokes(cell, side, hub, bend, sway), widths, beds, is_main, is_spring)
 
 
 def between(ends: Floats, along: Floats) -> Floats:

@@ -7,14 +7,14 @@ from ...grid.layout import APOTHEM
 from ...map.hex_map import HexMap
 from ...settings.mesh_stages import MeshSettings
 from ..mesh_data import Look, Part
-from .courses import Reaches, between
+from .courses import HAIRPIN, Reaches, between
 from .drawing import BOTH, Drawing
 
 RIVER = Look("river", "#4aa8c9", outlined=False, is_soft=True)
 _LIFT, _POOL = 0.035, 0.42  # in cell sizes; the pool is at a spring
 # Faces in one plane render black, so each branch lies a little under the one that it joins.
 _BRANCH_DROP = 0.002
-_HAIRPIN, _WIDEST_BANKED = 0.3, 0.42  # how far from the centre a hairpin turns; in cell sizes
+_WIDEST_BANKED = 0.42  # in cell sizes
 _NARROWEST_BED = 0.24  # that a printer can show
 # From left to right: how far out each point lies, its height over the water, and its `across` value.
 _BANKED = np.array([(-1.6, -0.03, -0.93), (-1.15, 0.075, -0.86), (-0.85, 0, -0.72)])
@@ -59,7 +59,7 @@ def add_rivers(drawing: Drawing, settings: MeshSettings, *, thinned: bool) -> No
     if _has_banks(settings, thinned=thinned):
         outwards, crest, across = _BANKED[:, 0], _BANKED[:, 1], tuple(_BANKED[:, 2])
         # The banks of a wide river would fold over on the inside of a bend, so there they stand in the water.
-        room = np.where(np.abs(reaches.spokes.hub[:, None]) > _HAIRPIN, 1 - 0.38 * (along < 1), 1)
+        room = np.where(np.abs(reaches.spokes.hub[:, None]) > HAIRPIN, 1 - 0.38 * (along < 1), 1)
         room = room * np.maximum(_WIDEST_BANKED / np.maximum(width, _WIDEST_BANKED), 1 / outwards.max())
         edges = edges.mean(axis=2, keepdims=True) + np.diff(edges) * room[..., None] * outwards / 2
         z = z + _bank_shares(drawing.map, reaches, along)[..., None] * crest * drawing.size

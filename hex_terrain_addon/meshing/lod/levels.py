@@ -11,6 +11,7 @@ from ...map.cutout import cut_out, with_rings
 from ...map.hex_map import Beyond, HexMap
 from ...settings.mesh_stages import PRESET_SHARES, MeshSettings
 from ..builder import BuiltMesh, MeshStats, build_mesh
+from ..demands import USUAL, Demands
 from ..features.drawing import Drawing
 from ..features.rivers import add_rivers
 from ..features.works import add_roads_and_settlements
@@ -35,22 +36,25 @@ class Level:
     seam_normals: SeamNormals | None = None
 
 
-def whole_level(hex_map: HexMap, settings: MeshSettings, *, features: bool) -> Level:
-    built, every = build_mesh(hex_map, settings, features=features), np.arange(len(hex_map.cells))
+def whole_level(hex_map: HexMap, settings: MeshSettings, demands: Demands = USUAL, *, features: bool) -> Level:
+    built = build_mesh(hex_map, settings, demands, features=features)
+    every = np.arange(len(hex_map.cells))
     return Level(built, hex_map, every, every)
 
 
 class ChunkMesher:
     """Holds only arrays of cells between one chunk and the next."""
 
-    def __init__(self, hex_map: HexMap, settings: MeshSettings) -> None:
-        self._map, self._settings = hex_map.with_seam(), settings
+    def __init__(self, hex_map: HexMap, settings: MeshSettings, demands: Demands = USUAL) -> None:
+        self._map = hex_map.with_seam()
+        self._settings = settings
+        self._demands = demands
 
     @cached_property
     def _floor(self) -> float:
         """The lowest ground of the whole map, so that all chunks' walls and bases end at one height."""
         hex_map, settings = self._map, self._settings
-        height = hex_map.flooded().height if settings.solid and settings.water else hex_map.height
+        height = hex_map.top if settings.solid and settings.water else hex_map.height
         lowest = float(height.min()) - settings.in_style("bevel")
         if settings.mesh_style.has_relief and settings.solid:
             for block in chunks_of(hex_map, _BLOCK):
@@ -63,8 +67,9 @@ class ChunkMesher:
         """Build the mesh of these cells. `settings` are the mesher's at one preset, with or without water and base."""
         around = cut_out(self._map, with_rings(self._map.grid, cells, _RINGS))
         own = np.searchsorted(around.index, cells)
-        inner = cut_out(around, own, beyond=_all_beyond(around), floor=self._floor)
-        ground = mesher_class(settings).chunk(inner, around, settings, PRESET_SHARES[settings.resolution])
+        inner = cut_out(around, own, beyond=_all_beyond(around))
+        demands = replace(self._demands, floor=self._floor)
+        ground = mesher_class(settings).chunk(inner, around, settings, demands, PRESET_SHARES[settings.resolution])
         data, bare = ground.data, ground.data.triangles
         data.faces = [replace(block, tiles=own[block.tiles]) for block in data.faces]
         if features:

@@ -20,12 +20,12 @@ _NEXT = np.array([1, 2, 3, 4, 5, 0], np.int32)
 _RING = np.column_stack((np.arange(6, dtype=np.int32), _NEXT)).ravel()
 
 
-def build_columns(tiles: Tiles, hex_map: HexMap, settings: MeshSettings) -> MeshData:
+def build_columns(tiles: Tiles, hex_map: HexMap, settings: MeshSettings, floor: float) -> MeshData:
     mesh, height = MeshData(), hex_map.height
     if settings.solid and settings.water:
         height = np.maximum(height, hex_map.water_level)
     shoulder = height - np.float32(settings.bevel)
-    ground = min(hex_map.floor, float(shoulder.min()))
+    ground = min(floor, float(shoulder.min()))
     corners = mesh.add_positions(tiles.corners(tiles.scale, shoulder))
     if settings.solid:
         level = np.where(shoulder[tiles.links] == shoulder, tiles.links, NO_CELL)
@@ -147,7 +147,7 @@ def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: Floats) 
 
 class ColumnsMesher(Mesher):
     def build(self) -> MeshData:
-        return build_columns(self.tiles, self.map, self.settings)
+        return build_columns(self.tiles, self.map, self.settings, self.demands.floor)
 
     def shape(self) -> Shape:
         """A thinned mesh has no gaps, so a groove stands in for them."""

@@ -28,7 +28,7 @@ _UNSEEN, _ON_THE_COAST = 0.1, 3.0  # how much a height counts under water, and w
 # Asked for nearly its own least, the lattice stops further above that, and leaves the rest to `collapse.py`.
 _NEAR_THE_LEAST, _ROOM_TO_COLLAPSE = 1.1, 1.4
 _AHEAD, _BEHIND = [1, 2, 0], [2, 0, 1]  # the slots beside each, round a corner
-_OF_A_HEXAGON = 4  # triangles
+OF_A_HEXAGON = 4  # triangles
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +43,33 @@ class Shape:
 
 
 class Ladder:
-    """A mesh with no walls under its seams `has_low_seams`, so that the walls of the next one hide any step."""
+    """A mesh with no walls under its seams `has_low_seams`, so that the walls of the next one hide any step.
+
+    Unless it `shows_all`, the floor of open water counts as hidden.
+    """
 
     def __init__(
-        self, hex_map: HexMap, tiles: Tiles, shape: Shape, is_wet: Mask, *, is_closed: bool, has_low_seams: bool
+        self,
+        hex_map: HexMap,
+        tiles: Tiles,
+        shape: Shape,
+        is_wet: Mask,
+        *,
+        is_closed: bool = False,
+        has_low_seams: bool = False,
+        shows_all: bool = False,
     ) -> None:
-        self._map, self._tiles, self._shape, self._is_wet, self._is_closed = hex_map, tiles, shape, is_wet, is_closed
-        self._corners, self._has_low_seams = Corners(hex_map.cells), has_low_seams
-        self._count, self._size = len(tiles), np.float32(hex_map.layout.cell_size)
+        self._map = hex_map
+        self._tiles = tiles
+        self._shape = shape
+        self._is_wet = is_wet
+        self._is_closed = is_closed
+        self._has_low_seams = has_low_seams
+        self._corners = Corners(hex_map.cells)
+        self._count = len(tiles)
+        self._size = np.float32(hex_map.layout.cell_size)
         self._is_coast = self._beside(is_wet) & self._beside(~is_wet)
-        self._is_seen = ~is_wet | self._is_coast | hex_map.follows_types
+        self._is_seen = ~is_wet | self._is_coast | shows_all
 
     def _beside(self, which: Mask) -> Mask:
         """Return these cells and their neighbours."""
@@ -60,7 +77,7 @@ class Ladder:
 
     def tops(self, target: int) -> Tops:
         """Return the best tops of at most that many triangles, or else those from which to collapse further."""
-        can_all_be_hexagons = target > _OF_A_HEXAGON * np.count_nonzero(self._is_seen)
+        can_all_be_hexagons = target > OF_A_HEXAGON * np.count_nonzero(self._is_seen)
         hexagons = self._all_hexagons(target) if can_all_be_hexagons else None
         if hexagons is not None:
             return hexagons

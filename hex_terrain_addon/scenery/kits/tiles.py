@@ -13,7 +13,6 @@ from ...grid.coordinates import back, set_sides
 from ...grid.layout import APOTHEM
 from ...map.hex_map import HexMap
 from ...map.markers import MODEL
-from ...map.waters import NO_RIVER
 from ...meshing.features.courses import FACING, built_cells
 from ...meshing.mesher import tiles_of
 from ...settings.mesh_stages import ScenerySettings
@@ -85,12 +84,8 @@ class Tiling:
         return np.where(self.is_wet, np.maximum(hex_map.top, shore), hex_map.height.astype(float))
 
     def _river_sides(self) -> Ints:
-        rivers, bits = self.map.rivers, np.zeros(len(self.level) + 1, np.intp)
-        cells = np.flatnonzero(rivers != NO_RIVER)
-        start, side = cells, rivers[cells].astype(np.intp)
-        if self.map.has_rivers and len(feeds := self.map.river_network.feeds):
-            start = np.append(start, feeds)
-            side = np.append(side, (self.around[:, feeds] == self.map.river_network.fed).argmax(axis=0))
+        start, side = self.map.river_exits()
+        bits = np.zeros(len(self.level) + 1, np.intp)  # the last takes those of NO_CELL
         np.bitwise_or.at(bits, np.append(start, self.around[side, start]), 1 << np.append(side, back(side)))
         return np.where(self.is_wet, 0, bits[:-1])
 

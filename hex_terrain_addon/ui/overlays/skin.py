@@ -13,7 +13,7 @@ from gpu.types import GPUBatch, GPUShader
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
-from ...base.arrays import Ints
+from ...base.arrays import Ints, runs
 from ...blender import attributes
 from ...blender.materials.slots import WALL, WATER
 from ...blender.object.live import LiveMap
@@ -99,8 +99,8 @@ def skin_of(mesh: Mesh, live: LiveMap, *, features: bool, only_sea: bool = False
     header, sizes = live.header, attributes.face_sizes(mesh)
     first = np.cumsum(sizes) - sizes
     fan = np.where((part <= WALL) | (features & (part > WATER)), sizes - 2, 0)
-    apex = np.repeat(first, fan)
-    second = apex + 1 + np.arange(len(apex)) - np.repeat(np.cumsum(fan) - fan, fan)
+    face, second = runs(first + 1, first + 1 + fan)
+    apex = first[face]
     triangles: Any = corners[np.column_stack((apex, second, second + 1))]
     if only_sea:
         triangles = triangles[positions[triangles, 2].max(axis=1) <= header.sea_level]

@@ -26,9 +26,10 @@ class Copies:
     matrices: Floats
     object_name: str = ""  # of a user's model, which is a single copy
 
-    def joined(self) -> "Copies":
+    def as_one_mesh(self) -> "Copies":
         """Return the copies as one, in a new mesh."""
-        join_copies(mesh := self.mesh.copy(), self.matrices)
+        mesh = self.mesh.copy()
+        join_copies(mesh, self.matrices)
         return replace(self, mesh=mesh, matrices=np.eye(4)[None])
 
 
@@ -124,5 +125,5 @@ def _moved_copies(copies: Copies, matrix: Floats) -> list[Copies]:
     if not is_skewed.all():
         result.append(replace(copies, matrices=matrices[~is_skewed]))
     if is_skewed.any():
-        result.append(replace(copies, matrices=matrices[is_skewed]).joined())
+        result.append(replace(copies, matrices=matrices[is_skewed]).as_one_mesh())
     return result

@@ -11,6 +11,7 @@ from ....base.errors import TerrainError
 from ....export.targets.warband import warband_codes
 from ....map.cutout import cut_out
 from ....map.hex_map import HexMap
+from ....meshing.demands import USUAL, Demands
 from ....meshing.lod.levels import ChunkMesher, Level, whole_level
 from ....settings.export_options import ExportOptions
 from ....settings.targets import WARBAND_TYPES
@@ -49,16 +50,20 @@ class Rebuilder:
         self._obj = obj
         self._options = options
         self._is_one_surface = options.engine.is_one_surface
+        self._demands = USUAL
         if self._is_one_surface:
-            hex_map = replace(hex_map.flooded() if settings.water else hex_map, has_sides=False, follows_types=True)
+            self._demands = Demands(has_sides=False, follows_types=True, is_flooded=settings.water)
+            hex_map = hex_map.flooded() if settings.water else hex_map
             settings = replace(settings, solid=False, water=False, gap=0, tile_kit="")
         if options.is_chunked and settings.face_budget and not options.lods:
             raise TerrainError("A face budget is for one mesh; give chunks a preset by --lods or --resolution.")
-        self.map, self._settings = replace(hex_map, frame=hex_map.extent), settings
+        self.map = replace(hex_map, frame=hex_map.extent)
+        self._settings = settings
         self._presets = options.lods or (settings.resolution,)
         self._collisions = () if options.collision == "none" else (options.collision,)
         self._warband_codes = warband_codes(self.map, options.warband_type)
-        self._slots, self._meshers = slots_of(obj, self.map), dict[HexMap, ChunkMesher]()
+        self._slots = slots_of(obj, self.map)
+        self._meshers: dict[HexMap, ChunkMesher] = {}
         library = library_of(mesh_of(obj), settings.tile_kit, self.map.types)
         self._under_kit = library.kit.bare(self.map) if library else self.map
 
@@ -86,16 +91,16 @@ class Rebuilder:
     def _level(self, cells: Ints | None, settings: Settings, *, features: bool) -> Level:
         drawn = self._under_kit if settings.tile_kit else self.map
         if cells is None:
-            level = replace(whole_level(drawn, settings, features=features), hex_map=self.map)
-        else:
-            mesher = self._meshers.get(drawn) or self._meshers.setdefault(drawn, ChunkMesher(drawn, self._settings))
-            level = mesher.level(cells, settings, features=features)
-            level = level if drawn is self.map else replace(level, hex_map=cut_out(self.map, level.index))
-        return level
+            return replace(whole_level(drawn, settings, self._demands, features=features), hex_map=self.map)
+        if drawn not in self._meshers:
+            self._meshers[drawn] = ChunkMesher(drawn, self._settings, self._demands)
+        level = self._meshers[drawn].level(cells, settings, features=features)
+        return level if drawn is self.map else replace(level, hex_map=cut_out(self.map, level.index))
 
     def _piece(self, level: Level, settings: Settings) -> Piece:
         check_room_for(level.built.data)
-        mesh, (plan, materials) = bpy.data.meshes.new(unused_name()), self._slots
+        mesh = bpy.data.meshes.new(unused_name())
+        plan, materials = self._slots
         for material in materials:
             mesh.materials.append(material)
         # With no looks but its own, nothing is restyled or dropped.
@@ -103,7 +108,8 @@ class Rebuilder:
         plan = replace(
             plan, by_look={look.name: plan.by_look[look.name] for look, _ in runs if look.name in plan.by_look}
         )
-        plan, bare = with_looks(mesh, plan, runs), replace(settings, outlines=False)
+        plan = with_looks(mesh, plan, runs)
+        bare = replace(settings, outlines=False)
         with uploading(mesh, level.built, level.hex_map, bare, plan):
             if self._is_one_surface:
                 self._paint_for_warband(mesh, level.index[face_values(mesh, attributes.CELL)])
@@ -124,7 +130,8 @@ class Rebuilder:
         has_things = takes_things and any(each.model for each in level.hex_map.markers)
         if not (settings.scenery or settings.tile_kit or has_things):
             return
-        bare, obj = piece.mesh, bpy.data.objects.new(unused_name(), piece.mesh)
+        bare = piece.mesh
+        obj = bpy.data.objects.new(unused_name(), bare)
         links.share_collections(mesh_of(self._obj), bare)
         dressing = Dressing.of(bare, level.hex_map, settings, None, lambda: level.built.surface)
         dressing.only(level.own_cells).show(bare)

@@ -42,7 +42,7 @@ def _forms() -> dict[tuple[str, str], str]:
     return forms
 
 
-def _joined(text: str) -> str:
+def _in_joining_forms(text: str) -> str:
     forms, letters = _forms(), list[str]()
     for letter in (each for each in text if not "\u064b" <= each <= "\u0652"):  # maps leave the vowels out
         if letters[-1:] == ["\u0644"] and (letters[-1] + letter, "isolated") in forms:  # lam and alef are one shape
@@ -62,7 +62,7 @@ def from_the_left(text: str) -> str:
     classes = [unicodedata.bidirectional(each) for each in text]
     if not {"R", "AL"} & set(classes):
         return text
-    text = _joined(text)
+    text = _in_joining_forms(text)
     ways = [{"R": -1, "AL": -1, "L": 1, "EN": 1, "AN": 1}.get(unicodedata.bidirectional(each), 0) for each in text]
     main = -1 if next(each for each in classes if each in ("L", "R", "AL")) != "L" else 1
     for place in (n for n, way in enumerate(ways) if not way):  # a space goes with its neighbours, if they agree

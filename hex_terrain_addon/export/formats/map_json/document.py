@@ -131,13 +131,13 @@ def write_map(saved: SavedMap, path: Path) -> None:
     entries = {name: spelled(value) for name, value in _header(saved, transform, tile_settings).items()}
     entries["terrains"] = spelled_types(saved.hex_map.types)
     entries |= game_entries(saved.hex_map.game, saved.hex_map.types) | edge_entries(saved.hex_map)
-    entries["cells"] = spelled_arrays(_joined(arrays, own.cells))
+    entries["cells"] = spelled_arrays(_with_users_fields(arrays, own.cells))
     entries |= edit_entries(saved.layers)
     entries |= _entries_for_games(saved, transform)
     entries |= _entries_for_rebuilding(saved)
     written = [*entries, *(f"cells.{name}" for name in arrays)]
     entries[ABOUT] = spelled_about(written, own.top, saved.layers, saved.placed)
-    write_json(_joined(entries, {name: spelled(value) for name, value in own.top.items()}), path)
+    write_json(_with_users_fields(entries, {name: spelled(value) for name, value in own.top.items()}), path)
 
 
 def _header(saved: SavedMap, transform: Floats, tile_settings: object) -> dict[str, object]:
@@ -211,7 +211,7 @@ def _entries_for_rebuilding(saved: SavedMap) -> dict[str, str]:
     return entries
 
 
-def _joined(ours: Mapping[str, Value], theirs: Mapping[str, Value]) -> dict[str, Value]:
+def _with_users_fields(ours: Mapping[str, Value], theirs: Mapping[str, Value]) -> dict[str, Value]:
     """Merge a user's fields with ours. One whose name we have since taken is kept as NAME_own."""
     return dict(ours) | {f"{name}_own" if name in ours else name: value for name, value in theirs.items()}
 

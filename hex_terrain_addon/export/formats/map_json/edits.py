@@ -31,7 +31,7 @@ FOG = "fog_of_war"
 
 def _in_cells(hex_map: HexMap) -> list[Field]:
     """Return the fields that have an array in `cells`."""
-    fields = (each for each in hex_map.game.marks() if each.domain is not Domain.SIDE)
+    fields = (each for each in hex_map.game.marks() if each.domain is not Domain.EDGE)
     return [each for each in fields if each.name != "resource" or hex_map.game.resources]
 
 
@@ -153,7 +153,7 @@ def _parse_field(field: Field, values: object, cells: Cells) -> NDArray:
     if field.is_float:
         return numbers_at(values, name, len(cells)).astype(field.dtype)
     numbers = whole_numbers_at(values, name, len(cells), int(spec.low), int(spec.high)).astype(field.dtype)
-    if field.domain is Domain.EDGE:
+    if field.domain is Domain.LINK:
         _check_links_meet(numbers, field.key, cells)
     return numbers
 

@@ -7,6 +7,7 @@ import numpy as np
 from ....base.arrays import Floats
 from ....map.cutout import Cutout, with_rings
 from ....settings.mesh_stages import MeshSettings
+from ...demands import Demands
 from ...mesher import water_and_base
 from ...seams import SeamNormals, find_places, place_keys
 from ...surface import Surface
@@ -21,19 +22,22 @@ from .thinning import Thinning
 class SmoothChunk(SmoothPoints):
     """It keeps every point on its seams at every preset. `around` holds it and two rings of cells more."""
 
-    def __init__(self, inner: Cutout, around: Cutout, settings: MeshSettings) -> None:
-        self._inner, self._around, self._own = inner, around, inner.index
-        self._all_tiles, pattern = Tiles(around.layout, around.cells, settings.gap), bisect_hexagon(settings.detail)
-        z = surface_heights(replace(around, beyond=None), settings, pattern)
+    def __init__(self, inner: Cutout, around: Cutout, settings: MeshSettings, demands: Demands) -> None:
+        self._inner = inner
+        self._around = around
+        self._own = inner.index
+        self._all_tiles = Tiles(around.layout, around.cells, settings.gap)
+        pattern = bisect_hexagon(settings.detail)
+        z = surface_heights(replace(around, beyond=None), settings, pattern, is_flooded=demands.is_flooded)
         # Tiles can round a point that they share differently, and its owner may be in the next chunk.
         Thinning(pattern, self._all_tiles.links, z).copy_from_owners(z)
         owner_tile, owner_corner = np.divmod(around.cells.corner_owners(self._all_tiles.links), 6)
         z[:6] = z[owner_corner, owner_tile]
         self._all_z = z
-        super().__init__(inner, settings, z[:, self._own])
+        super().__init__(inner, settings, demands, z[:, self._own])
 
     def _without_sides(self) -> SmoothPoints:
-        return SmoothChunk(replace(self._inner, has_sides=False), self._around, self.settings)
+        return SmoothChunk(self._inner, self._around, self.settings, replace(self.demands, has_sides=False))
 
     def _surface(self, z: Floats) -> Surface:
         """Return a surface that includes the cells around the chunk, which roads and rivers look into."""

@@ -7,7 +7,6 @@ import numpy as np
 
 from ....base.arrays import Ints, Mask, cache_sized, true_places
 from ....grid.cells import NO_CELL
-from ...mesh_data import MeshData
 from .bisection import CENTRE, bisect_hexagon
 from .thinning import CENTRELESS
 
@@ -41,18 +40,21 @@ class PatternEdges:
     cut_by: Ints  # (E,): the point that does away with the edge, or P if none does
     sides: Ints  # (6, K): those along each side; the tile across side k has the same ones at k + 3
 
-    def add_to(self, mesh: MeshData, kept: Mask, uncut: Mask, vertex: Ints, links: Ints) -> Ints:
-        """Add each edge once, and return the (N, E) index of each. One shows when its ends are kept and it is uncut."""
+    def numbered(self, kept: Mask, uncut: Mask, vertex: Ints, links: Ints) -> tuple[Ints, Ints]:
+        """List each edge once. Return the vertices at their ends, and the (N, E) index of each tile's edges.
+
+        One shows when its ends are kept and it is uncut.
+        """
         shown = kept[self.ends[:, 1]] & uncut[self.cut_by]
         for side in range(3, 6):
             shown[self.sides[side]] &= links[side] == NO_CELL
         tile, edge = true_places(shown.T)
         index = np.zeros(shown.shape[::-1], np.int32)
-        index[tile, edge] = mesh.add_edges(of_tiles(vertex, tile, self.ends, edge))
+        index[tile, edge] = np.arange(len(tile), dtype=np.int32)
         for side in range(3):
             owner = np.flatnonzero(links[side] != NO_CELL)
             index[np.ix_(links[side, owner], self.sides[side + 3])] = index[np.ix_(owner, self.sides[side])]
-        return index
+        return of_tiles(vertex, tile, self.ends, edge), index
 
 
 @cache

@@ -40,11 +40,11 @@ def pattern_points(tiles: Tiles, pattern: Bisection, point: Ints, tile: Ints, sc
     return layout.lattice_to_world(u[tile] + du[point], v[tile] + dv[point])
 
 
-def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection) -> Floats:
-    z = _ground_heights(hex_map, pattern)
+def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection, *, is_flooded: bool) -> Floats:
+    z = _ground_heights(hex_map, pattern, is_flooded=is_flooded)
     if hex_map.has_rivers:
         carve_rivers(z, pattern, hex_map)
-    if hex_map.is_flooded:
+    if is_flooded:
         level_water(z, pattern, hex_map)
     elif settings.water and (hex_map.beyond or hex_map.is_wet.any()):
         shape_shores(z, pattern, hex_map)
@@ -54,7 +54,7 @@ def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection)
     return z
 
 
-def _ground_heights(hex_map: HexMap, pattern: Bisection) -> Floats:
+def _ground_heights(hex_map: HexMap, pattern: Bisection, *, is_flooded: bool) -> Floats:
     relief, cells = hex_map.relief, hex_map.ground_grid
     z = np.zeros((len(pattern.weights), len(cells)), np.float32)
     lift = hex_map.height
@@ -64,7 +64,7 @@ def _ground_heights(hex_map: HexMap, pattern: Bisection) -> Floats:
         x, y = (axis.ravel() for axis in pattern_points(Tiles(hex_map.layout, cells), pattern, *every, 1.0))
         for batch in cache_sized(z.size):
             z.ravel()[batch] = relief.at(_round_the_world(hex_map, x[batch]), y[batch])
-    if hex_map.is_flooded and relief is not None:  # or the shore would rise as far as the sea floor did
+    if is_flooded and relief is not None:  # or the shore would rise as far as the sea floor did
         lift = np.where(hex_map.height > hex_map.water_level, lift, 0)
     weights = pattern.weights.astype(np.float32)
     if lift.any():

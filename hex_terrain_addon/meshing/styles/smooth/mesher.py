@@ -6,6 +6,7 @@ from ....base.arrays import Ints
 from ....map.cutout import Cutout
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
+from ...demands import Demands
 from ...mesh_data import MeshData
 from ...mesher import GroundHeights, GroundMesh, Mesher, widened
 from ...surface import Surface
@@ -19,7 +20,7 @@ from .points import SmoothPoints
 class SmoothMesher(Mesher):
     @cached_property
     def _points(self) -> SmoothPoints:
-        return SmoothPoints(self.map, self.settings)
+        return SmoothPoints(self.map, self.settings, self.demands)
 
     def build(self) -> MeshData:
         return self._points.full_mesh()
@@ -39,13 +40,14 @@ class SmoothMesher(Mesher):
         return smooth_ground(hex_map)
 
     @classmethod
-    def chunk(cls, inner: Cutout, around: Cutout, settings: MeshSettings, share: float) -> GroundMesh:
-        points = SmoothChunk(inner, around, settings)
+    def chunk(cls, inner: Cutout, around: Cutout, settings: MeshSettings, demands: Demands, share: float) -> GroundMesh:
+        points = SmoothChunk(inner, around, settings, demands)
         ground = points.ground(round(points.full_triangles * share), points.full_triangles)
         if isinstance(ground.surface, TriangleSurface):
-            ground = ground._replace(surface=widened(ground.surface, cls(around, settings)))
+            ground = ground._replace(surface=widened(ground.surface, cls(around, settings, demands)))
         return ground._replace(seam_normals=points.seam_normals())
 
     @classmethod
     def lowest_point(cls, around: Cutout, own: Ints, settings: MeshSettings) -> float:
-        return float(surface_heights(around, settings, bisect_hexagon(settings.detail))[:, own].min())
+        z = surface_heights(around, settings, bisect_hexagon(settings.detail), is_flooded=False)
+        return float(z[:, own].min())

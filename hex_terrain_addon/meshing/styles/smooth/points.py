@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ....base.arrays import Floats, Ints, Mask, true_places
+from ....base.arrays import Floats, Ints, Mask
 from ....grid.cells import NO_CELL
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
+from ...demands import Demands
 from ...look.coasts import ON_THE_BEACH, add_water_corners, lapping_levels
 from ...mesh_data import MeshData, Part
 from ...mesher import GroundMesh, coarse_ground, water_and_base
@@ -17,8 +18,9 @@ from ...surface import Surface
 from ...thinning.ladder import Shape
 from ...tiles import Tiles
 from .bisection import CENTRE, bisect_hexagon
-from .edges import edges_of, of_tiles, pattern_edges
+from .edges import edges_of
 from .heights import pattern_points, surface_heights
+from .nets import net_of
 from .shores import kites, lake_corners
 from .surface import SmoothSurface
 from .thinning import CENTRELESS, Thinning
@@ -27,10 +29,10 @@ _FEWEST_OF_A_TILE = 4
 _LEEWAY = 0.15  # in cell sizes: how far most centres may be off, down to Quarter
 
 
-def _walls_of(hex_map: HexMap, settings: MeshSettings) -> Ints:
+def _walls_of(hex_map: HexMap, settings: MeshSettings, demands: Demands) -> Ints:
     """Return (6, N): 1 where the map ends at a side, and 2 where it ends under water, which has a wall too."""
     walls = np.zeros((6, len(hex_map.cells)), np.int8)
-    if hex_map.has_sides and not settings.solid and not settings.gap:
+    if demands.has_sides and not settings.solid and not settings.gap:
         rim = np.flatnonzero(hex_map.cells.is_rim)
         is_flooded = hex_map.is_wet[rim] & settings.water
         walls[:, rim] = np.isnan(hex_map.heights_beside(rim)) * (1 + is_flooded)
@@ -47,14 +49,17 @@ def _seams_of(hex_map: HexMap, settings: MeshSettings) -> Mask | None:
 class SmoothPoints:
     """The heights at every point of every tile, from which meshes of any triangle count are cut."""
 
-    def __init__(self, hex_map: HexMap, settings: MeshSettings, z: Floats | None = None) -> None:
-        self.settings, self.map = settings, hex_map
+    def __init__(self, hex_map: HexMap, settings: MeshSettings, demands: Demands, z: Floats | None = None) -> None:
+        self.map = hex_map
+        self.settings = settings
+        self.demands = demands
         self._seams = _seams_of(hex_map, settings)
         self.tiles = Tiles(hex_map.layout, hex_map.cells, settings.gap)
         self.pattern = bisect_hexagon(settings.detail)
-        z = surface_heights(hex_map, settings, self.pattern) if z is None else z
+        if z is None:
+            z = surface_heights(hex_map, settings, self.pattern, is_flooded=demands.is_flooded)
         has_surface = settings.water and not settings.solid
-        self._walls = _walls_of(hex_map, settings)
+        self._walls = _walls_of(hex_map, settings, demands)
         # A point on a solid's rim adds a quad of wall and a triangle under it.
         closing = np.full_like(self._walls, 3) if settings.solid else 2 * self._walls
         self.thinning = Thinning(self.pattern, self.tiles.links, z, self._seams, closing)
@@ -105,7 +110,7 @@ class SmoothPoints:
             ):
                 return GroundMesh(data, surface, full, error)
         shape = Shape(self._full_z[CENTRE], self._full_z[:6], self._seam_points if self._seams is not None else None)
-        return coarse_ground(self.map, self.settings, shape, triangles, full)
+        return coarse_ground(self.map, self.settings, self.demands, shape, triangles, full)
 
     def _keeps_its_centres(self, surface: Surface) -> bool:
         dry = np.flatnonzero(~self.map.is_wet)
@@ -114,7 +119,7 @@ class SmoothPoints:
         return int(is_off.sum()) <= 0.04 * len(dry)
 
     def _without_sides(self) -> "SmoothPoints":
-        return SmoothPoints(replace(self.map, has_sides=False), self.settings, self.thinning.z)
+        return SmoothPoints(self.map, self.settings, replace(self.demands, has_sides=False), self.thinning.z)
 
     def _seam_points(self, side: Ints, tile: Ints) -> Floats:
         point, tile = self.pattern.sides[side, 1:-1], tile[:, None]
@@ -151,18 +156,11 @@ class SmoothPoints:
         return SmoothSurface(self.tiles, z, sea, lakes, base, pattern=self.pattern)
 
     def _mesh(self, kept: Mask, *, one_water_sheet: bool) -> MeshData:
-        mesh, pattern = MeshData(), self.pattern
-        vertex = self._add_points(mesh, kept)
-        # A triangle shows when its newest point is kept and the point that would halve it is not.
-        uncut = np.vstack((~kept, np.ones(len(self.tiles), bool)))
-        shown = np.vstack((kept[pattern.triangles[:, 0]] & uncut[pattern.cut_by], np.tile(uncut[CENTRE], (4, 1))))
-        triangles = np.vstack((pattern.triangles, CENTRELESS)).astype(np.int32)
-        tile, triangle = true_places(shown.T)
-        edges = None
-        if not (self.settings.solid or one_water_sheet):  # whose other faces come without edges
-            known = pattern_edges(self.settings.detail)
-            edges = of_tiles(known.add_to(mesh, kept, uncut, vertex, self.tiles.links), tile, known.by_corner, triangle)
-        mesh.add_faces(Part.SURFACE, of_tiles(vertex, tile, triangles, triangle), tile.astype(np.int32), edges)
+        mesh = MeshData()
+        has_edges = not (self.settings.solid or one_water_sheet)  # whose other faces come without edges
+        net = net_of(self.tiles, self.settings.detail, self.thinning, kept, has_edges=has_edges)
+        net.add_to(mesh, self.thinning.z)
+        vertex = net.vertex
 
         if one_water_sheet:
             self._add_water_sheet(mesh)
@@ -174,7 +172,7 @@ class SmoothPoints:
             self._add_sides(mesh, self._rim(kept, vertex))
         if self._banks is not None:
             self._add_banks(mesh, *self._banks)
-        if edges is not None:
+        if has_edges:
             mesh.supply_edges(blocks)
         self._close(mesh, kept, vertex)
         if one_water_sheet or (self.settings.solid and self.tiles.gap):
@@ -183,22 +181,8 @@ class SmoothPoints:
 
     def _close(self, mesh: MeshData, kept: Mask, vertex: Ints) -> None:
         if self.settings.solid:
-            ground = min(self.map.floor, float(self.thinning.z.min()))
+            ground = min(self.demands.floor, float(self.thinning.z.min()))
             close_solid(mesh, self.tiles, self._rim(kept, vertex), ground, self.settings.base)
-
-    def _add_points(self, mesh: MeshData, kept: Mask) -> Ints:
-        """Add each kept point once, and return the (N, P) vertex of each."""
-        owner_tile, owner_corner = np.divmod(self.tiles.cells.corner_owners(self.tiles.links), 6)
-        own = kept & self.thinning.owned
-        own[:6] = owner_tile == np.arange(len(self.tiles))
-        tile, point = true_places(own.T)
-        vertex = np.zeros(kept.shape[::-1], np.int32)
-        vertex[tile, point] = mesh.add_vertices(
-            *pattern_points(self.tiles, self.pattern, point, tile, self.tiles.scale), self.thinning.z[point, tile]
-        )
-        self.thinning.copy_from_owners(vertex.T)
-        vertex[:, :6] = vertex[owner_tile, owner_corner].T
-        return vertex
 
     def _rim(self, kept: Mask, vertex: Ints) -> Rim:
         side, tile = np.nonzero(self.thinning.is_open)
@@ -222,7 +206,7 @@ class SmoothPoints:
             tile, ends = rim.tile[which], np.column_stack((rim.start, rim.start, rim.end, rim.end))[which]
             corners = mesh.positions_of(ends)
             if part is Part.WALL:
-                bottom = min(self.map.floor, float(self.map.height.min())) - foot
+                bottom = min(self.demands.floor, float(self.map.height.min())) - foot
                 corners[:, 1:3, 2] = np.minimum(corners[:, 1:3, 2] - foot / 4, bottom)
             else:
                 corners[:, ::3, 2] = self.map.water_level[tile, None]

@@ -43,7 +43,7 @@ class TerracedMesher(Mesher):
         return Terraces.of(self.map, self.settings)
 
     def build(self) -> MeshData:
-        return _build(self.tiles, self._terraces, self.map, self.settings)
+        return _build(self.tiles, self._terraces, self.map, self.settings, self.demands.floor)
 
     def surface(self) -> Surface:
         tops = super().surface()
@@ -66,10 +66,10 @@ class TerracedMesher(Mesher):
         return lambda cell, x, y: surface.heights_at(x, y, hex_map.height[cell], under_water=True)
 
 
-def _build(tiles: Tiles, terraces: Terraces, hex_map: HexMap, settings: MeshSettings) -> MeshData:
+def _build(tiles: Tiles, terraces: Terraces, hex_map: HexMap, settings: MeshSettings, floor: float) -> MeshData:
     builder = _Builder(tiles, terraces)
     mesh, rim = builder.mesh, builder.add_ground()
-    ground = min(hex_map.floor, *(float(z.min()) for z in (terraces.corner, terraces.border, terraces.height)))
+    ground = min(floor, *(float(z.min()) for z in (terraces.corner, terraces.border, terraces.height)))
     if settings.solid:
         close_solid(mesh, tiles, rim, ground, settings.base)
     else:
