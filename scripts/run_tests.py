@@ -43,7 +43,10 @@ def run_here(arguments: list[str]) -> int:
 
 
 def run_shared(command: list[str], workers: int) -> int:
-    """Start that many workers. The first prints as it goes, and the others when all have ended."""
+    """Start that many workers. The first prints as it goes, and the others when all have ended.
+
+    Even one is a process of its own, since wine kills a process that holds bpy as it exits, and its status is lost.
+    """
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(workers) as pool:
         environment = os.environ | {_SHARED_FOLDER: folder}
 
@@ -71,7 +74,6 @@ def count_workers() -> int:
 
 if __name__ == "__main__":
     install_packages()
-    is_started = _SHARED_FOLDER in os.environ or "bpy" in sys.modules
-    if is_started or (has_bpy() and count_workers() == 1):
+    if _SHARED_FOLDER in os.environ or "bpy" in sys.modules:
         in_blender(__file__, run_here)
     sys.exit(run_shared(with_display(worker_command()), count_workers()))
