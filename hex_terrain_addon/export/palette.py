@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, cache_sized
+from ..base.arrays import Floats, Ints
 
 _COLORS = 256
 _SHIFTS = np.array((0, 6, 12, 18))  # of each channel's six highest bits in a key
@@ -13,15 +13,15 @@ _SHIFTS = np.array((0, 6, 12, 18))  # of each channel's six highest bits in a ke
 def with_palette(pixels: Ints) -> tuple[Ints, Ints]:
     """Take uint8 (rows, columns, 4). Return a uint8 (colours, 4) palette, and each pixel's uint8 index into it."""
     packed = pixels.reshape(-1, 4).view("<u4")[:, 0]
-    keys = np.empty(len(packed), np.int32)
-    for batch in cache_sized(len(packed)):
-        own = packed[batch]
-        keys[batch] = own >> 2 & 0x3F | own >> 4 & 0xFC0 | own >> 6 & 0x3F000 | own >> 8 & 0xFC0000
+    # Neighbours are mostly alike, so each run of one colour is looked at once.
+    top_bits = packed & np.uint32(0xFCFCFCFC)
+    starts = np.flatnonzero(np.append(True, top_bits[1:] != top_bits[:-1]))
+    keys = _keys(top_bits[starts])
     is_used = np.zeros(1 << 24, bool)
     is_used[keys] = True
     used = np.flatnonzero(is_used)
     colors = (used[:, None] >> _SHIFTS & 63) * 4 + 1.5
-    sample = keys[:: max(len(keys) // 100_003, 1)]
+    sample = _keys(packed[:: max(len(packed) // 100_003, 1)])
     weights = 1 + np.bincount(np.searchsorted(used, sample), minlength=len(used))
 
     boxes = _boxes(colors, np.sqrt(weights))  # so that rare foam keeps its shades too
@@ -29,7 +29,12 @@ def with_palette(pixels: Ints) -> tuple[Ints, Ints]:
     index_of_key = np.zeros(1 << 24, np.uint8)
     for number, box in enumerate(boxes):
         index_of_key[used[box]] = number
-    return np.rint(palette).astype(np.uint8), index_of_key[keys].reshape(pixels.shape[:2])
+    index = index_of_key[keys].repeat(np.diff(starts, append=len(packed)))
+    return np.rint(palette).astype(np.uint8), index.reshape(pixels.shape[:2])
+
+
+def _keys(packed: Ints) -> Ints:
+    return (packed >> 2 & 0x3F | packed >> 4 & 0xFC0 | packed >> 6 & 0x3F000 | packed >> 8 & 0xFC0000).astype(np.intp)
 
 
 def _boxes(colors: Floats, weights: Floats) -> list[Ints]:

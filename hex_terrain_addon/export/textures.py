@@ -13,6 +13,7 @@ from ..grid.layout import Bounds
 from ..map.hex_map import HexMap
 from ..meshing.mesher import tiles_of
 from ..settings.mesh_stages import MeshSettings
+from .pixel_cells import cells_under
 
 # Pixels to a cell size: what looks sharp, and the fewest at which each cell's centre is in a pixel of its own.
 _SHARP, _FEWEST = 24, 2
@@ -40,7 +41,9 @@ def cell_texture(hex_map: HexMap, settings: MeshSettings, box: Bounds, shape: tu
     tiles = tiles_of(hex_map, settings)
 
     def fill(strip: tuple[slice, Floats, Floats]) -> None:
-        index[strip[0]] = hex_map.cells.index_of(*hex_map.layout.to_cell(*tiles.straightened(*strip[1:])))
+        rows, x, y = strip
+        x, y = tiles.straightened(x, y) if tiles.irregularity else (x[:1], y[:, :1])
+        index[rows] = cells_under(hex_map.layout, hex_map.cells.index_of, x, y)
 
     strips = box.pixel_centres(*shape)
     while some := list(islice(strips, 16 * CORES)):

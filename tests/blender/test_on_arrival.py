@@ -10,6 +10,7 @@ from io_scene_fbx.parse_fbx import parse
 from support.readers import as_gltf, cell_positions, gltf_document, gltf_errors, load_parts
 
 from hex_terrain_addon.export.formats.png import as_indexed_png
+from hex_terrain_addon.export.palette import with_palette
 
 WORLD = "generate --preset island --seed 1 --columns 20 --rivers"
 
@@ -78,7 +79,7 @@ def test_a_large_glb_has_small_indices_and_all_its_triangles(run):
 def test_a_picture_in_256_colors_is_close_to_the_original(tmp_path):
     y, x = np.indices((200, 300))
     pixels = np.dstack((x * 0.5, 80 + y * 0.4, 200 - x * 0.2, 90 + y * 0.8)).astype(np.uint8)
-    (tmp_path / "a.png").write_bytes(as_indexed_png(pixels))
+    (tmp_path / "a.png").write_bytes(as_indexed_png(*with_palette(pixels)))
     image = bpy.data.images.load(str(tmp_path / "a.png"))
     errors = np.abs(255 * np.reshape(image.pixels[:], pixels.shape) - pixels)
     assert errors.mean() < 2.5 and errors.max() < 12

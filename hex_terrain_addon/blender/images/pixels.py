@@ -139,7 +139,9 @@ def save_jpeg(pixels: Ints, path: Path) -> None:
     """Take uint8 (rows, columns, 3), with row 0 at the bottom. Blender encodes it from a Targa, which is just bytes."""
     rows, columns, _ = pixels.shape
     source = path.with_suffix(".tga")
-    source.write_bytes(struct.pack("<2xB9x2HBx", 2, columns, rows, 24) + pixels[..., ::-1].tobytes())
+    blue_first = np.stack([pixels[..., channel] for channel in (2, 1, 0)], axis=-1)  # far quicker than a reversed copy
+    with source.open("wb") as file:
+        file.writelines((struct.pack("<2xB9x2HBx", 2, columns, rows, 24), blue_first.data))
     image = bpy.data.images.load(str(source))
     try:
         if image.size[0]:  # asking for the size reads the file, which must come before the format is changed

@@ -18,6 +18,10 @@ Constant = float | tuple[float, ...]
 class Value(Protocol):
     """A number or a colour that differs from point to point."""
 
+    @property
+    def is_zero(self) -> bool:
+        """Whether it is known to be 0 at every point, so that what it would bring in need not be worked out."""
+
     def __add__(self, other: Self | Constant) -> Self: ...
     def __sub__(self, other: Self | Constant) -> Self: ...
     def __mul__(self, other: Self | Constant) -> Self: ...
@@ -129,7 +133,8 @@ def ground_color(ground: GroundPoint[V], dials: Mapping[str, V]) -> V:
     is_level = steepness.mapped((0.75, 0.9), (1, 0)) * dials["Shores"]
     color = ((depth + fine * 0.1).eased((-0.15, -0.1)) * is_level * _not(ground.is_wet)).mixed(color, _BEACH)
     on_cliff = (steepness + fine * 0.25 - dials["Cliff Slope"]).eased((0, 0.14)) * dials["Cliffs"]
-    color = on_cliff.mixed(color, dials["Cliff Color"] * _strata(ground))
+    if not on_cliff.is_zero:
+        color = on_cliff.mixed(color, dials["Cliff Color"] * _strata(ground))
     color = is_level.mixed(color, _by_the_water(color, depth, ground.is_wet, fine))
     shows = depth.mapped((-0.1, 0), (1, 0)).at_least(_not(dials["Shores"])) * steepness.mapped((0.45, 0.75), (1, 0))
     return outlined(color, ground.inset, dials["Outline Width"], dials["Outline Strength"] * shows)
@@ -172,9 +177,12 @@ def water_color(water: Water[V], deep: V) -> tuple[V, V]:
     foam = (water.from_land + bend * 0.12).eased((0.07, 0.12), (1, 0)) * water.at_walls
     for number, (distance, half) in enumerate(_WAVES):
         band = (water.from_land + bend * 0.22 - distance).absolute().eased((half / 2, half * 1.5), (1, 0))
+        if band.is_zero:
+            continue
         dashes = place.noise_at(place.x * 1.3 + 9.0 * number, place.y * 1.3 + 4, 1).eased((-0.04, 0.06))
         foam = foam.at_least(band * dashes * water.is_open * (0.6 - 0.2 * number))
-    foam, paleness = foam.at_least(_ripples(place, 1.1) * 0.07), water.shallowness * water.shallowness
+    foam = foam.at_least(_ripples(place, 1.1) * 0.07)
+    paleness = water.shallowness * water.shallowness
     alpha = foam.mapped((0, 1), (paleness.mapped((0, 1), _WATER_ALPHAS[:2]), _WATER_ALPHAS[2]))
     return foam.mixed(paleness.mixed(deep, _SHALLOWS), _FOAM), alpha
 

@@ -1,31 +1,54 @@
 """Arrays that `formulas.py` can work on, for baking."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...base.arrays import Floats
+from ...base.arrays import Floats, Ints
 from ...grid.chance import chance
 from .formulas import Constant
 
 _PERIOD, _SAMPLES = 16, 32  # the noise repeats after so many bumps, and has so many samples to each
+_SHADES = 4095  # of linear light, by which sRGB is looked up
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Pixels:
-    """float32: (n,) numbers, or (3, n) colours. A value that all pixels share has an n of 1."""
+    """float32: (rows, columns) numbers, or (3, rows, columns) colours.
+
+    An axis along which nothing changes has a length of 1. Most of the look is the same all over a small block of
+    pixels, so a result that turns out to be one number is kept as one.
+    """
 
     array: Floats
 
+    @classmethod
+    def of(cls, values: NDArray) -> "Pixels":
+        low = values.min()
+        return constant(float(low)) if low == values.max() else cls(values.astype(np.float32, copy=False))
+
+    @property
+    def is_zero(self) -> bool:
+        return _is_only(self.array, 0)
+
     def __add__(self, other: "Operand") -> "Pixels":
-        return Pixels(self.array + _plain(other))
+        term = _plain(other)
+        return self if _is_only(term, 0) else Pixels(self.array + term)
 
     def __sub__(self, other: "Operand") -> "Pixels":
-        return Pixels(self.array - _plain(other))
+        term = _plain(other)
+        return self if _is_only(term, 0) else Pixels(self.array - term)
 
     def __mul__(self, other: "Operand") -> "Pixels":
-        return Pixels(self.array * _plain(other))
+        factor = _plain(other)
+        if self.is_zero or _is_only(factor, 1):
+            return self
+        if _is_only(factor, 0) or _is_only(self.array, 1):
+            return Pixels(factor)
+        return Pixels(self.array * factor)
 
     def absolute(self) -> "Pixels":
         return Pixels(np.abs(self.array))
@@ -40,10 +63,12 @@ class Pixels:
         return Pixels(np.minimum(self.array, _plain(other)))
 
     def mixed(self, first: "Operand", second: "Operand") -> "Pixels":
-        start = _plain(first)
-        if not self.array.any():
+        start, end = _plain(first), _plain(second)
+        if self.is_zero:
             return Pixels(start)
-        result = self.array * (_plain(second) - start)
+        if _is_only(self.array, 1):
+            return Pixels(end)
+        result = self.array * (end - start)
         result += start
         return Pixels(result)
 
@@ -60,12 +85,16 @@ class Pixels:
 
     def _share(self, span: "Span") -> "Pixels":
         low, high = map(_plain, span)
+        if self.array.max() <= low.min():
+            return constant(0)
+        if self.array.min() >= high.max():
+            return constant(1)
         share = (self.array - low) * (1 / np.maximum(high - low, np.float32(1e-9)))
         return Pixels(share.clip(0, 1, out=share))
 
     def _between(self, span: "Span") -> "Pixels":
         low, high = map(_plain, span)
-        return self if span == (0, 1) else Pixels(low + self.array * (high - low))
+        return self * Pixels(high - low) + Pixels(low)
 
 
 Operand = Pixels | Constant
@@ -76,12 +105,46 @@ def _plain(value: Operand) -> Floats:
     return value.array if isinstance(value, Pixels) else constant(value).array
 
 
+def _is_only(values: Floats, number: float) -> bool:
+    return values.size == 1 and values.item() == number
+
+
 def to_srgb(linear: Floats) -> Floats:
     return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * np.maximum(linear, 0) ** (1 / 2.4) - 0.055)
 
 
+@lru_cache(maxsize=1024)
 def constant(value: Constant) -> Pixels:
-    return Pixels(np.array(value, np.float32)[..., None])
+    return Pixels(np.array(value, np.float32)[..., None, None])
+
+
+def by_type(values: Sequence[Constant], kind: Ints) -> Pixels:
+    """Take a number or a colour for each type, and the (rows, columns) types."""
+    if len(set(values)) == 1:
+        return constant(values[0])
+    if kind.min() == kind.max():
+        return constant(values[kind.item(0)])
+    table = np.array(values, np.float32)
+    return Pixels(table[kind] if table.ndim == 1 else np.array([channel[kind] for channel in table.T.copy()]))
+
+
+def as_rgba(color: Pixels, alpha: Pixels | None = None) -> Ints:
+    """Return (rows, columns) words whose bytes are red, green and blue in sRGB, and alpha."""
+    shades = color.array * np.float32(_SHADES)
+    shades += np.float32(0.5)
+    if shades.min() < 0 or shades.max() > _SHADES:
+        shades.clip(0, _SHADES, out=shades)
+    channels = np.broadcast_to(shades.astype(np.intp), (3, *shades.shape[-2:]))
+    red, green, blue = (table[each] for table, each in zip(_srgb_words(), channels, strict=True))
+    words = red | green | blue
+    return words if alpha is None else words | (alpha.array * 255 + 0.5).astype("<u4") << 24
+
+
+@cache
+def _srgb_words() -> Ints:
+    """Return (3, shades): the sRGB byte of each shade, in the place of each channel."""
+    byte = np.rint(255 * to_srgb(np.linspace(0, 1, _SHADES + 1))).astype("<u4")
+    return np.array((byte, byte << 8, byte << 16))
 
 
 @cache
@@ -101,7 +164,7 @@ def _noise_table(octaves: int) -> Floats:
             up = (within - north)[:, None]
             weight = _faded(1 - np.abs(across)) * _faded(1 - np.abs(up))
             total += weight * (slope.real * across + slope.imag * up) / 2**octave
-    return (total * (0.72 / (2 - 0.5**octaves))).astype(np.float32).ravel()
+    return (total * (0.72 / (2 - 0.5**octaves))).astype(np.float32)
 
 
 def _faded(share: Floats) -> Floats:
@@ -109,6 +172,6 @@ def _faded(share: Floats) -> Floats:
 
 
 def noise(x: Pixels, y: Pixels, octaves: int) -> Pixels:
-    side = _PERIOD * _SAMPLES
-    column, row = (np.floor(each.array * _SAMPLES).astype(np.int32) & (side - 1) for each in (x, y))
-    return Pixels(_noise_table(octaves)[(row * side + column).astype(np.intp)])
+    table = _noise_table(octaves)
+    column, row = (np.floor(each.array * _SAMPLES).astype(np.intp) & (len(table) - 1) for each in (x, y))
+    return Pixels(table.ravel()[row * len(table) + column])

@@ -1,13 +1,13 @@
 """Objects as they would be if they showed. Blender does not keep a disabled or excluded one up to date."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import cast
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, FloatColorAttribute, Mesh, NodeSocket, Object
-from mathutils import Matrix
+from bpy.types import ID, Depsgraph, FloatColorAttribute, Mesh, NodeSocket, Object
 
 from ....base.arrays import Floats
 from ... import attributes
@@ -119,14 +119,19 @@ def parented_models(obj: Object, own_transform: Floats) -> list[Copies]:
 
 
 def _instances(graph: Depsgraph, to_own_space: Floats) -> list[Copies]:
-    found: dict[int, tuple[str, Mesh, list[Matrix]]] = {}
+    """Return the instances of each mesh that has faces. There may be 100,000, so the loop does little for each."""
+    meshes: dict[ID | None, tuple[str, Mesh] | None] = {None: None}
+    numbers: dict[ID | None, list[float]] = defaultdict(list)  # numpy is slow to read a Matrix itself
     for each in graph.object_instances:
         obj = present(each.object)
-        if each.is_instance and obj.type == "MESH" and len(mesh_of(obj).polygons):
-            if (key := mesh_of(obj).as_pointer()) not in found:
-                found[key] = mesh_of(obj).name, bpy.data.meshes.new_from_object(obj), []
-            found[key][2].append(each.matrix_world.copy())
-    return [Copies(name, mesh, to_own_space @ np.array(matrices)) for name, mesh, matrices in found.values()]
+        data = obj.data if each.is_instance and obj.type == "MESH" else None
+        if data not in meshes:
+            has_faces = len(mesh_of(obj).polygons)
+            meshes[data] = (mesh_of(obj).name, bpy.data.meshes.new_from_object(obj)) if has_faces else None
+        first, second, third, fourth = each.matrix_world[:]
+        numbers[data] += first[:] + second[:] + third[:] + fourth[:]
+    found = {data: mesh for data, mesh in meshes.items() if mesh}
+    return [Copies(*mesh, to_own_space @ np.reshape(numbers[data], (-1, 4, 4))) for data, mesh in found.items()]
 
 
 def _fill_layers(mesh: Mesh) -> None:

@@ -16,6 +16,7 @@ from ....base.threads import meanwhile
 from ....export.baking import Baker, river_uvs
 from ....export.formats.png import as_indexed_png, as_png
 from ....export.ownership import TEXTURE_KEYS, is_signed, pictures_used_beside, signed, texture_names
+from ....export.palette import with_palette
 from ....export.staging import final_place
 from ....export.textures import cell_texture, texture_shape
 from ....grid.layout import Bounds
@@ -146,10 +147,12 @@ class Textures:
         """Files of their own are exact. The large pictures that a file only embeds are made small."""
         places = {key: beside.get(key) or self._scratch / texture_names(path, key)[0] for key in pictures}
         as_jpeg = [key for key in pictures if key == "color_texture" and key not in beside]
+        # Blender lets no Python run while it saves a JPEG, so only the packing is left to the threads.
+        indexed = {key: with_palette(pictures[key]) for key in pictures if key == "water_texture" and key not in beside}
 
         def save(key: str) -> None:
-            encode = as_indexed_png if key == "water_texture" and key not in beside else as_png
-            places[key].write_bytes(signed(encode(pictures[key]), ".png"))
+            encoded = as_indexed_png(*indexed[key]) if key in indexed else as_png(pictures[key])
+            places[key].write_bytes(signed(encoded, ".png"))
 
         with meanwhile(save, [key for key in pictures if key not in as_jpeg]) as saving:
             for key in as_jpeg:

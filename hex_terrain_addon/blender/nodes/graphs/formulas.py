@@ -91,6 +91,10 @@ class Socket:
     def dot(self, other: "Operand") -> "Socket":
         return self.math("DOT_PRODUCT", other)
 
+    @property
+    def is_zero(self) -> bool:
+        return False
+
     def mixed(self, first: "Operand", second: "Operand") -> "Socket":
         """Return the colour that lies this share of the way from the first to the second."""
         node = self.draft.node("ShaderNodeMix", self, data_type="VECTOR")

@@ -5,8 +5,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from ....base.arrays import Ints
-from ....meshing.mesh_data import used_vertices
+from ....base.arrays import Floats, Ints, cache_sized
 from .document import INDICES, VERTICES, Document
 
 _LARGE = 10_000  # vertices
@@ -35,24 +34,36 @@ def _in_parts(document: Document, attributes: dict[str, int], indices: int) -> l
     arrays = {name: document.read(number) for name, number in attributes.items()}
     kept, welded = _alike(arrays)
     triangles = welded[document.read(indices).reshape(-1, 3)]
-    triangles = triangles[np.argsort(arrays["POSITION"][kept[triangles[:, 0]], 0], kind="stable")]
+    triangles = triangles.take(_from_west(arrays["POSITION"][:, 0][kept[triangles[:, 0]]]), axis=0)
     first_use = np.full(len(kept), len(triangles))
-    np.minimum.at(first_use, triangles, np.arange(len(triangles))[:, None])
+    for corner in triangles.T:
+        np.minimum.at(first_use, corner, np.arange(len(triangles)))
     parts: list[dict[str, object]] = []
+    in_part = np.empty(len(kept), np.int32)  # each vertex's number in the present part
     for part in np.split(triangles, np.sort(first_use)[_A_PART::_A_PART]):
-        used, own = used_vertices(part, len(kept))
+        is_used = np.zeros(len(kept), bool)
+        is_used[part] = True
+        used = np.flatnonzero(is_used)
+        in_part[used] = np.arange(len(used))
+        values = {name: each.take(kept[used], axis=0) for name, each in arrays.items()}
         is_first = not parts
         numbers = {
-            name: document.add(values[kept[used]], VERTICES, replacing=attributes[name] if is_first else None)
-            for name, values in arrays.items()
+            name: document.add(each, VERTICES, replacing=attributes[name] if is_first else None)
+            for name, each in values.items()
         }
-        axes = arrays["POSITION"][kept[used]].T.copy()
+        axes = values["POSITION"].T.copy()
         document.tree["accessors"][numbers["POSITION"]] |= {"min": axes.min(1).tolist(), "max": axes.max(1).tolist()}
-        own = own.reshape(-1, 1).astype(np.uint16 if len(used) < 0xFFFF else np.uint32)
+        own = in_part[part].reshape(-1, 1).astype(np.uint16 if len(used) < 0xFFFF else np.uint32)
         parts.append(
             {"attributes": numbers, "indices": document.add(own, INDICES, replacing=indices if is_first else None)}
         )
     return parts
+
+
+def _from_west(x: Floats) -> Ints:
+    """Return their order, to 16 bits, which numpy sorts in one pass."""
+    share = (x - x.min()) / max(np.ptp(x), 1e-30)
+    return np.argsort((share * 0xFFFF).astype(np.uint16), kind="stable")
 
 
 def _alike(arrays: dict[str, NDArray]) -> tuple[Ints, Ints]:
@@ -60,8 +71,13 @@ def _alike(arrays: dict[str, NDArray]) -> tuple[Ints, Ints]:
     normals = np.rint(arrays["NORMAL"] * _NORMAL_STEPS) + np.float32(0)
     words = np.hstack((arrays["POSITION"], arrays["TEXCOORD_0"], normals)).view(np.uint32)
     keys = np.zeros(len(words), np.uint64)
-    for column in words.T:  # a 64-bit hash sorts ten times as fast as the rows
-        keys = (keys ^ column) * np.uint64(0x9E3779B97F4A7C15)
-        keys ^= keys >> np.uint64(29)
-    _, kept, number = np.unique(keys, return_index=True, return_inverse=True)
+    for batch in cache_sized(len(words), values_each=8):
+        own = keys[batch]
+        for column in words[batch].T:  # a 64-bit hash sorts ten times as fast as the rows
+            own ^= column
+            own *= np.uint64(0x9E3779B97F4A7C15)
+            own ^= own >> np.uint64(29)
+    _, number = np.unique(keys, return_inverse=True)  # asked for the first of each too, it takes a slower sort
+    kept = np.full(number.max() + 1, len(keys))
+    np.minimum.at(kept, number, np.arange(len(keys)))
     return kept, number

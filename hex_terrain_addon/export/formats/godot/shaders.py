@@ -55,6 +55,10 @@ class Code:
     def at_most(self, other: "Operand") -> "Code":
         return self.call("min({}, {})", other)
 
+    @property
+    def is_zero(self) -> bool:
+        return False
+
     def mixed(self, first: "Operand", second: "Operand") -> "Code":
         return self.call("mix({1}, {2}, {0})", first, second)
 
