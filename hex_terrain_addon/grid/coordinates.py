@@ -114,6 +114,11 @@ def packed_sides(sides: NDArray) -> NDArray:
     return np.packbits(sides, axis=0, bitorder="little")[0]
 
 
+def turned_sides(bits: int, sixths: int) -> int:
+    """Take a bit for each side, and return them after a turn anticlockwise."""
+    return (bits << sixths | bits >> (6 - sixths)) & 0b111111
+
+
 def set_sides(bits: NDArray) -> Pair:
     """Take a bit for each side of each cell, and return the cell and the side of every bit that is set."""
     cells = np.flatnonzero(bits)

@@ -7,10 +7,9 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.colors import linear_of
 from ..grid.cells import NO_CELL
-from ..map.cutout import with_rings
-from ..map.edits import Edits, LayeredMap
-from ..map.hex_map import CELL_ARRAYS, as_shown
-from ..map.territory import on_cells
+from ..map.cutout import cut_out_layers, with_rings
+from ..map.edits import LayeredMap
+from ..map.hex_map import as_shown
 from ..settings.mesh_stages import MeshSettings
 from .builder import build_mesh
 from .mesh_data import Part
@@ -31,14 +30,6 @@ def changed_cells(before: LayeredMap, after: LayeredMap) -> Ints:
     return np.unique(np.concatenate([*found, cells.find(places)]))
 
 
-def _window(layers: LayeredMap, index: Ints) -> LayeredMap:
-    whole, cells = layers.generated, layers.generated.cells[index]
-    arrays = {name: getattr(whole, name)[index] for name in CELL_ARRAYS}
-    part = replace(whole, cells=cells, rules=replace(whole.rules, wrap=False), beyond=None, **arrays)
-    edits = {name: values[index] for name, values in layers.edits.arrays.items()}
-    return LayeredMap(part, Edits(len(index), edits, on_cells(layers.edits.markers, cells), whole.game))
-
-
 class Patch:
     """`corners` are (T, 3, 3) and `colors` are (T, 3)."""
 
@@ -55,8 +46,9 @@ class Patch:
             return
         shown = with_rings(layers.generated.cells, changed, 1)
         index = with_rings(layers.generated.cells, shown, 1)
-        after = _window(layers, index)
-        hex_map, before = as_shown(after.edited, self._settings), _window(self._start, index)
+        after = cut_out_layers(layers, index)
+        before = cut_out_layers(self._start, index)
+        hex_map = as_shown(after.edited, self._settings)
         data = build_mesh(hex_map, self._settings).data
         tints = np.array([linear_of(kind.color) for kind in hex_map.types])[hex_map.terrain]
         # What has no geometry of its own, such as a layer's value or a marker, shows as a tint.

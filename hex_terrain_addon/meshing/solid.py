@@ -6,6 +6,7 @@ import numpy as np
 
 from ..base.arrays import Ints, Mask, true_places
 from ..grid.cells import NO_CELL
+from ..grid.coordinates import corners_of
 from .mesh_data import MeshData, Part
 from .tiles import Tiles
 
@@ -26,7 +27,8 @@ class Rim:
     def of_hexagons(cls, corners: Ints, links: Ints) -> "Rim":
         """Return the rim of hexagons with (N, 6) `corners`. A side is open where `links` (6, N) has no tile."""
         side, tile = true_places(links == NO_CELL)
-        return cls(corners[tile, side], corners[tile, (side + 1) % 6], tile, side, np.ones(len(tile), bool))
+        start, end = corners_of(side)
+        return cls(corners[tile, start], corners[tile, end], tile, side, np.ones(len(tile), bool))
 
 
 def add_walls(mesh: MeshData, rim: Rim, z: float) -> Rim:
@@ -53,7 +55,7 @@ def add_welded_corners(mesh: MeshData, tiles: Tiles, z: float) -> Ints:
 def _add_groove_floor(mesh: MeshData, tiles: Tiles, foot: Rim, z: float) -> Rim:
     """Join each tile's foot to its whole cell's border, and return the outline of the map."""
     corners = add_welded_corners(mesh, tiles, z)
-    behind, ahead = corners[foot.tile, foot.side], corners[foot.tile, (foot.side + 1) % 6]
+    behind, ahead = (corners[foot.tile, corner] for corner in corners_of(foot.side))
     mesh.add_faces(Part.BASE, np.column_stack((foot.end, foot.start, behind)), foot.tile)
     mesh.add_faces(Part.BASE, np.column_stack((foot.end, behind, ahead))[foot.last], foot.tile[foot.last])
     return Rim.of_hexagons(corners, tiles.cells.neighbours)

@@ -10,7 +10,7 @@ from ..base.arrays import Floats, Ints, cache_sized
 from ..base.errors import TerrainError
 from ..grid.cells import NO_CELL, Cells
 from ..grid.chance import chance
-from ..grid.coordinates import CORNER_THIRDS, DIRECTIONS, Pair, cube_round
+from ..grid.coordinates import CORNER_THIRDS, DIRECTIONS, Pair, corners_of, cube_round
 from ..grid.layout import APOTHEM, Layout
 
 # Thinner than this share of a cell, a gap or bevel would vanish in float32 and leave faces with no area.
@@ -90,10 +90,11 @@ class Tiles:
             du, dv = self._strayed_corners(centre_u, centre_v)
             turn, each = du * (v[pending] - centre_v) - dv * (u[pending] - centre_u), np.arange(len(pending))
             side = ((turn >= 0) & (np.roll(turn, -1, axis=0) < 0)).argmax(axis=0)
-            first, second = (side, each), ((side + 1) % 6, each)
+            start, end = corners_of(side)
+            first, second = (start, each), (end, each)
             area = du[first] * dv[second] - dv[first] * du[second]
             left, right = -turn[second] / area, turn[first] / area
-            offset = left * CORNER_THIRDS[side].T + right * CORNER_THIRDS[(side + 1) % 6].T
+            offset = left * CORNER_THIRDS[start].T + right * CORNER_THIRDS[end].T
             result[:, pending] = cell[:, pending] + offset / 3
             pending, side = pending[left + right > 1], side[left + right > 1]
             if not len(pending):

@@ -14,7 +14,7 @@ from ...base.paths import file_name, joined_paths, split_paths
 from ...export.staging import final_place
 from ...settings.terrain_settings import PATH_SETTINGS
 from ..images.sources import resolved
-from ..instances.kits.folders import FOLDER
+from ..instances.kits.corrections import FOLDER
 from ..scratch import named, unused_name
 from ..storage.terrain_mark import MAP, is_terrain
 from ..typed import custom, mesh_of, present

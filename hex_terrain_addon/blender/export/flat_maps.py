@@ -16,7 +16,7 @@ from ...base.names import printable
 from ...export.formats.flat_map.drawing import FlatMap
 from ...export.formats.flat_map.known import Known
 from ...export.formats.flat_map.lettering import Glyph
-from ...export.formats.flat_map.pages import Tiling, add_legend, map_pages
+from ...export.formats.flat_map.pages import PageGrid, add_legend, map_pages
 from ...export.formats.flat_map.pdf import as_pdf
 from ...export.formats.flat_map.pixels import as_pixels
 from ...export.formats.flat_map.shapes import Sheet
@@ -65,14 +65,14 @@ def write_svg_map(subject: Subject, path: Path) -> None:
 
 def write_pdf_map(subject: Subject, path: Path) -> None:
     options = subject.options
-    tiling = Tiling.of(subject.shown, options.paper, options.hex_width or USUAL_HEX_WIDTH)
-    lettering = float(np.clip(0.7 * tiling.scale, *_NAMES_ON_PAPER)) / tiling.scale
+    grid = PageGrid.of(subject.shown, options.paper, options.hex_width or USUAL_HEX_WIDTH)
+    lettering = float(np.clip(0.7 * grid.scale, *_NAMES_ON_PAPER)) / grid.scale
     flat_map = _flat_map(subject, has_numbers=options.hex_numbers is not False, lettering=lettering)
-    pages = map_pages(flat_map.sheet, tiling)
+    pages = map_pages(flat_map.sheet, grid)
     if options.legend:
-        add_legend(pages, flat_map, subject.shown, tiling)
+        add_legend(pages, flat_map, subject.shown, grid)
     path.write_bytes(as_pdf(pages, _glyph))
-    width, depth = (each * tiling.scale for each in (flat_map.sheet.box.width, flat_map.sheet.box.depth))
+    width, depth = (each * grid.scale for each in (flat_map.sheet.box.width, flat_map.sheet.box.depth))
     count = f"{len(pages)} pages" if len(pages) > 1 else "one page"
     subject.note(f"{path.name} has {count}, for a map of {width:.0f} by {depth:.0f} mm.")
 

@@ -12,6 +12,7 @@ from mathutils.geometry import delaunay_2d_cdt
 from ...base.arrays import Floats, Ints
 from ...base.errors import TerrainError
 from ...grid.cells import NO_CELL
+from ...grid.coordinates import corners_of
 from ...meshing.look.blends import UNDER_WATER
 from ...meshing.look.coasts import shallowness
 from ...meshing.look.depths import DRY
@@ -82,7 +83,7 @@ def _outline(live: LiveMap) -> Floats:
     side, cell = np.nonzero(tiles.cells.neighbours == NO_CELL)
     corners = tiles[cell].corners(1.0, 0)[..., :2]
     each = np.arange(len(cell))
-    return np.stack((corners[each, side], corners[each, (side + 1) % 6]), axis=1).reshape(-1, 2)
+    return np.stack([corners[each, end] for end in corners_of(side)], axis=1).reshape(-1, 2)
 
 
 def _moved(points: Floats, matrix: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...base.arrays import Floats, Ints, Points
+from ...grid.coordinates import corners_of
 from ...map.game.kinds import EdgeKind
 from ...map.game.sides import edges_of
 from ..mesh_data import Look, Part
@@ -37,7 +38,8 @@ def _model_of(kind: EdgeKind) -> list[tuple[Look, Parts]]:
 
 
 def _add(drawing: Drawing, look: Look, parts: Parts, cell: Ints, side: Ints) -> None:
-    start, end, out = (each[:, None, None] for each in (CORNERS[side], CORNERS[(side + 1) % 6], FACING[side]))
+    start, end = (CORNERS[corner, None, None] for corner in corners_of(side))
+    out = FACING[side, None, None]
 
     def outline(along: Floats, across: Floats) -> Points:
         return start + (end - start) * along[:, None] + out * across

@@ -115,11 +115,12 @@ def _close_welded_columns(mesh: MeshData, tiles: Tiles, corners: Ints, height: F
     for side in range(6):
         tile = np.flatnonzero(height[:-1] > height[tiles.links[side]])
         links = tiles.links[:, tile]
-        lower, ends = links[side], (side, (side + 1) % 6)
+        lower = links[side]
+        ends = corners_of(side)
         left, right = (corners[tile, end] for end in ends)
         left_foot, right_foot = (
-            np.where(lower == NO_CELL, feet[tile, end], corners[lower, (side + across) % 6])
-            for end, across in zip(ends, (4, 3), strict=True)
+            np.where(lower == NO_CELL, feet[tile, end], corners[lower, its_end])
+            for end, its_end in zip(ends, reversed(corners_of(back(side))), strict=True)
         )
         thirds = cells_at_corner(links, ends[0])[0], cells_at_corner(links, ends[1])[1]
         for top, (third, its_corner) in zip((left, right), thirds, strict=True):

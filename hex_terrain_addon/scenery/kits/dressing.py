@@ -12,7 +12,8 @@ from ...meshing.features.courses import CORNERS, FACING, built_cells
 from ...meshing.features.settlements import farmed_cells
 from .choosing import NONE, choice_for
 from .names import COLORS, subjects_in
-from .tiles import Tiling
+from .placings import Roll
+from .tiling import Tiling
 
 _LANDMARKS = {"castle", "church", "townhall", "keep", "village"}
 _FIELDS = {"grain", "farm", "field", "wheat"}
@@ -44,7 +45,7 @@ def add_settlements(tiling: Tiling) -> None:
         for town in hex_map.settlements:  # a few houses stand among the fields
             near = np.intersect1d(cells, tiling.around[:, hex_map.cells.find([town.centre])])
             homes = _in_color(tiling, [n for n in buildings if kit.entries[n].subjects & _HOMES], town.color)
-            _build(tiling, near[tiling.ground.luck(near, 12) < 0.5], homes)
+            _build(tiling, near[tiling.ground.luck(near, Roll.HAS_FARMHOUSE) < 0.5], homes)
         _build(tiling, cells[tiling.is_open[cells]], fields)
 
 
@@ -63,15 +64,21 @@ def _build(tiling: Tiling, cells: Ints, models: list[int]) -> None:
     cells = cells[~tiling.is_taken[cells]]
     if not models or not len(cells):
         return
-    model = tiling.ground.any_of(models, cells, 10)
-    is_tile = np.array([each.is_tile for each in tiling.kit.entries])[model]
-    turn = (3 * tiling.ground.luck(cells, 11)).astype(np.intp) - 1  # a front is to the south, where the camera is
-    own = cells[is_tile]
-    tiling.model[own], tiling.turn[own], tiling.tint[own] = model[is_tile], turn[is_tile], NONE
-    covered = cells[~is_tile & tiling.has_thing()[cells]]
-    tiling.model[covered] = [tiling.kit.entries[each].ground for each in tiling.model[covered].tolist()]
-    tiling.dressing.add(cells[~is_tile], model[~is_tile], tiling.level[cells[~is_tile]], FACING[turn[~is_tile]])
-    tiling.is_open[cells], tiling.is_taken[cells] = False, True
+    model = tiling.ground.any_of(models, cells, Roll.BUILDING)
+    is_tile = tiling.where_model(lambda entry: entry.is_tile, model)
+    # A front is to the south, where the camera is.
+    turn = (3 * tiling.ground.luck(cells, Roll.BUILDING_TURN)).astype(np.intp) - 1
+    tiled = cells[is_tile]
+    tiling.model[tiled] = model[is_tile]
+    tiling.turn[tiled] = turn[is_tile]
+    tiling.tint[tiled] = NONE
+
+    stood_on = cells[~is_tile]
+    cleared = stood_on[tiling.has_thing()[stood_on]]
+    tiling.model[cleared] = [tiling.kit.entries[each].ground for each in tiling.model[cleared].tolist()]
+    tiling.dressing.add(stood_on, model[~is_tile], tiling.level[stood_on], FACING[turn[~is_tile]])
+    tiling.is_open[cells] = False
+    tiling.is_taken[cells] = True
 
 
 def add_walls(tiling: Tiling) -> None:
@@ -99,7 +106,7 @@ def add_decorations(tiling: Tiling, density: float) -> None:
     is_walled = np.zeros(len(is_bare), bool)
     for each in hex_map.game.edge_kinds:
         is_walled |= hex_map.values(each.field.name) > 0
-    is_level = np.array([*(each.role not in ("ramp", "coast") for each in kit.entries), False])[tiling.model]
+    is_level = tiling.where_model(lambda entry: entry.role not in ("ramp", "coast"))
     for number, kind in enumerate(hex_map.types):
         large, share, small = _dress_of(kind)
         cells = np.flatnonzero((hex_map.terrain == number) & is_bare & is_level)
@@ -107,10 +114,11 @@ def add_decorations(tiling: Tiling, density: float) -> None:
             continue
         gets = np.zeros(len(cells), bool)
         if models := _large_ones(tiling, decorations, large, kind):
-            gets = tiling.is_open[cells] & ~is_walled[cells] & (dressing.luck(cells, 13) < share * density)
+            is_lucky = dressing.luck(cells, Roll.HAS_LARGE_DECORATION) < share * density
+            gets = tiling.is_open[cells] & ~is_walled[cells] & is_lucky
             own = cells[gets]
             is_peak = large == "mountain" and "snow" in kind.stands_for
-            model = dressing.any_of(models, own, 14)
+            model = dressing.any_of(models, own, Roll.LARGE_DECORATION)
             dressing.add(own, model, tiling.level[own], FACING[tiling.turn[own]], tallness=1 + _PEAK * is_peak)
             if large == "mountain" and not is_peak and choice_for(kit, kind).lender:
                 tiling.tint[own] = NONE  # the kit's artist stands them on grass
@@ -137,11 +145,14 @@ def _large_ones(tiling: Tiling, decorations: list[int], word: str, kind: Terrain
 
 def _scatter(tiling: Tiling, cells: Ints, models: list[int], share: float) -> None:
     """Put small models towards some corners, but none beside a side that a road or a river uses."""
-    luck, ways = tiling.dressing.luck, tiling.roads | tiling.rivers
+    luck = tiling.dressing.luck
+    ways = tiling.roads | tiling.rivers
     for corner in range(6):
-        own = cells[(luck(cells, 20 + corner) < share) & (ways[cells] & (1 << corner | 1 << (corner - 1) % 6) == 0)]
-        spot = CORNERS[corner] * np.where(ways[own] > 0, 0.72, 0.35 + 0.3 * luck(own, 30 + corner))
-        heading = (0.7 + 0.3 * luck(own, 40 + corner)) * np.exp(40j * luck(own, 50 + corner))
-        tiling.dressing.add(
-            own, tiling.dressing.any_of(models, own, 60 + corner), tiling.level[own], heading, spot=spot
-        )
+        sides_at_corner = 1 << corner | 1 << (corner - 1) % 6
+        is_clear = ways[cells] & sides_at_corner == 0
+        lucky = cells[is_clear & (luck(cells, Roll.HAS_SMALL + corner) < share)]
+        reach = np.where(ways[lucky] > 0, 0.72, 0.35 + 0.3 * luck(lucky, Roll.SMALL_SPOT + corner))
+        size = 0.7 + 0.3 * luck(lucky, Roll.SMALL_SIZE + corner)
+        heading = size * np.exp(40j * luck(lucky, Roll.SMALL_TURN + corner))
+        model = tiling.dressing.any_of(models, lucky, Roll.SMALL_MODEL + corner)
+        tiling.dressing.add(lucky, model, tiling.level[lucky], heading, spot=CORNERS[corner] * reach)

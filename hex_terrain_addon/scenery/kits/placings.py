@@ -1,6 +1,8 @@
 """A growing list of models on cells, and their matrices."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +16,28 @@ from ..instances import upright
 NO_TINT = -1
 
 
+class Roll(IntEnum):
+    """What a cell's luck decides. Each has a number of its own, so that one choice says nothing of another."""
+
+    TILE_TURN = 6
+    PLAIN_TILE = 7
+    FITTING_TILE = 8
+    IS_SLOPE = 9
+    BUILDING = 10
+    BUILDING_TURN = 11
+    HAS_FARMHOUSE = 12
+    HAS_LARGE_DECORATION = 13
+    LARGE_DECORATION = 14
+    IS_FEATURED = 15
+    FEATURED_TILE = 16
+    # For small decorations. The corner's number is added to these.
+    HAS_SMALL = 20
+    SMALL_SPOT = 30
+    SMALL_SIZE = 40
+    SMALL_TURN = 50
+    SMALL_MODEL = 60
+
+
 @dataclass(eq=False)
 class Placings:
     """A model is an index into the kit's entries and then the fill-ins. A tint is a terrain type's index."""
@@ -22,11 +46,12 @@ class Placings:
     seed: int
     rows: list[list[np.ndarray]] = field(default_factory=list)
 
-    def luck(self, cells: Ints, number: int) -> Floats:
-        return chance(self.seed, self.hex_map.cells.q[cells], self.hex_map.cells.r[cells], number)
+    def luck(self, cells: Ints, roll: int) -> Floats:
+        return chance(self.seed, self.hex_map.cells.q[cells], self.hex_map.cells.r[cells], int(roll))
 
-    def any_of(self, models: list[int], cells: Ints, number: int) -> Ints:
-        return np.take(models, (self.luck(cells, number) * len(models)).astype(np.intp), mode="clip")
+    def any_of(self, lots: Sequence[int] | Sequence[tuple[int, int]], cells: Ints, roll: int) -> Ints:
+        drawn = (self.luck(cells, roll) * len(lots)).astype(np.intp)
+        return np.take(lots, drawn, axis=0, mode="clip")
 
     def add(
         self,

@@ -73,7 +73,7 @@ class HEX_TERRAIN_OT_correct_kit(bpy.types.Operator):
             forms.draw_setting(layout, self.properties, name, spec)
 
     def execute(self, context: Context) -> Outcome:
-        from ...blender.instances.kits.folders import correct
+        from ...blender.instances.kits.corrections import correct
         from ...blender.storage.links import collection_named
 
         def change() -> None:

@@ -13,7 +13,8 @@ from ..typed import set_arguments
 
 
 def draw_kit(layout: UILayout, context: Context, owner: draft.Owner) -> None:
-    from ...blender.instances.kits.folders import FAILED, corrections_of
+    from ...blender.instances.kits.corrections import corrections_of
+    from ...blender.instances.kits.folders import FAILED
     from ...blender.instances.kits.library import library_of
     from ...blender.storage import stored_map
     from ...map.terrain_types import DEFAULT_TYPES

@@ -12,7 +12,7 @@ from ...base.arrays import Floats, Ints
 from ...blender.object.live import LiveMap, lies_on_its_cells, live_map
 from ...blender.typed import mesh_of, present
 from ...grid.cells import NO_CELL, Cell
-from ...grid.coordinates import DIRECTIONS, distance, ring
+from ...grid.coordinates import DIRECTIONS, corners_of, distance, ring
 from ...map.fields import FIELDS, Domain, Field
 from ...tactics.board import CellFacts
 from ..overlays import pen
@@ -58,10 +58,11 @@ def _on_sides(live: LiveMap, cell: Ints, side: Ints) -> Floats:
     hex_map, cell, side = live.board.map, cell[cell != NO_CELL], side[cell != NO_CELL]
     corner_u, corner_v = hex_map.layout.corner_lattice
     u, v = hex_map.layout.to_lattice(hex_map.cells.q[cell], hex_map.cells.r[cell])
+    start, end = corners_of(side)
     along = np.array([(0, 0.5), (0.5, 1)])[:, None]
     # A little inside the border, each point has its own cell's height.
     u, v = (
-        middle[:, None] + 0.98 * (corner[side, None] * (1 - along) + corner[(side + 1) % 6, None] * along)
+        middle[:, None] + 0.98 * (corner[start, None] * (1 - along) + corner[end, None] * along)
         for middle, corner in ((u, corner_u), (v, corner_v))
     )
     return pen.on_surface(live, *hex_map.layout.lattice_to_world(u, v)).reshape(-1, 2, 3)

@@ -1,11 +1,13 @@
 """What a mesh file holds of one terrain or one chunk, and moving that into the file's space."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 from bpy.types import Mesh
 
 from ....base.arrays import Floats, cache_sized
+from ....base.names import mesh_file_name
 from ....export.surface_probe import SurfaceProbe
 from ....meshing.builder import MeshStats
 from ....meshing.seams import SeamNormals, unit_vectors
@@ -15,6 +17,12 @@ from .arrays import corner_normals, corner_vertices, face_values, positions_of, 
 from .reshaping import flipped_corners, join_copies, keep_faces
 
 _SKEW = 1e-4
+_LONGEST_SUFFIX = "_Collision"
+
+
+def bundle_name(path: Path, label: str = "") -> str:
+    """Name a bundle after its file, with room for the suffix that each of its meshes gets."""
+    return mesh_file_name(path.stem, label + _LONGEST_SUFFIX).removesuffix(_LONGEST_SUFFIX)
 
 
 @dataclass(eq=False)
@@ -90,18 +98,19 @@ class Bundle:
 def _transform(mesh: Mesh, matrix: Floats) -> None:
     if np.array_equal(matrix, np.eye(4)):
         return
-    linear, normals = matrix[:3, :3], None
-    if mesh.has_custom_normals:  # which are stored relative to the faces, and so would bend with them
-        normals = corner_normals(mesh)
+    linear = matrix[:3, :3]
+    is_mirrored = np.linalg.det(linear) < 0
+    # Custom normals are stored relative to the faces, and so would bend with them.
+    normals = corner_normals(mesh) if mesh.has_custom_normals else None
     attributes.POSITION.write(mesh, positions_of(mesh) @ linear.T + matrix[:3, 3])
     mesh.update()
-    if is_mirrored := np.linalg.det(linear) < 0:
+    if is_mirrored:
         mesh.flip_normals()
-    if normals is not None:
-        normals = normals[
-            flipped_corners(attributes.face_sizes(mesh)) if is_mirrored else slice(None)
-        ] @ np.linalg.pinv(linear)
-        mesh.normals_split_custom_set(unit_vectors(normals).tolist())
+    if normals is None:
+        return
+    if is_mirrored:
+        normals = normals[flipped_corners(attributes.face_sizes(mesh))]
+    mesh.normals_split_custom_set(unit_vectors(normals @ np.linalg.pinv(linear)).tolist())
 
 
 def _move_piece(piece: Piece, matrix: Floats) -> None:

@@ -1,4 +1,4 @@
-"""Writing the textures that go with a mesh file, and laying them on its meshes."""
+"""Writing the textures that go with a mesh file."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,14 +6,13 @@ from functools import cached_property
 from pathlib import Path
 
 import bpy
-import numpy as np
 from bpy.types import Material, Mesh, Object
 
-from ....base.arrays import Floats, Ints, Mask
+from ....base.arrays import Ints
 from ....base.errors import file_errors
 from ....base.progress import Steps
 from ....base.threads import meanwhile
-from ....export.baking import Baker, river_uvs
+from ....export.baking import Baker
 from ....export.formats.png import as_indexed_png, as_png
 from ....export.ownership import TEXTURE_KEYS, is_signed, pictures_used_beside, signed, texture_names
 from ....export.palette import with_palette
@@ -24,7 +23,6 @@ from ....meshing.features.rivers import RIVER
 from ....meshing.look.formulas import Constant
 from ....settings.export_options import ExportOptions
 from ....settings.formats import mesh_traits_for
-from ... import attributes
 from ...images.pixels import save_jpeg
 from ...materials import slots
 from ...materials.type_materials import WATER_SURFACE, dials_of, look_of, stands_for, water_color_of
@@ -33,18 +31,18 @@ from ...materials.user_slots import followed_slots
 from ...storage import stored_map
 from ...typed import mesh_of, present
 from ..subject import Subject
-from .arrays import corner_vertices, face_values, positions_of, used_slots
-from .plain_materials import is_plain_color, scratch_material
+from .arrays import used_slots
+from .plain_materials import scratch_material
+from .textured_faces import TexturedFaces
 
-_STEEPEST_TOP = 0.5  # a flat face that is steeper shows rock, as in the viewport
-_GENTLE, _HAZY = 0.012, 0.25  # facets do not show on ground less steep than this, or this many cell sizes under the sea
 _OF_THE_LOOK = [key for key in TEXTURE_KEYS if key != "cell_texture"]
 _WATERS = {"water_texture": WATER_SURFACE, "river_texture": RIVER}  # what each of these pictures shows
 
 
 def _keys_beside(path: Path, options: ExportOptions) -> list[str]:
     """Return the textures that may be files of their own. `options` are as the user gave them."""
-    traits, keys = present(mesh_traits_for(path)), ["cell_texture"] if options.cell_texture else []
+    traits = present(mesh_traits_for(path))
+    keys = ["cell_texture"] if options.cell_texture else []
     is_baked = options.color_texture is not False
     if is_baked and traits.has_loose_textures and not options.engine.is_one_surface:
         return keys + _OF_THE_LOOK
@@ -77,13 +75,15 @@ class Textures:
     """`options` are as they apply to the format. Pictures that a file only embeds are kept in the `scratch` folder."""
 
     def __init__(self, subject: Subject, options: ExportOptions, output: Path, scratch: Path) -> None:
-        self._subject, self._options, self._scratch = subject, options, scratch
+        self._subject = subject
+        self._options = options
+        self._scratch = scratch
         name = final_place(output).with_suffix("")
         self._rewritten = {each.suffix.lower() for each in subject.outputs if each.absolute().with_suffix("") == name}
-        hex_map, settings = subject.shown, subject.settings
-        is_shown = (
-            bool(options.color_texture) and not options.engine.is_one_surface
-        )  # its materials are the game's types
+        hex_map = subject.shown
+        settings = subject.settings
+        # The materials of a single surface are the game's types, so its pictures are only written.
+        is_shown = bool(options.color_texture) and not options.engine.is_one_surface
         wanted = {
             "color_texture": options.color_texture,
             "cell_texture": options.cell_texture,
@@ -91,7 +91,8 @@ class Textures:
             "cliff_texture": is_shown,
             "river_texture": is_shown and hex_map.has_rivers and not settings.solid,
         }
-        self._keys, self._is_shown = [key for key, is_wanted in wanted.items() if is_wanted], is_shown
+        self._keys = [key for key, is_wanted in wanted.items() if is_wanted]
+        self._is_shown = is_shown
 
     def _keys_for(self, meshes: Sequence[Mesh]) -> list[str]:
         """Return the textures that the meshes need. A chunk may have none of the map's water."""
@@ -104,7 +105,8 @@ class Textures:
 
         One gives way to a picture that another format's file reads, and unless it was asked for, to a user's picture.
         """
-        subject, places = self._subject, {}
+        subject = self._subject
+        places = {}
         users = {each.name for each in texture_files(subject.obj)}
         in_use = pictures_used_beside(final_place(path), self._rewritten)
         for key in (each for each in self._keys_for(meshes) if each in _keys_beside(path, subject.options)):
@@ -121,27 +123,37 @@ class Textures:
 
     def writing(self, meshes: Sequence[Mesh], box: Bounds, path: Path) -> Steps[None]:
         """Write the textures of the mesh file at `path`, and lay them on its meshes, which are not yet moved."""
-        subject, pictures, materials = self._subject, dict[str, Ints](), {}
-        keys = self._keys_for(meshes)
-        shape = texture_shape(subject.shown, box, self._options.texture_size) if keys else (0, 0)
+        pictures = yield from self._painting(self._keys_for(meshes), box)
+        places = self._saved(pictures, path, self.beside(path, meshes))
+        shown = [key for key in places if self._is_shown and key in _OF_THE_LOOK]
+        materials = {key: _material_of(key, places[key], path) for key in shown}
+        for mesh in meshes:
+            if not self._keys and not any(each and textures_of(each) for each in mesh.materials):
+                continue
+            faces = TexturedFaces(mesh, box, has_pictures=bool(self._keys))
+            if materials:
+                faces.show_look(materials, self._baker, self._subject.shown)
+            faces.write_uvs()
+
+    def _painting(self, keys: list[str], box: Bounds) -> Steps[dict[str, Ints]]:
+        """Return the picture of each key."""
+        if not keys:
+            return {}
+        subject = self._subject
+        shape = texture_shape(subject.shown, box, self._options.texture_size)
+        pictures = {}
         if "cell_texture" in keys:
             pictures["cell_texture"] = cell_texture(subject.shown, subject.settings, box, shape)
         if "color_texture" in keys:
             ground, water = yield from self._baker.from_above(box, shape, water="water_texture" in keys)
-            pictures |= {"color_texture": ground} | ({} if water is None else {"water_texture": water})
+            pictures["color_texture"] = ground
+            if water is not None:
+                pictures["water_texture"] = water
         if "cliff_texture" in keys:
             pictures["cliff_texture"] = self._baker.cliffs
         if "river_texture" in keys:
             pictures["river_texture"] = self._baker.river()
-        for key, place in self._saved(pictures, path, self.beside(path, meshes)).items():
-            if self._is_shown and key in _OF_THE_LOOK:
-                name = f"{path.stem}_{'ground' if key == 'color_texture' else TEXTURE_KEYS[key]}"
-                materials[key] = scratch_material(
-                    name, "#ffffff", bpy.data.images.load(str(place)), is_water=key in _WATERS
-                )
-        for mesh in meshes:
-            if self._keys or any(each and textures_of(each) for each in mesh.materials):
-                self._lay(mesh, box, materials)
+        return pictures
 
     def _saved(self, pictures: dict[str, Ints], path: Path, beside: dict[str, Path]) -> dict[str, Path]:
         """Files of their own are exact. The large pictures that a file only embeds are made small."""
@@ -162,92 +174,11 @@ class Textures:
                 each.result()
         return places
 
-    def _lay(self, mesh: Mesh, box: Bounds, materials: dict[str, Material]) -> None:
-        """Faces with a user's material keep it, and their UVs."""
-        slot, part, sizes = (
-            face_values(mesh, attributes.SLOT),
-            face_values(mesh, attributes.PART),
-            attributes.face_sizes(mesh),
-        )
-        own, vertices = list(mesh.materials) or [None], corner_vertices(mesh)
-        positions = positions_of(mesh)[vertices]
 
-        def faces_whose_material(is_so: list[bool]) -> Mask:
-            return np.array(is_so).take(slot, mode="clip")
-
-        is_plain = faces_whose_material([bool(self._keys) and (not each or is_plain_color(each)) for each in own])
-        is_water = faces_whose_material([stands_for(each, WATER_SURFACE) for each in own]) & bool(self._keys)
-        repeats = faces_whose_material([bool(each and textures_of(each)) for each in own])
-        uvs = (positions[:, :2] - np.array((box.west, box.south), np.float32)) / np.array(
-            (box.width, box.depth), np.float32
-        )
-        uvs[repeats.repeat(sizes)] = positions[repeats.repeat(sizes), :2]
-        is_laid = is_plain | is_water | repeats
-        if materials:
-            steepness = _steepness(mesh)
-            is_top = is_plain & (part == slots.TOP)
-            is_steep = is_top & (steepness > _STEEPEST_TOP) & face_values(mesh, attributes.SHARP).astype(bool)
-            faces = {
-                "color_texture": is_top & ~is_steep,
-                "water_texture": is_water,
-                "cliff_texture": is_steep | (is_plain & (part == slots.WALL)),
-                "river_texture": faces_whose_material([stands_for(each, RIVER) for each in own])
-                & (part == slots.RIVER),
-            }
-            corner = np.flatnonzero(faces["cliff_texture"].repeat(sizes))
-            kind = face_values(mesh, attributes.TYPE).repeat(sizes)[corner]
-            uvs[corner] = self._baker.cliff_uvs(positions[corner], kind)
-            if "river_texture" in materials and (coast := attributes.COAST.read(mesh)) is not None:
-                corner = np.flatnonzero(faces["river_texture"].repeat(sizes))
-                across, gone = coast[vertices[corner]].T
-                uvs[corner] = river_uvs(
-                    across, gone, _least_by_vertex(steepness.repeat(sizes)[corner], vertices[corner])
-                )
-                is_laid |= faces["river_texture"]
-            for key, material in materials.items():
-                slot[faces[key]] = slots.append_slot(mesh, material)
-            attributes.SLOT.write(mesh, slot)
-            _narrow_borders(mesh)
-            depth = self._subject.shown.sea_level - np.maximum.reduceat(positions[:, 2], np.cumsum(sizes) - sizes)
-            is_deep = (depth > _HAZY * self._subject.shown.layout.cell_size) & ("water_texture" in materials)
-            _shade_smooth(
-                mesh, faces["river_texture"] | (is_top & is_deep) | (faces["color_texture"] & (steepness < _GENTLE))
-            )
-        # An OBJ gets the active layer, and a material reads the one that renders.
-        for name in [each.name for each in mesh.uv_layers if each.active or each.active_render] or [attributes.UV.name]:
-            layer = replace(attributes.UV, name=name)
-            earlier = layer.read(mesh)
-            layer.write(mesh, uvs if earlier is None else np.where(is_laid.repeat(sizes)[:, None], uvs, earlier))
-
-
-def _least_by_vertex(values: Floats, vertices: Ints) -> Floats:
-    """Return for each corner the least of the values at its vertex, so that the corners can share that."""
-    least = np.full(vertices.max(initial=0) + 1, np.inf, values.dtype)
-    np.minimum.at(least, vertices, values)
-    return least[vertices]
-
-
-def _shade_smooth(mesh: Mesh, faces: Mask) -> None:
-    """In an engine, each flat face has vertices of its own. Where its facets do not show, sharing halves a file."""
-    if not mesh.has_custom_normals:
-        attributes.SHARP.write(mesh, face_values(mesh, attributes.SHARP).astype(bool) & ~faces)
-
-
-def _narrow_borders(mesh: Mesh) -> None:
-    """Cut the soft edge off a settlement's border, since its plain material would show that as solid."""
-    sizes, is_border = attributes.face_sizes(mesh), face_values(mesh, attributes.PART) == slots.BORDER
-    quads = corner_vertices(mesh)[(is_border & (sizes == 4)).repeat(sizes)].reshape(-1, 4)
-    if len(quads) and attributes.COAST.name in mesh.attributes:
-        positions = positions_of(mesh)
-        positions[quads[:, ::3]] = (positions[quads[:, ::3]] + positions[quads[:, 1:3]]) / 2
-        attributes.POSITION.write(mesh, positions)
-        mesh.update()
-
-
-def _steepness(mesh: Mesh) -> Floats:
-    normals = np.empty((len(mesh.polygons), 3), np.float32)
-    mesh.polygon_normals.foreach_get("vector", normals.ravel())
-    return 1 - normals[:, 2]
+def _material_of(key: str, picture: Path, mesh_file: Path) -> Material:
+    part = "ground" if key == "color_texture" else TEXTURE_KEYS[key]
+    image = bpy.data.images.load(str(picture))
+    return scratch_material(f"{mesh_file.stem}_{part}", "#ffffff", image, is_water=key in _WATERS)
 
 
 def texture_files(obj: Object) -> list[Path]:

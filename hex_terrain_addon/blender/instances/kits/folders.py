@@ -1,71 +1,80 @@
-"""Importing a folder of models as a collection that is in no scene, and keeping corrections with it."""
+"""Importing a folder of models as a collection that is in no scene."""
 
-import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import ID, Collection, Material, Object
+from bpy.types import ID, Collection, Image, Material, Mesh, Object
 
-from ....base.errors import TerrainError, errors_about, file_errors
-from ....base.limits import MAX_BATCH_FILE, check_file_size
+from ....base.errors import file_errors
 from ....base.paths import file_name
 from ....scenery.kits.names import is_part_of
-from ....scenery.kits.reading import Corrections
-from ....settings.kit_roles import ROLES
 from ...materials.type_textures import texture_nodes
 from ...nodes.node_adder import NodeAdder
 from ...typed import custom, default_of, mesh_of, present
+from .corrections import FOLDER, add_corrections, corrections_in, corrections_of
 from .model_files import KitFiles, import_model, model_name
 from .surfaces import base_color, plain_color, plain_material
 
-NAME, FAILED = "hex_terrain_model", "hex_terrain_unread"  # of a model's root; and of a kit, the files that it lacks
-FOLDER, _CORRECTIONS, _FILE = "hex_terrain_folder", "hex_terrain_corrections", "hex-terrain-kit.json"
+NAME = "hex_terrain_model"  # of a model's root
+FAILED = "hex_terrain_unread"  # of a kit: the files that it lacks, and why
 
 
 def imported(folder: Path) -> Collection:
     """Return the folder's collection, which is made if this .blend lacks it."""
     folder = folder.resolve()
     kit = next((each for each in bpy.data.collections if custom(each).get(FOLDER) == str(folder)), None)
-    corrections = _read_corrections(folder / _FILE)
+    corrections = corrections_in(folder)
     if kit and not len(kit.all_objects):  # as after a script that begins by removing every object
         corrections = {**corrections_of(kit), **corrections}
         bpy.data.batch_remove([kit, *kit.children_recursive])
         kit = None
-    kit = kit or _import(folder)
-    kit[_CORRECTIONS] = json.dumps({**corrections_of(kit), **corrections})
+    if not kit:
+        with _selection_kept():
+            kit = _import(folder)
+    add_corrections(kit, corrections)
     return kit
+
+
+@contextmanager
+def _selection_kept() -> Iterator[None]:
+    """Blender's importers select what they bring."""
+    layer = present(bpy.context.view_layer)
+    active = layer.objects.active
+    selected = [each for each in layer.objects if each.select_get()]
+    yield
+    for each in selected:
+        each.select_set(True)
+    layer.objects.active = active
 
 
 def _import(folder: Path) -> Collection:
     with file_errors("read", folder):
         files = KitFiles(folder)
-    layer = present(bpy.context.view_layer)
-    active = layer.objects.active
-    selected = [each for each in layer.objects if each.select_get()]
     earlier = set[ID]((*bpy.data.materials, *bpy.data.images, *bpy.data.collections, *bpy.data.libraries))
     kit = bpy.data.collections.new(folder.name)
-    homes = {folder: kit}
+    by_folder = {folder: kit}  # a folder's name can say what its models are
     failed: dict[str, list[str]] = defaultdict(list)  # the files, by the cause
     for paths in files.models:
         path, objects, cause = _first_that_imports(paths)
         if cause:
             failed[cause].append(path.name)
-        if path.parent not in homes:
-            homes[path.parent] = bpy.data.collections.new(path.parent.name)
-            kit.children.link(homes[path.parent])
+        if path.parent not in by_folder:
+            by_folder[path.parent] = bpy.data.collections.new(path.parent.name)
+            kit.children.link(by_folder[path.parent])
         _find_pictures(objects, model_name(path), files)
-        _take(objects, path, homes[path.parent])
+        _take(objects, path, by_folder[path.parent])
     kit[FOLDER] = str(folder)
     kit[FAILED] = " ".join(f"{_some_of(names)}: {cause}." for cause, names in failed.items())
     _join_parts(kit)
-    _share([each for each in bpy.data.materials if each not in earlier], earlier)
-    bpy.data.batch_remove([c for c in bpy.data.collections if c not in earlier and c not in homes.values()])
-    for each in selected:
-        each.select_set(True)
-    layer.objects.active = active
+    _share_images([each for each in bpy.data.images if each not in earlier])
+    _share_materials([each for each in bpy.data.materials if each not in earlier])
+    made_by_importers = set(bpy.data.collections) - earlier - set(by_folder.values())
+    bpy.data.batch_remove(list(made_by_importers))
     return kit
 
 
@@ -90,34 +99,41 @@ def _find_pictures(objects: list[Object], model: str, files: KitFiles) -> None:
     """Point pictures that the file has lost at those in the kit's folder, or give it the one that is named after it."""
     meshes = [mesh_of(each) for each in objects if each.type == "MESH"]
     nodes = list(texture_nodes(material for mesh in meshes for material in mesh.materials))
-    own = files.picture_named_after(model)
+    namesake = files.picture_named_after(model)
     for image in (present(node.image) for node in nodes):
-        found = files.pictures.get(file_name(image.filepath).lower(), own)
-        if found and not image.packed_file and not Path(image.filepath_from_user()).is_file():
+        is_lost = not image.packed_file and not Path(image.filepath_from_user()).is_file()
+        found = files.pictures.get(file_name(image.filepath).lower(), namesake)
+        if is_lost and found:
             image.filepath = str(found)
     is_unpainted = all(np.ptp(plain_color(each)) < 0.02 for mesh in meshes for each in mesh.materials)
-    if own and not nodes and is_unpainted:
-        material = plain_material(model, "#ffffff")
-        tree = present(material.node_tree)
-        picture = NodeAdder(tree)("ShaderNodeTexImage", image=bpy.data.images.load(str(own)))
-        tree.links.new(picture.outputs["Color"], present(base_color(material)))
-        for mesh in (each for each in meshes if each.uv_layers):
-            mesh.materials.clear()
-            mesh.materials.append(material)
+    if namesake and not nodes and is_unpainted:
+        _paint(meshes, model, namesake)
+
+
+def _paint(meshes: list[Mesh], model: str, picture: Path) -> None:
+    material = plain_material(model, "#ffffff")
+    tree = present(material.node_tree)
+    node = NodeAdder(tree)("ShaderNodeTexImage", image=bpy.data.images.load(str(picture)))
+    tree.links.new(node.outputs["Color"], present(base_color(material)))
+    for mesh in (each for each in meshes if each.uv_layers):
+        mesh.materials.clear()
+        mesh.materials.append(material)
 
 
 def _join_parts(kit: Collection) -> None:
     """Put each loose part, such as a windmill's sails, on its whole, if it was saved in its place over the ground."""
-    models = sorted((each for each in kit.all_objects if NAME in custom(each)), key=lambda each: len(each[NAME]))
-    names = [each[NAME] for each in models]
-    for part, name in zip(models, names, strict=True):
-        wholes = (obj for obj, own in zip(models, names, strict=True) if name.startswith(own) and is_part_of(name, own))
-        whole = next(wholes, None)
-        if whole is not None and part.type == "MESH":
-            heights = (np.array(part.bound_box) @ np.array(part.matrix_basis)[2, :3]) + part.location.z
-            if heights.min() > 0.05 * np.ptp(heights):
-                part.parent = whole
-                part.matrix_parent_inverse = whole.matrix_basis.inverted_safe()
+    models = [(each[NAME], each) for each in kit.all_objects if NAME in custom(each)]
+    models.sort(key=lambda model: len(model[0]))  # a part goes to the whole with the shortest name
+    for name, part in models:
+        wholes = [whole for start, whole in models if name.startswith(start) and is_part_of(name, start)]
+        if wholes and part.type == "MESH" and _is_off_the_ground(part):
+            part.parent = wholes[0]
+            part.matrix_parent_inverse = wholes[0].matrix_basis.inverted_safe()
+
+
+def _is_off_the_ground(obj: Object) -> bool:
+    heights = np.array(obj.bound_box) @ np.array(obj.matrix_basis)[2, :3] + obj.location.z
+    return bool(heights.min() > 0.05 * np.ptp(heights))
 
 
 def _take(objects: list[Object], path: Path, home: Collection) -> None:
@@ -132,63 +148,41 @@ def _take(objects: list[Object], path: Path, home: Collection) -> None:
     roots = [each for each in objects if each.parent is None]
     if not roots or (path.suffix.lower() == ".blend" and len(roots) > 1):
         return
+    root = roots[0]
     if len(roots) > 1:
-        home.objects.link(holder := bpy.data.objects.new(model_name(path), None))
+        root = bpy.data.objects.new(model_name(path), None)
+        home.objects.link(root)
         for each in roots:
-            each.parent = holder
-        roots = [holder]
-    roots[0].name = roots[0][NAME] = model_name(path)
-    if roots[0].data:
-        roots[0].data.name = model_name(path)
+            each.parent = root
+    root.name = root[NAME] = model_name(path)
+    if root.data:
+        root.data.name = model_name(path)
 
 
-def _share(materials: list[Material], earlier: set[ID]) -> None:
-    """Merge the like images and materials that each file brought, and pack the images."""
-    images: dict[object, ID] = {}
-    for image in [each for each in bpy.data.images if each not in earlier]:
+def _share_images(images: list[Image]) -> None:
+    """Pack the images, and merge the like ones that each file brought."""
+    kept: dict[tuple[object, str], Image] = {}
+    for image in images:
         if not image.packed_file and Path(image.filepath_from_user()).is_file():
             image.pack()
         if image.packed_file:
             image.filepath_raw = f"//{Path(image.filepath_raw).name or image.name}"
-            _merge(image, images.setdefault((image.packed_file.data, present(image.colorspace_settings).name), image))
-    looks: dict[object, ID] = {}
+            look = image.packed_file.data, present(image.colorspace_settings).name
+            _merge(image, kept.setdefault(look, image))
+
+
+def _share_materials(materials: list[Material]) -> None:
+    """Merge those that have the same colours and images, and the same name but for Blender's .001."""
+    kept: dict[object, Material] = {}
     for material in materials:
         nodes = material.node_tree.nodes if material.node_tree else ()
+        name = re.sub(r"\.\d{3,}$", "", material.name)
         colors = [tuple(default_of(node.inputs["Base Color"])) for node in nodes if node.type == "BSDF_PRINCIPLED"]
-        key = re.sub(r"\.\d{3,}$", "", material.name), *colors, *(getattr(node, "image", None) for node in nodes)
-        _merge(material, looks.setdefault(key, material))
+        images = [getattr(node, "image", None) for node in nodes]
+        _merge(material, kept.setdefault((name, *colors, *images), material))
 
 
 def _merge(block: ID, kept: ID) -> None:
     if block != kept:
         block.user_remap(kept)
         bpy.data.batch_remove([block])
-
-
-def corrections_of(kit: Collection) -> Corrections:
-    return json.loads(custom(kit).get(_CORRECTIONS, "{}"))
-
-
-def correct(kit: Collection, model: str, role: str, shows: str) -> None:
-    """Store a correction in the kit, and in the folder that it came from if that is still there."""
-    corrections = {**corrections_of(kit), model: {"role": role, "shows": shows}}
-    kit[_CORRECTIONS] = json.dumps(corrections)
-    if FOLDER in custom(kit) and (folder := Path(kit[FOLDER])).is_dir():
-        with file_errors("write", folder / _FILE):
-            (folder / _FILE).write_text(json.dumps(corrections, indent=1, ensure_ascii=False), encoding="utf-8")
-
-
-def _read_corrections(path: Path) -> Corrections:
-    if not path.is_file():
-        return {}
-    with file_errors("read", path), errors_about(f"In '{path}'"):
-        check_file_size(path, MAX_BATCH_FILE)
-        try:
-            found = json.loads(path.read_bytes())
-        except (ValueError, RecursionError) as error:
-            raise TerrainError(f"it is not valid JSON: {error}.") from error
-        for name, each in found.items() if isinstance(found, dict) else [("the file", None)]:
-            is_text = isinstance(each, dict) and all(isinstance(value, str) for value in each.values())
-            if not is_text or each is None or each.get("role", "unused") not in ROLES:
-                raise TerrainError(f"{name} needs a role, one of {', '.join(ROLES)}.")
-        return found

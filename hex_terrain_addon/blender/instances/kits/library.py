@@ -22,7 +22,8 @@ from ...images.sources import resolved
 from ...storage.links import collection_named
 from ...typed import custom
 from ..models import Model, members_of, model_of, roots_among
-from .folders import FAILED, NAME, corrections_of, imported
+from .corrections import corrections_of
+from .folders import FAILED, NAME, imported
 from .surfaces import Surfaces
 
 _KITS_KEPT = 4

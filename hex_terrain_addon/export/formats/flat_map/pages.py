@@ -35,14 +35,14 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Tiling:
+class PageGrid:
     size: tuple[float, float]
     across: int
     down: int
     scale: float  # millimetres in a cell size
 
     @classmethod
-    def of(cls, hex_map: HexMap, paper: str, hex_width: float) -> "Tiling":
+    def of(cls, hex_map: HexMap, paper: str, hex_width: float) -> "PageGrid":
         """Turn the paper whichever way takes fewer pages."""
         scale, box = hex_width / (2 * APOTHEM), hex_map.bounds
         lengths = np.array((box.width, box.depth)) * (scale / hex_map.layout.cell_size)
@@ -70,50 +70,46 @@ class Tiling:
         return complex(MARGIN, self.size[1] - MARGIN)
 
 
-def map_pages(sheet: Sheet, tiling: Tiling) -> list[Page]:
+def map_pages(sheet: Sheet, grid: PageGrid) -> list[Page]:
     """Return them row by row, from the top left."""
-    pages, whole, room = [], sheet.box, tiling.room / tiling.scale
-    step = room - OVERLAP * (1 + 1j) / tiling.scale
-    for row, column in np.ndindex(tiling.down, tiling.across):
+    pages, whole, room = [], sheet.box, grid.room / grid.scale
+    step = room - OVERLAP * (1 + 1j) / grid.scale
+    for row, column in np.ndindex(grid.down, grid.across):
         west, north = whole.west + column * step.real, whole.north - row * step.imag
         box = Bounds(west, max(north - room.imag, whole.south), min(west + room.real, whole.east), north)
-        marks = _margins(tiling, row, column)
-        views = [View(sheet, box, tiling.corner, tiling.scale), View(marks, marks.box, 1j * tiling.size[1], 1.0)]
-        pages.append(Page(tiling.size, views))
+        marks = _margins(grid, row, column)
+        views = [View(sheet, box, grid.corner, grid.scale), View(marks, marks.box, 1j * grid.size[1], 1.0)]
+        pages.append(Page(grid.size, views))
     return pages
 
 
-def _margins(tiling: Tiling, row: int, column: int) -> Sheet:
+def _margins(grid: PageGrid, row: int, column: int) -> Sheet:
     """Return the page's caption, and marks for cutting down the middle of each overlap."""
-    (width, height), inset = tiling.size, MARGIN + OVERLAP / 2
+    (width, height), inset = grid.size, MARGIN + OVERLAP / 2
     sheet, tick = Sheet(Bounds(0, 0, width, height)), np.array((MARGIN - 6, MARGIN - 0.5))
     sheet.begin("Margins")
-    for x in [inset] * (column > 0) + [width - inset] * (column < tiling.across - 1):
+    for x in [inset] * (column > 0) + [width - inset] * (column < grid.across - 1):
         sheet.line(x + 1j * np.array((tick, height - tick)), INK, 0.15)
-    for y in [height - inset] * (row > 0) + [inset] * (row < tiling.down - 1):
+    for y in [height - inset] * (row > 0) + [inset] * (row < grid.down - 1):
         sheet.line(np.array((tick, width - tick)) + 1j * y, INK, 0.15)
-    words = f"Print at actual size: a hex is {2 * APOTHEM * tiling.scale:.4g} mm across."
-    if tiling.across * tiling.down > 1:
-        words = (
-            f"Row {row + 1} of {tiling.down}, column {column + 1} of {tiling.across}. {words} Cut from mark to mark."
-        )
+    words = f"Print at actual size: a hex is {2 * APOTHEM * grid.scale:.4g} mm across."
+    if grid.across * grid.down > 1:
+        words = f"Row {row + 1} of {grid.down}, column {column + 1} of {grid.across}. {words} Cut from mark to mark."
     sheet.add(Texts(np.array([complex(inset + 3, MARGIN - 4)]), [words], 2.6, INK, is_centred=False))
     return sheet
 
 
-def add_legend(pages: list[Page], flat_map: FlatMap, hex_map: HexMap, tiling: Tiling) -> None:
+def add_legend(pages: list[Page], flat_map: FlatMap, hex_map: HexMap, grid: PageGrid) -> None:
     """Put the legend and the key where the last page has room, or else on pages of their own."""
-    size, last = _LETTERS / tiling.scale, pages[-1].views[0]
-    room, used = tiling.room / tiling.scale, complex(last.box.width + size, last.box.depth + size)
+    size, last = _LETTERS / grid.scale, pages[-1].views[0]
+    room, used = grid.room / grid.scale, complex(last.box.width + size, last.box.depth + size)
     for left, above in ((0.0, used.imag), (used.real, 0.0)):
         sheet = legend_sheet(flat_map.legend, flat_map.key, hex_map, 0, max(room.real - left, 20 * size), size)
         if sheet.box.width <= room.real - left and sheet.box.depth <= room.imag - above:
-            pages[-1].views.append(
-                View(sheet, sheet.box, tiling.corner + complex(left, -above) * tiling.scale, tiling.scale)
-            )
+            pages[-1].views.append(View(sheet, sheet.box, grid.corner + complex(left, -above) * grid.scale, grid.scale))
             return
     sheet = legend_sheet(flat_map.legend, flat_map.key, hex_map, 0, room.real, size)
     depth = int(room.imag / (ROW * size)) * ROW * size
     for number in range(ceil(sheet.box.depth / depth - 1e-9)):
         box = Bounds(0, -(number + 1) * depth, room.real, -number * depth)
-        pages.append(Page(tiling.size, [View(sheet, box, tiling.corner, tiling.scale)]))
+        pages.append(Page(grid.size, [View(sheet, box, grid.corner, grid.scale)]))

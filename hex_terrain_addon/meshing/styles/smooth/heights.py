@@ -6,7 +6,7 @@ import numpy as np
 
 from ....base.arrays import Floats, Ints, cache_sized
 from ....grid.cells import NO_CELL, Cells
-from ....grid.coordinates import Pair, sector_shares
+from ....grid.coordinates import Pair, corners_of, sector_shares
 from ....grid.topology import WrappedCells
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
@@ -30,7 +30,8 @@ def between_corners(hex_map: HexMap, spread: Floats, cell: Ints, x: Floats, y: F
     q, r = hex_map.layout.to_fractional(x, y)
     side, first, second = sector_shares(q - hex_map.cells.q[cell], r - hex_map.cells.r[cell])
     centre = spread[6, cell]
-    return centre + first * (spread[side, cell] - centre) + second * (spread[(side + 1) % 6, cell] - centre)
+    start, end = corners_of(side)
+    return centre + first * (spread[start, cell] - centre) + second * (spread[end, cell] - centre)
 
 
 def pattern_points(tiles: Tiles, pattern: Bisection, point: Ints, tile: Ints, scale: float) -> Pair:

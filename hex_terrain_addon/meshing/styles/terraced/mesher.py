@@ -8,6 +8,7 @@ import numpy as np
 
 from ....base.arrays import Floats, Ints, Mask
 from ....grid.cells import NO_CELL
+from ....grid.coordinates import corners_of
 from ....map.hex_map import HexMap
 from ....settings.mesh_stages import MeshSettings
 from ...look.coasts import ON_THE_BEACH, add_water_corners
@@ -110,7 +111,7 @@ class _Builder:
     def _add_points(self, tile: Ints, side: Ints, left: float, right: float, z: Floats) -> Ints:
         """Add a vertex in each tile, `left` of the way to the side's first corner plus `right` to its second."""
         centre = self._centres[tile]
-        first, second = (self._outline[tile, corner] - centre for corner in (side, (side + 1) % 6))
+        first, second = (self._outline[tile, corner] - centre for corner in corners_of(side))
         point = centre + left * first + right * second
         return self.mesh.add_vertices(point[..., 0], point[..., 1], z)
 
@@ -128,8 +129,8 @@ class _Builder:
         is_plain = (terraces.profile == LEVEL).all(axis=0)
         mesh.add_faces(Part.FLAT, np.where(is_plain[:, None], corners, tops), every)
         side, tile = np.nonzero((terraces.profile == LEVEL) & ~is_plain)
-        ahead = (side + 1) % 6
-        quads = tops[tile, side], corners[tile, side], corners[tile, ahead], tops[tile, ahead]
+        start, end = corners_of(side)
+        quads = tops[tile, start], corners[tile, start], corners[tile, end], tops[tile, end]
         mesh.add_faces(Part.FLAT, np.column_stack(quads), tile)
 
         diagonals, borders = self._add_diagonals(tops.T, corners.T), self._add_borders(corners.T)
