@@ -49,7 +49,7 @@ _commands: list[object] = []
 
 
 def _run_command(arguments: list[str]) -> int:
-    from .cli.main import run_process
+    from .cli.process import run_process
 
     return run_process(arguments)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 def main(arguments: list[str]) -> int:
-    from hex_terrain_addon.cli.main import run_process
+    from hex_terrain_addon.cli.process import run_process
 
     return run_process(arguments)
 

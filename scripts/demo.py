@@ -7,7 +7,7 @@ from pathlib import Path
 def main(arguments: list[str]) -> int:
     from sample_island import island, write_png
 
-    from hex_terrain_addon.cli.main import run_process
+    from hex_terrain_addon.cli.process import run_process
 
     folder = Path(arguments[0] if arguments else "out")
     folder.mkdir(parents=True, exist_ok=True)

@@ -12,11 +12,12 @@ from bpy.types import Object
 from ..base.errors import TerrainError, check_name, file_errors
 from ..base.paths import file_name, split_paths
 from ..base.tables import load
-from ..blender.export.outputs import exporting, needs_whole_mesh
+from ..blender.export.outputs import exporting, needs_whole_mesh, shows_object
 from ..blender.images.sources import resolved
 from ..blender.instances.kits.library import in_kit_steps, with_kit
 from ..blender.instances.kits.report import kit_notes
 from ..blender.instances.models import built_in_models
+from ..blender.materials.ground_nodes import add_blank_shading
 from ..blender.object.games import ruleset_at
 from ..blender.object.live import live_map
 from ..blender.object.saved_maps import read_saved
@@ -138,6 +139,8 @@ def run_job(
     tidying = leaving_nothing() if workshop is None else workshop.job(afresh=afresh)
     sources = [*protected, *_inputs_to_keep(job)]
     with exporting(job.outputs, start.options, warn=_warn, sources=sources) as write, tidying:
+        if not in_batch and not shows_object(job.outputs, start.options):  # a batch builds the nodes once for all
+            add_blank_shading()
         meshed = needs_whole_mesh(job.outputs, start.options, for_figures=not in_batch)
         obj = bare or _terrain_of(job, start, meshed=meshed)
         notes = start.notes + _notes_on_kit(job, obj)

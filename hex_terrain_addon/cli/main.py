@@ -2,39 +2,17 @@
 
 import io
 import json
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
-from pathlib import Path
 from typing import Any
 
 import bpy
 
 from ..base.errors import USER_ERRORS, explain
-from ..blender.interrupts import raise_on_interrupt
 from .commands.command import print_notes
 from .commands.table import COMMANDS
 from .parser import build_parser
-
-_INTERRUPTED = 130  # as shells report it
-
-
-def run_process(arguments: Sequence[str]) -> int:
-    """Run a command in a process that ends with it. Blender's chatter is dropped, since scripts parse the output."""
-    sys.stdout, sys.stderr = (
-        os.fdopen(os.dup(stream), "w", buffering=1, encoding=sys.stdout.encoding, errors="backslashreplace")
-        for stream in (1, 2)
-    )
-    with Path(os.devnull).open("w") as nowhere:
-        for stream in (1, 2):
-            os.dup2(nowhere.fileno(), stream)
-    raise_on_interrupt()
-    try:
-        return main(arguments)
-    except KeyboardInterrupt:
-        print("Stopped.", file=sys.stderr)
-        return _INTERRUPTED
 
 
 def main(arguments: Sequence[str]) -> int:

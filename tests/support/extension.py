@@ -8,8 +8,8 @@ from hex_terrain_addon.meshing.styles.columns import ColumnsMesher
 class PuckMesher(ColumnsMesher):
     """Columns that stand apart."""
 
-    def __init__(self, hex_map, settings):
-        super().__init__(hex_map, replace(settings, gap=0.4))
+    def __init__(self, hex_map, settings, demands):
+        super().__init__(hex_map, replace(settings, gap=0.4), demands)
 
 
 def write_csv(subject, path):

@@ -147,6 +147,11 @@ def _write_all(
     return written
 
 
+def shows_object(paths: Sequence[Path], options: ExportOptions) -> bool:
+    """Return whether an output holds the terrain as Blender draws it."""
+    return any(_checked_format(path, options).shows_object for path in paths)
+
+
 def needs_whole_mesh(paths: Sequence[Path], options: ExportOptions, *, for_figures: bool) -> bool:
     """Return whether the terrain's own mesh is needed: for an output, or `for_figures` where no output has any.
 
@@ -154,8 +159,7 @@ def needs_whole_mesh(paths: Sequence[Path], options: ExportOptions, *, for_figur
     """
     formats = [_checked_format(path, options) for path in paths]
     rebuilt = [is_rebuilt(each.mesh, options) for each in formats if each.mesh]
-    shows_object = any(each.shows_object for each in formats)
-    return shows_object or rebuilt.count(False) > 1 or (for_figures and not rebuilt)
+    return shows_object(paths, options) or rebuilt.count(False) > 1 or (for_figures and not rebuilt)
 
 
 def _checked_format(path: Path, options: ExportOptions) -> Format:

@@ -8,12 +8,21 @@ from ...meshing.look.formulas import DIALS, Dial, GroundPoint, ground_color
 from .. import attributes
 from ..nodes.graphs.formulas import Draft, Socket
 from ..typed import present, set_default
-from .hex_nodes import attribute, distance_to, inset, parts, place, steepness
+from .hex_nodes import add_blank_side_distance, attribute, distance_to, inset, parts, place, steepness
 from .shading import OVER_WATER, SHADING, linear, shared_group
 
 
 def shading_group() -> NodeTree:
     return shared_group(SHADING, _shading)
+
+
+def add_blank_shading() -> None:
+    """Give new materials a shading group with dials and no nodes, which is all that an export reads of it.
+
+    Building the nodes takes longer than a small export. Call this inside `leaving_nothing`, if nothing will be drawn.
+    """
+    shared_group(SHADING, _sockets)
+    add_blank_side_distance()
 
 
 def _takes(draft: Draft, name: str, dial: Dial) -> Socket:
@@ -23,9 +32,15 @@ def _takes(draft: Draft, name: str, dial: Dial) -> Socket:
     return draft.input_named(name)
 
 
-def _shading(draft: Draft) -> None:
+def _sockets(draft: Draft) -> tuple[dict[str, Socket], Socket]:
     dials = {name: _takes(draft, name, dial) for name, dial in DIALS.items()}
     over_water = draft.takes(OVER_WATER, "Filled in where a face is larger than a cell", 0.0, (0, 1))
+    present(draft.tree.interface).new_socket("Color", in_out="OUTPUT", socket_type="NodeSocketColor")
+    return dials, over_water
+
+
+def _shading(draft: Draft) -> None:
+    dials, over_water = _sockets(draft)
     # Interpolation leaves whole numbers a hair off.
     red_green, rest = (each.math("ROUND") for each in parts(attribute(draft, attributes.BLEND))[:2])
     white = draft.node("ShaderNodeTexWhiteNoise", noise_dimensions="1D")
@@ -40,7 +55,6 @@ def _shading(draft: Draft) -> None:
         blend_color=_unpacked(red_green, rest),
         blend_distance=distance_to(rest),
     )
-    present(draft.tree.interface).new_socket("Color", in_out="OUTPUT", socket_type="NodeSocketColor")
     draft.node("NodeGroupOutput", ground_color(ground, dials))
 
 

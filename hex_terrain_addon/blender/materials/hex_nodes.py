@@ -7,6 +7,8 @@ from ..attributes import Attribute
 from ..nodes.graphs.formulas import Draft, Socket
 from .shading import shared_group
 
+_SIDE_DISTANCE = "Hex Side Distance"
+
 
 def attribute(draft: Draft, own: Attribute) -> Socket:
     node = draft.node("ShaderNodeAttribute", attribute_name=own.name)
@@ -54,7 +56,8 @@ def inset(draft: Draft) -> Socket:
 
 
 def _side_distance(draft: Draft) -> None:
-    bits, (x, y, _) = draft.takes("Sides", "A bit for each side"), parts(from_centre(position(draft)))
+    bits = _takes_sides(draft)
+    x, y, _ = parts(from_centre(position(draft)))
 
     def is_unset(side: int) -> Socket:
         return (bits / 2 ** (side + 1)).math("FRACT").math("LESS_THAN", 0.5)
@@ -62,7 +65,16 @@ def _side_distance(draft: Draft) -> None:
     draft.gives("Distance", side_distance(x, y, is_unset))
 
 
+def _takes_sides(draft: Draft) -> Socket:
+    return draft.takes("Sides", "A bit for each side")
+
+
+def add_blank_side_distance() -> None:
+    """Give `distance_to` a group that has its sockets and works nothing out."""
+    shared_group(_SIDE_DISTANCE, lambda draft: draft.gives("Distance", _takes_sides(draft)))
+
+
 def distance_to(sides: Socket) -> Socket:
     """Return the distance to the nearest of the cell's sides whose bits are set, or at least 3 if none is."""
-    group = shared_group("Hex Side Distance", _side_distance)
+    group = shared_group(_SIDE_DISTANCE, _side_distance)
     return sides.draft.of(sides.draft.node("ShaderNodeGroup", sides, node_tree=group))

@@ -8,7 +8,7 @@ from bpy.types import Node, NodesModifier, NodeSocket, NodeTree, Object
 from ..attributes import Attribute
 from ..typed import present, set_default
 
-_COLUMN, _ROW, _NODE_HEAD = 250, 22, 125
+_COLUMN, _ROW, _NODE_HEAD, _GROUP_WIDTH = 250, 22, 125, 190
 
 
 class GroupSocket(Protocol):
@@ -83,19 +83,27 @@ def tidy(tree: NodeTree) -> None:
     feeds: dict[Node, list[Node]] = {node: [] for node in tree.nodes}
     for link in tree.links:
         feeds[present(link.from_node)].append(present(link.to_node))
-    column, heights = 0, dict[Node, float]()
+    places: dict[Node, tuple[float, float]] = {}
+    column = 0
     while feeds:
         ready = [node for node, later in feeds.items() if not any(each in feeds for each in later)]
-        level = {node: sum(heights[each] for each in feeds[node]) / (len(feeds[node]) or 1) for node in ready}
-        free = max(level.values()) + 50 * (len(ready) - 1)
+        level = {node: sum(places[each][1] for each in feeds[node]) / (len(feeds[node]) or 1) for node in ready}
+        lift = 50 * (len(ready) - 1)
+        free = max(level.values()) + lift
         for node in sorted(ready, key=level.__getitem__, reverse=True):
-            heights[node] = min(level[node] + 50 * (len(ready) - 1), free)
-            node.location, node.select = (-column * _COLUMN, heights[node]), False
-            if node.type == "GROUP":
-                node.width = 190
-            rows = sum(4 if each.type == "VECTOR" and not each.is_linked else 1 for each in node.inputs if each.enabled)
-            if node.type.startswith("TEX"):
-                rows += 3
-            free = heights[node] - _NODE_HEAD - _ROW * (rows + len(node.outputs))
+            top = min(level[node] + lift, free)
+            places[node] = -column * _COLUMN, top
+            free = top - _height_of(node)
             del feeds[node]
         column += 1
+    # Set one by one, each would make Blender update the whole tree.
+    tree.nodes.foreach_set("location", [each for node in tree.nodes for each in places[node]])
+    tree.nodes.foreach_set("select", [False] * len(places))
+    tree.nodes.foreach_set("width", [_GROUP_WIDTH if node.type == "GROUP" else node.width for node in tree.nodes])
+
+
+def _height_of(node: Node) -> float:
+    rows = sum(4 if each.type == "VECTOR" and not each.is_linked else 1 for each in node.inputs if each.enabled)
+    if node.type.startswith("TEX"):
+        rows += 3
+    return _NODE_HEAD + _ROW * (rows + len(node.outputs))

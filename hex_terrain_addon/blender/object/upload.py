@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import bpy
 import numpy as np
 from bpy.types import Mesh
 
-from ...base.arrays import Ints
+from ...base.arrays import Floats, Ints
 from ...base.memory import check_memory
 from ...base.threads import meanwhile
 from ...map.game.kinds import Game
@@ -29,7 +30,7 @@ Checksums = dict[str, int]
 def check_room_for(data: MeshData) -> None:
     """Refuse a mesh that would not fit in memory. Call this before clearing the old mesh."""
     corners, faces = sum(each.vertices.size for each in data.faces), sum(len(each.vertices) for each in data.faces)
-    size = 36 * data.vertex_count + (32 if data.has_edges else 48) * corners + 56 * faces
+    size = 36 * data.vertex_count + (40 if data.has_edges else 56) * corners + 56 * faces
     check_memory(size, f"A mesh of {data.triangles:,} triangles needs", "use fewer cells or less detail")
 
 
@@ -39,19 +40,21 @@ def uploading(
 ) -> Iterator[Checksums]:
     """Fill an empty mesh. Its edges are found while the block runs, and are in it only afterwards.
 
-    Each array is freed before the next is made, which keeps the peak low. Only a `shaded` mesh gets the attributes
-    that our materials read.
+    The UVs are worked out on another core. Each other array is freed before the next is made, which keeps the peak low.
+    Only a `shaded` mesh gets the attributes that our materials read.
     """
     data = built.data
     corner_vertices = data.corner_vertices()
-    with meanwhile(find_edges, [] if data.has_edges else [[each.vertices for each in data.faces]]) as searches:
+    checksums = {POSITION.name: checksum(data.positions), CORNER_VERTEX.name: checksum(corner_vertices)}
+    unjoined = [] if data.has_edges else [[each.vertices for each in data.faces]]
+    uvs_of = partial(corner_uvs, tiles=built.tiles, hex_map=hex_map, settings=settings)
+    with meanwhile(find_edges, unjoined) as searches, meanwhile(uvs_of, [data]) as unwrapping:
         _write_topology(mesh, data, corner_vertices)
         if not searches:
             attributes.add_edges(mesh, *data.take_edges())
-        checksums = {POSITION.name: checksum(data.positions), CORNER_VERTEX.name: checksum(corner_vertices)}
-        checksums |= _write_uvs_and_shading(mesh, built, hex_map, settings)
         _write_vertex_attributes(mesh, built, hex_map, settings, shaded=shaded)
         _write_cell_attributes(mesh, built, hex_map, slots)
+        checksums |= _write_uvs_and_shading(mesh, data, unwrapping.pop().result())
         try:
             yield checksums
         finally:
@@ -60,9 +63,7 @@ def uploading(
             mesh.update()
 
 
-def _write_uvs_and_shading(mesh: Mesh, built: BuiltMesh, hex_map: HexMap, settings: Settings) -> Checksums:
-    data = built.data
-    uvs = corner_uvs(data, built.tiles, hex_map, settings)
+def _write_uvs_and_shading(mesh: Mesh, data: MeshData, uvs: Floats) -> Checksums:
     sharp = concatenated([np.full(len(block.vertices), block.part != Part.SURFACE) for block in data.faces])
     UV.write(mesh, uvs)
     SHARP.write(mesh, sharp)

@@ -155,15 +155,13 @@ def _noise_table(octaves: int) -> Floats:
     for octave in range(octaves + 1):
         period = _PERIOD << octave
         slopes = np.exp(2j * np.pi * chance(*np.indices((period, period)), octave))
-        square, within = np.divmod(along * 2**octave, 1)
-        for east, north in np.ndindex(2, 2):  # each corner of the square that a sample lies in
-            rows = (square.astype(int) + north) % period
-            columns = (square.astype(int) + east) % period
-            slope = slopes.take(rows, axis=0).take(columns, axis=1)
-            across = within - east
-            up = (within - north)[:, None]
-            weight = _faded(1 - np.abs(across)) * _faded(1 - np.abs(up))
-            total += weight * (slope.real * across + slope.imag * up) / 2**octave
+        # (samples, period): how far each sample lies from each line of the lattice, the short way round
+        offset = (along[:, None] * 2**octave - np.arange(period) + period / 2) % period - period / 2
+        weight = _faded(np.maximum(1 - np.abs(offset), 0))
+        weighted_offset = weight * offset
+        eastward = weight @ slopes.real @ weighted_offset.T
+        northward = weighted_offset @ slopes.imag @ weight.T
+        total += (eastward + northward) / 2**octave
     return (total * (0.72 / (2 - 0.5**octaves))).astype(np.float32)
 
 

@@ -170,7 +170,7 @@ class Draft:
         return next((each for each in self.tree.nodes if each.bl_idname == node_type), None) or self.node(node_type)
 
 
-Recipe = Callable[[Draft], None]
+Recipe = Callable[[Draft], object]
 
 
 def is_from_a_recipe(group: NodeTree) -> bool:

@@ -1,7 +1,7 @@
 """A flat map as SVG."""
 
 from collections.abc import Iterator
-from xml.sax.saxutils import escape
+from html import escape
 
 import numpy as np
 
@@ -68,5 +68,5 @@ def _texts(shape: Texts, paint: str) -> Iterator[str]:
     anchor = ' text-anchor="middle"' * shape.is_centred
     yield f'<g transform="scale(0.01)" font-size="{100 * shape.size:.0f}" {paint}{anchor}>'
     for place, text in zip(shape.places.tolist(), shape.texts, strict=True):
-        yield f'<text x="{100 * place.real:.0f}" y="{-100 * place.imag:.0f}">{escape(in_xml(text))}</text>'
+        yield f'<text x="{100 * place.real:.0f}" y="{-100 * place.imag:.0f}">{escape(in_xml(text), quote=False)}</text>'
     yield "</g>"
