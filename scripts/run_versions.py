@@ -20,12 +20,15 @@ from get_wine import windows_python
 _WINDOWS = "windows"
 
 
-def passes(series: str, python: Path, arguments: list[str]) -> bool:
+def passes(series: str, python: Path, arguments: list[str], *, is_alone: bool) -> bool:
+    """One version prints as it goes. Several each print when they have ended, so that their lines do not mix."""
+    output = None if is_alone else subprocess.PIPE
     with tempfile.TemporaryDirectory() as folder:
         command = [str(python), run_tests.__file__, "--basetemp", folder, *arguments]
-        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
-    sys.stdout.buffer.write(f"== Blender {series}\n".encode() + done.stdout)
-    sys.stdout.flush()
+        done = subprocess.run(command, stdout=output, stderr=subprocess.STDOUT, check=False)
+    if not is_alone:
+        sys.stdout.buffer.write(f"== Blender {series}\n".encode() + done.stdout)
+        sys.stdout.flush()
     return not done.returncode
 
 
@@ -35,7 +38,7 @@ def main(arguments: list[str]) -> int:
     run_tests.install_packages()
     os.environ[run_tests.WORKERS] = str(max(run_tests.count_workers() // len(chosen), 1))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        run = partial(passes, arguments=[each for each in arguments if each not in chosen])
+        run = partial(passes, arguments=[each for each in arguments if each not in chosen], is_alone=len(chosen) == 1)
         outcomes = dict(zip(chosen, pool.map(run, chosen, pythons), strict=True))
     print("; ".join(f"Blender {series}: {'passes' if passed else 'FAILS'}" for series, passed in outcomes.items()))
     return 0 if all(outcomes.values()) else 1

@@ -1,9 +1,8 @@
-"""Every feature at three sizes, so that work which grows too fast shows."""
+"""Every feature at three sizes, from the panel or a script and from the command line, to show what grows too fast."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from hex_terrain_addon.cli.main import main
@@ -11,46 +10,76 @@ from hex_terrain_addon.cli.main import main
 from .measuring import clear, context, ops, row, seconds, table
 
 _SIDES = 50, 158, 500
+_WORLD: dict[str, object] = {"preset": "CONTINENTS", "style": "COLUMNS", "rivers": True}
+_WORLDS: dict[str, dict[str, object]] = {
+    "Wrapped and mirrored": {"wrap": True, "symmetry": "MIRROR"},
+    "With five settlements": {"settlements": 5},
+    "With a ruleset and six starts": {"ruleset": "4x", "players": 6},
+}
+_FILES: dict[str, tuple[str, dict[str, object]]] = {
+    "Map JSON": (".json", {}),
+    "Tiled": (".tmx", {}),
+    "SVG": (".svg", {}),
+    "Flat PNG": (".map.png", {}),
+    "PDF, with hexes of 5 mm": (".pdf", {"hex_width": 5}),
+    "OBJ": (".obj", {}),
+    "GLB": (".glb", {}),
+    "FBX": (".fbx", {}),
+    "Godot scene": (".tscn", {"target": "GODOT"}),
+}
+_PRINTS: dict[str, tuple[str, dict[str, object]]] = {"STL": (".stl", {}), "3MF": (".3mf", {})}
+_LARGEST_PRINT = 158  # which is over 1.5 m wide
 
 
-def _works(side: int, folder: Path) -> dict[str, Callable[[], object]]:
-    seeds = count(side)
+def _as_options(values: Mapping[str, object]) -> list[str]:
+    flags = {f"--{name.replace('_', '-')}": value for name, value in values.items()}
+    return [flag if value is True else f"{flag}={value}".lower() for flag, value in flags.items()]
 
-    def make(**values: object) -> None:
+
+def _command(*arguments: object) -> None:
+    assert main(list(map(str, arguments))) == 0
+
+
+def _both(in_blender: Callable[[], object], *command: object) -> str:
+    return f"{seconds(in_blender):.2f} / {seconds(_command, *command):.2f}"
+
+
+def _times(side: int, folder: Path) -> dict[str, str]:
+    found = {}
+    saved = folder / "saved.json"
+    for seed, (name, values) in enumerate(_WORLDS.items(), start=side):
         clear()
-        ops.hex_terrain.generate(
-            preset="CONTINENTS", columns=side, rows=side, style="COLUMNS", rivers=True, seed=next(seeds), **values
-        )
+        values = _WORLD | values | {"columns": side, "rows": side}
+        # The command has another seed, since the last results of a graph are kept.
+        command = "generate", *_as_options(values), f"--seed={seed + 10}", "-o", folder / "other.json"
+        found[name] = _both(partial(ops.hex_terrain.generate, seed=seed, **values), *command)
+    ops.hex_terrain.export(filepath=str(saved))
 
-    def export(name: str, **values: object) -> Callable[[], object]:
-        return partial(ops.hex_terrain.export, filepath=str(folder / name), **values)
+    for name, (ending, options) in (_FILES | _PRINTS if side <= _LARGEST_PRINT else _FILES).items():
+        export = partial(ops.hex_terrain.export, filepath=str(folder / f"panel{ending}"), **options)
+        found[name] = _both(export, "export", saved, *_as_options(options), "-o", folder / f"command{ending}")
 
-    def stamp() -> None:
-        board = context.object.data.hex_terrain.map
-        board.paste(board.copy(board.cells[:30]), board.cells[side * side // 2], 60)
-
-    return {
-        "Wrapped and mirrored": partial(make, wrap=True, symmetry="MIRROR"),
-        "With five settlements": partial(make, settlements=5),
-        "With a ruleset and six starts": partial(make, ruleset="4x", players=6),
-        "`report()`": lambda: context.object.data.hex_terrain.map.report(),
-        "`paste()`": stamp,
-        "Map JSON": export("map.json"),
-        "SVG": export("map.svg"),
-        "Flat PNG": export("map.map.png"),
-        "PDF": export("map.pdf", hex_width=5),
-        "GLB": export("map.glb"),
-        "Godot scene": export("map.tscn", target="GODOT"),
-        "`report` command": partial(main, ["report", str(folder / "map.json")]),
-        "`export` command, to OBJ": partial(main, ["export", str(folder / "map.json"), "-o", str(folder / "map.obj")]),
-    }
+    board = context.object.data.hex_terrain.map
+    cells = board.cells
+    start = next(each.centre for each in board.markers if each.kind == "start")
+    found["`report`"] = _both(board.report, "report", saved)
+    found["`reach`, within 20"] = _both(
+        partial(board.reach, start, 20), "reach", saved, "--from", *start, "--budget=20"
+    )
+    found["`sight`, within 20"] = _both(
+        partial(board.sight, start, 20), "sight", saved, "--from", *start, "--radius=20"
+    )
+    found["`paint`"] = f"{seconds(board.paint, [start], board.types[-1].name):.2f}"
+    found["`lift`"] = f"{seconds(board.lift, [start], 1):.2f}"
+    found["`paste`"] = f"{seconds(board.paste, board.copy(cells[:30]), start, 60):.2f}"
+    return found
 
 
 def features(heightmap: str) -> None:
     columns = []
     for side in _SIDES:
         with tempfile.TemporaryDirectory() as folder:
-            columns.append({name: seconds(work) for name, work in _works(side, Path(folder)).items()})
-    table("work", *(f"{side * side:,} cells" for side in _SIDES))
+            columns.append(_times(side, Path(folder)))
+    table("seconds in Blender / as a command", *(f"{side * side:,} cells" for side in _SIDES))
     for name in columns[0]:
-        row(name, *(f"{each[name]:.2f} s" for each in columns))
+        row(name, *(each.get(name, "") for each in columns))

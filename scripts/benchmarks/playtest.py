@@ -143,7 +143,7 @@ def _milliseconds(work: Callable[[], object]) -> float:
     return 1000 * (perf_counter() - start)
 
 
-def _brush_steps(obj: Any, name: str, side: int) -> tuple[float, float]:
+def brush_steps(obj: Any, name: str, side: int) -> tuple[float, float]:
     """Return the time of a step by one cell, which ends with a patch or an evaluated mesh, and of letting go."""
     editor, tool = StrokeEditor(obj.data), TOOLS[f"hex_terrain.{name}_tool"]
     drag = Drag(
@@ -182,7 +182,7 @@ def tools(heightmap: str) -> None:
         obj.data.hex_terrain.map.add_layer("owner", "int")
         options().layer_value, live = 1, live_map(obj.data)
         selection.select(obj.data, live, live.board.map.cells.around((side // 4, side // 4), 3)[0])
-        steps, ends = np.transpose([_brush_steps(obj, name, side) for name in names])
+        steps, ends = np.transpose([brush_steps(obj, name, side) for name in names])
         if side == 32:
             small = steps
         row(
