@@ -38,10 +38,12 @@ class _Shades:
         east = np.diff(self.grid, axis=1, append=self.grid[:, -1:])
         north = np.diff(self.grid, axis=0, append=self.grid[-1:])
         self.steepness: Floats = np.nan_to_num(np.hypot(east, north))[is_known]
-        self.step = float(np.clip(step_of(self.known), _SHADE, 8 * _SHADE))
+        own_step = step_of(self.known)
+        self.step = float(np.clip(own_step, _SHADE, 8 * _SHADE))
+        self.half_step = min(own_step, self.step) / 2  # which parts a shade from the next
 
     def share_between(self, low: float, high: float) -> float:
-        return float(np.mean((self.known > low) & (self.known <= high)))
+        return np.count_nonzero((self.known > low) & (self.known <= high)) / len(self.known)
 
     def value_of(self, shade: float) -> float:
         return self.low + shade * self.range
@@ -58,11 +60,10 @@ def with_grey_coast(field: HeightField, marks: Sequence[Mark]) -> HeightField:
         return _as_mask(field, shades, middle, marks)
     floor = _top_of_flat_floor(shades)
     step = _step(shades, floor)
-    level = _guess(shades)
     if floor is not None:
         level = floor if step is None else _top_of_shelf(shades, step)
-    elif step is not None:
-        level = step
+    else:
+        level = _guess(shades) if step is None else step
     marked = _level_as_marked(level, shades, marks)
     is_guess = floor is None and step is None
     if marked < 0:
@@ -125,7 +126,7 @@ def _top_of_flat_floor(shades: _Shades) -> float | None:
         below = shades.share_between(-1, floor - reach - 1e-7)
         stands_out = share > _FLOOR_OVER_NEXT * above or (share > _SURELY_FLAT and not below and not reach)
         if _LEAST_SEA <= share <= 1 - _LEAST_LAND and stands_out and below < share / 4:
-            return top + min(step_of(shades.known), shades.step) / 2
+            return top + shades.half_step
     return None
 
 
@@ -181,7 +182,7 @@ def _guess(shades: _Shades) -> float:
     level = float(np.quantile(shades.known, _MOST_FLOODED))
     if np.mean(edge_of(shades.grid) <= level) < 0.6:
         level = float(np.quantile(shades.known, _FLOODED_INLAND))
-    return level - min(step_of(shades.known), shades.step) / 2
+    return level - shades.half_step
 
 
 def _level_as_marked(level: float, shades: _Shades, marks: Sequence[Mark]) -> float:
