@@ -231,3 +231,18 @@ def test_a_job_of_a_batch_writes_what_it_would_alone_whatever_came_before(tmp_pa
 
     start = snapshot()
     assert written("late", earlier) == written("alone", []) and snapshot() == start
+
+
+def test_a_command_that_builds_no_shader_nodes_writes_the_same_and_leaves_none_blank(tmp_path):
+    def written(folder, *more):
+        (tmp_path / folder).mkdir()
+        outputs = [f"-o{tmp_path / folder / name}" for name in ("map.obj", "map.glb", *more)]
+        assert main(["generate", "--preset=island", "--columns=10", "--rivers", "--settlements=1", *outputs]) == 0
+        return {path.name: path.read_bytes() for path in (tmp_path / folder).glob("map*")}
+
+    assert written("alone") == written("with a blend", "other.blend")
+    with bpy.data.libraries.load(str(tmp_path / "with a blend" / "other.blend")) as (held, wanted):
+        wanted.node_groups = [name for name in held.node_groups if name.startswith("Hex Terrain Shading")]
+    bpy.ops.hex_terrain.generate(columns=3)
+    groups = [each for each in bpy.data.node_groups if each.name.startswith("Hex Terrain Shading")]
+    assert groups and all(len(each.nodes) > 50 for each in groups)

@@ -54,9 +54,8 @@ def _deflated(data: memoryview, strategy: int) -> bytes:
     def pack(start: int) -> bytes:
         packer = zlib.compressobj(1, wbits=-zlib.MAX_WBITS, strategy=strategy)
         is_last = start + _BAND >= len(data)
-        return packer.compress(data[start : start + _BAND]) + packer.flush(
-            zlib.Z_FINISH if is_last else zlib.Z_SYNC_FLUSH
-        )
+        packed = packer.compress(data[start : start + _BAND])
+        return packed + packer.flush(zlib.Z_FINISH if is_last else zlib.Z_SYNC_FLUSH)
 
     bands = in_threads(pack, range(0, len(data), _BAND))
     return b"".join((_ZLIB_HEADER, *bands, struct.pack(">I", zlib.adler32(data))))
