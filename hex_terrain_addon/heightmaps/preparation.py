@@ -134,7 +134,8 @@ def _with_voids_settled(
     if wild is not None:
         tame = np.where(wild, np.float32(np.nan), field.values)
         field = replace(field, values=fill_voids(tame) if void is None else tame)
-        field = field.deciding(f"{wild.sum():,} wild pixels are smoothed over")
+        count = np.count_nonzero(wild)
+        field = field.deciding(f"{count:,} wild {'pixel is' if count == 1 else 'pixels are'} smoothed over")
     if void is None:
         return field, None
     sea, outside = sea_and_outside(field.values, void, None if is_map else _shore_of(field))

@@ -113,6 +113,16 @@ def test_a_correction_reaches_the_command_line(tmp_path, run):
     assert str(tmp_path) not in str(list(bpy.data.collections["kit"].values()))
 
 
+def test_corrections_can_be_typed_by_hand(tmp_path, run):
+    write_kit(tmp_path / "kit", ".obj")
+    typed = tmp_path / "kit" / "hex-terrain-kit.json"
+    typed.write_text('{"stone": {"role": " Ground", "shows": "grass"}, "grass": {"role": "UNUSED", "shows": null}}')
+    assert run("generate --columns 8 --tile-kit kit -o a.json")[0] == 0
+    assert json.loads(Path("a.json").read_text())["models"] == ["stone"]
+    typed.write_text('{"stone": {"role": "floor"}}')
+    assert "stone needs a role, one of ground" in run("generate --columns 8 --tile-kit kit -o a.json")[2]
+
+
 def test_a_placed_model_is_a_hand_edit(tmp_path):
     board = generate(write_kit(tmp_path / "kit", ".obj"), symmetry="ROTATE_2")
     board.place((2, 2), "unit-ship", 60)

@@ -45,13 +45,15 @@ def corrections_in(folder: Path) -> Corrections:
         except (ValueError, RecursionError) as error:
             raise TerrainError(f"it is not valid JSON: {error}.") from error
         entries = found if isinstance(found, dict) else {"the file": None}
-        for name, correction in entries.items():
-            if not _is_correction(correction):
-                raise TerrainError(f"{name} needs a role, one of {', '.join(ROLES)}.")
-        return found
+        return {name: _cleaned(name, correction) for name, correction in entries.items()}
 
 
-def _is_correction(found: object) -> bool:
-    if not isinstance(found, dict) or not all(isinstance(value, str) for value in found.values()):
-        return False
-    return found.get("role", "unused") in ROLES
+def _cleaned(name: str, found: object) -> dict[str, str]:
+    """A role may be typed in any case, and null stands for nothing."""
+    if isinstance(found, dict) and all(isinstance(value, str | None) for value in found.values()):
+        correction = {key: value for key, value in found.items() if value is not None}
+        if "role" in correction:
+            correction["role"] = correction["role"].strip().lower()
+        if correction.get("role", "unused") in ROLES:
+            return correction
+    raise TerrainError(f"{name} needs a role, one of {', '.join(ROLES)}.")
