@@ -40,7 +40,7 @@ def _compressed(data: bytes) -> bytes:
 
 def _deflated(data: memoryview) -> bytes:
     """Little memory makes zlib renew its codes often, which suits indices that creep upwards."""
-    packer = zlib.compressobj(_LEVEL, memLevel=4, strategy=zlib.Z_FILTERED)
+    packer = zlib.compressobj(_LEVEL, memLevel=4)
     return packer.compress(data) + packer.flush()
 
 
