@@ -21,7 +21,8 @@ def cache_sized(count: int, values_each: int = 1) -> list[slice]:
 def gather(values: NDArray, index: Ints, out: NDArray | None = None) -> NDArray:
     """Return `values[index]` for flat values, twice as fast as numpy does with a long int32 index."""
     out = np.empty(index.shape, values.dtype) if out is None else out
-    source, target = index.reshape(-1), out.reshape(-1)
+    source = index.reshape(-1)
+    target = out.reshape(-1)
     for batch in cache_sized(index.size):
         target[batch] = values[source[batch].astype(np.intp, copy=False)]
     return out

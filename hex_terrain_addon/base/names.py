@@ -20,7 +20,8 @@ def mesh_file_name(name: str, suffix: str = "") -> str:
 
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Number the names so that they differ even where case is ignored or spaces become underscores, as in OBJ."""
-    result, taken = [], set()
+    result = []
+    taken = set()
     for name in names:
         numbered = (mesh_file_name(name, f"_{number}" if number > 1 else "") for number in count(1))
         result.append(next(each for each in numbered if each.replace(" ", "_").lower() not in taken))

@@ -4,8 +4,13 @@ from collections.abc import Generator
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
-NODE_GRAPH, EROSION, RIVERS, CLIMATE, MESH = "Node graph", "Erosion", "Rivers", "Climate", "Mesh"
-TEXTURES, WRITING = "Textures", "Writing"
+NODE_GRAPH = "Node graph"
+EROSION = "Erosion"
+RIVERS = "Rivers"
+CLIMATE = "Climate"
+MESH = "Mesh"
+TEXTURES = "Textures"
+WRITING = "Writing"
 
 
 class Progress(NamedTuple):

@@ -42,7 +42,8 @@ class TerrainMap:
     """A live view of a terrain's map. Cells are axial (q, r), and lengths are in the terrain's own space."""
 
     def __init__(self, mesh: Mesh) -> None:
-        self._mesh, self._waiting = mesh, list[LayeredMap]()
+        self._mesh = mesh
+        self._waiting = list[LayeredMap]()
 
     @contextmanager
     def editing(self, *, one_side: bool = False) -> Iterator["TerrainMap"]:
@@ -168,11 +169,13 @@ class TerrainMap:
         return self._board.map.values(self.game.mark_named(name).name).tolist()
 
     def set_field(self, name: str, cells: Iterable[Cell], value: float | str) -> None:
-        index, values = self._indices(cells), {name: self.game.mark_named(name, Domain.CELL).check(name, value)}
+        index = self._indices(cells)
+        values = {name: self.game.mark_named(name, Domain.CELL).check(name, value)}
         self._edit(lambda layers: layers.with_edits(index, **values))
 
     def link(self, name: str, cells: Iterable[Cell]) -> None:
-        chain, name = self._cells.require(cells), self.game.mark_named(name, Domain.LINK).name
+        chain = self._cells.require(cells)
+        name = self.game.mark_named(name, Domain.LINK).name
         if name == "roads":
             self._edit(partial(brushes.lay_road, chain=chain))
         else:
@@ -244,5 +247,6 @@ class TerrainMap:
         self._edit(partial(brushes.found_settlement, centre=centre, buildings=tuple(built), **values))
 
     def add_observer(self, cell: Cell, radius: int) -> None:
-        trail, radius = self._cells.listed(self._indices([cell])), SIGHT_RADIUS.check("radius", radius)
+        trail = self._cells.listed(self._indices([cell]))
+        radius = SIGHT_RADIUS.check("radius", radius)
         self._edit(partial(fog.with_observer, sight=self._board.lines_of_sight, trail=trail, radius=radius))

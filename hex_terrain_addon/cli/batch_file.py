@@ -56,7 +56,8 @@ def read_batch(path: Path) -> list[Planned]:
         raise TerrainError(f"'{path}' is not valid TOML: {error}{hint}.") from error
     except (RecursionError, ValueError) as error:
         raise TerrainError(f"'{path}' has lists too deep or numbers too long for a batch file.") from error
-    defaults, tables = document.pop("defaults", {}), document.pop("jobs", None)
+    defaults = document.pop("defaults", {})
+    tables = document.pop("jobs", None)
     for name in document:
         raise TerrainError(f"'{path}' has '{name}' where only [defaults] and [[jobs]] belong.")
     if not isinstance(tables, list) or not tables or not all(isinstance(each, dict) for each in (defaults, *tables)):
@@ -195,7 +196,8 @@ def _pack(values: dict[str, Any], folder: Path, label: str, written_by: dict[Pat
 
 def _job(values: dict[str, Any], folder: Path) -> Job:
     values = dict(values)
-    saved_map, outputs = values.pop("map", None), values.pop("output", None)
+    saved_map = values.pop("map", None)
+    outputs = values.pop("output", None)
     like = values.pop("like", None)
     layer = values.pop("layer", "") if saved_map else ""
     if outputs is None:

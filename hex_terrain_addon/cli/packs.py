@@ -57,7 +57,8 @@ class Pack:
             raise TerrainError("Every output of a pack needs {seed} in its name.")
         folder = next(each for each in outputs[0].parents if each in job_for(seed + 1).outputs[0].parents)
         bounds = {name: _bounds(name, each) for name, each in object_at(values.get("require", {}), "require").items()}
-        table, sheet = paths.get("table", folder / "pack.csv"), paths.get("sheet", folder / "pack.png")
+        table = paths.get("table", folder / "pack.csv")
+        sheet = paths.get("sheet", folder / "pack.png")
         return cls(job_for, seed, maps, tries, bounds, table, sheet, frozenset(paths.values()))
 
     def check_summary_is_replaceable(self, protected: Sequence[Path]) -> None:
@@ -89,7 +90,9 @@ def _bounds(name: str, given: object) -> tuple[float, float]:
 
 def run_pack(pack: Pack, protected: Sequence[Path], workshop: Workshop) -> Iterator[Done | list[Path]]:
     """Yield each map as it is written, and then the table and the sheet. Too few maps are an error after that."""
-    rows, pictures, side = [], [], min(_THUMBNAIL, _SHEET / ceil(sqrt(pack.maps)))
+    rows = []
+    pictures = []
+    side = min(_THUMBNAIL, _SHEET / ceil(sqrt(pack.maps)))
     pack.check_summary_is_replaceable(protected)
     for seed in range(pack.first_seed, pack.first_seed + pack.tries):
         if (passed := _written_if_it_passes(pack, seed, protected, workshop)) is None:
@@ -127,14 +130,16 @@ def _written_if_it_passes(
 
 def _thumbnail(hex_map: HexMap, caption: str, side: float) -> Ints:
     sheet = FlatMap(Known.all_of(hex_map), has_numbers=False).sheet
-    box, size = sheet.box, sheet.box.width / 20
+    box = sheet.box
+    size = sheet.box.width / 20
     sheet.add(Texts(np.array([complex(box.center[0], box.south - 1.2 * size)]), [caption], size, (44, 40, 36)))
     sheet.box = Bounds(box.west - size / 3, box.south - 2 * size, box.east + size / 3, box.north + size / 3)
     return picture_of(sheet, side * 2 * APOTHEM / max(box.width, box.depth))
 
 
 def _write_summary(pack: Pack, rows: Sequence[Mapping[str, object]], pictures: list[Ints]) -> list[Path]:
-    columns, (height, width, _) = ceil(sqrt(len(pictures))), np.max([each.shape for each in pictures], axis=0)
+    columns = ceil(sqrt(len(pictures)))
+    height, width, _ = np.max([each.shape for each in pictures], axis=0)
     pixels = np.full((height * ceil(len(pictures) / columns), width * columns, 3), HALO, np.uint8)
     for place, picture in enumerate(pictures):
         row, column = divmod(place, columns)

@@ -77,7 +77,8 @@ def parse_features(document: object, name: str) -> Features:
             raise TerrainError(
                 f"feature {number + 1:,} is not a feature with a geometry, as GeoJSON has them."
             ) from error
-    system, points = _system_of(document), parts.points()
+    system = _system_of(document)
+    points = parts.points()
     if system.method == DEGREES and len(points) and (np.abs(points).max(axis=0) > (361, 91)).any():
         raise TerrainError(
             "its coordinates are not longitudes and latitudes, and it names no other system; convert it with "
@@ -104,7 +105,8 @@ class _Parts:
         self.unused = Counter[str]()
 
     def add(self, tags: Mapping[str, object], geometry: Mapping[str, Any] | None) -> None:
-        found, before = class_of(tags), len(self.lines)
+        found = class_of(tags)
+        before = len(self.lines)
         if isinstance(found, Class):
             for shape, coordinates in _shapes(geometry, MAX_FEATURE_NESTING):
                 self._add_shape(found, tags, shape, coordinates)

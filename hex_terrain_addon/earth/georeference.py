@@ -67,10 +67,8 @@ class Georeference:
         # A web map's latitudes are those of GPS, although it is drawn as if the Earth were round.
         ellipsoid = System().ellipsoid if self.system.radius == System().radius else self.system.ellipsoid
         across, along = ellipsoid.curvature(latitude[0])
-        east, north = (
-            (longitude[1:] - longitude[0]) * across * np.cos(latitude[0]),
-            (latitude[1:] - latitude[0]) * along,
-        )
+        east = (longitude[1:] - longitude[0]) * across * np.cos(latitude[0])
+        north = (latitude[1:] - latitude[0]) * along
         along_x, along_y = np.hypot(east, north) / step
         return along_x, along_y
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from ..base.arrays import Ints
 
-BUILT_UP, FARMLAND = "built-up", "farmland"
+BUILT_UP = "built-up"
+FARMLAND = "farmland"
 # The name of the terrain type that each class gets.
 # fmt: off
 SCHEMES = {

@@ -71,7 +71,8 @@ class System:
 
     @np.errstate(all="ignore")
     def from_degrees(self, longitude: Floats, latitude: Floats) -> Pair:
-        east, north = np.radians(longitude), np.radians(np.clip(latitude, -_NEAR_THE_POLE, _NEAR_THE_POLE))
+        east = np.radians(longitude)
+        north = np.radians(np.clip(latitude, -_NEAR_THE_POLE, _NEAR_THE_POLE))
         if self.shift:
             east, north = shifted(east, north, WGS84, tuple(-each for each in self.shift), self.ellipsoid)
         if self.method == DEGREES:
@@ -129,7 +130,8 @@ class System:
 
     def _area(self, latitude: Floats) -> Floats:
         """Return the area from the equator to each latitude, on a scale that has about 2 at the pole."""
-        eccentricity, sine = max(self.ellipsoid.eccentricity, 1e-9), np.sin(latitude)
+        eccentricity = max(self.ellipsoid.eccentricity, 1e-9)
+        sine = np.sin(latitude)
         stretched = eccentricity * sine
         return (1 - eccentricity**2) * (sine / (1 - stretched**2) + np.arctanh(stretched) / eccentricity)
 
@@ -150,7 +152,8 @@ class System:
         return self._opening, float(self._from_apex(np.radians(self.latitude)))
 
     def _from_apex(self, latitude: Floats) -> Floats:
-        first, opening = np.radians(self.parallels[0]), self._opening
+        first = np.radians(self.parallels[0])
+        opening = self._opening
         return np.sqrt(self._ring(first) ** 2 + opening * (self._area(first) - self._area(latitude))) / opening
 
 

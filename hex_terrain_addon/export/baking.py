@@ -51,12 +51,14 @@ class Baker:
     @cached_property
     def cliffs(self) -> Ints:
         """Return a picture with a strip of wall for each type, side by side."""
-        (low, high), types = self._wall_heights, len(self._dials)
+        low, high = self._wall_heights
+        types = len(self._dials)
         shape = int(np.clip(48 * (high - low), 64, 2048)), types * int(np.clip(2048 // types, 2, 32))
         row, column = np.indices(shape, sparse=True)
         up = ((row + 0.5) / shape[0]).astype(np.float32)
         along = ((column + 0.5) / shape[1]).astype(np.float32)
-        kind, nothing = (along * types).astype(np.intp), constant(0)
+        kind = (along * types).astype(np.intp)
+        nothing = constant(0)
         point = GroundPoint(
             CellPoint(Pixels(along * types), constant(0.5), noise),
             Pixels(low + up * (high - low)),
@@ -72,7 +74,8 @@ class Baker:
         return _as_picture(as_rgba(ground_color(point, dials)), shape)[..., :3]
 
     def cliff_uvs(self, positions: Floats, kind: Ints) -> Floats:
-        (low, high), (x, y, z) = self._wall_heights, positions.T
+        low, high = self._wall_heights
+        x, y, z = positions.T
         sway = 0.3 * np.sin((0.9 * x + 0.55 * y) / self._map.layout.cell_size)
         return np.column_stack(((kind + 0.5 + sway) / len(self._dials), (z - low) / (high - low)))
 
@@ -81,7 +84,8 @@ class Baker:
         shape = _RIVER_SIZE, _RIVER_SIZE
         up, across = ((np.indices(shape) + 0.5) * (2 / _RIVER_SIZE) - 1).astype(np.float32)
         calm = CellPoint(constant(0), constant(0), lambda x, y, octaves: constant(0.025))
-        gone, steepness = Pixels(np.maximum(-up, 0)), Pixels(np.maximum(up, 0) * _FALLS)
+        gone = Pixels(np.maximum(-up, 0))
+        steepness = Pixels(np.maximum(up, 0) * _FALLS)
         color, alpha = river_color(calm, Pixels(across), gone, steepness, constant(self._river))
         return _as_picture(as_rgba(color, alpha), shape)
 

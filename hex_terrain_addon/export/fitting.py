@@ -38,7 +38,8 @@ def _sea_height(options: ExportOptions) -> float | None:
 
 def fitted(hex_map: HexMap, transform: Floats, site: Footprint | None, options: ExportOptions) -> Floats:
     """Return the terrain's matrix in the export. Without a site it is only turned, about its centre, and lifted."""
-    turn, level = _turn(-np.radians(options.fit_turn)), hex_map.sea_level
+    turn = _turn(-np.radians(options.fit_turn))
+    level = hex_map.sea_level
     if options.sea_height is None:  # a sea that lies under all the ground would leave it in the air
         level = max(level, min(float(hex_map.height.min()), 0))
     centre = np.array((*hex_map.bounds.center, level, 1))
@@ -57,7 +58,8 @@ def _onto(site: Footprint, hex_map: HexMap, matrix: Floats, options: ExportOptio
         raise TerrainError("The bounds to fit onto cover no area; west must be less than east, and south than north.")
     if options.fit_stretch and options.fit_turn % 90:
         raise TerrainError("With --fit-stretch the hexes would be skewed, unless --fit-turn is a multiple of 90.")
-    layout, cells = hex_map.layout, hex_map.cells
+    layout = hex_map.layout
+    cells = hex_map.cells
     x, y = layout.to_world(cells.q, cells.r)
     corner_x, corner_y = np.array(layout.corner_lattice) * np.array(layout.lattice_step)[:, None]
     centres = _box(np.column_stack((x, y, np.full(len(x), hex_map.sea_level))), matrix)
@@ -81,7 +83,8 @@ def _heading(matrix: Floats) -> float:
 
 def _turn(angle: float) -> Floats:
     matrix = np.eye(4)
-    cosine, sine = round(float(np.cos(angle)), 15), round(float(np.sin(angle)), 15)
+    cosine = round(float(np.cos(angle)), 15)
+    sine = round(float(np.sin(angle)), 15)
     matrix[:2, :2] = (cosine, -sine), (sine, cosine)
     return matrix
 

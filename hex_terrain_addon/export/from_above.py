@@ -179,7 +179,8 @@ class FromAbove:
     def _ground(self, block: _Block, relief: _Relief, dials: Sequence[Dials]) -> Ints:
         cell = block.cell
         z = block.cut_from(relief.z)
-        blend_color, blend_distance = constant(0), constant(_FAR)
+        blend_color = constant(0)
+        blend_distance = constant(_FAR)
         if self._blends:
             blend_color = by_type([each["Color"] for each in dials], self._donor[cell])
             blend_distance = block.distance_to(self._blend_bits[cell])
@@ -213,7 +214,8 @@ class FromAbove:
             is_open=Pixels.of(shores & OVER_LAND == 0),
         )
         color, alpha = water_color(water, constant(self._deep))
-        width, strength = constant(dials["Outline Width"]), constant(dials["Outline Strength"])
+        width = constant(dials["Outline Width"])
+        strength = constant(dials["Outline Strength"])
         return as_rgba(outlined(color, block.inset, width, strength), alpha)
 
     def _hidden_water(self) -> Ints:
@@ -223,7 +225,8 @@ class FromAbove:
         return as_rgba(*water_color(water, constant(self._deep)))
 
     def _relief(self, box: Bounds, shape: tuple[int, int], *, water: bool) -> _Relief:
-        hex_map, layout = self._map, self._map.layout
+        hex_map = self._map
+        layout = self._map.layout
         is_curved = self._settings.mesh_style.has_relief
         needs_heights = is_curved or self._has_shores
         step = _RELIEF_STEP * layout.cell_size * min(layout.stretch_x, layout.stretch_y)

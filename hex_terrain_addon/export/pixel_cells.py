@@ -22,7 +22,9 @@ def cells_under(layout: Layout, lookup: Lookup, x: Floats, y: Floats) -> Ints:
     period_u, period_v = (2, 6) if layout.pointy else (6, 2)
     u = (x[0] - layout.origin_x) / step_x
     v = (y[:, 0] - layout.origin_y) / step_y
-    cells, across, up = [], [], []
+    cells = []
+    across = []
+    up = []
     for shift in (0, 0.5):
         centre_u = (np.rint(u / period_u - shift) + shift) * period_u
         centre_v = (np.rint(v / period_v - shift) + shift) * period_v
@@ -39,7 +41,9 @@ def index_or_beside(cells: Cells, q: Ints, r: Ints) -> Ints:
     """Return each cell's index, or a neighbour's if it is just off the map, since filtering reaches past the edge."""
     index = cells.index_of(q, r).astype(np.intp)
     outside = np.nonzero(index == NO_CELL)
-    q, r, found = q[outside], r[outside], index[outside]
+    q = q[outside]
+    r = r[outside]
+    found = index[outside]
     for dq, dr in DIRECTIONS.tolist() if len(found) else ():
         found = np.where(found == NO_CELL, cells.index_of(q + dq, r + dr), found)
     index[outside] = found

@@ -21,13 +21,16 @@ _PIXELS_PER_CELL_SIZE = 4
 
 def rasterise(hex_map: HexMap, settings: MeshSettings, options: ExportOptions) -> HeightField:
     """Return the ground over the map's frame, void outside its cells. White is the terrain's full height."""
-    box, cells, layout = hex_map.extent, hex_map.cells, hex_map.layout
+    box = hex_map.extent
+    cells = hex_map.cells
+    layout = hex_map.layout
     longer = max(box.width, box.depth)
     wanted = max(longer / layout.cell_size * _PIXELS_PER_CELL_SIZE, _FEWEST_PIXELS)
     density = side_for(wanted, options.engine.terrain_sides or UNITY_SIDES) / longer
     if options.write_width:
         density = options.write_width / (longer if options.engine.terrain_sides else box.width)
-    columns, rows = max(round(box.width * density), 1), max(round(box.depth * density), 1)
+    columns = max(round(box.width * density), 1)
+    rows = max(round(box.depth * density), 1)
     with errors_about("Cannot make the heightmap"):
         check_pixels(columns, rows)
 
@@ -36,7 +39,9 @@ def rasterise(hex_map: HexMap, settings: MeshSettings, options: ExportOptions) -
     for batch, x, y in box.pixel_centres(rows, columns):
         cell = cells.index_of(*layout.to_cell(x, y))
         inside = cell != NO_CELL
-        x, y, cell = x[inside], y[inside], cell[inside]
+        x = x[inside]
+        y = y[inside]
+        cell = cell[inside]
         values[batch][inside] = ground(cell, x, y)
     white = max(hex_map.full_height or 0, float(np.nanmax(values, initial=0))) or 1.0
     return HeightField(values, white, PixelSize(1 / density, 1 / density), sea=hex_map.sea_level)

@@ -20,7 +20,8 @@ class Staging:
     """Write to the `stand_ins`, with any companions beside them, and then `commit`."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        self.paths, self.stand_ins = paths, list[Path]()
+        self.paths = paths
+        self.stand_ins = list[Path]()
         self.removed: list[Path] = []
         self.holds_earlier_files = False
 

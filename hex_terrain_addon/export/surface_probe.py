@@ -20,18 +20,21 @@ class SurfaceProbe:
     """
 
     def __init__(self, hex_map: HexMap, transform: Floats) -> None:
-        layout, cells = hex_map.layout, hex_map.cells
+        layout = hex_map.layout
+        cells = hex_map.cells
         self._transform = transform
         centres = np.column_stack((*layout.to_world(cells.q, cells.r), hex_map.height))
         steps = transform[:2, [0, 1, 3]] @ np.stack((*layout.to_world([0, 1, 0], [0, 0, 1]), np.ones(3)))
-        self._origin, axes = steps[:, 0], steps[:, 1:] - steps[:, :1]
+        self._origin = steps[:, 0]
+        axes = steps[:, 1:] - steps[:, :1]
         if np.linalg.cond(axes) > 1e3:  # seen edge on
             axes = np.eye(2) * (np.abs(axes).max() or 1)
         self._to_axial = np.linalg.inv(axes)
         self._points = self._placed(centres, transform)[:, :2]
         slots = np.rint(self._points).astype(np.int64)
         self._slack = np.abs(self._points - slots).max() + _ROUNDING
-        self._low, self._high = slots.min(axis=0), slots.max(axis=0)
+        self._low = slots.min(axis=0)
+        self._high = slots.max(axis=0)
         keys = self._key(*slots.T)
         self._order = np.argsort(keys, kind="stable")
         self._keys = keys[self._order]
@@ -69,12 +72,16 @@ class SurfaceProbe:
         triangle, row = runs(first_r, np.where(first_q <= last_q, last_r + 1, first_r))
         starts = np.searchsorted(self._keys, self._key(first_q[triangle], row))
         run, place = runs(starts, np.searchsorted(self._keys, self._key(last_q[triangle], row), "right"))
-        triangle, cell = triangle[run], self._order[place]
+        triangle = triangle[run]
+        cell = self._order[place]
 
-        q, r = q[:, triangle] - self._points[cell, 0], r[:, triangle] - self._points[cell, 1]
-        ahead, behind = [1, 2, 0], [2, 0, 1]
+        q = q[:, triangle] - self._points[cell, 0]
+        r = r[:, triangle] - self._points[cell, 1]
+        ahead = [1, 2, 0]
+        behind = [2, 0, 1]
         shares = q[ahead] * r[behind] - q[behind] * r[ahead]
-        area, longest = shares.sum(axis=0), ((q - q[ahead]) ** 2 + (r - r[ahead]) ** 2).max(axis=0)
+        area = shares.sum(axis=0)
+        longest = ((q - q[ahead]) ** 2 + (r - r[ahead]) ** 2).max(axis=0)
         is_open = np.abs(area) > _UPRIGHT * longest
         shares /= np.where(is_open, area, 1)
         hit = np.flatnonzero(is_open & (shares.min(axis=0) >= -_ON_THE_EDGE))

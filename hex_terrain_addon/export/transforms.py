@@ -43,6 +43,7 @@ class Transforms(NamedTuple):
         """(M, 3): radians about x, then y, then z. The first follows from the last, so a quarter turn is no trouble."""
         (a, b, c), (d, e, f), (g, _, _) = self.turns.transpose(1, 2, 0)
         about_z = np.arctan2(d, a)
-        sine, cosine = np.sin(about_z), np.cos(about_z)
+        sine = np.sin(about_z)
+        cosine = np.cos(about_z)
         about_x = np.arctan2(sine * c - cosine * f, cosine * e - sine * b)
         return np.column_stack((about_x, np.arctan2(-g, np.hypot(a, d)), about_z))

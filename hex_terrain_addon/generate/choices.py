@@ -26,7 +26,9 @@ class Choices:
     def of(cls, ground: Ground, settings: TypeSettings) -> "Choices":
         if ground.is_blank:
             return cls()
-        scale, decisions, real = ground.scale, ground.decisions, ground.real
+        scale = ground.scale
+        decisions = ground.decisions
+        real = ground.real
         if real and real.is_earth and settings.snow_line is None and scale.summit > scale.sea_level:
             place = f"as at {UNKNOWN_LATITUDE:g}° of latitude" if real.latitude is None else "by its latitude"
             decisions += (f"tree and snow lines at real altitudes, {place} (set --snow-line)",)

@@ -65,7 +65,8 @@ def _over_the_map(site: Site) -> Placement:
 
 def endless_ground(graph: HeightGraph, site: Site) -> Steps[Ground]:
     """Nothing here depends on where the map ends."""
-    cells, scale = with_margin(site.cells, _MARGIN), _graph_scale(site)
+    cells = with_margin(site.cells, _MARGIN)
+    scale = _graph_scale(site)
     outputs = dict((yield from graph.evaluating(*site.unit.to_world(cells.q, cells.r), {})))
     outputs.pop(RELIEF, None)  # it needs a whole map
     height = scale.heights(outputs.pop(HEIGHT))

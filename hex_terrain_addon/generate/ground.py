@@ -99,7 +99,9 @@ def eroded(heights: Heights, site: Site, finest: int = FEWEST_PIXELS) -> Steps[H
     """Erode the values and not the heights, so that the scale does not change the valleys."""
     if not site.erosion.erosion:
         return heights
-    values, placement, joins = heights.values, heights.placement, site.joins
+    values = heights.values
+    placement = heights.placement
+    joins = site.joins
     sea = heights.scale.value_at(heights.scale.sea_level)
     if site.settings.land_share is not None and heights.is_wet is None:
         sea = level_below(placement.over_cells(values, heights.cells, "average"), site.settings.land_share)
@@ -115,7 +117,9 @@ def eroded(heights: Heights, site: Site, finest: int = FEWEST_PIXELS) -> Steps[H
 
 
 def cut_into_cells(heights: Heights, site: Site) -> Ground:
-    cells, scale, sampling = heights.cells, heights.scale, site.settings.sampling
+    cells = heights.cells
+    scale = heights.scale
+    sampling = site.settings.sampling
     height = scale.heights(heights.placement.over_cells(heights.values, cells, sampling))
     if heights.is_wet is None:
         height = height[site.joins.leaders_of(cells)]

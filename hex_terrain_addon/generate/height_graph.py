@@ -53,11 +53,13 @@ def map_fields(cells: Cells, unit: Layout, x: Floats, y: Floats, *, wraps: bool 
     """Where points lie on this map, whatever its size and shape. One that wraps has edges only at its poles."""
     cell_x, cell_y = unit.to_world(cells.q, cells.r)
     middle_x, middle_y, half_side = middle_and_half_side(cells, unit)
-    dx, dy = (x - middle_x).astype(np.float32), (y - middle_y).astype(np.float32)
+    dx = (x - middle_x).astype(np.float32)
+    dy = (y - middle_y).astype(np.float32)
     # Every shape's sides face multiples of 30 degrees. A high power's mean rounds the corners off.
     total = np.zeros(dx.shape, np.float32)
     for angle in np.array((3, 9) if wraps else range(12)) * np.pi / 6:
-        east, north = round(float(np.cos(angle)), 6), round(float(np.sin(angle)), 6)
+        east = round(float(np.cos(angle)), 6)
+        north = round(float(np.sin(angle)), 6)
         farthest = float(((cell_x - middle_x) * east + (cell_y - middle_y) * north).max()) + 0.5
         total += np.square(np.square(np.maximum(dx * (east / farthest) + dy * (north / farthest), 0)))
     position = np.stack((dx / half_side, dy / half_side, np.zeros_like(dx)), axis=-1)

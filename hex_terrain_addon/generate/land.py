@@ -53,7 +53,9 @@ class Land:
     @cached_property
     def bare_map(self) -> HexMap:
         """The land as a map that has no types yet."""
-        ground, waters, own = self.ground, self.waters, self.own
+        ground = self.ground
+        waters = self.waters
+        own = self.own
         beyond = None
         if ground.is_endless:
             around = np.unique(ground.cells.neighbours[:, own][self.cells.neighbours == NO_CELL])

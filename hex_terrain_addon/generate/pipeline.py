@@ -44,7 +44,8 @@ def making(settings: Settings, sources: Sources, before: MadeMap, start: Step) -
 
     Every step but placing works on cells of size one, at the height that suits the land.
     """
-    record, work = before.record, before.work
+    record = before.record
+    work = before.work
     if start <= Step.PREPARE:
         record = replace(record, prepared=prepared(settings, sources))
     if start <= Step.GROUND:
@@ -96,7 +97,8 @@ def shaping(settings: Settings, sources: Sources, record: Record) -> Steps[Land]
     """Take the source's heights, erode them, and cut them into cells."""
     sources.check(settings)
     site = sources.site(settings, record.fixed_height)
-    graph, heightmap = sources.graph, record.prepared
+    graph = sources.graph
+    heightmap = record.prepared
     if graph and sources.is_endless and not (settings.erosion or settings.rivers or site.joins.are_any):
         ground = yield from endless_ground(graph, site)
     elif graph:
@@ -141,7 +143,8 @@ def _with_sculpted_types(work: Work, settings: Settings, land: Land) -> Work:
 
 def _as_typed_before(before: MadeMap) -> HexMap:
     """Return the map as it was before it was placed, so that no rounding adds up from one size to the next."""
-    stored, land = before.generated, before.record.land
+    stored = before.generated
+    land = before.record.land
     if land is None:
         return stored
     bare = land.bare_map

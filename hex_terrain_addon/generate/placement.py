@@ -18,12 +18,15 @@ class Placement:
     def __init__(
         self, unit: Layout, bounds: Bounds, aspect: float, fit: str, size: tuple[float, float] | None = None
     ) -> None:
-        self.unit, self.bounds = unit, bounds
-        self.width, self.depth = bounds.width, bounds.depth
+        self.unit = unit
+        self.bounds = bounds
+        self.width = bounds.width
+        self.depth = bounds.depth
         if size is not None:  # a stated scale fixes how large the picture is
             self.width, self.depth = size
         elif fit == "crop":
-            self.width, self.depth = max(bounds.width, bounds.depth * aspect), max(bounds.depth, bounds.width / aspect)
+            self.width = max(bounds.width, bounds.depth * aspect)
+            self.depth = max(bounds.depth, bounds.width / aspect)
 
     @property
     def to_picture(self) -> Floats:
@@ -52,7 +55,8 @@ class Placement:
 
     def commonest(self, labels: Ints, cells: Cells, precedence: list[int]) -> Ints:
         """Of the labels in `precedence`, the one that covers most of each cell; on a tie, the earlier."""
-        winner, most = np.full(len(cells), precedence[0], np.int32), np.zeros(len(cells), np.float32)
+        winner = np.full(len(cells), precedence[0], np.int32)
+        most = np.zeros(len(cells), np.float32)
         present = set(np.unique(labels).tolist())
         for label in (each for each in dict.fromkeys(precedence) if each in present):
             share = self.share_of_cells(labels == label, cells)

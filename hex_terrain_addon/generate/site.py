@@ -118,7 +118,8 @@ def at_its_scale(settings: Settings, metres: Metres | None) -> Settings:
         return settings
     is_pointy = settings.orientation == "pointy"
     along, across = size if is_pointy else size[::-1]  # along a straight line of cells, and across those lines
-    in_line, lines = int(along / (2 * APOTHEM) - 0.5), int((across - 0.5) / 1.5)
+    in_line = int(along / (2 * APOTHEM) - 0.5)
+    lines = int((across - 0.5) / 1.5)
     radius = (min(in_line, lines) - 1) // 2
     if settings.shape == "parallelogram":  # each line starts half a cell further on
         lines = min(lines, in_line)

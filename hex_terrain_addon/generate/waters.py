@@ -18,7 +18,8 @@ from .types.type_rules import Survey
 
 # With a land share set, lakes may take this much of the map, so the share holds whether or not they count as land.
 _MOST_LAKES = 0.018
-_FEWEST_DRAINED, _SHORTEST_RIVER = 3, 3
+_FEWEST_DRAINED = 3
+_SHORTEST_RIVER = 3
 _GREAT_RIVERS = 0.035  # of the land
 _TRENCH, _OVER_THE_SEA = 0.35, 0.05  # in cell sizes
 _CLOSED_BASIN = 0.1  # of the map's relief
@@ -26,7 +27,8 @@ _CLOSED_BASIN = 0.1  # of the map's relief
 
 def draining(land: Land, settings: WaterSettings, climate: TypeSettings) -> Steps[Land]:
     """Add rivers and lakes to the land, in place of any that it has. The climate changes no height and no lake."""
-    ground, joins = land.ground, land.site.joins
+    ground = land.ground
+    joins = land.site.joins
     if ground.is_blank or not settings.rivers:
         return replace(land, drained=None)
     yield Progress(RIVERS)

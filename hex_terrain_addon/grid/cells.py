@@ -88,7 +88,8 @@ class Cells:
         rows = self._rows
         result = np.empty((6, len(self)), np.int32)
         for batch in cache_sized(len(self), values_each=2):
-            q, row = self.q[batch].astype(np.intp), (self.r[batch] - rows.first_r).astype(np.intp)
+            q = self.q[batch].astype(np.intp)
+            row = (self.r[batch] - rows.first_r).astype(np.intp)
             slots = {dr: rows.base[row + dr] + q for dr in (-1, 0, 1)}
             for side, (dq, dr) in enumerate(DIRECTIONS.tolist()):
                 result[side, batch] = rows.table[slots[dr] + dq]
@@ -119,7 +120,8 @@ class _RowTable:
         self.first_r = int(r.min()) - 1
         row = (r - self.first_r).astype(np.intp)
         count = int(row.max()) + 2
-        lowest, highest = np.full(count + 2, q.max(), np.int32), np.full(count + 2, q.min(), np.int32)
+        lowest = np.full(count + 2, q.max(), np.int32)
+        highest = np.full(count + 2, q.min(), np.int32)
         runs = np.append(0, np.flatnonzero(r[1:] != r[:-1]) + 1)  # cells mostly come row by row
         np.minimum.at(lowest, row[runs] + 1, np.minimum.reduceat(q, runs))
         np.maximum.at(highest, row[runs] + 1, np.maximum.reduceat(q, runs))

@@ -24,9 +24,11 @@ def patches(x: Floats, y: Floats, *keys: int) -> Floats:
     """Return smooth noise from -1 to 1, with about one bump to a unit."""
     west, south = np.floor(x), np.floor(y)
     across, up = (t * t * (3 - 2 * t) for t in (x - west, y - south))
-    columns, rows = np.arange(west.min(), west.max() + 2), np.arange(south.min(), south.max() + 2)
+    columns = np.arange(west.min(), west.max() + 2)
+    rows = np.arange(south.min(), south.max() + 2)
     table = 2 * chance(*keys, rows[:, None], columns) - 1
-    row, column = (south - rows[0]).astype(np.intp), (west - columns[0]).astype(np.intp)
+    row = (south - rows[0]).astype(np.intp)
+    column = (west - columns[0]).astype(np.intp)
     below, above = (table[row + n, column] * (1 - across) + table[row + n, column + 1] * across for n in (0, 1))
     return below * (1 - up) + above * up
 

@@ -52,10 +52,15 @@ def offset_to_axial(col: ArrayLike, row: ArrayLike, orientation: str, offset: st
 def cube_round(q: ArrayLike, r: ArrayLike) -> Pair:
     """Return the cell that holds each fractional position."""
     q, r, s = axial_to_cube(q, r)
-    whole_q, whole_r, whole_s = np.rint(q), np.rint(r), np.rint(s)
+    whole_q = np.rint(q)
+    whole_r = np.rint(r)
+    whole_s = np.rint(s)
     # The axis that moved furthest is worked out again from the other two.
-    moved_q, moved_r, moved_s = np.abs(whole_q - q), np.abs(whole_r - r), np.abs(whole_s - s)
-    excess, is_q = whole_q + whole_r + whole_s, moved_q >= np.maximum(moved_r, moved_s)
+    moved_q = np.abs(whole_q - q)
+    moved_r = np.abs(whole_r - r)
+    moved_s = np.abs(whole_s - s)
+    excess = whole_q + whole_r + whole_s
+    is_q = moved_q >= np.maximum(moved_r, moved_s)
     is_r = ~is_q & (moved_r >= moved_s)
     return (whole_q - excess * is_q).astype(np.int32), (whole_r - excess * is_r).astype(np.int32)
 

@@ -46,7 +46,8 @@ class Streams:
 
     def pulled(self, own: Floats, pull: Floats) -> Floats:
         """Return for each cell its `own` value plus `pull` times the result downstream."""
-        own, pull = np.append(own, 0.0), np.append(pull, 0.0)
+        own = np.append(own, 0.0)
+        pull = np.append(pull, 0.0)
         for ahead in self._strides:
             own += pull * own[ahead]
             pull *= pull[ahead]
@@ -59,9 +60,11 @@ def gathered(downstream: Ints, amount: Floats | Mask) -> Floats:
 
 def _steepest(neighbours: Ints, height: Floats, ease: Floats | None = None) -> Ints:
     """Return the neighbour to which the drop, times its (K, N) `ease`, is greatest."""
-    downstream, beside = np.arange(len(height)), np.append(height, height.max())
+    downstream = np.arange(len(height))
+    beside = np.append(height, height.max())
     for batch in cache_sized(len(height)):
-        own, best = height[batch], np.zeros_like(height[batch])
+        own = height[batch]
+        best = np.zeros_like(height[batch])
         way = np.zeros(len(own), np.int8)  # one more than the side
         for side, other in enumerate(neighbours[:, batch]):
             drop = own - beside[other]
@@ -87,14 +90,17 @@ def spill_levels(neighbours: Ints, height: Floats, is_outlet: Mask) -> Floats:
     basin = (np.cumsum(is_pit, dtype=np.int32) * is_pit)[ends]  # the outlets are basin 0
     half = neighbours[: len(neighbours) // 2]
     borders = [np.flatnonzero((basin[other] != basin) & (other != NO_CELL)) for other in half]
-    cell, other = np.concatenate(borders), np.concatenate([each[own] for each, own in zip(half, borders, strict=True)])
+    cell = np.concatenate(borders)
+    other = np.concatenate([each[own] for each, own in zip(half, borders, strict=True)])
     passes = np.maximum(height[cell], height[other])
-    first, second = basin[cell].astype(np.intp), basin[other].astype(np.intp)
+    first = basin[cell].astype(np.intp)
+    second = basin[other].astype(np.intp)
     own = np.arange(np.count_nonzero(is_pit) + 1)
     group: Ints = own
     level = np.full(len(own), -np.inf, height.dtype)
     while len(passes):
-        least, lowest = np.full_like(level, np.inf), np.full(len(own), len(passes))
+        least = np.full_like(level, np.inf)
+        lowest = np.full(len(own), len(passes))
         for end in (first, second):
             np.minimum.at(least, end, passes)
         for end in (first, second):  # of equal passes all take the first, or basins could join in a ring
@@ -106,10 +112,13 @@ def spill_levels(neighbours: Ints, height: Floats, is_outlet: Mask) -> Floats:
         joins[leaving] = first[lowest[leaving]] + second[lowest[leaving]] - leaving
         over[leaving] = passes[lowest[leaving]]
         joins = ends_of(np.where((joins[joins] == own) & (own < joins), own, joins))
-        level, group = np.maximum(level, over[group]), joins[group]
+        level = np.maximum(level, over[group])
+        group = joins[group]
         first, second = joins[first], joins[second]
         apart = np.flatnonzero(first != second)
-        passes, first, second = passes[apart], first[apart], second[apart]
+        passes = passes[apart]
+        first = first[apart]
+        second = second[apart]
     return np.maximum(height, level.take(basin))
 
 
@@ -119,14 +128,17 @@ def drainage(neighbours: Ints, level: Floats, is_outlet: Mask, ease: Floats) -> 
     is_stuck = np.append((downstream == np.arange(len(level))) & ~is_outlet, False)
     cells = np.flatnonzero(is_stuck)
     # From here on, each row is one of the stuck cells.
-    around, row = neighbours.take(cells, axis=1).T.copy(), np.cumsum(is_stuck) - 1
+    around = neighbours.take(cells, axis=1).T.copy()
+    row = np.cumsum(is_stuck) - 1
     is_level = (around != NO_CELL) & (level[around] == level[cells, None])
-    appeal, around = ease.take(cells, axis=1).T * is_level, np.where(is_level, around, cells[:, None])
+    appeal = ease.take(cells, axis=1).T * is_level
+    around = np.where(is_level, around, cells[:, None])
     rows = np.flatnonzero(~is_stuck[around].all(axis=1))
     while len(rows):
         beside = around.take(rows, axis=0)
         way = (appeal.take(rows, axis=0) * ~is_stuck[beside]).argmax(axis=1)
-        downstream[cells[rows]], is_stuck[cells[rows]] = around[rows, way], False
+        downstream[cells[rows]] = around[rows, way]
+        is_stuck[cells[rows]] = False
         reached = np.sort(row[beside[is_stuck[beside]]])
         rows = reached[reached != np.append(-1, reached[:-1])]
     return downstream

@@ -107,7 +107,8 @@ class Layout:
     def to_fractional(self, x: ArrayLike, y: ArrayLike) -> Pair:
         """Return axial coordinates, not yet rounded to a cell."""
         step_x, step_y = self.lattice_step
-        u, v = (np.asarray(x) - self.origin_x) / step_x, (np.asarray(y) - self.origin_y) / step_y
+        u = (np.asarray(x) - self.origin_x) / step_x
+        v = (np.asarray(y) - self.origin_y) / step_y
         return ((u - v / 3) / 2, v / 3) if self.pointy else (u / 3, (v - u / 3) / 2)
 
     def to_cell(self, x: ArrayLike, y: ArrayLike) -> Pair:

@@ -44,7 +44,8 @@ def moved(cells: Cells, shape: str, col: int, row: int, layout: Layout) -> Cells
 def with_margin(cells: Cells, margin: int) -> Cells:
     """Return at least all the cells within `margin` steps, row by row."""
     row = cells.r - cells.r.min() + 2 * margin
-    first, last = np.full(row.max() + 2 * margin + 1, cells.q.max()), np.full(row.max() + 2 * margin + 1, cells.q.min())
+    first = np.full(row.max() + 2 * margin + 1, cells.q.max())
+    last = np.full(row.max() + 2 * margin + 1, cells.q.min())
     np.minimum.at(first, row, cells.q)
     np.maximum.at(last, row, cells.q)
     first = sliding_window_view(first, 2 * margin + 1).min(axis=1) - margin

@@ -56,7 +56,8 @@ class Symmetry:
     """`motions` start with the one that moves nothing. They are about the map's centre, or near it."""
 
     def __init__(self, name: str, cells: Cells, layout: Layout) -> None:
-        self.cells, self._unit = cells, Layout(layout.orientation)
+        self.cells = cells
+        self._unit = Layout(layout.orientation)
         step = Motion.of(layout, _SIXTHS.get(name, 0), mirrored=name == "mirror")
         centre = np.array((cells.q.mean(), cells.r.mean()))
         shift = centre - step.matrix @ centre

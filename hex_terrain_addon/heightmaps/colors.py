@@ -45,7 +45,8 @@ def color_distance(colors: NDArray, color: NDArray) -> NDArray:
 def nearest_color(pixels: Ints, palette: Sequence[str]) -> tuple[NDArray, NDArray]:
     """For uint8 pixels (..., 3 or 4): the index of the nearest colour in `palette`, and the distance to it."""
     flat = pixels.reshape(-1, pixels.shape[-1])
-    index, squared = np.zeros(len(flat), np.int16), np.full(len(flat), np.inf, np.float32)
+    index = np.zeros(len(flat), np.int16)
+    squared = np.full(len(flat), np.inf, np.float32)
     for batch in cache_sized(len(flat)):
         channels = flat[batch, :3].T.astype(np.float32, order="C")
         for number, color in enumerate(palette):

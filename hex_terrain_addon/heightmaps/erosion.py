@@ -19,7 +19,8 @@ from .sampling import resized
 
 _SIDES = np.array([(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)])
 _LENGTHS = np.sqrt((_SIDES**2).sum(axis=1)).astype(np.float32)
-_COARSEST, FEWEST_PIXELS = 32, 256
+_COARSEST = 32
+FEWEST_PIXELS = 256
 _ROUNDS = 6
 _CUTTING = 0.1
 # Of the land's steepest tenth: the slope above which ground crumbles, at no and at full thermal erosion.
@@ -54,14 +55,17 @@ def eroding(
     if (known := EROSIONS.recall(key)) is not None:
         return known
     sides = [side >> halvings for halvings in reversed(range(max(side // _COARSEST, 1).bit_length()))]
-    change, done, work = np.zeros((2, 2), np.float32), 0, _ROUNDS * sum(each**2 for each in sides)
+    change = np.zeros((2, 2), np.float32)
+    done = 0
+    work = _ROUNDS * sum(each**2 for each in sides)
     for each in sides:
         ground = resized(start, _shape(each, aspect))
         grid = _Grid(ground, sea, settings)
         height = grid.kept_dry(ground + resized(change, ground.shape))
         for number in range(_ROUNDS):
             yield Progress(EROSION, done / work, pixels=start.size)
-            height, done = grid.kept_dry(grid.crumbled(grid.cut(height, number))), done + each**2
+            height = grid.kept_dry(grid.crumbled(grid.cut(height, number)))
+            done = done + each**2
         change = height - ground
     return EROSIONS.keep(key, Erosion(key, change))
 
@@ -72,13 +76,16 @@ def _shape(side: int, aspect: float) -> tuple[int, int]:
 
 class _Grid:
     def __init__(self, ground: NDArray, sea: float, settings: ErosionSettings) -> None:
-        self._settings, self._shape, self._sea = settings, ground.shape, np.float32(sea)
+        self._settings = settings
+        self._shape = ground.shape
+        self._sea = np.float32(sea)
         rows, columns = ground.shape
         self._is_sea = ground <= self._sea
         # Water ends at the coast, so the open sea is left out.
         is_land = np.pad(~self._is_sea, 1)
         is_near = np.any([is_land[1 + y :, 1 + x :][:rows, :columns] for y, x in ((0, 0), *_SIDES)], axis=0)
-        self._pixels, padded = np.flatnonzero(is_near), np.flatnonzero(np.pad(is_near, 1))
+        self._pixels = np.flatnonzero(is_near)
+        padded = np.flatnonzero(np.pad(is_near, 1))
         place = np.full(is_land.size, NO_CELL)
         place[padded] = np.arange(len(padded))
         self._neighbours = np.array([place[padded + y * (columns + 2) + x] for y, x in _SIDES])
@@ -93,7 +100,8 @@ class _Grid:
     def cut(self, height: NDArray, number: int) -> NDArray:
         if not self._settings.hydraulic or not len(self._pixels):
             return height
-        result, height = height.copy(), height.ravel()[self._pixels]
+        result = height.copy()
+        height = height.ravel()[self._pixels]
         # Chance in the choice of the way down keeps streams from following the grid's eight directions.
         luck = chance(self._settings.seed, number, self._pixels).astype(np.float32) + np.float32(0.2)
         ease = luck[self._neighbours]
@@ -112,11 +120,13 @@ class _Grid:
         """What stands steeper than the talus slides onto the lower neighbour."""
         if not self._settings.thermal:
             return height
-        height, (rows, columns) = height.copy(), self._shape
+        height = height.copy()
+        rows, columns = self._shape
         for (y, x), length in 2 * [*zip(_SIDES[:4], _LENGTHS[:4], strict=True)]:
             here = height[: rows - y, max(-x, 0) : columns - max(x, 0)]
             there = height[y:, max(x, 0) : columns - max(-x, 0)]
-            slide, most = there - here, self._talus * length
+            slide = there - here
+            most = self._talus * length
             slide -= np.minimum(np.maximum(slide, -most), most)
             slide *= np.float32(0.2)
             here += slide

@@ -96,7 +96,8 @@ class HeightField:
 
     @cached_property
     def extremes(self) -> tuple[float, float]:
-        low, high = float(np.fmin.reduce(self.values, axis=None)), float(np.fmax.reduce(self.values, axis=None))
+        low = float(np.fmin.reduce(self.values, axis=None))
+        high = float(np.fmax.reduce(self.values, axis=None))
         if np.isnan(low):
             raise NoHeightsError("Every pixel is transparent or marked as no data, so there are no heights.")
         return low, high

@@ -20,7 +20,8 @@ def gaussian_blur(values: Floats, sigma: float) -> Floats:
 
 
 def _blur_rows(values: Floats, sigma: float) -> Floats:
-    reach, columns = ceil(_REACH * sigma), values.shape[1]
+    reach = ceil(_REACH * sigma)
+    columns = values.shape[1]
     # The transform is quickest on lengths made of small factors.
     length = min(odd << (-(-(columns + 2 * reach) // odd) - 1).bit_length() for odd in (1, 3, 5, 9, 15))
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / max(sigma, 0.01)) ** 2)
@@ -45,7 +46,8 @@ def smooth_stairs(values: Floats, step: float) -> Floats:
         return values
     smooth = values.copy()
     for far in _STAIR_DISTANCES:
-        padded, most = np.pad(smooth, far, mode="reflect", reflect_type="odd"), np.float32(step * (1.3 + 2 / far))
+        padded = np.pad(smooth, far, mode="reflect", reflect_type="odd")
+        most = np.float32(step * (1.3 + 2 / far))
         around = padded[2 * far :, far:-far], padded[: -2 * far, far:-far]
         beside = padded[far:-far, 2 * far :], padded[far:-far, : -2 * far]
         for rows in cache_sized(len(smooth), smooth.shape[1]):

@@ -28,7 +28,9 @@ class Framing:
         place: Georeference | None = None,
     ) -> None:
         settings = with_bounds_as_crop(settings, shape, place)
-        self._shape, self._settings, self._place = shape, settings, place
+        self._shape = shape
+        self._settings = settings
+        self._place = place
         self._margins = left, top, right, bottom = settings.crop or (0, 0, 0, 0)
         rows, columns = shape[0] - top - bottom, shape[1] - left - right
         if min(rows, columns) < 1:
@@ -65,8 +67,10 @@ class Framing:
     @property
     def to_pixels(self) -> Floats:
         """(3, 3): from the arranged picture, which runs from -0.5 to 0.5 both ways, to the heightmap's own pixels."""
-        (left, top, right, bottom), settings = self._margins, self._settings
-        rows, columns = self._shape[0] - top - bottom, self._shape[1] - left - right
+        left, top, right, bottom = self._margins
+        settings = self._settings
+        rows = self._shape[0] - top - bottom
+        columns = self._shape[1] - left - right
         aspect = self._unpadded_aspect if settings.pad else 1.0
         unpad = np.diag((max(1 / aspect, 1), max(aspect, 1), 1))
         unturn = np.linalg.matrix_power(np.array(((0, -1, 0), (1, 0, 0), (0, 0, 1))), int(settings.turn) // 90)
@@ -133,7 +137,8 @@ def with_bounds_as_crop(
 
 def padded_to_square(grid: NDArray, aspect: float, padding: float) -> NDArray:
     rows, columns = grid.shape
-    more_rows, more_columns = round(rows * max(aspect - 1, 0)), round(columns * max(1 / aspect - 1, 0))
+    more_rows = round(rows * max(aspect - 1, 0))
+    more_columns = round(columns * max(1 / aspect - 1, 0))
     with errors_about("Cannot pad the picture"):
         check_pixels(columns + more_columns, rows + more_rows)
     return np.pad(grid, [(more // 2, more - more // 2) for more in (more_rows, more_columns)], constant_values=padding)

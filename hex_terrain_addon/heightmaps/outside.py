@@ -32,7 +32,8 @@ def sea_and_outside(values: Floats, void: Mask, shore: tuple[float, float] | Non
     """
     size = -(-max(values.shape) // _MOST_BLOCKS)
     voids, pixels = (_blocks(each, size, np.add, np.int32) for each in (void, np.broadcast_to(True, void.shape)))
-    is_void, neighbours = (2 * voids > pixels).ravel(), _neighbours(voids.shape)
+    is_void = (2 * voids > pixels).ravel()
+    neighbours = _neighbours(voids.shape)
     region = label_regions(neighbours, is_void & np.append(is_void, False)[neighbours[:2]])
     is_large = is_void & (np.bincount(region)[region] >= max(_LARGE * len(region), 4))
     reaches_edge = np.bincount(region, (neighbours == NO_CELL).any(axis=0))[region] > 0
@@ -40,7 +41,8 @@ def sea_and_outside(values: Floats, void: Mask, shore: tuple[float, float] | Non
 
     side, block = np.nonzero(is_large & ~np.append(is_void, True)[neighbours])
     if shore is not None and len(block):
-        rim, lowest = neighbours[side, block], _blocks(values, size, np.fmin, np.float32).ravel()
+        rim = neighbours[side, block]
+        lowest = _blocks(values, size, np.fmin, np.float32).ravel()
         lowest = np.fmin(lowest[rim], lowest[block])
         is_coast = (shore[0] <= lowest) & (lowest <= shore[1])
         rims, coasts = (np.bincount(region[block], each, len(region))[region] for each in (None, is_coast))

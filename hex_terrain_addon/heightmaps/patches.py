@@ -41,7 +41,8 @@ class Patches:
 
     def rims(self, is_wanted: NDArray) -> tuple[Ints, Ints]:
         """Return two flat indices (R,) for each side of a pixel on a wanted patch's rim: inside it, and outside."""
-        inside, outside = [], []
+        inside = []
+        outside = []
         labels = self.labels.ravel()
         columns = self.labels.shape[1]
         pixel = np.flatnonzero(is_wanted[labels])

@@ -6,7 +6,9 @@ from math import atan, copysign, cos, degrees, hypot, isfinite, radians, sinh
 from ..earth.systems import System
 from .pixel_size import EARTH_RADIUS, PixelSize
 
-DEGREES, MERCATOR, LOCAL = "degrees", "Mercator", "local"
+DEGREES = "degrees"
+MERCATOR = "Mercator"
+LOCAL = "local"
 _OVERHANG = 1.0  # rasters of the whole globe centre their outer pixels on its edges
 _EQUATOR_RADIUS = 6_378_137.0
 
@@ -92,19 +94,22 @@ class Place:
         if projection.latitude is None or not isfinite(projection.latitude + northing):
             return None
         if abs(projection.latitude) == 90:  # y does not run north there, so all of it gets the latitude of its middle
-            x, y = (self.west + self.east) / 2, (self.south + self.north) / 2 - projection.false_northing
+            x = (self.west + self.east) / 2
+            y = (self.south + self.north) / 2 - projection.false_northing
             from_pole = max(hypot(x, y), (self.north - self.south) / 4) * projection.metres_per_unit
             return copysign(max(90 - degrees(from_pole / projection.radius), 0), projection.latitude)
         return min(max(projection.latitude + degrees(northing / projection.radius), -90), 90)
 
     @property
     def latitudes(self) -> tuple[float, float] | None:
-        south, north = self.latitude_at(self.south), self.latitude_at(self.north)
+        south = self.latitude_at(self.south)
+        north = self.latitude_at(self.north)
         return None if south is None or north is None else (south, north)
 
     @property
     def pixel(self) -> PixelSize:
-        projection, middle = self.projection, self.latitude_at((self.south + self.north) / 2)
+        projection = self.projection
+        middle = self.latitude_at((self.south + self.north) / 2)
         if projection.kind == DEGREES:
             metres = radians(EARTH_RADIUS if projection.is_earth else projection.radius)
             return PixelSize(self.step_x * metres, self.step_y * metres, middle, degrees(metres))

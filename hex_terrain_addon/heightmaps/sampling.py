@@ -12,17 +12,22 @@ from ..base.threads import in_threads
 _EXTREMES = {"highest": np.maximum, "lowest": np.minimum}
 # A hexagon narrower than this many pixels interpolates: averaging it would show the pixels as stairs.
 _NARROWEST_AVERAGE = 1.25
-_FEWEST_BANDS, _AT_A_TIME = 12, 12_000
+_FEWEST_BANDS = 12
+_AT_A_TIME = 12_000
 
 
 def interpolate(values: Floats, x: Floats, y: Floats) -> Floats:
     """Bilinear, where whole numbers are the samples themselves. Outside the grid the edge continues."""
     rows, columns = values.shape
     x, y = np.clip(x, 0, columns - 1), np.clip(y, 0, rows - 1)
-    left, below = np.minimum(np.floor(x), max(columns - 2, 0)), np.minimum(np.floor(y), max(rows - 2, 0))
-    across, up = (x - left).astype(np.float32, copy=False), (y - below).astype(np.float32, copy=False)
+    left = np.minimum(np.floor(x), max(columns - 2, 0))
+    below = np.minimum(np.floor(y), max(rows - 2, 0))
+    across = (x - left).astype(np.float32, copy=False)
+    up = (y - below).astype(np.float32, copy=False)
     index = (below.astype(np.int32) * np.int32(columns) + left.astype(np.int32)).astype(np.intp)
-    flat, right, above = values.ravel(), int(columns > 1), columns * (rows > 1)
+    flat = values.ravel()
+    right = int(columns > 1)
+    above = columns * (rows > 1)
     south = _mix(flat[index], flat[right:][index], across)
     north = _mix(flat[above:][index], flat[above + right :][index], across)
     return _mix(south, north, up)
@@ -58,7 +63,10 @@ class _Hexagons:
     """Scans all hexagons at once, one horizontal band of each at a time."""
 
     def __init__(self, values: Floats, flat: Floats, x: Floats, y: Floats, corner_x: Floats, corner_y: Floats) -> None:
-        self.values, self._flat, self.x, self.y = values, flat, x, y
+        self.values = values
+        self._flat = flat
+        self.x = x
+        self.y = y
         self.rows, self.columns = values.shape
         self.reach = float(corner_y.max())
         east = corner_x > 0
@@ -83,16 +91,19 @@ class _Hexagons:
         per_row = int(np.ceil(_FEWEST_BANDS / (2 * self.reach)))
         # All the hexagons of a row have the same bands. The tables are (band, row).
         firsts = np.flatnonzero(np.diff(self.y, prepend=np.inf))
-        y, lengths = self.y[firsts], np.diff(firsts, append=len(self.y))
+        y = self.y[firsts]
+        lengths = np.diff(firsts, append=len(self.y))
         band = np.floor((y - self.reach) * per_row) + np.arange(int(2 * self.reach * per_row) + 2)[:, None]
         bottom = np.maximum(band / per_row - y, -self.reach)
         top = np.maximum(np.minimum((band + 1) / per_row - y, self.reach), bottom)
-        total, area = np.zeros(len(self.x)), np.zeros(len(self.x))
+        total = np.zeros(len(self.x))
+        area = np.zeros(len(self.x))
         for tables in zip(
             self._half_width((bottom + top) / 2), top - bottom, self._start_of(band // per_row), strict=True
         ):
             half, depth, start = (each.repeat(lengths) for each in tables)
-            left, right = np.clip(self.x - half, 0, self.columns), np.clip(self.x + half, 0, self.columns)
+            left = np.clip(self.x - half, 0, self.columns)
+            right = np.clip(self.x + half, 0, self.columns)
             first, last = (np.minimum(end.astype(np.intp), self.columns - 1) for end in (left, right))
             area += (right - left) * depth
             left -= first
@@ -109,7 +120,8 @@ class _Hexagons:
         first_row = np.ceil(self.y - self.reach - 0.5)
         for step in range(int(2 * self.reach) + 1):
             row = first_row + step
-            half, start = self._half_width(row + 0.5 - self.y), self._start_of(row)
+            half = self._half_width(row + 0.5 - self.y)
+            start = self._start_of(row)
             first, stop = (
                 np.ceil(end - 0.5).clip(0, self.columns).astype(np.intp) for end in (self.x - half, self.x + half)
             )

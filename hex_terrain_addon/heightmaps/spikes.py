@@ -32,13 +32,15 @@ def wild_pixels(values: Floats, extremes: tuple[float, float]) -> Mask | None:
     is_far_out = np.abs(heights[pixels] - (low + high) / 2) > 1.5 * relief
     inside, outside = patches.rims(patches.counts(pixels[is_far_out]) > 0)
     is_known = ~np.isnan(heights[outside])
-    inside, outside = inside[is_known], outside[is_known]
+    inside = inside[is_known]
+    outside = outside[is_known]
 
     foot = patches.means(inside, heights[outside])
     rise = np.abs(patches.means(pixels, heights[pixels]) - foot)
     step = np.abs(patches.means(inside, heights[inside]) - foot)
     # A tower or a mesa is sudden too, but it is broad.
-    area, rim = patches.counts(pixels), patches.counts(inside)
+    area = patches.counts(pixels)
+    rim = patches.counts(inside)
     is_streak = (rim**2 > _LONG * area) & (2 * area < _WIDEST_STREAK * rim)
     is_wild = (step > _SUDDEN * rise) & (is_streak | (area <= _LARGEST_SPECK))
     return is_wild[patches.labels] if is_wild.any() else None

@@ -33,7 +33,8 @@ class Thumbnails:
 
     def __init__(self, source: HeightField) -> None:
         self._shape = source.values.shape
-        self._pixel, self._place = source.pixel, source.georeference
+        self._pixel = source.pixel
+        self._place = source.georeference
         self._every = every = -(-max(self._shape) // _MOST_PIXELS)
         colors = None if source.colors is None else source.colors[::every, ::every].copy()
         self.small = replace(source, values=source.values[::every, ::every].copy(), colors=colors)
@@ -104,7 +105,8 @@ def _water_of(field: HeightField) -> Mask:
 
 def _fitted(grid: NDArray, aspect: float, outside: float = 0) -> NDArray:
     """The nearest pixels, in the middle of a square."""
-    rows, columns = max(round(SIDE / max(aspect, 1)), 1), max(round(SIDE * min(aspect, 1)), 1)
+    rows = max(round(SIDE / max(aspect, 1)), 1)
+    columns = max(round(SIDE * min(aspect, 1)), 1)
     y, x = (
         ((np.arange(new) + 0.5) * old / new).astype(int) for old, new in zip(grid.shape, (rows, columns), strict=False)
     )

@@ -42,7 +42,8 @@ def _halved(values: Floats) -> Floats:
         block = values[2 * batch.start : 2 * batch.stop]
         if len(block) % 2 or columns % 2:
             block = np.pad(block, ((0, len(block) % 2), (0, columns % 2)), mode="edge")
-        low, high = np.fmin(block[0::2], block[1::2]), np.fmax(block[0::2], block[1::2])
+        low = np.fmin(block[0::2], block[1::2])
+        high = np.fmax(block[0::2], block[1::2])
         result[batch] = (np.fmin(low[:, 0::2], low[:, 1::2]) + np.fmax(high[:, 0::2], high[:, 1::2])) / 2
     return result
 
@@ -58,6 +59,8 @@ def _doubled(padded: Floats) -> Floats:
 
 def _mean_of_neighbours(values: Floats, rows: slice) -> Floats:
     block = values[rows]
-    south, north = values[max(rows.start - 1, 0)], values[min(rows.stop, len(values) - 1)]
-    tall, wide = np.vstack((south, block, north)), np.column_stack((block[:, 0], block, block[:, -1]))
+    south = values[max(rows.start - 1, 0)]
+    north = values[min(rows.stop, len(values) - 1)]
+    tall = np.vstack((south, block, north))
+    wide = np.column_stack((block[:, 0], block, block[:, -1]))
     return ((tall[:-2] + tall[2:]) + (wide[:, :-2] + wide[:, 2:])) * np.float32(0.25)

@@ -48,7 +48,8 @@ def _without_hills_of_water(before: LayeredMap, after: LayeredMap, cells: Ints) 
     is_water = np.array([*(kind.water for kind in before.generated.types), False])  # the last answers for UNPAINTED
     if not is_water[before.edits["painted"][cells]].any():
         return after
-    was, around = before.edited, before.generated.grid.neighbours
+    was = before.edited
+    around = before.generated.grid.neighbours
     rise = after.ground_height - was.height
     has_emerged = is_water[before.edits["painted"]] & (rise > 0) & (after.ground_height > was.water_level)
     outruns_a_neighbour = ((rise[around] < 0.999 * rise) & (around != NO_CELL)).any(axis=0)
@@ -59,7 +60,8 @@ def _without_hills_of_water(before: LayeredMap, after: LayeredMap, cells: Ints) 
 
 def smooth(layers: LayeredMap, cells: Ints, weight: Floats | float = 1.0) -> LayeredMap:
     """Move each cell towards the mean of itself and its neighbours."""
-    height, around = layers.edited.height, layers.generated.grid.neighbours[:, cells]
+    height = layers.edited.height
+    around = layers.generated.grid.neighbours[:, cells]
     own = height[cells].astype(np.float64)
     rise = np.where(around == NO_CELL, 0, height[around] - own).sum(axis=0) / ((around != NO_CELL).sum(axis=0) + 1)
     return flatten(layers, cells, own + weight * rise)
@@ -97,7 +99,8 @@ def erase_roads(layers: LayeredMap, cells: Ints) -> LayeredMap:
 
 def link(layers: LayeredMap, start: Ints, end: Ints, name: str) -> LayeredMap:
     """Set an edge field between each cell of `start` and its neighbour in `end`."""
-    side, links = sides_between(layers, start, end, layers.edits.game.fields[name].key), layers.edits[name].copy()
+    side = sides_between(layers, start, end, layers.edits.game.fields[name].key)
+    links = layers.edits[name].copy()
     np.bitwise_or.at(links, start, (1 << side).astype(np.uint8))
     np.bitwise_or.at(links, end, (1 << back(side)).astype(np.uint8))
     return replace(layers, edits=layers.edits.replaced(**{name: links}))
@@ -118,7 +121,8 @@ def draw_river(layers: LayeredMap, chain: Ints) -> LayeredMap:
     sides_between(layers, chain[:-1], chain[1:], "river")
     if len(np.unique(chain)) < len(chain):
         raise TerrainError("A river cannot pass through a cell twice.")
-    top, is_dry = hex_map.top, ~hex_map.is_wet
+    top = hex_map.top
+    is_dry = ~hex_map.is_wet
     if len(chain) < 2 or not is_dry[chain].any():
         return layers
     chain = chain[::-1] if hex_map.inlet[chain[-1]] > top[chain[0]] else chain
@@ -195,7 +199,8 @@ def remove_settlement(layers: LayeredMap, number: int) -> LayeredMap:
 
 def toggle_building(layers: LayeredMap, cell: Cell) -> LayeredMap:
     """Pull down the building on a cell, or put one up for the settlement that claims it."""
-    settlements, cells = list(layers.edits.settlements), layers.generated.cells
+    settlements = list(layers.edits.settlements)
+    cells = layers.generated.cells
     number = next((number for number, each in enumerate(settlements) if cell in each.buildings), None)
     if number is not None:
         buildings = tuple(each for each in settlements[number].buildings if each != cell)

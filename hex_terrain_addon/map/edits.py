@@ -96,7 +96,8 @@ class LayeredMap:
 
     def with_game(self, game: Game) -> "LayeredMap":
         """Values in a layer that is gone are dropped. Those of a changed one are kept as far as they fit."""
-        before, arrays = self.edits.game.fields, {}
+        before = self.edits.game.fields
+        arrays = {}
         for name, values in self.edits.arrays.items():
             if (now := game.fields.get(name)) == before[name]:
                 arrays[name] = values
@@ -125,8 +126,11 @@ class LayeredMap:
 
     @cached_property
     def edited(self) -> HexMap:
-        base, edits = self.generated, self.edits
-        ground, terrain, rivers = base, base.terrain, base.rivers
+        base = self.generated
+        edits = self.edits
+        ground = base
+        terrain = base.terrain
+        rivers = base.rivers
         if edits.holds("height"):
             ground = base.on_ground(self.ground_height)
             terrain = _types_on(base, ground)
@@ -146,7 +150,9 @@ class LayeredMap:
 
     def over(self, generated: HexMap, height_scale: float = 1.0) -> "LayeredMap":
         """Lay the same edits and fog over another map, by their coordinates. Those that fall off it are dropped."""
-        old, new, touched = self.generated.cells, generated.cells, self.edits.touched
+        old = self.generated.cells
+        new = generated.cells
+        touched = self.edits.touched
         edits = Edits(len(new), markers=on_cells(self.edits.markers, new), game=generated.game)
         if len(touched):
             source, target = _in_both(old, touched, new)
@@ -179,7 +185,8 @@ class LayeredMap:
 
 def _changed_sides(old: HexMap, source: Ints, new: HexMap, target: Ints) -> Ints:
     """Return the bits of the sides that now lead somewhere else, for cells that are in both maps."""
-    before, after = old.grid.neighbours[:, source], new.grid.neighbours[:, target]
+    before = old.grid.neighbours[:, source]
+    after = new.grid.neighbours[:, target]
     expected = new.cells.index_of(old.cells.q[before], old.cells.r[before])
     return packed_sides(np.where(before == NO_CELL, after != NO_CELL, (after != expected) | (after == NO_CELL)))
 

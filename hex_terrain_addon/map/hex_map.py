@@ -118,7 +118,8 @@ class HexMap:
         """Return the metres above sea level of these cells' ground, or of the water over it."""
         if self.place is None or not self.place.metres or not self.full_height:
             return None
-        top, unstepped = np.maximum(self.height[index], self.water_level[index]), self.unstepped[index]
+        top = np.maximum(self.height[index], self.water_level[index])
+        unstepped = self.unstepped[index]
         share = np.where(np.isinf(unstepped), top, unstepped).astype(np.float64) / self.full_height
         low, high = self.place.metres
         return low + share * (high - low)
@@ -298,7 +299,8 @@ class HexMap:
             result[heights == self.sea_level] = sea_level
             return result
 
-        relief, beyond = self.relief, self.beyond
+        relief = self.relief
+        beyond = self.beyond
         return replace(
             self,
             sea_level=float(sea_level),
@@ -318,7 +320,9 @@ class HexMap:
             steps = np.rint(height.astype(np.float64) / step)
             return np.where(height <= self.sea_level, np.minimum(steps, last_wet), np.maximum(steps, last_wet + 1))
 
-        steps, lakes, beyond = rounded(self.height), self.lakes, self.beyond
+        steps = rounded(self.height)
+        lakes = self.lakes
+        beyond = self.beyond
         if self.has_lakes:
             brim = rounded(self.lakes)
             steps = np.where(self.lakes > NO_LAKE, np.minimum(steps, brim - 1), steps)

@@ -92,7 +92,8 @@ class Settlement(Marker):
         return replace(super().on_cells(places), radius=radius(self.radius), buildings=buildings)
 
 
-MARKER_SPECS, SETTLEMENT_SPECS = specs_of(Marker), specs_of(Settlement)
+MARKER_SPECS = specs_of(Marker)
+SETTLEMENT_SPECS = specs_of(Settlement)
 
 
 def settlements_among(markers: Iterable[Marker]) -> tuple[Settlement, ...]:
@@ -107,14 +108,16 @@ def stored_marker(values: Mapping[str, Any]) -> Marker:
 
 def next_settlement(others: Sequence[Settlement], centre: tuple[int, int]) -> Settlement:
     """Return a new settlement with a name that is free and the colour that is least used."""
-    names, colors = {each.name for each in others}, [each.color for each in others]
+    names = {each.name for each in others}
+    colors = [each.color for each in others]
     name = next(name for number in count(1) if (name := f"Settlement {number}") not in names)
     return Settlement(name, *centre, color=min(_OWNER_COLORS, key=colors.count))
 
 
 def unused_name(name: str, others: Sequence[Marker]) -> str:
     """Return the name, or if a marker has it, the same with the next free number."""
-    taken, stem = {each.name for each in others}, name.rstrip("0123456789")
+    taken = {each.name for each in others}
+    stem = name.rstrip("0123456789")
     if not name or name not in taken:
         return name
     stem += " " * (stem == name)

@@ -15,7 +15,8 @@ class Stroke:
     """What it covers depends only on where it has been, so its effect is the same however fast it is dragged."""
 
     def __init__(self, grid: Cells, radius: int) -> None:
-        self._grid, self._radius = grid, radius
+        self._grid = grid
+        self._radius = radius
         self.covered: Ints = np.zeros(0, np.intp)
         self._nearness = np.zeros(len(grid), np.float32)
         self.trails: list[list[Cell]] = []  # each a chain of neighbours; leaving the map starts another

@@ -35,7 +35,8 @@ def on_cells(markers: Sequence[Marker], cells: Cells) -> tuple[Marker, ...]:
 
 def claims(settlements: Sequence[Settlement], cells: Cells) -> Ints:
     """Return for each cell the nearest settlement whose radius covers it (the earlier on a tie), or UNCLAIMED."""
-    owner, nearest = np.full(len(cells), UNCLAIMED, np.int32), np.full(len(cells), MAX_BRUSH_RADIUS + 1, np.int32)
+    owner = np.full(len(cells), UNCLAIMED, np.int32)
+    nearest = np.full(len(cells), MAX_BRUSH_RADIUS + 1, np.int32)
     for number, each in enumerate(settlements):
         index, steps = cells.around(each.centre, each.radius)
         nearer = steps < nearest[index]

@@ -26,7 +26,8 @@ class TypeChange:
             raise TerrainError(f"A map holds at most {MAX_TYPES:,} terrain types.")
 
     def applied_to(self, layers: LayeredMap) -> LayeredMap:
-        becomes, edits = np.array([*self.becomes, UNPAINTED], np.int32), layers.edits
+        becomes = np.array([*self.becomes, UNPAINTED], np.int32)
+        edits = layers.edits
         generated = replace(layers.generated, types=self.types, terrain=becomes[layers.generated.terrain])
         edits = edits.replaced(**{name: becomes[edits[name]] for name in ("painted", "sculpted") if edits.holds(name)})
         game = generated.game.retyped(layers.generated.types, self.types, self.was)
@@ -46,7 +47,8 @@ def added(types: Types, **values: object) -> TypeChange:
 
 
 def changed(types: Types, index: int, values: Mapping[str, object]) -> TypeChange:
-    kind, others = types[index].changed(values), types[:index] + types[index + 1 :]
+    kind = types[index].changed(values)
+    others = types[:index] + types[index + 1 :]
     if "name" in values and not plain_name(kind.name):
         raise TerrainError("A terrain type needs a name.")
     if "name" in values and plain_name(kind.name) in {plain_name(other.name) for other in others}:
@@ -75,7 +77,9 @@ def removed(types: Types, index: int, heir: int) -> TypeChange:
 
 def merged(types: Types, loaded: Sequence[TerrainType]) -> TypeChange:
     """Change to the loaded types, followed by the old ones that match none by name or by what they stand for."""
-    result, becomes, earlier_names = list(loaded), [], Counter[str]()
+    result = list(loaded)
+    becomes = []
+    earlier_names = Counter[str]()
     by_name = defaultdict(list)
     for index, kind in enumerate(loaded):
         by_name[plain_name(kind.name)].append(index)
@@ -88,7 +92,8 @@ def merged(types: Types, loaded: Sequence[TerrainType]) -> TypeChange:
         index = (*by_name[name][repeats:], *roles, len(result))[0]
         if index == len(result):
             result.append(replace(kind, stands_for=()))
-        match, unclaimed = result[index], tuple(role for role in kind.stands_for if role not in by_role)
+        match = result[index]
+        unclaimed = tuple(role for role in kind.stands_for if role not in by_role)
         result[index] = replace(match, stands_for=match.stands_for + unclaimed)
         becomes.append(index)
     was = {index: old for old, index in reversed(list(enumerate(becomes)))}
@@ -110,7 +115,8 @@ def laid_over(below: Types, types: Types) -> Types:
 
 def completed(types: Types, *, biomes: bool = False) -> Types:
     """Add the types that generating a map needs. A type that has the name of a missing one stands for it instead."""
-    result, names = list(types), [plain_name(kind.name) for kind in types]
+    result = list(types)
+    names = [plain_name(kind.name) for kind in types]
     for kind, index in zip(ALL_TYPES if biomes else DEFAULT_TYPES, stand_ins(types), strict=False):
         if index == UNPAINTED and kind.name in names:
             namesake = result[place := names.index(kind.name)]
@@ -125,13 +131,15 @@ def matched(old: Types, new: Types) -> TypeChange:
 
     def numbered(types: Types) -> dict[tuple[str, int], int]:
         """A file edited by hand can repeat a name, so each is counted."""
-        seen, places = Counter[str](), {}
+        seen = Counter[str]()
+        places = {}
         for index, name in enumerate(plain_name(kind.name) for kind in types):
             places[name, seen[name]] = index
             seen[name] += 1
         return places
 
-    old_places, new_places = numbered(old), numbered(new)
+    old_places = numbered(old)
+    new_places = numbered(new)
     land = next((index for index, kind in enumerate(new) if not kind.water), 0)
     return TypeChange(
         new, tuple(new_places.get(each, land) for each in old_places), tuple(map(old_places.get, new_places))

@@ -9,7 +9,8 @@ from ..grid.cells import NO_CELL, Cells
 from ..grid.flow import ends_of, gathered, spill_levels
 from ..grid.regions import label_patches, label_regions
 
-NO_RIVER, NO_LAKE = -1, -np.inf
+NO_RIVER = -1
+NO_LAKE = -np.inf
 # In cell sizes: a spring's width, and the one that a river comes ever nearer to.
 _WIDTHS = 0.27, 1.0
 _CELLS_TO_HALF_WIDEN = 16
@@ -56,7 +57,9 @@ def pool_levels(cells: Cells, top: Floats, pooled: Ints, least_depth: float) -> 
     """
     near = np.union1d(pooled, cells.neighbours[:, pooled])
     near = near[near != NO_CELL]
-    neighbours, top, is_pooled = cells[near].neighbours, top[near], np.isin(near, pooled)
+    neighbours = cells[near].neighbours
+    top = top[near]
+    is_pooled = np.isin(near, pooled)
     level = spill_levels(neighbours, top, ~is_pooled)
     ahead = neighbours[:3]
     pool = label_regions(neighbours, (ahead != NO_CELL) & is_pooled & is_pooled[ahead] & (level[ahead] == level))
@@ -75,7 +78,8 @@ def reached_by(cells: Cells, start: Ints, side: Ints, top: Floats) -> Ints:
 
 def next_cells(cells: Cells, rivers: Ints, top: Floats) -> Ints:
     """Return where each river leads: the cell itself if it has none, or if that leaves the map."""
-    downstream, running = np.arange(len(cells)), np.flatnonzero(rivers != NO_RIVER)
+    downstream = np.arange(len(cells))
+    running = np.flatnonzero(rivers != NO_RIVER)
     onward = reached_by(cells, running, rivers[running], top)
     downstream[running] = np.where(onward == NO_CELL, running, onward)
     return downstream
@@ -96,7 +100,8 @@ class RiverNetwork:
         self.downstream = downstream = next_cells(cells, rivers, top)
         self.feeds: Ints = np.zeros(0, np.intp)
         self.fed: Ints = np.zeros(0, np.intp)
-        is_lake, has_river = lakes > NO_LAKE, rivers != NO_RIVER
+        is_lake = lakes > NO_LAKE
+        has_river = rivers != NO_RIVER
         if is_lake.any():
             lake = label_patches(cells.neighbours, is_lake)
             self._find_outlets(cells, has_river, height, lakes, lake)
@@ -109,18 +114,21 @@ class RiverNetwork:
 
     def within(self, index: Ints) -> "RiverNetwork":
         """Return a network with only the widths and outlets of these cells, whose indices are ascending."""
-        part, is_inside = copy(self), np.isin(self.feeds, index) & np.isin(self.fed, index)
+        part = copy(self)
+        is_inside = np.isin(self.feeds, index) & np.isin(self.fed, index)
         part.feeds, part.fed = (np.searchsorted(index, cells[is_inside]) for cells in (self.feeds, self.fed))
         part.widths = self.widths[index]
         return part
 
     def _find_outlets(self, cells: Cells, has_river: Mask, height: Floats, lakes: Floats, lake: Ints) -> None:
         """Find each lake's outlet: the river on its brim that starts furthest upstream and ends lower down."""
-        running, end = np.flatnonzero(has_river), ends_of(self.downstream)
+        running = np.flatnonzero(has_river)
+        end = ends_of(self.downstream)
         around = cells.neighbours[:, running]
         is_on_brim = (around != NO_CELL) & (lakes[around] >= height[running]) & (lakes[end[running]] < lakes[around])
         side, row = np.nonzero(is_on_brim)
         order = np.argsort(gathered(self.downstream, has_river)[running[row]], kind="stable")
-        feeds, fed = around[side, row][order], running[row][order]
+        feeds = around[side, row][order]
+        fed = running[row][order]
         _, first = np.unique(lake[feeds], return_index=True)
         self.feeds, self.fed = feeds[first], fed[first]

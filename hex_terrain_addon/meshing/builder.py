@@ -93,7 +93,8 @@ def surface_of(hex_map: HexMap, settings: MeshSettings) -> Surface:
 
 
 def _feature_triangles(hex_map: HexMap, settings: MeshSettings, *, thinned: bool) -> int:
-    features, is_level = MeshData(), thinned or settings.mesh_style.has_relief
+    features = MeshData()
+    is_level = thinned or settings.mesh_style.has_relief
     # Only their number matters, and level tops are much quicker to make than relief.
     tops = level_tops(hex_map, settings) if is_level else mesher_for(hex_map, settings).surface()
     add_roads_and_settlements(Drawing(features, hex_map, tops, settings.solid, thinned=is_level))

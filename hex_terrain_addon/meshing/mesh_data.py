@@ -82,7 +82,8 @@ class MeshData:
 
     def add_positions(self, positions: Floats) -> Ints:
         """Take float32 (..., 3) and return the new vertices' indices, shaped (...)."""
-        start, count = self.vertex_count, positions.size // 3
+        start = self.vertex_count
+        count = positions.size // 3
         self._vertex_blocks.append(positions.reshape(count, 3))
         self.vertex_count += count
         return np.arange(start, start + count, dtype=np.int32).reshape(positions.shape[:-1])
@@ -100,7 +101,8 @@ class MeshData:
 
     def add_edges(self, pairs: Ints) -> Ints:
         """Take int32 (..., 2) and return the new edges' indices, shaped (...)."""
-        start, count = self.edge_count, pairs.size // 2
+        start = self.edge_count
+        count = pairs.size // 2
         if count:
             self.edge_blocks.append(pairs.reshape(count, 2))
         self.edge_count += count

@@ -14,12 +14,15 @@ from ..settings.mesh_stages import MeshSettings
 from .builder import build_mesh
 from .mesh_data import Part
 
-_WATER, _MARKED = linear_of("#4aa0cd"), linear_of("#ff7a1e")
+_WATER = linear_of("#4aa0cd")
+_MARKED = linear_of("#ff7a1e")
 _LIGHT = np.array((-0.6, -0.45, 0.66))
 
 
 def changed_cells(before: LayeredMap, after: LayeredMap) -> Ints:
-    old, new, cells = before.edits, after.edits, after.generated.cells
+    old = before.edits
+    new = after.edits
+    cells = after.generated.cells
     found = [
         np.flatnonzero(values != (old.arrays[name] if old.holds(name) else new.game.fields[name].blank))
         for name, values in new.arrays.items()
@@ -37,7 +40,8 @@ class Patch:
         self._start = self.layers = start
         self._settings = replace(settings, resolution="full", face_budget=None, solid=False)
         self._cell: Ints = np.zeros(0, np.intp)
-        self.corners, self.colors = np.zeros((0, 3, 3), np.float32), np.zeros((0, 3), np.float32)
+        self.corners = np.zeros((0, 3, 3), np.float32)
+        self.colors = np.zeros((0, 3), np.float32)
 
     def follow(self, layers: LayeredMap, changed: Ints) -> None:
         """Build the cells around those that differ from the last layers."""
@@ -60,13 +64,17 @@ class Patch:
         own = np.append(changed_cells(*marked), hex_map.cells.find(layers.fog.observers if layers.fog else ()))
         tints[own[own != NO_CELL]] += 0.6 * (_MARKED - tints[own[own != NO_CELL]])
 
-        is_kept, is_shown = ~np.isin(self._cell, shown), np.isin(index, shown)
+        is_kept = ~np.isin(self._cell, shown)
+        is_shown = np.isin(index, shown)
         cells: list[Ints] = [self._cell[is_kept]]
-        corners, colors = [self.corners[is_kept]], [self.colors[is_kept]]
+        corners = [self.corners[is_kept]]
+        colors = [self.colors[is_kept]]
         for block in data.faces:
-            faces, tiles = block.vertices[is_shown[block.tiles]], block.tiles[is_shown[block.tiles]]
+            faces = block.vertices[is_shown[block.tiles]]
+            tiles = block.tiles[is_shown[block.tiles]]
             fans = [(0, n, n + 1) for n in range(1, faces.shape[1] - 1)]
-            points, tiles = data.positions[faces[:, fans].reshape(-1, 3)], tiles.repeat(len(fans))
+            points = data.positions[faces[:, fans].reshape(-1, 3)]
+            tiles = tiles.repeat(len(fans))
             color = (
                 linear_of(block.look.color)
                 if block.look

@@ -14,12 +14,14 @@ _SAMPLES_ON_STEPS = np.linspace(1e-4, 1 - 1e-4, 17)
 
 def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> Floats | None:
     """Return where a ray first hits, in the terrain's own space. On a wall, the point lies just inside its tile."""
-    origin, direction = np.asarray(origin, np.float64), np.asarray(direction, np.float64)
+    origin = np.asarray(origin, np.float64)
+    direction = np.asarray(direction, np.float64)
     near, far = _within_box(surface, origin, direction)
     if not near <= far:
         return None
     start, ahead = (_across_lines(surface, origin + t * direction) for t in (0, 1))
-    rate, samples = ahead - start, _SAMPLES_ON_STEPS if surface.has_steps else _SAMPLES
+    rate = ahead - start
+    samples = _SAMPLES_ON_STEPS if surface.has_steps else _SAMPLES
     stride = _TILES_AT_A_TIME * 2 / max(np.abs(rate).max(), 1e-300)
     while near < far:
         end = min(near + stride, far)
@@ -34,7 +36,9 @@ def first_hit(surface: Surface, origin: ArrayLike, direction: ArrayLike) -> Floa
 
 
 def _within_box(surface: Surface, origin: Floats, direction: Floats) -> tuple[float, float]:
-    box, (bottom, top), margin = surface.bounds, surface.height_range, surface.tiles.layout.cell_size / 10
+    box = surface.bounds
+    bottom, top = surface.height_range
+    margin = surface.tiles.layout.cell_size / 10
     corners = np.array([(box.west, box.south, bottom - margin), (box.east, box.north, top + margin)])
     times = (corners - origin) / np.where(np.abs(direction) < 1e-30, 1e-30, direction)
     return max(float(times.min(axis=0).max()), 0.0), float(times.max(axis=0).min())

@@ -26,15 +26,20 @@ from .uvs import distance_from_centre, grid_points
 # In cell sizes.
 _GROOVE_DEPTH, _GROOVE_WIDTH, _CHANNEL = 0.05, 0.07, 0.12
 _FINEST, _COARSEST, _TOLERANCE = 0.045, 0.2, 0.02  # lengths of edges under features, and how far one may be off
-_TREES, _TREE_HEIGHT, _PEAK_HEIGHT = 0.42 * FACING[::2], 0.3, 0.6
-_UNDER_A_TREE, _PEAK_RADIUS = 0.45, 0.7
-_ON_THE_BORDER, _ROUNDS = 2e-3, 9
+_TREES = 0.42 * FACING[::2]
+_TREE_HEIGHT = 0.3
+_PEAK_HEIGHT = 0.6
+_UNDER_A_TREE = 0.45
+_PEAK_RADIUS = 0.7
+_ON_THE_BORDER = 2e-3
+_ROUNDS = 9
 Heights = Callable[[Floats], Floats]  # at (n, 3) points; NaN where there is nothing
 
 
 def printable(built: BuiltMesh, hex_map: HexMap, settings: MeshSettings) -> BuiltMesh:
     """Take a solid with nothing on it. Return it with grooves between cells, and all that stands on it."""
-    shell, size = _Shell(built.data), hex_map.layout.cell_size
+    shell = _Shell(built.data)
+    size = hex_map.layout.cell_size
     lowest = float(shell.points[:, 2].min()) + settings.base / 2
     if settings.outlines and not (settings.gap or settings.in_style("bevel") or built.stats.spans_cells):
         shell.lower(_cut_grooves(shell, built.surface), _GROOVE_DEPTH * size, lowest)
@@ -45,7 +50,8 @@ def printable(built: BuiltMesh, hex_map: HexMap, settings: MeshSettings) -> Buil
     if hex_map.has_rivers:
         add_river_beds(rivers)
     if cells := [each.tiles for each in (*works.mesh.faces, *rivers.mesh.faces) if each.part is not Part.BORDER]:
-        work, river = _tops_of(works.mesh, built.surface), _tops_of(rivers.mesh, built.surface)
+        work = _tops_of(works.mesh, built.surface)
+        river = _tops_of(rivers.mesh, built.surface)
 
         def rise(points: Floats) -> Floats:
             above = np.maximum(work(points) - points[:, 2], 0)
@@ -82,7 +88,8 @@ def _tops_of(data: MeshData, surface: Surface) -> Heights:
     triangles, _ = _triangles_of(data, Part.BORDER)
     if not triangles.size:
         return lambda points: np.full(len(points), np.nan)
-    up, nothing = triangles[:, _face_up(data.positions, triangles)], np.full((1, len(surface.tiles)), np.nan)
+    up = triangles[:, _face_up(data.positions, triangles)]
+    nothing = np.full((1, len(surface.tiles)), np.nan)
     tops = TriangleSurface(surface.tiles, nothing, -np.inf, None, 0, points=data.positions, triangles=up)
     return lambda points: tops.over_triangles(points[:, 0], points[:, 1])
 
@@ -90,16 +97,16 @@ def _tops_of(data: MeshData, surface: Surface) -> Heights:
 class _Shell:
     def __init__(self, data: MeshData) -> None:
         self.points = data.positions.astype(np.float64)
-        (ground, ground_cell), (base, base_cell) = (
-            _triangles_of(data, Part.BASE),
-            _triangles_of(data, *set(Part) - {Part.BASE}),
-        )
-        self.triangles, self.cell = np.hstack((ground, base)), np.append(ground_cell, base_cell)
+        ground, ground_cell = _triangles_of(data, Part.BASE)
+        base, base_cell = _triangles_of(data, *set(Part) - {Part.BASE})
+        self.triangles = np.hstack((ground, base))
+        self.cell = np.append(ground_cell, base_cell)
         self.is_top = np.append(_face_up(self.points, ground), np.zeros(len(base_cell), bool))
 
     def edges(self, faces: Mask) -> Ints:
         """Return the (2, E) ends of these faces' edges, each once."""
-        start, end = self.triangles[:, faces], self.triangles[[1, 2, 0]][:, faces]
+        start = self.triangles[:, faces]
+        end = self.triangles[[1, 2, 0]][:, faces]
         return np.array(np.divmod(np.unique(_edge_keys(start, end)), 1 << 32))
 
     @property
@@ -112,9 +119,12 @@ class _Shell:
 
     def split(self, edges: Ints, share: Floats | float = 0.5) -> None:
         """Put a vertex on each of the edges, which are in the order of `edges`, and cut the faces on both sides."""
-        start, end, first = self.points[edges[0]], self.points[edges[1]], len(self.points)
+        start = self.points[edges[0]]
+        end = self.points[edges[1]]
+        first = len(self.points)
         self.points = np.vstack((self.points, start + np.reshape(share, (-1, 1)) * (end - start)))
-        keys, is_end = _edge_keys(*edges), np.zeros(len(self.points), bool)
+        keys = _edge_keys(*edges)
+        is_end = np.zeros(len(self.points), bool)
         is_end[edges] = True
         for _ in range(3 if len(keys) else 0):
             face = np.flatnonzero(is_end[self.triangles].sum(axis=0) > 1)
@@ -125,8 +135,10 @@ class _Shell:
                 keys[place] == own_keys, np.square(self.points[own] - self.points[own[[1, 2, 0]]]).sum(axis=2), -1
             )
             which = np.flatnonzero(length.max(axis=0) >= 0)
-            face, side = face[which], length.argmax(axis=0)[which]
-            (a, b, c), middle = (own[(side + n) % 3, which] for n in range(3)), first + place[side, which]
+            face = face[which]
+            side = length.argmax(axis=0)[which]
+            a, b, c = (own[(side + n) % 3, which] for n in range(3))
+            middle = first + place[side, which]
             self.triangles[:, face] = a, middle, c
             self.triangles = np.hstack((self.triangles, (middle, b, c)))
             self.cell, self.is_top = np.append(self.cell, self.cell[face]), np.append(self.is_top, self.is_top[face])
@@ -147,7 +159,8 @@ def _cut_grooves(shell: _Shell, surface: Surface) -> Ints:
     edges = shell.edges(shell.is_top)
     edges = edges[:, (inset(shell.points)[edges] < _ON_THE_BORDER).all(axis=0)]
     shell.split(edges[:, inset(shell.points[edges].mean(axis=0)) > 5 * _ON_THE_BORDER])
-    edges, own = shell.edges(shell.is_top), inset(shell.points)
+    edges = shell.edges(shell.is_top)
+    own = inset(shell.points)
     edges = edges[:, (own[edges].min(axis=0) < _ON_THE_BORDER) & (own[edges].max(axis=0) > 1.5 * _GROOVE_WIDTH)]
     start, end = own[edges]
     shell.split(edges, (_GROOVE_WIDTH - start) / (end - start))
@@ -157,11 +170,13 @@ def _cut_grooves(shell: _Shell, surface: Surface) -> Ints:
 
 def _refine(shell: _Shell, rise: Heights, is_near: Mask, is_under: Mask, size: float) -> None:
     """Halve the edges along which `rise` is not straight. Those in cells under a feature are all made short."""
-    shares, newest = np.linspace(0, 1, 5)[:, None, None], 0
+    shares = np.linspace(0, 1, 5)[:, None, None]
+    newest = 0
     for _ in range(_ROUNDS):
         edges = shell.edges(shell.is_top & is_near[shell.cell] & (shell.triangles.max(axis=0) >= newest))
         length = np.linalg.norm(np.diff(shell.points[edges, :2], axis=0)[0], axis=1) / size
-        edges, length = edges[:, length > _FINEST], length[length > _FINEST]
+        edges = edges[:, length > _FINEST]
+        length = length[length > _FINEST]
         start, end = shell.points[edges]
         along = rise((start + shares * (end - start)).reshape(-1, 3)).reshape(len(shares), -1)
         is_bent = np.abs(along - (along[0] + shares[:, 0] * (along[-1] - along[0]))).max(axis=0) > _TOLERANCE * size
@@ -186,7 +201,8 @@ def _raise_woods_and_peaks(shell: _Shell, hex_map: HexMap) -> None:
     is_open[built_cells(hex_map)] = False
     is_high = np.array([bool({"rock", "snow"} & set(kind.stands_for[:1])) for kind in hex_map.types])[hex_map.terrain]
     is_wood = is_open & ~is_high & np.array([kind.blocks_sight for kind in hex_map.types])[hex_map.terrain]
-    is_peak, size = is_open & is_high, hex_map.layout.cell_size
+    is_peak = is_open & is_high
+    size = hex_map.layout.cell_size
     for _ in range(_ROUNDS):
         edges = shell.edges(shell.is_top & (is_wood | is_peak)[shell.cell])
         is_long = np.linalg.norm(np.diff(shell.points[edges, :2], axis=0)[0], axis=1) > _UNDER_A_TREE * size

@@ -26,7 +26,8 @@ class SeamNormals:
         As in Blender, each face counts in proportion to its angle at the vertex.
         """
         ahead, behind = self.edges @ matrix.T
-        normal, sums = np.cross(ahead, behind) * np.sign(np.linalg.det(matrix)), np.zeros((len(self.places), 3))
+        normal = np.cross(ahead, behind) * np.sign(np.linalg.det(matrix))
+        sums = np.zeros((len(self.places), 3))
         angle = np.arctan2(np.linalg.norm(normal, axis=1), (ahead * behind).sum(axis=1))
         np.add.at(sums, self.place, unit_vectors(normal) * angle[:, None])
         found, on_seam = find_places(self.places, place_keys(positions[:, 0], positions[:, 1]))

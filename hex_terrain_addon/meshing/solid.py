@@ -68,7 +68,8 @@ def add_sheet(mesh: MeshData, tiles: Tiles, outline: Rim, z: float, part: Part, 
     centres with every inner centre slid west along its row onto a border cell. Sliding along a row cannot
     turn a triangle over; it only flattens most of them away.
     """
-    cells, neighbours = tiles.cells, tiles.cells.neighbours
+    cells = tiles.cells
+    neighbours = tiles.cells.neighbours
     on_border = cells.is_rim
     order = np.lexsort((cells.q, cells.r))
     border = order[on_border[order]]

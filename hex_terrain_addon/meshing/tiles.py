@@ -58,7 +58,8 @@ class Tiles:
         positions = np.empty((len(self), 6, 3), np.float32)
         heights = np.broadcast_to(np.asarray(z, np.float32), len(self))
         for batch in cache_sized(len(self), values_each=6):
-            du, dv = corner_u[:, None], corner_v[:, None]
+            du = corner_u[:, None]
+            dv = corner_v[:, None]
             if self.irregularity:
                 du, dv = (scale * axis for axis in self._strayed_corners(u[batch], v[batch]))
             x, y = self.layout.lattice_to_world(du + u[batch], dv + v[batch])
@@ -83,12 +84,15 @@ class Tiles:
             return x, y
         layout = self.layout
         fractional = layout.to_fractional(np.ravel(x), np.ravel(y))
-        (u, v), cell = layout.to_lattice(*fractional), np.array(cube_round(*fractional))
-        result, pending = np.empty(cell.shape), np.arange(len(u))
+        u, v = layout.to_lattice(*fractional)
+        cell = np.array(cube_round(*fractional))
+        result = np.empty(cell.shape)
+        pending = np.arange(len(u))
         for _ in range(3):  # a point is at most two sides away from the cell that would hold it
             centre_u, centre_v = layout.to_lattice(*cell[:, pending])
             du, dv = self._strayed_corners(centre_u, centre_v)
-            turn, each = du * (v[pending] - centre_v) - dv * (u[pending] - centre_u), np.arange(len(pending))
+            turn = du * (v[pending] - centre_v) - dv * (u[pending] - centre_u)
+            each = np.arange(len(pending))
             side = ((turn >= 0) & (np.roll(turn, -1, axis=0) < 0)).argmax(axis=0)
             start, end = corners_of(side)
             first, second = (start, each), (end, each)
@@ -96,7 +100,8 @@ class Tiles:
             left, right = -turn[second] / area, turn[first] / area
             offset = left * CORNER_THIRDS[start].T + right * CORNER_THIRDS[end].T
             result[:, pending] = cell[:, pending] + offset / 3
-            pending, side = pending[left + right > 1], side[left + right > 1]
+            pending = pending[left + right > 1]
+            side = side[left + right > 1]
             if not len(pending):
                 break
             cell[:, pending] += DIRECTIONS[side].T

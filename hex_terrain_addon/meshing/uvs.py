@@ -14,7 +14,8 @@ from .tiles import Tiles
 def _pairs(positions: Floats, origin: tuple[float, float], size: tuple[float, float]) -> Floats:
     """Return x and y as float32 (V, 2), measured from `origin` in units of `size`."""
     # Viewed as one 64-bit value, a pair is copied in a single step. Long rows of numbers are quicker than pairs.
-    source, result = positions[:, :2].view(np.int64)[:, 0], np.empty(len(positions), np.int64)
+    source = positions[:, :2].view(np.int64)[:, 0]
+    result = np.empty(len(positions), np.int64)
     batches = cache_sized(len(positions), values_each=2)
     shift, scale = (
         np.tile(np.array(each, np.float32), len(result[batches[0]])) for each in (origin, np.divide(1, size))
@@ -41,11 +42,13 @@ def corner_uvs(mesh: MeshData, tiles: Tiles, hex_map: HexMap, settings: MeshSett
 def map_uvs(mesh: MeshData, bounds: Bounds, tiles: Tiles) -> Floats:
     """Return float32 (corners, 2) UVs that run from 0 to 1 across the map. A wall's fold in under its own tile."""
     by_vertex = _pairs(mesh.positions, (bounds.west, bounds.south), (bounds.width, bounds.depth)).view(np.int64).ravel()
-    result, start = np.empty(sum(block.vertices.size for block in mesh.faces), np.int64), 0
+    result = np.empty(sum(block.vertices.size for block in mesh.faces), np.int64)
+    start = 0
     x, y = tiles.layout.to_world(tiles.cells.q, tiles.cells.r)
     centres = ((x - bounds.west) / bounds.width + 1j * (y - bounds.south) / bounds.depth).astype(np.complex64)
     for block in mesh.faces:
-        vertices, own = block.vertices.ravel(), result[start : start + block.vertices.size]
+        vertices = block.vertices.ravel()
+        own = result[start : start + block.vertices.size]
         if vertices[-1] - vertices[0] == len(own) - 1 and (vertices[1:] > vertices[:-1]).all():  # as columns' tops are
             own[:] = by_vertex[vertices[0] : vertices[-1] + 1]
         else:
@@ -61,7 +64,9 @@ def _fold_in(uvs: Points, mesh: MeshData, walls: Faces, centres: Points) -> None
     heights = mesh.positions[:, 2]
     if walls.vertices.shape[1] == 4:  # the common kind, with level edges, which needs only two heights
         for batch in cache_sized(len(uvs), values_each=4):
-            own, vertices, centre = uvs[batch], walls.vertices[batch], centres.take(walls.tiles[batch])
+            own = uvs[batch]
+            vertices = walls.vertices[batch]
+            centre = centres.take(walls.tiles[batch])
             second = np.float32(0.5) * (gather(heights, vertices[:, 1]) < gather(heights, vertices[:, 0]))
             for corner, share in enumerate((np.float32(0.5) - second, second, second, np.float32(0.5) - second)):
                 own[:, corner] += share * (centre - own[:, corner])
@@ -81,7 +86,8 @@ def tile_uvs(mesh: MeshData, tiles: Tiles, cells: Tiles) -> Floats:
 
 
 def _block_uvs(mesh: MeshData, tiles: Tiles, block: Faces) -> Floats:
-    layout, positions = tiles.layout, mesh.positions[block.vertices]
+    layout = tiles.layout
+    positions = mesh.positions[block.vertices]
     centres = np.column_stack(layout.to_world(tiles.cells.q, tiles.cells.r)).astype(np.float32)[block.tiles]
     local = (positions[..., :2] - centres[:, None]) / np.array(_cell_extent(layout), np.float32)
     if block.part in (Part.WALL, Part.WATER_WALL):
@@ -130,6 +136,7 @@ def border_edges(grid: Floats, edges: Ints) -> Ints:
 
 def distance_from_centre(points: Points) -> Floats:
     """Return 0 at a cell's centre and 1 on its border. The centres form two rectangular grids; the nearer counts."""
-    x, y = points.real * np.float32(3**-0.5), points.imag * np.float32(1 / 3)
+    x = points.real * np.float32(3**-0.5)
+    y = points.imag * np.float32(1 / 3)
     x, y = np.abs(x - np.rint(x)), 3 * np.abs(y - np.rint(y))
     return np.minimum(np.maximum(2 * x, x + y), np.maximum(1 - 2 * x, 2 - x - y))

@@ -25,7 +25,8 @@ class Instances:
         return Instances(self.cell[which], self.variant[which], self.matrix[which])
 
     def followed_by(self, other: "Instances") -> "Instances":
-        cell, variant = np.append(self.cell, other.cell), np.append(self.variant, other.variant)
+        cell = np.append(self.cell, other.cell)
+        variant = np.append(self.variant, other.variant)
         return Instances(cell, variant, np.concatenate((self.matrix, other.matrix)))
 
 

@@ -18,13 +18,23 @@ def _look(name: str, color: str) -> Look:
     return Look(f"scenery {name}", color, outlined=False)
 
 
-_BARK, _STONE, _SNOW = _look("bark", "#6d4f34"), _look("stone", "#8f8c88"), _look("snow", "#eef3f5")
-_NEEDLES, _DARK_NEEDLES = _look("needles", "#3a7748"), _look("dark needles", "#2b6144")
-_LEAVES, _PALE_LEAVES = _look("leaves", "#4f9440"), _look("pale leaves", "#7cad42")
-_FRONDS, _CANOPY, _SCRUB = _look("fronds", "#4aa54a"), _look("canopy", "#237a42"), _look("scrub", "#8f9a4a")
-_PALE_STONE, _COLD_STONE = _look("pale stone", "#aaa59d"), _look("cold stone", "#b4bcc8")
-_PLASTER, _TILES, _SLATE = _look("plaster", "#efe6d4"), _look("tiles", "#b8623f"), _look("slate", "#6f7480")
-_RED_ROCK, _REEDS = _look("red rock", "#bf7f50"), _look("reeds", "#a3ad5c")
+_BARK = _look("bark", "#6d4f34")
+_STONE = _look("stone", "#8f8c88")
+_SNOW = _look("snow", "#eef3f5")
+_NEEDLES = _look("needles", "#3a7748")
+_DARK_NEEDLES = _look("dark needles", "#2b6144")
+_LEAVES = _look("leaves", "#4f9440")
+_PALE_LEAVES = _look("pale leaves", "#7cad42")
+_FRONDS = _look("fronds", "#4aa54a")
+_CANOPY = _look("canopy", "#237a42")
+_SCRUB = _look("scrub", "#8f9a4a")
+_PALE_STONE = _look("pale stone", "#aaa59d")
+_COLD_STONE = _look("cold stone", "#b4bcc8")
+_PLASTER = _look("plaster", "#efe6d4")
+_TILES = _look("tiles", "#b8623f")
+_SLATE = _look("slate", "#6f7480")
+_RED_ROCK = _look("red rock", "#bf7f50")
+_REEDS = _look("reeds", "#a3ad5c")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +85,8 @@ def _house(roof: Look, radius: float, eaves: float) -> list[Body]:
 
 def _palm() -> list[Body]:
     out, half_width, rise = np.array([(0, 0.012, 0), (0.17, 0.07, 0.07), (0.36, 0.006, -0.07)]).T[..., None]
-    section, bodies = np.array([1, 0, -1]), [_trunk(0.7, 0.2)]
+    section = np.array([1, 0, -1])
+    bodies = [_trunk(0.7, 0.2)]
     for heading in np.exp(2j * np.pi * np.arange(6) / 6):
         around = 0.098 + heading * (out + 1j * half_width * section)
         z = 0.68 + rise + 0.5 * half_width * (section == 0)
@@ -106,7 +117,8 @@ def _mountain(look: Look, top: Look, summits: Sequence[tuple[complex, float]]) -
     """Its foot fits a pointy cell's top, and its ridges run up to each summit, which is a place and a height."""
     bodies = []
     for number, (summit, height) in enumerate(summits):
-        share, around = np.array([[0], [0], [0.3], [0.62], [1]]), np.arange(12)
+        share = np.array([[0], [0], [0.3], [0.62], [1]])
+        around = np.arange(12)
         luck = chance(np.arange(5)[:, None], around, number, len(summits)) - 0.5
         outline = np.exp(1j * np.pi * (around + 1) / 6) * np.where(around % 2, 0.84, 0.97) * (0.55 if number else 1)
         shrunk = np.array([[1], [1], [0.66], [0.33], [0.01]]) * (1 + 0.6 * luck * (share > 0))

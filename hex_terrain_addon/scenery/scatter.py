@@ -25,7 +25,10 @@ _STAND = 5  # cells across a patch of like models
 
 
 def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Instances:
-    types, cells, layout, seed = hex_map.types, hex_map.cells, hex_map.layout, settings.scenery_seed
+    types = hex_map.types
+    cells = hex_map.cells
+    layout = hex_map.layout
+    seed = settings.scenery_seed
     density = np.array([kind.density for kind in types])[hex_map.terrain] * settings.scenery_density
     density[np.append(built_cells(hex_map), farmed_cells(hex_map))] = 0
     density[placed_cells(hex_map)] = 0
@@ -50,8 +53,12 @@ def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Ins
     spot = np.where(clump[cell] > 1, 0.6 * spot + aside, spot)
     z, is_free = _footing(hex_map, surface, cell, spot)
     is_free &= ~_is_in_the_way(hex_map, cell, spot)
-    cell, place, q, r = cell[is_free], place[is_free], q[is_free], r[is_free]
-    spot, z = spot[is_free], z[is_free]
+    cell = cell[is_free]
+    place = place[is_free]
+    q = q[is_free]
+    r = r[is_free]
+    spot = spot[is_free]
+    z = z[is_free]
 
     by_type = np.array([(kind.size, kind.random_size, kind.random_turn) for kind in types])
     size, random_size, random_turn = by_type[hex_map.terrain[cell]].T
@@ -67,7 +74,9 @@ def scatter(hex_map: HexMap, surface: Surface, settings: ScenerySettings) -> Ins
 def _footing(hex_map: HexMap, surface: Surface, cell: Ints, spot: Points) -> tuple[Floats, Mask]:
     """Return the height at each spot, and whether the ground around it is dry and gentle."""
     x, y = to_world(hex_map, cell, spot[:, None] + _FOOT * np.array([0, *np.exp(2j * np.pi * np.arange(3) / 3)]))
-    z, tile, layout = surface.heights_at(x, y, under_water=True), surface.tile_at(x, y), hex_map.layout
+    z = surface.heights_at(x, y, under_water=True)
+    tile = surface.tile_at(x, y)
+    layout = hex_map.layout
     most = _STEEPEST * 3**0.5 * _FOOT * layout.cell_size * min(layout.stretch_x, layout.stretch_y)
     is_firm = (tile == tile[:, :1]).all(axis=1) & (np.ptp(z, axis=1) <= most)
     is_dry = (z.min(axis=1) > np.maximum(hex_map.water_level, _lake_beside(hex_map))[cell]) & (

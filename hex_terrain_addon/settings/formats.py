@@ -55,7 +55,8 @@ class Format:
         return self.mesh is not None or "lods" in self.options
 
 
-_MESHES, _OTHERS = ".blender.export.exporters", ".blender.export.writers"
+_MESHES = ".blender.export.exporters"
+_OTHERS = ".blender.export.writers"
 _GODOT = ".blender.export.godot.scene"
 _FLAT = ".blender.export.flat_maps"
 _TEXTURES = ".blender.export.meshes.textures:texture_list"
@@ -63,7 +64,8 @@ _PLACING = ("target", *options_in("Fitting"))
 _FOR_ENGINES = ("target", "write_uvs", "write_scenery", *options_in("Chunks and LODs", "Textures", "Fitting"))
 _ON_FLAT_MAPS = ("hex_numbers", "reveal", "legend")
 _ONE_MESH = {"lods": (), "collision": "none", "color_texture": False, "cell_texture": False, "write_scenery": False}
-_PRINTS, _FOR_PRINTS = ".export.prints.files", ("hex_width", "bed", "chunk_size")
+_PRINTS = ".export.prints.files"
+_FOR_PRINTS = ("hex_width", "bed", "chunk_size")
 _PRINTED = MeshTraits(170, is_printed=True, overrules=_ONE_MESH | {"target": DEFAULT_TARGET, "one_file": False})
 _GLTF = MeshTraits(360, add_on=("gltf", "glTF 2.0"), is_gltf=True)
 HEIGHTMAP_FORMATS = {

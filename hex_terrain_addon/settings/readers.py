@@ -31,7 +31,8 @@ def _for_gdal(name: str, endings: tuple[str, ...], signature: bytes | None = Non
     return Reader(name, endings, signature, refusal=refusal)
 
 
-_READ, _HEADERS = ".heightmaps.read", ".heightmaps.read.pictures.headers"
+_READ = ".heightmaps.read"
+_HEADERS = ".heightmaps.read.pictures.headers"
 RAW = Reader("RAW", tuple(RAW_DEPTHS), grid=f"{_READ}.raw:read_raw", is_bare=True, rank=1)
 BIL = Reader("BIL", (".bil", ".bip", ".bsq", ".flt"), grid=f"{_READ}.hdr.grid:read_bil", rank=0)
 # The usual endings of a grid that a .hdr describes. Without one, those that are not BIL's own mean something else.

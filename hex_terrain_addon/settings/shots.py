@@ -74,4 +74,5 @@ class Reveal(Checked):
 # fmt: on
 
 
-SHOT_SPECS, REVEAL_SPECS = specs_of(Shot), specs_of(Reveal)
+SHOT_SPECS = specs_of(Shot)
+REVEAL_SPECS = specs_of(Reveal)

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from ..base.tables import Table
 
-_EAST, _NORTH, _SOUTH, _UP = (1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1)
+_EAST = (1, 0, 0)
+_NORTH = (0, 1, 0)
+_SOUTH = (0, -1, 0)
+_UP = (0, 0, 1)
 _MILLION = 1_000_000
 UNITY_SIDES = tuple(2**power + 1 for power in range(5, 13))
 

@@ -103,7 +103,9 @@ class Report:
 
 class Board:
     def __init__(self, hex_map: HexMap, unit: Unit = ON_FOOT) -> None:
-        self.map, self.unit, self._by_unit = hex_map, unit, dict[str, Board]()
+        self.map = hex_map
+        self.unit = unit
+        self._by_unit = dict[str, Board]()
 
     def with_rules(self, unit: object = None, **rules: object) -> "Board":
         """Return the board under other rules, or as the unit of that name moves on it."""
@@ -150,14 +152,17 @@ class Board:
         return claims(self.map.settlements, self.map.grid)
 
     def cell(self, cell: Cell) -> CellFacts:
-        hex_map, layout = self.map, self.map.layout
+        hex_map = self.map
+        layout = self.map.layout
         (index,) = hex_map.cells.require([cell])
         q, r = hex_map.cells.listed(np.array([index]))[0]
         col, row = axial_to_offset(q, r, layout.orientation, layout.offset)
-        kind, blocked = hex_map.types[hex_map.terrain[index]], bool(hex_map.blocked[index])
+        kind = hex_map.types[hex_map.terrain[index]]
+        blocked = bool(hex_map.blocked[index])
         owner = self.claims[index] if hex_map.settlements else UNCLAIMED
         side = hex_map.rivers[index]
-        degrees, elevation = hex_map.degrees(index), hex_map.elevations(index)
+        degrees = hex_map.degrees(index)
+        elevation = hex_map.elevations(index)
         return CellFacts(
             (q, r, -q - r),
             (int(col), int(row)),
@@ -212,7 +217,9 @@ class Board:
 
     @cached_property
     def report(self) -> Report:
-        hex_map, moves, region = self.map, self.moves, self.regions
+        hex_map = self.map
+        moves = self.moves
+        region = self.regions
         sizes = np.bincount(region[moves.standable])
         groups: dict[int, list[str]] = {}
         for each in hex_map.settlements:
@@ -232,14 +239,16 @@ class Board:
             StartFacts(each.name, each.centre, worth, land, rival if np.isfinite(rival) else None)
             for each, (worth, land, rival) in zip(starts_among(hex_map.markers), figures, strict=True)
         ]
-        fairness, spacing = float(ratio(standing.worth)), float(ratio(standing.to_nearest))
+        fairness = float(ratio(standing.worth))
+        spacing = float(ratio(standing.to_nearest))
         chokepoints = hex_map.cells.listed(standing.chokepoints)
         return replace(report, fairness=fairness, spacing=spacing, starts=starts, chokepoints=chokepoints)
 
 
 def describe_report(report: Report, tr: Callable[[str], str] = str) -> list[tuple[str, bool]]:
     """Return each line of the report, and whether it is a warning. `tr` translates."""
-    regions, groups = report.regions, report.settlement_groups
+    regions = report.regions
+    groups = report.settlement_groups
     sizes = ", ".join(f"{size:,}" for size in regions[:5]) + (", ..." if len(regions) > 5 else "")
     in_each = tr(" (cells in each: {})").format(sizes) if regions else ""
     lines = [tr("Land: {:.1%} of {:,} cells").format(report.land_share, report.cells)]

@@ -12,7 +12,8 @@ from .moves import Moves
 from .search import Search
 
 REACH = 12.0
-FAIR, EVENLY_SPACED = 0.9, 0.8
+FAIR = 0.9
+EVENLY_SPACED = 0.8
 _RIVALS, _NARROW = 3, 2  # how many nearest rivals' routes are searched for passes, and the widest pass in cells
 
 
@@ -79,11 +80,14 @@ class Standing:
             routes += [
                 search.route_to(self.starts[n])[1:-1] for n in np.argsort(apart)[:_RIVALS] if np.isfinite(apart[n])
             ]
-        cells, width = np.unique(np.concatenate(routes)), []
+        cells = np.unique(np.concatenate(routes))
+        width = []
         for side in range(6):
-            here, steps = cells, np.zeros(len(cells), int)
+            here = cells
+            steps = np.zeros(len(cells), int)
             for _ in range(_NARROW):
                 goes_on = (here != NO_CELL) & np.isfinite(self.moves.costs[here, side])
-                here, steps = np.where(goes_on, self.moves.links[here, side], NO_CELL), steps + goes_on
+                here = np.where(goes_on, self.moves.links[here, side], NO_CELL)
+                steps = steps + goes_on
             width.append(steps)
         return cells[(np.add(width[:3], width[3:]) < _NARROW).any(axis=0)]

@@ -94,7 +94,8 @@ def moved_ashore(layers: LayeredMap, flooded: Ints, symmetry_name: str = "none")
 
 
 def _moved_ashore(layers: LayeredMap, flooded: Ints, has_room: Mask) -> LayeredMap:
-    hex_map, cells = layers.edited, layers.generated.cells
+    hex_map = layers.edited
+    cells = layers.generated.cells
     is_land = ~hex_map.is_wet & np.isfinite(entry_costs(hex_map))
     is_free = is_land & has_room
     is_free[_stood_on(hex_map)] = False
@@ -104,7 +105,9 @@ def _moved_ashore(layers: LayeredMap, flooded: Ints, has_room: Mask) -> LayeredM
             raise TerrainError("There is too little dry land to move everything onto; lower the sea.")
         return int(index[distance(cells.q[index], cells.r[index], *cell).argmin()])
 
-    sunk, landings, markers = set(cells.listed(flooded)), dict[int, int](), []
+    sunk = set(cells.listed(flooded))
+    landings = dict[int, int]()
+    markers = []
     for each in hex_map.markers:
         places = {cell: cell for cell in _cells_of(each)}
         for cell in places:

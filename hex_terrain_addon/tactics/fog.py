@@ -25,7 +25,8 @@ def fog_states(fog: Fog, sight: Sight) -> Ints:
 def with_observer(layers: LayeredMap, sight: Sight, trail: list[Cell], radius: int) -> LayeredMap:
     """Walk an observer along the trail, exploring as it goes. If one stands at the start, that one walks."""
     fog = layers.fog or Fog({}, np.zeros(len(layers.generated.cells), bool))
-    observers, explored = dict(fog.observers), fog.explored.copy()
+    observers = dict(fog.observers)
+    explored = fog.explored.copy()
     observers.pop(trail[0], None)
     for cell in trail:
         explored[sight.seen_from(cell, radius)] = True

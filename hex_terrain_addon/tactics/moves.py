@@ -52,7 +52,8 @@ class Moves:
     """
 
     def __init__(self, hex_map: HexMap, unit: Unit = ON_FOOT) -> None:
-        rules, entry = hex_map.rules, entry_costs(hex_map, unit)
+        rules = hex_map.rules
+        entry = entry_costs(hex_map, unit)
         self.links = np.ascontiguousarray(hex_map.grid.neighbours.T)
         self.costs = np.append(entry, np.inf)[self.links]  # the last answers for NO_CELL
         self.standable = np.isfinite(entry)
@@ -87,11 +88,14 @@ class Moves:
 
     def steps_along(self, bits: Ints, cells: Ints) -> Mask:
         """Return (cells, 6): the steps that follow a road or a river."""
-        links, side = self.links[cells], np.arange(6)
+        links = self.links[cells]
+        side = np.arange(6)
         return (bits[cells, None] >> side & bits[links] >> back(side) & 1).astype(bool) & (links != NO_CELL)
 
     def _add_rivers(self, hex_map: HexMap) -> None:
-        side, rivers, roads = np.arange(6), hex_map.rivers, hex_map.roads
+        side = np.arange(6)
+        rivers = hex_map.rivers
+        roads = hex_map.roads
         follows = (rivers[:, None] == side) | (rivers[self.links] == back(side))
         is_bridged = (roads[:, None] >> side & 1).astype(bool)
         self.costs[(rivers[self.links] != NO_RIVER) & ~follows & ~is_bridged] += hex_map.rules.river_cost

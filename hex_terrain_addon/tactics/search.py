@@ -23,7 +23,9 @@ class Search:
     """
 
     def __init__(self, moves: Moves, start: int, goal: int = NO_CELL, budget: float = np.inf) -> None:
-        self._moves, self._goal, self._budget = moves, goal, budget
+        self._moves = moves
+        self._goal = goal
+        self._budget = budget
         count = len(moves.links)
         self.cost = np.full(count + 1, np.inf)  # the last answers for NO_CELL
         self.came_from = np.full(count, NO_CELL, np.int32)
@@ -48,10 +50,12 @@ class Search:
         targets = self._moves.links.take(cells, axis=0).ravel().astype(np.intp)
         offers = (self._moves.costs.take(cells, axis=0) + known[:, None]).ravel()
         better = np.flatnonzero(offers < self.cost.take(targets))
-        targets, offers = targets.take(better), offers.take(better)
+        targets = targets.take(better)
+        offers = offers.take(better)
         np.minimum.at(self.cost, targets, offers)
         best = np.flatnonzero(offers == self.cost.take(targets))
-        targets, sources = targets.take(best), cells.take(better.take(best) // 6)
+        targets = targets.take(best)
+        sources = cells.take(better.take(best) // 6)
         self.came_from[targets] = sources
         # Of several equal offers one was written last, which lists each target once.
         fresh = targets[(self.came_from.take(targets) == sources) & ~self._is_waiting.take(targets)]
@@ -61,9 +65,15 @@ class Search:
     def _one_by_one(self, waiting: Ints, known: Floats) -> Ints:
         """Take enough cells to repay making the heap, and return all that still need taking."""
         heap = sorted(zip(known.tolist(), waiting.tolist(), strict=True))
-        links, costs = self._moves.links.ravel().data, self._moves.costs.ravel().data
-        cost, came_from, goal, budget = self.cost.data, self.came_from.data, self._goal, self._budget
-        open_sides, pop, push = self._moves.open_sides.data, heapq.heappop, heapq.heappush
+        links = self._moves.links.ravel().data
+        costs = self._moves.costs.ravel().data
+        cost = self.cost.data
+        came_from = self.came_from.data
+        goal = self._goal
+        budget = self._budget
+        open_sides = self._moves.open_sides.data
+        pop = heapq.heappop
+        push = heapq.heappush
         for _ in range(max(_FEWEST_BY_HEAP, 4 * len(heap))):
             if not heap:
                 break
@@ -84,14 +94,16 @@ class Search:
 
     def route_to(self, cell: int) -> Ints:
         """Return the cells from the start to a cell that was reached."""
-        route, came_from = [cell], self.came_from.data
+        route = [cell]
+        came_from = self.came_from.data
         while (cell := came_from[cell]) != NO_CELL:
             route.append(cell)
         return np.array(route[::-1])
 
     def straightest_route_to(self, cell: int, off_course: Floats) -> Ints:
         """Return a cheapest route that keeps to cells with a low `off_course`, instead of making a dog-leg."""
-        route, sides_back = [cell], back(np.arange(6))
+        route = [cell]
+        sides_back = back(np.arange(6))
         while self.came_from[cell] != NO_CELL:
             before = self._moves.links[cell]
             known = self.cost[before]

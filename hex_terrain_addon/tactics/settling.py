@@ -29,7 +29,8 @@ def settled(layers: LayeredMap, count: int, seed: int, symmetry: str = "none") -
     """Found that many more settlements, or as many as there are sites for. Each has its twins on a symmetric map."""
     if count <= 0:
         return layers
-    hex_map, cells = layers.edited, layers.generated.cells
+    hex_map = layers.edited
+    cells = layers.generated.cells
     is_open = ~hex_map.is_wet & np.isfinite(entry_costs(hex_map))
     land = label_patches(hex_map.grid.neighbours, is_open)
     worth = _worth(hex_map, seed) * is_open * np.sqrt(np.bincount(land)[land] / len(cells))
@@ -58,7 +59,8 @@ def settled(layers: LayeredMap, count: int, seed: int, symmetry: str = "none") -
 
 def _has_room_for_twins(hex_map: HexMap, is_open: Mask, name: str) -> Mask:
     """Return (N,): the cells whose images are open land too, and no nearer than two settlements may be."""
-    symmetry, cells = symmetry_of(hex_map, name), hex_map.cells
+    symmetry = symmetry_of(hex_map, name)
+    cells = hex_map.cells
     has_room = symmetry.is_even(is_open)
     for images in symmetry.images[1:]:
         q, r = (each.reshape(-1, len(cells)) for each in hex_map.grid.copies_of(cells.q[images], cells.r[images]))
@@ -68,7 +70,8 @@ def _has_room_for_twins(hex_map: HexMap, is_open: Mask, name: str) -> Mask:
 
 def _worth(hex_map: HexMap, seed: int) -> Floats:
     """People like level, easy ground with water near it, but not in it."""
-    around, top = hex_map.grid.neighbours, hex_map.top
+    around = hex_map.grid.neighbours
+    top = hex_map.top
     slope = np.abs(top[around] - top).mean(axis=0) / hex_map.layout.cell_size
     has_river = hex_map.rivers != NO_RIVER
     is_watered = (has_river | hex_map.is_wet)[around].any(axis=0)

@@ -24,7 +24,8 @@ class Sight:
     """
 
     def __init__(self, hex_map: HexMap) -> None:
-        self._map, rules = hex_map, hex_map.rules
+        self._map = hex_map
+        rules = hex_map.rules
         self._eyes = hex_map.footing + rules.eye_height
         cover = np.inf if rules.cover_height is None else rules.cover_height
         self.covers = covers = np.array([cover if kind.blocks_sight else 0.0 for kind in hex_map.types])
@@ -55,7 +56,8 @@ class Sight:
     def _are_clear(self, cell: Cell, eye: float, dq: Ints, dr: Ints, far_eyes: Floats, side: int) -> Mask:
         """Return which lines of sight are clear, stepping along all at once. `side` picks how halves are rounded."""
         length = distance(dq, dr, 0, 0)
-        clear, going = np.ones(len(dq), bool), np.flatnonzero(length > 1)
+        clear = np.ones(len(dq), bool)
+        going = np.flatnonzero(length > 1)
         for step in range(1, int(length.max(initial=0))):
             whole = length[going]
             q, r = _on_the_line(dq[going], dr[going], whole, step, side)
@@ -67,7 +69,8 @@ class Sight:
 
     def _are_screened(self, cell: Cell, dq: Ints, dr: Ints, side: int, screens: Ints) -> Mask:
         """Return which lines cross an edge that blocks sight."""
-        length, screened = distance(dq, dr, 0, 0), np.zeros(len(dq), bool)
+        length = distance(dq, dr, 0, 0)
+        screened = np.zeros(len(dq), bool)
         for step in range(int(length.max(initial=0))):
             going = np.flatnonzero((length > step) & ~screened)
             (q, r), (next_q, next_r) = (

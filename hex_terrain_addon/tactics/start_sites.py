@@ -73,7 +73,8 @@ def sites_on(board: Board, symmetry: Symmetry, settings: Settings) -> Sites:
 
 def _on_chosen_lands(board: Board, symmetry: Symmetry, settings: Settings) -> Mask:
     """Return the cells that can be stood on, of the largest land or of all the large ones."""
-    images, region = symmetry.images, board.regions
+    images = symmetry.images
+    region = board.regions
     is_dry = board.moves.standable & ~board.map.is_wet & ~board.map.is_water
     is_free = is_dry[images].all(axis=0) & (images[1:] != images[0]).all(axis=0)
     is_joined = is_free & (region[images] == region).all(axis=0)
@@ -98,7 +99,8 @@ def _reached_from(home: Mask, board: Board) -> Mask:
 
 def _best_of(is_free: Mask, board: Board, symmetry: Symmetry, players: int) -> Mask:
     """Narrow the cells down by each wish in turn, unless that would leave too little choice."""
-    hex_map, neighbours = board.map, board.map.grid.neighbours
+    hex_map = board.map
+    neighbours = board.map.grid.neighbours
     near_edge = hex_map.grid.is_rim
     for _ in range(_FROM_THE_EDGE - 1):
         near_edge = near_edge | gather(np.append(near_edge, False), neighbours).any(axis=0)

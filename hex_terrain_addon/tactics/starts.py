@@ -65,7 +65,8 @@ def _suits(hex_map: HexMap, resource: Resource, passes: Passes) -> Mask:
 def _starts(board: Board, symmetry: Symmetry, settings: Settings) -> Ints:
     """Move one start at a time to the best of all sites, until none gains by moving."""
     found = sites_on(board, symmetry, settings)
-    sites, apart = found.cells, found.apart
+    sites = found.cells
+    apart = found.apart
     order = len(symmetry.motions)
     groups = np.arange(len(sites)).reshape(-1, order)
     count = settings.players // order
@@ -92,7 +93,8 @@ def _starts(board: Board, symmetry: Symmetry, settings: Settings) -> Ints:
                 tried[:, place] = np.arange(len(groups))
                 scores = score(tried, place)
                 scores[np.delete(chosen, place)] = -np.inf
-                best, chosen = float(scores.max()), tried[scores.argmax()]
+                best = float(scores.max())
+                chosen = tried[scores.argmax()]
             if best <= before:
                 break
         return best, chosen
@@ -109,7 +111,8 @@ def _starts(board: Board, symmetry: Symmetry, settings: Settings) -> Ints:
 
     def score(tried: Ints, place: int) -> Floats:
         distances = to_nearest(tried)
-        spread, spacing = distances.min(axis=1) / max(widest, 1e-9), ratio(distances)
+        spread = distances.min(axis=1) / max(widest, 1e-9)
+        spacing = ratio(distances)
         fairness = ratio(rivalry.worths_beside(np.delete(tried[0], place))) if count > 1 else 1.0
         short = 9 * np.maximum(_SPREAD - spread, 0) + 9 * np.maximum(EVENLY_SPACED + 0.01 - spacing, 0)
         short += 4 * np.maximum(_MENDABLE - fairness, 0)
@@ -149,8 +152,10 @@ class _Rivalry:
 
 def _mended(board: Board, starts: Ints, suits: Mask, symmetry: Symmetry, seed: int) -> Ints:
     """Return the resources, with more on the poorest start's own land for as long as it is too poor."""
-    hex_map, shares = board.map, board.standing_of(starts).shares
-    resource, worth = hex_map.values("resource").copy(), hex_map.worth
+    hex_map = board.map
+    shares = board.standing_of(starts).shares
+    resource = hex_map.values("resource").copy()
+    worth = hex_map.worth
     values = np.array([each.value for each in hex_map.game.resources])
     luck = 1 + 0.3 * chance(seed, hex_map.cells.q, hex_map.cells.r, 99)
     for _ in range(_MOST_ADDED * len(starts)):

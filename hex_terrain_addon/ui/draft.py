@@ -26,11 +26,15 @@ if TYPE_CHECKING:
     from ..blender.object.rebuild import Rebuild
     from ..heightmaps.field import HeightField
 
-_CHANGES, _PROBLEM = "hex_terrain_changes", "hex_terrain_problem"
+_CHANGES = "hex_terrain_changes"
+_PROBLEM = "hex_terrain_problem"
 WAITING = "hex_terrain_waiting"  # changes to the rules, types and settlements; see `map_properties`
 FOLLOWING = "hex_terrain_following"  # the changes will be applied by themselves; see `following`
 _CHOOSING = "hex_terrain_choosing"  # the kind of source that has been clicked, while it has no file or object
-WORLD, FILE, OBJECT, BLANK = "world", "file", "object", "blank"
+WORLD = "world"
+FILE = "file"
+OBJECT = "object"
+BLANK = "blank"
 _DEFAULTS = Settings()
 
 
@@ -153,7 +157,8 @@ def change(owner: Owner, name: str, value: object) -> None:
     if SPECS[name].kind is list:  # in the form that it is compared in
         with suppress(TerrainError):
             value = list(SPECS[name].check(name, value))
-    current, given = _shown(owner), {name: value}
+    current = _shown(owner)
+    given = {name: value}
     if name in SOURCE_SETTINGS and value and value != "none":
         replaced = [other for other in SOURCE_SETTINGS if not _blends(name, other, current | given)]
         given = {other: SPECS[other].default for other in replaced} | given

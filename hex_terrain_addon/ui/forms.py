@@ -50,7 +50,8 @@ def applies(name: str, values: bpy_struct) -> bool:
 
 
 def draw_group(layout: UILayout, values: bpy_struct, group: str, *, skip: tuple[str, ...] = ()) -> None:
-    layout.use_property_split, layout.use_property_decorate = True, False
+    layout.use_property_split = True
+    layout.use_property_decorate = False
     column = layout.column()
     for name, spec in _ALL_SPECS.items():
         if spec.group == group and name not in skip and applies(name, values):

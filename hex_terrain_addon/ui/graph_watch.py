@@ -50,7 +50,8 @@ def _follow(mesh: Mesh) -> None:
 
     if (group := links.load_graph(mesh)[0]) is None:
         return
-    before, _seen[mesh.session_uid] = _seen.get(mesh.session_uid), fingerprint(group).digest
+    before = _seen.get(mesh.session_uid)
+    _seen[mesh.session_uid] = fingerprint(group).digest
     if _seen[mesh.session_uid] != before:
         if before is not None and is_behind(mesh):
             following.follow(mesh, even_unchanged=True)

@@ -43,7 +43,8 @@ class Working(OperatorMixin):
         def started() -> Steps[T]:
             return (yield from steps())
 
-        self._steps, self._then = started(), then
+        self._steps = started()
+        self._then = then
         outcome = self._advance(context, _BEFORE_SHOWING)
         if outcome == {"RUNNING_MODAL"}:
             self._timer = present(context.window_manager).event_timer_add(0.001, window=context.window)

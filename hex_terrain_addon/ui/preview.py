@@ -41,7 +41,8 @@ class _State:
 def latest(context: Context) -> Preview | None:
     """Return the preview to draw. It may be a moment behind the settings, but is never of another heightmap."""
     owner = draft.owner_in(context)
-    settings, preview = draft.settings_of(owner), _State.preview
+    settings = draft.settings_of(owner)
+    preview = _State.preview
     is_this_source = preview.source_key == _source_key(owner, settings)
     if not (is_this_source and preview.settings == settings) and not bpy.app.timers.is_registered(_refresh):
         _State.window = present(context.window).as_pointer()
@@ -88,7 +89,8 @@ def _read(owner: Owner, settings: Settings, key: tuple[object, ...]) -> Preview:
     try:
         if (source := draft.source_of(owner)) is None:
             return Preview(key)
-        facts, thumbnails = facts_of(source, Settings()), Thumbnails(source)
+        facts = facts_of(source, Settings())
+        thumbnails = Thumbnails(source)
     except USER_ERRORS as error:
         return Preview(key, problem=explain(error))
     return Preview(key, None, thumbnails, facts)

@@ -40,7 +40,9 @@ def viewport(context: Context) -> SpaceView3D:
 
 def uncovered_span(context: Context) -> tuple[int, int]:
     """Return the pixels of the context's region between which neither the toolbar nor the sidebar lies over it."""
-    own, left, right = present(context.region), 0, present(context.region).width
+    own = present(context.region)
+    left = 0
+    right = present(context.region).width
     for each in present(context.area).regions:
         if each.type in ("TOOLS", "UI") and each.width > 1:
             if each.alignment == "LEFT":

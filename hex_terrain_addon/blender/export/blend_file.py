@@ -32,7 +32,8 @@ _UNSAVED = ("hex_terrain_changes", "hex_terrain_problem")
 
 def write_blend(scene: Scene, path: Path) -> None:
     """Write the scene to `path`, which is a staging file. The open .blend is left as it was."""
-    used, folder = _used_by(scene), final_place(path).parent
+    used = _used_by(scene)
+    folder = final_place(path).parent
     # Blender works out the paths of linked files from where it writes, so that has to be the final folder.
     aside = folder / f"{path.parent.name}.blend"
     with ExitStack() as stack:

@@ -59,13 +59,16 @@ def piece_names(bundle: Bundle, options: ExportOptions) -> list[str]:
 
 
 def write_bundles(bundles: Sequence[Bundle], path: Path, file_format: Format, options: ExportOptions) -> None:
-    traits, writer = file_format.mesh, cast(Callable[..., None], load(file_format.writer))
+    traits = file_format.mesh
+    writer = cast(Callable[..., None], load(file_format.writer))
     assert traits is not None
     if traits.is_game_file:
         writer(path, bundles[0].levels[0].mesh)
         return
     data = bpy.data
-    collection, objects, meshes = data.collections.new(unused_name()), dict[Object, str](), dict[Mesh, str]()
+    collection = data.collections.new(unused_name())
+    objects = dict[Object, str]()
+    meshes = dict[Mesh, str]()
     for bundle in bundles:
         _add_pieces(collection, bundle, options, objects, meshes)
     instances = _add_copies(collection, _by_model(bundles, traits, options), traits, objects, meshes)
@@ -203,7 +206,8 @@ def _add_copies(
     pieces = sum(len(each.matrices) for each in models)
     check_memory(_BYTES_A_NODE * pieces, f"Writing {pieces:,} pieces of scenery needs", "lower --scenery-density")
     wanted = [mesh_file_name(each.object_name or each.name, " " * 8).rstrip() for each in models]
-    names, instances = distinct_names([*objects.values(), *wanted])[len(objects) :], {}
+    names = distinct_names([*objects.values(), *wanted])[len(objects) :]
+    instances = {}
     for copies, name in zip(models, names, strict=True):
         meshes[copies.mesh] = copies.name
         obj = _add_object(collection, unused_name(), copies.mesh)

@@ -88,7 +88,8 @@ def write_png_map(subject: Subject, path: Path) -> None:
 
 def picture_of(sheet: Sheet, hex_pixels: float) -> Ints:
     """The grid starts exactly at the top left, as a tabletop's does."""
-    scale, box = hex_pixels / (2 * APOTHEM), sheet.box
+    scale = hex_pixels / (2 * APOTHEM)
+    box = sheet.box
     rows, columns = (max(round(each * scale), 1) for each in (box.depth, box.width))
     if max(rows, columns) > MAX_TEXTURE_SIZE:
         raise TerrainError(f"The picture would be over {MAX_TEXTURE_SIZE:,} pixels long; lower --hex-pixels.")
@@ -101,7 +102,8 @@ def picture_of(sheet: Sheet, hex_pixels: float) -> Ints:
 def _glyph(character: str) -> Glyph:
     """Blender tells no letter's advance, so it is measured by how far the letter moves a bar that follows it."""
     character = printable(character).encode(errors="replace").decode()
-    triangles, bar = _triangles(character), _triangles("|")
+    triangles = _triangles(character)
+    bar = _triangles("|")
     followed = _triangles(f"{character}|")
     is_bar = np.abs(np.ptp(followed.imag, axis=1) - np.ptp(bar.imag)) < 1e-5
     return Glyph(triangles, float(followed[is_bar].real.max(initial=bar.real.max()) - bar.real.max()))
@@ -111,7 +113,8 @@ def _triangles(text: str) -> Points:
     curve = cast(TextCurve, bpy.data.curves.new(unused_name(), "FONT"))
     obj = bpy.data.objects.new(unused_name(), curve)
     try:
-        curve.body, curve.resolution_u = text, 3
+        curve.body = text
+        curve.resolution_u = 3
         mesh = obj.to_mesh()
         if mesh is None or not len(mesh.polygons):
             return np.zeros((0, 3), complex)

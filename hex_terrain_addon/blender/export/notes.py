@@ -49,7 +49,9 @@ def notes_on_mesh(
     probe: SurfaceProbe | None,
     sizes: Sequence[Floats],
 ) -> list[str]:
-    notes, obj, options = [], subject.obj, subject.options
+    notes = []
+    obj = subject.obj
+    options = subject.options
     if sizes:
         width, depth, height = np.max(sizes, axis=0)
         what = path.name if len(sizes) == 1 else "The largest piece"

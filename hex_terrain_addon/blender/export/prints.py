@@ -36,9 +36,12 @@ _INTO_THE_PLATE = 0.05  # an STL's shells must overlap, or a reader would join t
 class PrintExport:
     def __init__(self, subject: Subject, path: Path, file_format: Format) -> None:
         assert file_format.mesh is not None
-        self._subject, self._path, self._traits = subject, path, file_format.mesh
+        self._subject = subject
+        self._path = path
+        self._traits = file_format.mesh
         self._write = cast(Callable[[Sequence[Solid], Path], None], load(file_format.writer))
-        options, own_scale = subject.options, np.linalg.norm(subject.own_transform[:3, :3], axis=0)
+        options = subject.options
+        own_scale = np.linalg.norm(subject.own_transform[:3, :3], axis=0)
         if options.chunk_vertices and not options.chunk_size:
             size = size_for_vertices(subject.settings, options.chunk_vertices, subject.settings.resolution)
             options = replace(options, chunk_size=size)
@@ -50,7 +53,8 @@ class PrintExport:
         self.sizes: list[Floats] = []  # of each file's bodies together
 
     def writing(self) -> Steps[MeshStats]:
-        subject, plan = self._subject, self._plan
+        subject = self._subject
+        plan = self._plan
         yield Progress(MESH)
         if not self.is_rebuilt:
             self._save([self._users_solid()], self._path)
@@ -76,7 +80,8 @@ class PrintExport:
         return Plates(self._subject.shown, self._pieces, self._plan.scale, _triangulated)
 
     def _bodies(self, builder: GroundBuilder, number: int) -> list[Solid]:
-        cells, is_split = self._pieces[number], len(self._pieces) > 1
+        cells = self._pieces[number]
+        is_split = len(self._pieces) > 1
         filament = self._filament_of[cells] * self._traits.has_colors
         used = np.unique(filament).tolist()
         bodies = [builder.body(self._filaments[n], cells[filament == n], cells if is_split else None) for n in used]
@@ -88,7 +93,8 @@ class PrintExport:
         return [Solid(bodies[0].filament, points, triangles, "base"), *bodies]
 
     def _write_pieces(self, builder: GroundBuilder) -> Steps[None]:
-        pieces, entries = self._plan.pieces, []
+        pieces = self._plan.pieces
+        entries = []
         for number, piece in enumerate(pieces):
             yield Progress(WRITING, number / len(pieces))
             bodies = self._bodies(builder, number)
@@ -106,7 +112,8 @@ class PrintExport:
     def _users_solid(self) -> Solid:
         with leaving_nothing():
             mesh, _ = evaluated_copy(self._subject.obj, without=(SCENERY, TILE_KIT, PLACED))
-            points, triangles = positions_of(mesh) * self._plan.scale, triangle_vertices(mesh)[0]
+            points = positions_of(mesh) * self._plan.scale
+            triangles = triangle_vertices(mesh)[0]
         points[:, 2] -= points[:, 2].min(initial=np.inf)
         return Solid(self._filaments[0], points, triangles)
 

@@ -40,7 +40,9 @@ class Subject:
         self.outputs = outputs
         self.surface = surface
         self.notes: list[str] = []  # what the writers have to tell
-        self.obj, self.options, self.header = obj, options, stored_map.load_header(mesh_of(obj))
+        self.obj = obj
+        self.options = options
+        self.header = stored_map.load_header(mesh_of(obj))
         own = self.header.settings
         self.settings = replace(own, resolution=resolution, face_budget=None) if resolution else own
         self.is_as_built = self.settings == own
@@ -92,7 +94,8 @@ class Subject:
         return read_reference(resolved(self.options.fit_file), self.options.engine)
 
     def _site(self) -> Footprint | None:
-        name, bounds = self.options.fit_object, self.options.fit_bounds
+        name = self.options.fit_object
+        bounds = self.options.fit_bounds
         if name and bounds:
             raise TerrainError("Give either --fit-object or --fit-bounds, not both.")
         if self.options.fit_file:

@@ -37,7 +37,9 @@ def write_map_json(subject: Subject, path: Path) -> None:
 
 
 def _pieces_of(subject: Subject) -> Pieces | None:
-    mesh, options, settings = mesh_of(subject.obj), subject.options, subject.settings
+    mesh = mesh_of(subject.obj)
+    options = subject.options
+    settings = subject.settings
     settings = replace(settings, scenery=settings.scenery and options.write_scenery is not False)
     has_things = any(each.model for each in subject.header.markers)
     if options.engine.is_one_surface or not (settings.scenery or settings.tile_kit or has_things):

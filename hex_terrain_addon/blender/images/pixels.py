@@ -35,7 +35,8 @@ def file_pixels(file: BinaryIO, path: Path, header: PictureHeader) -> Floats:
 
 def image_pixels(image: Image) -> tuple[Floats, PictureHeader]:
     """Return an image's pixels and header. It is only read: a new colour space would discard unsaved painting."""
-    pixels, is_canvas = None, _is_grey_canvas(image)
+    pixels = None
+    is_canvas = _is_grey_canvas(image)
     with _file_of(image) as file:
         found = identify(file)
         header = read_header(file, found) if found and found.header else None

@@ -122,9 +122,14 @@ class Dressing:
     def _of_kit(self, placed: Placed) -> list[Batch]:
         if self.library is None:
             return []
-        types, entries, variants, batches = self.hex_map.types, self.library.kit.entries, Variants(self.library), []
+        types = self.hex_map.types
+        entries = self.library.kit.entries
+        variants = Variants(self.library)
+        batches = []
         for _, own in _groups(placed.model * (len(types) + 1) + placed.tint):
-            number, tint, matrix = int(placed.model[own[0]]), int(placed.tint[own[0]]), placed.matrix[own]
+            number = int(placed.model[own[0]])
+            tint = int(placed.tint[own[0]])
+            matrix = placed.matrix[own]
             model = variants.model(number, None if tint == NO_TINT else types[tint])
             if number < len(entries):
                 entry = entries[number]
@@ -140,7 +145,8 @@ class Dressing:
         if (instances := self.scattered) is None:
             return batches
         by_type = self._scenery(mesh)
-        models, counts = [model for each in by_type for model in each], np.array(list(map(len, by_type)))
+        models = [model for each in by_type for model in each]
+        counts = np.array(list(map(len, by_type)))
         kind = self.hex_map.terrain[instances.cell] + len(self.hex_map.types) * (instances.variant >= PEAK)
         first = (np.cumsum(counts) - counts)[kind]
         groups = dict(_groups(np.where(counts[kind] > 0, first + nth_of(instances.variant % PEAK, counts[kind]), -1)))
@@ -175,7 +181,9 @@ def _groups(keys: Ints) -> list[tuple[int, Ints]]:
 
 def _show(mesh: Mesh, purpose: str, batches: list[Batch], hex_map: HexMap) -> None:
     numbers = {obj: n for n, obj in enumerate(dict.fromkeys(obj for each in batches for obj, _ in each.model.pieces))}
-    index, cells, matrices = [np.zeros(0, int)], [np.zeros(0, int)], [np.zeros((0, 4, 4))]
+    index = [np.zeros(0, int)]
+    cells = [np.zeros(0, int)]
+    matrices = [np.zeros((0, 4, 4))]
     for batch in batches:
         for obj, matrix in batch.model.pieces:
             index.append(np.full(len(batch.cell), numbers[obj]))

@@ -82,7 +82,8 @@ class _Room(NamedTuple):
         return [each.standing(scale) for each in models]
 
 
-_FOR_SCENERY, _FOR_ONE_THING = _Room(0.7, 0.9, 0.2, 1.6), _Room(1.2, 2.4, 0.4, 1.2)
+_FOR_SCENERY = _Room(0.7, 0.9, 0.2, 1.6)
+_FOR_ONE_THING = _Room(1.2, 2.4, 0.4, 1.2)
 
 
 def scenery_models(mesh: Mesh, kind: TerrainType) -> list[Model]:
@@ -142,7 +143,10 @@ def _built_in(name: str) -> Object:
     if found := next((obj for obj in bpy.data.objects if custom(obj).get(HELPER) == name), None):
         return found
     obj, bodies = new_helper(f"Hex {name.title()}", name), MODELS[name]()
-    looks, points, faces, slots = list(dict.fromkeys(body.look for body in bodies)), list[list[float]](), [], []
+    looks = list(dict.fromkeys(body.look for body in bodies))
+    points = list[list[float]]()
+    faces = []
+    slots = []
     for body in bodies:
         faces += [[len(points) + each for each in face] for face in body.faces]
         slots += [looks.index(body.look)] * len(body.faces)

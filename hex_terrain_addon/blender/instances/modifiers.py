@@ -14,15 +14,18 @@ from ..typed import custom, default_of
 
 SCENERY, TILE_KIT, PLACED = INSTANCES = "Hex Scenery", "Hex Tile Kit", "Hex Placed"
 REVEAL, NO_BORDERS = FOR_PICTURES = "Hex Reveal", "Hex No Borders"  # they come last, and no export has them
-_TAG, _POINTS = "hex_terrain_instances", "hex_terrain_points"
+_TAG = "hex_terrain_instances"
+_POINTS = "hex_terrain_points"
 HELPER = "hex_terrain_helper"
-_MODEL, _TRANSFORM = Attribute("model", "INT", "POINT"), Attribute("transform", "FLOAT4X4", "POINT")
+_MODEL = Attribute("model", "INT", "POINT")
+_TRANSFORM = Attribute("transform", "FLOAT4X4", "POINT")
 
 
 def new_helper(name: str, role: str) -> Object:
     """Make an object with an empty mesh for nodes to read. It never renders, even if Append puts it in the scene."""
     obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
-    obj[HELPER], obj.hide_render = role, True
+    obj[HELPER] = role
+    obj.hide_render = True
     return obj
 
 
@@ -131,7 +134,8 @@ def _add_nodes(group: NodeTree, models: Sequence[Object], *, sinks: bool) -> Non
         group.links.new(down, node.inputs["Offset"])
         ground = node.outputs[0]
     points = add("GeometryNodeObjectInfo", group[_POINTS]).outputs["Geometry"]
-    placed, model = add("GeometryNodeJoinGeometry"), add.attribute(_MODEL)
+    placed = add("GeometryNodeJoinGeometry")
+    model = add.attribute(_MODEL)
     for index, obj in enumerate(models):
         # Its geometry, not the object as an instance: Blender keeps such an instance after the object is deleted.
         shape = add("GeometryNodeObjectInfo", obj).outputs["Geometry"]

@@ -40,7 +40,8 @@ def show_cell_picture(
     water = set(plan.by_type[:, WATER].tolist()) if stats.has_water_sheet else set()
     column, row = _texels(hex_map) if ground or water else (np.zeros(1, int),) * 2
     if max(np.ptp(column), 2 * np.ptp(row)) >= MAX_TEXTURE_SIZE:
-        ground, water = set(), set()
+        ground = set()
+        water = set()
     image = None
     if ground or water:
         flags = 0 if settings.mesh_style.blends and not stats.is_coarse else AT_WALLS
@@ -71,7 +72,8 @@ def _picture(mesh: Mesh, hex_map: HexMap, plan: SlotPlan, column: Ints, row: Int
     slots = plan.by_type[:, TOP].tolist()
     colors = [dials_of(mesh.materials[n], look_of(kind))["Color"] for n, kind in zip(slots, hex_map.types, strict=True)]
     pixels = np.ones((2, row.max() + 1, column.max() + 1, 4), np.float32)
-    (ground, water), texel = pixels.reshape(2, -1, 4).transpose(0, 2, 1), row * pixels.shape[2] + column
+    ground, water = pixels.reshape(2, -1, 4).transpose(0, 2, 1)
+    texel = row * pixels.shape[2] + column
     ground[:3] = 0.5
     for channel, shades in zip(ground[:3], np.array(colors, np.float32).T ** (1 / _GAMMA), strict=True):
         channel[texel] = shades[hex_map.terrain]
@@ -90,7 +92,8 @@ def _texel(draft: Draft) -> None:
     here = here - draft.of(draft.node("ShaderNodeNewGeometry"), "True Normal") * 0.02
     x, y, _ = parts(here - from_centre(here))
     texel = draft.node("ShaderNodeCombineXYZ", (x / (2 * APOTHEM) + 0.25).math("FLOOR"), (y / 1.5).math("ROUND"))
-    first, size = draft.takes("First", "The first texel", (0.0,) * 3), draft.takes("Size", "In texels", (1.0,) * 3)
+    first = draft.takes("First", "The first texel", (0.0,) * 3)
+    size = draft.takes("Size", "In texels", (1.0,) * 3)
     draft.gives("Vector", (draft.of(texel) - first + 0.5) / size)
 
 
@@ -105,7 +108,9 @@ def _coast_node(material: Material) -> bpy.types.Node | None:
 
 def _add_nodes(material: Material, *, is_water: bool) -> bool:
     """Feed the picture to the material, and return True. One that has a colour of its own plugged in is left."""
-    tree, coast, shading = present(material.node_tree), _coast_node(material), shading_node(material)
+    tree = present(material.node_tree)
+    coast = _coast_node(material)
+    shading = shading_node(material)
     fed: list[NodeSocket] = []
     if is_water and coast:
         fed = [present(link.to_socket) for link in coast.outputs[1].links]
@@ -113,7 +118,8 @@ def _add_nodes(material: Material, *, is_water: bool) -> bool:
         fed = [shading.inputs["Color"]]
     if not fed:
         return False
-    draft, before = Draft(tree), set(tree.nodes)
+    draft = Draft(tree)
+    before = set(tree.nodes)
     texel = draft.node("ShaderNodeGroup", node_tree=shared_group("Hex Cell Texel", _texel))
 
     def texel_at(place: Socket) -> Socket:
@@ -144,7 +150,9 @@ def _point_at(material: Material, image: Image, column: int, row: int, *, is_wat
 def remove_cell_nodes(material: Material) -> None:
     if OWN not in custom(material):
         return
-    tree, own, coast = present(material.node_tree), _own_nodes(material), _coast_node(material)
+    tree = present(material.node_tree)
+    own = _own_nodes(material)
+    coast = _coast_node(material)
     fed = [present(link.to_socket) for link in tree.links if link.from_node in own and link.to_node not in own]
     for node in own:
         tree.nodes.remove(node)

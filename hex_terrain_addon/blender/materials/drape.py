@@ -43,9 +43,11 @@ def _material(image: Image, mapping: Floats) -> Material:
     if known := next((each for each in bpy.data.materials if custom(each).get(_MAPPING) == key), None):
         return known
     material = material_for(Look(unused_name(), "#9aa878"))
-    material.name, material[_MAPPING] = "drape", key
+    material.name = "drape"
+    material[_MAPPING] = key
     tree = present(material.node_tree)
-    add, turn = NodeAdder(tree), float(np.arctan2(mapping[1, 0], mapping[0, 0]))
+    add = NodeAdder(tree)
+    turn = float(np.arctan2(mapping[1, 0], mapping[0, 0]))
     scale = np.array(((np.cos(turn), np.sin(turn)), (-np.sin(turn), np.cos(turn)))) @ mapping[:2, :2]
     uv = add("ShaderNodeTexCoord").outputs["UV"]
     place = add("ShaderNodeMapping", uv, (*mapping[:2, 2], 0), (0, 0, turn), (*np.diag(scale), 1))

@@ -37,7 +37,8 @@ def with_types(mesh: Mesh, plan: SlotPlan, old: Types, change: TypeChange) -> Sl
         if was is None:
             row[:WATER] = append_slot(mesh, material_of_type(kind))
             continue
-        slot, look = int(row[TOP]), look_of(old[was])
+        slot = int(row[TOP])
+        look = look_of(old[was])
         is_shared = np.count_nonzero((by_type == slot).any(axis=1)) > 1
         if kind.material != old[was].material:
             wanted = material_of_type(kind)
@@ -54,7 +55,8 @@ def with_types(mesh: Mesh, plan: SlotPlan, old: Types, change: TypeChange) -> Sl
 
 def with_looks(mesh: Mesh, plan: SlotPlan, runs: tuple[tuple[Look, int], ...]) -> SlotPlan:
     """Add slots for new looks. Those of roads and buildings stay; an owner's is removed with its last settlement."""
-    by_look, wanted = dict(plan.by_look), {look.name: look for look, _ in runs}
+    by_look = dict(plan.by_look)
+    wanted = {look.name: look for look, _ in runs}
     former = [name for name in by_look if name.startswith(OWNER) and name not in wanted]
     for name in [name for name in wanted if name not in by_look]:
         if name.startswith(OWNER) and former:  # the colour was changed
@@ -85,7 +87,9 @@ def moved_slots(slots: SlotPlan, relayout: Relayout) -> SlotPlan:
     """Move the materials that were given to single cells along with their ground."""
     if relayout.matrix is None or not len(slots.by_cell):
         return slots
-    old, new, rows = relayout.old.cells, relayout.new.cells, []
+    old = relayout.old.cells
+    new = relayout.new.cells
+    rows = []
     for part in np.unique(slots.by_cell[:, 2]).tolist():
         q, r, _, slot = slots.by_cell[slots.by_cell[:, 2] == part].T
         labels = np.zeros(len(old) + 1, np.int32)  # the last answers for NO_CELL

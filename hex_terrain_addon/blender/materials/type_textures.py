@@ -53,7 +53,8 @@ def set_textures(material: Material, names: tuple[str, ...]) -> None:
     surface, shading = (next((n for n in tree.nodes if n.type == kind), None) for kind in ("BSDF_PRINCIPLED", "GROUP"))
     if not names or surface is None or shading is None:
         return
-    add, inputs = NodeAdder(tree), (shading.inputs["Color"], surface.inputs["Normal"], surface.inputs["Roughness"])
+    add = NodeAdder(tree)
+    inputs = (shading.inputs["Color"], surface.inputs["Normal"], surface.inputs["Roughness"])
     place = add("ShaderNodeTexCoord", name=TEXTURE_NODE).outputs["Object"]
     place = add("ShaderNodeMapping", place, (0, 0, 0), (0, 0, 0), (_REPEATS,) * 3, name=TEXTURE_NODE).outputs[0]
     for socket, image in zip(inputs, map(bpy.data.images.get, names), strict=True):

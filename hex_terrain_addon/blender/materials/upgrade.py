@@ -21,7 +21,9 @@ _UPGRADED_FROM = "hex_terrain_upgraded_from"
 _GROUP_SIZES, _FOG_NODES = (25, 34), 5
 _DIALS = {"Outline Width": 0.08, "Outline Strength": 0.5, "Variation": 0.14, "Cliffs": 0.85}
 _CLIFFS = {"desert": "#b9683e", "sand": "#c4aa78", "rock": "#85807c", "snow": "#838891", "tundra": "#83837c"}
-_USUAL_CLIFF, _SURF_OUTLINE, _WATER_ALPHA = "#8f7a62", 0.28, 0.6
+_USUAL_CLIFF = "#8f7a62"
+_SURF_OUTLINE = 0.28
+_WATER_ALPHA = 0.6
 
 
 def upgrade_materials(mesh: Mesh, looks: Iterable[Look]) -> None:
@@ -50,7 +52,8 @@ def _upgraded(earlier: Material, look: Look) -> Material:
         material = earlier.copy()
         material[_UPGRADED_FROM] = earlier.name_full
     material[EDITION] = PRESENT_EDITION
-    tree, shading = present(material.node_tree), present(shading_node(material))
+    tree = present(material.node_tree)
+    shading = present(shading_node(material))
     surface = next((node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"), None)
     surf = _surf_ends(tree) if look is WATER_SURFACE else []
     users_dials = _users_dials(shading, look, has_surf=bool(surf))
@@ -145,7 +148,8 @@ def _surf_ends(tree: NodeTree) -> list[Node]:
 
 
 def _with_all_upstream(nodes: list[Node]) -> set[Node]:
-    found, pending = set[Node](), list(nodes)
+    found = set[Node]()
+    pending = list(nodes)
     while pending:
         found.add(node := pending.pop())
         sources = (present(link.from_node) for each in node.inputs for link in each.links)

@@ -39,7 +39,8 @@ def present_slots(mesh: Mesh, types: Types, earlier: SlotPlan) -> SlotPlan:
         return _filled(mesh, types, _overruled_by_faces(mesh, replace(plan, by_look=plan.by_look | whole)))
     plan = _filled(mesh, types, plan)
     plan = replace(plan, by_look={look.name: append_slot(mesh, material_for(look)) for look, _ in plan.runs})
-    terrain, part = attributes.TYPE.read(mesh), attributes.PART.read(mesh)
+    terrain = attributes.TYPE.read(mesh)
+    part = attributes.PART.read(mesh)
     if terrain is not None and part is not None:
         slot = plan.by_type.take(terrain * PARTS + part, mode="clip")
         if np.count_nonzero(part >= PARTS) == len(features := plan.of_features()):
@@ -57,7 +58,8 @@ def _slots_of_runs(mesh: Mesh, plan: SlotPlan) -> list[Ints]:
     """Return the slots of the faces of each look."""
     if not plan.runs or (part := attributes.PART.read(mesh)) is None:
         return []
-    slot, ends = attributes.SLOT.read(mesh), np.cumsum([count for _, count in plan.runs])
+    slot = attributes.SLOT.read(mesh)
+    ends = np.cumsum([count for _, count in plan.runs])
     slot = (np.zeros_like(part) if slot is None else slot)[part >= PARTS].clip(0, max(len(mesh.materials) - 1, 0))
     return np.split(slot, ends[:-1]) if len(slot) == ends[-1] else []
 
@@ -83,7 +85,8 @@ def _overruled_by_faces(mesh: Mesh, plan: SlotPlan) -> SlotPlan:
     terrain, part, slot = (each.read(mesh) for each in (attributes.TYPE, attributes.PART, attributes.SLOT))
     if terrain is None or part is None or not len(terrain):
         return plan
-    count, by_kind = len(mesh.materials), plan.by_type.ravel()
+    count = len(mesh.materials)
+    by_kind = plan.by_type.ravel()
     ground = part < PARTS if part.max() >= PARTS else slice(None)
     terrain, part, slot = (each[ground] for each in (terrain, part, np.zeros_like(part) if slot is None else slot))
     if not len(plan.by_cell) and _follows(by_kind, terrain, part, slot):

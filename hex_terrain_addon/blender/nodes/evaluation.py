@@ -17,7 +17,8 @@ _NAME = "Hex Terrain Trial"
 def evaluated(build: Callable[[Mesh, NodeAdder, NodeSocket], NodeSocket]) -> Iterator[Mesh]:
     """Yield the mesh at the socket that `build` returns. `build` gets an empty mesh, a node adder and its socket."""
     data = bpy.data
-    mesh, tree = data.meshes.new(_NAME), new_tree(_NAME)
+    mesh = data.meshes.new(_NAME)
+    tree = new_tree(_NAME)
     obj = data.objects.new(_NAME, mesh)
     try:
         add = NodeAdder(tree)

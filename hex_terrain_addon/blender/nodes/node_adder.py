@@ -8,7 +8,10 @@ from bpy.types import Node, NodesModifier, NodeSocket, NodeTree, Object
 from ..attributes import Attribute
 from ..typed import present, set_default
 
-_COLUMN, _ROW, _NODE_HEAD, _GROUP_WIDTH = 250, 22, 125, 190
+_COLUMN = 250
+_ROW = 22
+_NODE_HEAD = 125
+_GROUP_WIDTH = 190
 
 
 class GroupSocket(Protocol):

@@ -46,7 +46,8 @@ class Editor:
         stored_making.keep_record(mesh, self.live.layers)
         self._symmetry = "none" if one_side else self.live.header.settings.symmetry
         self._slots = present_slots(mesh, self.live.header.types, stored_map.load_slots(mesh))
-        self._may_rebuild, self._start = False, self.live.layers
+        self._may_rebuild = False
+        self._start = self.live.layers
         self._placed: Edits | None = None  # as it was at the start, once a road has been laid
 
     def commit(self, mesh: Mesh, layers: LayeredMap) -> None:
@@ -65,7 +66,8 @@ class Editor:
 
     def _sculptor_for(self, mesh: Mesh) -> Sculptor:
         """It is kept from edit to edit, since it remembers the types of the generated ground."""
-        generated, settings = self.live.layers.generated, self.live.header.settings
+        generated = self.live.layers.generated
+        settings = self.live.header.settings
         known = _sculptors.recall(mesh.session_uid)
         if known is None or not known.is_for(generated, settings):
             known = Sculptor(generated, settings, stored_making.load_land(mesh, generated, settings))
@@ -103,9 +105,11 @@ class Editor:
         self.live = keep(mesh, LiveMap(stored_map.load_header(mesh), staged.layers, staged.board, built.surface))
 
     def change_types(self, mesh: Mesh, make_change: Callable[[Types], TypeChange]) -> None:
-        settings, slots = self.live.header.settings, self._slots
+        settings = self.live.header.settings
+        slots = self._slots
         types = with_material_names(mesh, self.live.header.types, slots)
-        change, known = make_change(types), {name for kind in types for name in kind.textures}
+        change = make_change(types)
+        known = {name for kind in types for name in kind.textures}
         change = replace(change, types=tuple(with_packed_textures(kind, known) for kind in change.types))
         with suppress(TerrainError):  # with no type picture, nothing has checked the names in the setting
             settings = replace(settings, type_color=tuple(carried_colors(types, settings.type_color, change)))

@@ -23,7 +23,8 @@ from ..nodes.graphs.node_graph import NodeGraph, group_for
 from ..storage import links, stored_map, stored_sources
 from .games import ruleset_at
 
-_SAMPLES, _ALIKE = 100_000, 1 - 1e-9
+_SAMPLES = 100_000
+_ALIKE = 1 - 1e-9
 
 
 def read_sources(settings: Settings) -> Sources:
@@ -54,7 +55,8 @@ class Inputs:
     @classmethod
     def of(cls, mesh: Mesh, settings: Settings, *, reload: bool) -> "Inputs":
         """Read a file only if it or its reading has changed, or on `reload`."""
-        header, found = stored_map.load_header(mesh), located(mesh, settings)
+        header = stored_map.load_header(mesh)
+        found = located(mesh, settings)
         old = header.settings
         if erosion := stored_sources.load_erosion(mesh):
             EROSIONS.keep(erosion.key, erosion)
@@ -81,7 +83,9 @@ class Inputs:
         return inputs
 
     def _with_heightmap(self, heightmap: HeightField | None, *, is_same_file: bool) -> "Inputs":
-        start, before, earlier = self.start, self.before, self.before.heightmap
+        start = self.start
+        before = self.before
+        earlier = self.before.heightmap
         if is_same_file and heightmap and earlier:
             heightmap = _read_as(heightmap, earlier)
             if not _is_unchanged(heightmap, earlier):
@@ -104,7 +108,8 @@ class Inputs:
         )
 
     def _with_features(self, found: Settings) -> "Inputs":
-        files, earlier = sources.read_feature_files(found), self.before.features
+        files = sources.read_feature_files(found)
+        earlier = self.before.features
         is_same = len(files) == len(earlier) and all(map(Features.is_like, files, earlier))
         start = self.start if is_same else min(self.start, Step.WATERS)
         now = replace(self.now, features=files)

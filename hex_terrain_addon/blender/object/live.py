@@ -27,7 +27,10 @@ class LiveMap:
     """One revision of a terrain. It holds none of Blender's data, so undo cannot leave it dangling."""
 
     def __init__(self, header: stored_map.Header, layers: LayeredMap, board: Board, surface: Surface | None) -> None:
-        self.header, self.layers, self.board, self.known_surface = header, layers, board, surface
+        self.header = header
+        self.layers = layers
+        self.board = board
+        self.known_surface = surface
 
     @property
     def surface(self) -> Surface:
@@ -41,7 +44,8 @@ class LiveMap:
         return first_hit(self.surface, inverse[:3] @ np.array([*origin[:], 1]), inverse[:3, :3] @ direction[:])
 
     def pick(self, matrix_world: Matrix, origin: Vector | Floats, direction: Vector | Floats) -> Cell | None:
-        hit, hex_map = self.hit(matrix_world, origin, direction), self.board.map
+        hit = self.hit(matrix_world, origin, direction)
+        hex_map = self.board.map
         if hit is None:
             return None
         q, r = hex_map.layout.to_cell(*self.surface.tiles.straightened(hit[0], hit[1]))
@@ -49,7 +53,8 @@ class LiveMap:
 
 
 def live_map(mesh: Mesh) -> LiveMap:
-    header, known = stored_map.load_header(mesh), _kept.recall(mesh.session_uid)
+    header = stored_map.load_header(mesh)
+    known = _kept.recall(mesh.session_uid)
     if known is None or known.header != header:
         layers = stored_map.load_layers(mesh)
         known = keep(mesh, LiveMap(header, layers, Board(as_shown(layers.edited, header.settings)), None))
@@ -68,18 +73,18 @@ def lies_on_its_cells(mesh: Mesh) -> bool:
     layers = [mesh.attributes.get(each.name) for each in (attributes.Q, attributes.R, attributes.PART)]
     if not mesh.polygons or not all(layers):
         return False
-    live, (q, r, part) = live_map(mesh), (cast(IntAttribute, layer).data for layer in layers)
-    header, layout = live.header, live.header.layout
+    live = live_map(mesh)
+    q, r, part = (cast(IntAttribute, layer).data for layer in layers)
+    header = live.header
+    layout = live.header.layout
     # Tops come first in a mesh, so these are mostly tops however much else there is.
     faces = sorted({int((len(mesh.polygons) - 1) * share) for share in _SAMPLED_SHARES})
     faces = [face for face in faces if part[face].value == TOP] or faces
     x, y, z = np.array([mesh.polygons[face].center for face in faces]).T
     cell_x, cell_y = layout.to_world([q[face].value for face in faces], [r[face].value for face in faces])
     size = layout.cell_size * max(layout.stretch_x, layout.stretch_y)
-    farthest, leeway = (
-        size * (16 if header.stats.spans_cells else 1),
-        header.settings.bevel + size / 20 + header.stats.height_error,
-    )
+    farthest = size * (16 if header.stats.spans_cells else 1)
+    leeway = header.settings.bevel + size / 20 + header.stats.height_error
     off_surface = np.abs(
         np.maximum(z, live.surface.water_on(live.surface.tile_at(x, y))) - live.surface.heights_at(x, y)
     )

@@ -80,7 +80,8 @@ class Rebuild:
         return self
 
     def _making(self) -> Steps[MadeMap]:
-        change, inputs = self._change, self._change.inputs
+        change = self._change
+        inputs = self._change.inputs
         before = yield from completing(change.before, inputs.before, change.start)
         if change.starts_afresh:
             before = replace(before, record=replace(before.record, fixed_height=None))
@@ -121,7 +122,9 @@ class Rebuild:
         return is_same_game and {"settlements", "players", "symmetry"}.isdisjoint(changed_names(old, new))
 
     def _show(self, mesh: Mesh) -> None:
-        old, change, layers = self._old, self._change, self._made.work.layers
+        old = self._old
+        change = self._change
+        layers = self._made.work.layers
         settings = in_kit_steps(self._settings, layers.generated, (old.settings, old.layout))
         if needs_drape(old.settings, settings, change.start) and not self._from_file:
             layers = with_drape(layers, settings, change.inputs.now)
@@ -132,7 +135,8 @@ class Rebuild:
         show_built(mesh, staged, built, dressing, self._slots_for(mesh, layers.generated), from_file=self._from_file)
 
     def _slots_for(self, mesh: Mesh, hex_map: HexMap) -> SlotPlan:
-        change, old_types = self._change, self._old.types
+        change = self._change
+        old_types = self._old.types
         slots = present_slots(mesh, old_types, stored_map.load_slots(mesh))
         if change.start <= Step.GROUND and len(slots.by_cell):
             slots = moved_slots(slots, change.before.work.relayout(hex_map, self._settings, change.inputs.now))
@@ -141,7 +145,9 @@ class Rebuild:
         return without_spare(mesh, with_types(mesh, slots, old_types, matched(old_types, hex_map.types)), slots)
 
     def _store(self, mesh: Mesh) -> None:
-        change, inputs, work = self._change, self._change.inputs, self._made.work
+        change = self._change
+        inputs = self._change.inputs
+        work = self._made.work
         if inputs.has_new_heightmap:
             stored_sources.store_heightmap(mesh, inputs.now.heightmap)
         if inputs.has_new_type_picture:
@@ -171,5 +177,6 @@ def _at_full(settings: Settings) -> Settings:
 
 def was_edited(mesh: Mesh) -> bool:
     """Return whether a rebuild would discard someone's work on the mesh."""
-    header, slots = stored_map.load_header(mesh), stored_map.load_slots(mesh)
+    header = stored_map.load_header(mesh)
+    slots = stored_map.load_slots(mesh)
     return holds_other_work(mesh, header.checksums, header.game) or has_mixed_features(mesh, slots)

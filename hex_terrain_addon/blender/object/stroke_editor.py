@@ -20,7 +20,8 @@ class StrokeEditor(Editor):
     def show(self, mesh: Mesh, layers: LayeredMap) -> None:
         if layers is self._latest:
             return
-        header, self._latest = self.live.header, layers
+        header = self.live.header
+        self._latest = layers
         if header.stats.full_triangles > _MOST_TRIANGLES or header.stats.cells > _MOST_CELLS:
             self.patch = self.patch or Patch(self.live.layers, header.settings)
             whole = mirrored(self._start, layers, self._symmetry)

@@ -100,7 +100,8 @@ def saved_from_terrain(obj: Object) -> SavedMap:
         )
     layers = stored_map.load_layers(mesh_of(obj))
     layers = replace(layers, generated=replace(layers.generated, types=types_of(mesh_of(obj))))
-    transform, own_fields = np.array(obj.matrix_world, np.float64), stored_map.load_own_fields(mesh_of(obj))
+    transform = np.array(obj.matrix_world, np.float64)
+    own_fields = stored_map.load_own_fields(mesh_of(obj))
     return SavedMap(
         layers, header.settings, transform, has_recipe=stored_map.has_recipe(mesh_of(obj)), own_fields=own_fields
     )
@@ -132,7 +133,8 @@ def _new_object(layers: LayeredMap, settings: Settings, *, from_file: bool, mesh
         show_nothing(mesh, staged, fresh_slots(mesh, layers.generated.types), from_file=from_file)
         return bpy.data.objects.new(NAME, mesh)
     built = staged.build(None)
-    dressing, mesh = staged.dressing(None, lambda: built.surface), bpy.data.meshes.new(NAME)
+    dressing = staged.dressing(None, lambda: built.surface)
+    mesh = bpy.data.meshes.new(NAME)
     obj = bpy.data.objects.new(NAME, mesh)
     show_built(mesh, staged, built, dressing, fresh_slots(mesh, layers.generated.types), from_file=from_file)
     return obj

@@ -29,7 +29,8 @@ Checksums = dict[str, int]
 
 def check_room_for(data: MeshData) -> None:
     """Refuse a mesh that would not fit in memory. Call this before clearing the old mesh."""
-    corners, faces = sum(each.vertices.size for each in data.faces), sum(len(each.vertices) for each in data.faces)
+    corners = sum(each.vertices.size for each in data.faces)
+    faces = sum(len(each.vertices) for each in data.faces)
     size = 36 * data.vertex_count + (40 if data.has_edges else 56) * corners + 56 * faces
     check_memory(size, f"A mesh of {data.triangles:,} triangles needs", "use fewer cells or less detail")
 
@@ -91,7 +92,8 @@ def repaint(mesh: Mesh, hex_map: HexMap, slots: Ints, slots_before: Ints) -> Non
     if cell is None or part is None:
         return
     attributes.TYPE.write(mesh, hex_map.terrain.take(cell, mode="clip"))
-    slot, differs = np.zeros_like(cell) if slot is None else slot, slots != slots_before
+    slot = np.zeros_like(cell) if slot is None else slot
+    differs = slots != slots_before
     faces = np.flatnonzero(differs.any(axis=1).take(cell, mode="clip") & (part < PARTS))
     place = cell[faces] * PARTS + part[faces]
     slot[faces] = np.where(differs.take(place, mode="clip"), slots.take(place, mode="clip"), slot[faces])
@@ -137,7 +139,8 @@ def _write_topology(mesh: Mesh, data: MeshData, corner_vertices: Ints) -> None:
     POSITION.write(mesh, data.positions)
     mesh.loops.add(len(corner_vertices))
     CORNER_VERTEX.write(mesh, corner_vertices)
-    starts, start = [], 0
+    starts = []
+    start = 0
     for block in data.faces:
         starts.append(np.arange(start, start + block.vertices.size, block.vertices.shape[1], dtype=np.uint32))
         start += block.vertices.size

@@ -31,7 +31,8 @@ def sea_around(terrains: Sequence[Object]) -> Object:
     if coastal is None:
         raise TerrainError("No sea reaches the edge of this terrain, so there is none to carry on to the horizon.")
     live = live_map(mesh_of(coastal))
-    hex_map, open_sea = live.board.map, _open_sea(live)
+    hex_map = live.board.map
+    open_sea = _open_sea(live)
     into_own_space = np.linalg.pinv(np.array(coastal.matrix_world))
     places = [into_own_space @ np.array(each.matrix_world) for each in terrains]
     points, triangles = _sheet([live_map(mesh_of(each)) for each in terrains], places)
@@ -70,7 +71,8 @@ def _sheet(maps: list[LiveMap], places: list[Floats]) -> tuple[Floats, Ints]:
     edges = np.arange(len(ends)).reshape(-1, 2).tolist()
     given = [Vector(each) for each in np.vstack((ends, far))]
     found = cast(tuple[list[Vector], object, list[list[int]]], delaunay_2d_cdt(given, edges, [], 0, size * 1e-6, False))
-    points, triangles = np.array(found[0]), np.array(found[2])
+    points = np.array(found[0])
+    triangles = np.array(found[2])
     for live, place in zip(maps, places, strict=True):
         middles = _moved(points[triangles].mean(axis=1), np.linalg.pinv(place))
         triangles = triangles[live.surface.tile_at(middles[:, 0], middles[:, 1]) == NO_CELL]

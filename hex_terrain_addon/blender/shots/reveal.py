@@ -77,7 +77,8 @@ def _add_nodes(tree: NodeTree) -> None:
     still = NodeAdder(tree).geometry_input()
     progress = draft.takes(PROGRESS, "At 0 nothing shows, and at 1 all is in place", 1.0, (0, 1))
     parts = draft.node("GeometryNodeSeparateComponents", still)
-    mesh, instances = draft.of(parts, "Mesh"), draft.of(parts, "Instances")
+    mesh = draft.of(parts, "Mesh")
+    instances = draft.of(parts, "Instances")
     risen = _risen(draft, mesh, progress)
     depth = draft.takes("Depth", "How far below its place a cell starts", 10.0, (0, 1e6))
 
@@ -117,7 +118,8 @@ def _risen(draft: Draft, mesh: Socket, progress: Socket) -> Socket:
         ends = _statistic(draft, mesh, value)
         return value.mapped((draft.of(ends, "Min"), draft.of(ends, "Max")))
 
-    q, r = _attribute(draft, attributes.Q), _attribute(draft, attributes.R)
+    q = _attribute(draft, attributes.Q)
+    r = _attribute(draft, attributes.R)
     x, y = r.times_plus(0.5, q), r * (3**0.5 / 2)
     middles = (_statistic(draft, mesh, each) for each in (x, y))
     middle = draft.vector(*((draft.of(each, "Min") + draft.of(each, "Max")) / 2 for each in middles))

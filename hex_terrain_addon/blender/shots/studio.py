@@ -23,11 +23,14 @@ from ..storage import stored_map
 from ..typed import custom, mesh_of, present
 from .horizon import REACH, sea_around
 
-_TAG, _TIME = "hex_terrain_studio", "hex_terrain_time"
+_TAG = "hex_terrain_studio"
+_TIME = "hex_terrain_time"
 _USUAL = Shot()
 _VIEW = (radians(50), 0, radians(18))
-_LENS, _BORDER = 70, 1.04
-_STARTUP_PLACE, _STARTUP_WATTS = (4.0762, 1.0055, 5.9039), 1000
+_LENS = 70
+_BORDER = 1.04
+_STARTUP_PLACE = (4.0762, 1.0055, 5.9039)
+_STARTUP_WATTS = 1000
 _MOST_POINTS = 200_000
 _BYTES_A_TRIANGLE, _BYTES_A_PIXEL = 500, 110  # in Cycles
 _TREES = 1.2  # in cell sizes: room above the ground
@@ -60,7 +63,8 @@ def set_up(scene: Scene, terrains: Sequence[Object], shot: Shot = _USUAL, view: 
         scene.world[_TAG] = "WORLD"
         _paint_sky(scene.world, daylight)
         colors: Any = scene.view_settings  # the stubs lack the choices, which come from the colour configuration
-        colors.view_transform, colors.look = "Standard", "None"
+        colors.view_transform = "Standard"
+        colors.look = "None"
     if custom(scene.world).get(_TIME, _USUAL.time) != shot.time:
         _paint_sky(scene.world, daylight)
     for terrain in terrains:
@@ -109,7 +113,8 @@ def _ours(scene: Scene, kind: str) -> Object:
     if kind == "CAMERA":
         camera = bpy.data.cameras.new("Hex Camera")
         obj = bpy.data.objects.new("Hex Camera", camera)
-        obj.rotation_euler, camera.lens = Euler(_VIEW), _LENS
+        obj.rotation_euler = Euler(_VIEW)
+        camera.lens = _LENS
     else:
         obj = bpy.data.objects.new("Hex Sun", bpy.data.lights.new("Hex Sun", "SUN"))
         _light(obj, TIMES[_USUAL.time])
@@ -146,7 +151,8 @@ def _paint_sky(world: World, daylight: Daylight) -> None:
 
 def _outline(terrain: Object) -> Floats:
     """Return the points in world space that the picture must contain."""
-    positions, header = POSITION.read(mesh_of(terrain)), stored_map.load_header(mesh_of(terrain))
+    positions = POSITION.read(mesh_of(terrain))
+    header = stored_map.load_header(mesh_of(terrain))
     points = np.zeros((1, 3)) if positions is None or not len(positions) else positions
     points = points[:: len(points) // _MOST_POINTS + 1]
     if header.settings.scenery or header.settings.tile_kit:
@@ -175,7 +181,8 @@ def _frame(camera: Object, points: Floats, render: RenderSettings) -> None:
     """Move the camera, without turning it, as near as it can be with every point in view."""
     optics = cast(Camera, camera.data)
     turn = np.array(camera.matrix_basis.to_quaternion().to_matrix())
-    seen, size = points @ turn, np.array([render.resolution_x, render.resolution_y], float)
+    seen = points @ turn
+    size = np.array([render.resolution_x, render.resolution_y], float)
     slopes = optics.sensor_width / 2 / optics.lens * size / size.max() / _BORDER
     # A point is in view while the camera lies between two planes through it, for each of the picture's axes.
     low, high = ((way * seen[:, :2] + slopes * seen[:, 2:]).max(axis=0) for way in (1, -1))
@@ -188,12 +195,16 @@ def _frame(camera: Object, points: Floats, render: RenderSettings) -> None:
 
 
 def use_cycles(scene: Scene, size: tuple[int, int], samples: int) -> None:
-    settings, cycles = scene.render, present(scene.cycles)
+    settings = scene.render
+    cycles = present(scene.cycles)
     settings.engine = "CYCLES"  # type: ignore[assignment]  # the stubs list only the built-in engine
     settings.resolution_x, settings.resolution_y = size
-    cycles.samples, cycles.filter_width = samples, 1.3
+    cycles.samples = samples
+    cycles.filter_width = 1.3
     cycles.use_denoising = False  # not every build has the denoiser, and this light leaves little noise
-    cycles.max_bounces, cycles.caustics_reflective, cycles.caustics_refractive = 3, False, False
+    cycles.max_bounces = 3
+    cycles.caustics_reflective = False
+    cycles.caustics_refractive = False
     settings.image_settings.color_mode = "RGB"
     settings.use_stamp_filename = False  # the picture's metadata would have the full path of the open file
 

@@ -17,7 +17,8 @@ from .terrain_mark import MAP
 
 def earlier_record(mesh: Mesh) -> Record:
     header = stored_map.load_header(mesh)
-    settings, fixed_height = header.settings, None
+    settings = header.settings
+    fixed_height = None
     if header.full_height and not grows_with_its_cells(settings, has_heightmap=settings.has_heightmap):
         fixed_height = header.full_height / header.layout.mean_size
     return Record(release="", has_biomes=settings.biomes, fixed_height=None if header.from_file else fixed_height)
@@ -25,7 +26,8 @@ def earlier_record(mesh: Mesh) -> Record:
 
 def earlier_placed(mesh: Mesh, layers: LayeredMap) -> Edits:
     """Release 0.7 knew its settlements by founding them again, and its starts and resources by a checksum."""
-    settings, edits = stored_map.load_header(mesh).settings, layers.edits
+    settings = stored_map.load_header(mesh).settings
+    edits = layers.edits
     placed = settled(
         LayeredMap.unedited(layers.generated), settings.settlements, settings.seed, settings.symmetry
     ).edits

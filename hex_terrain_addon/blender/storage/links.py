@@ -9,7 +9,8 @@ from bpy.types import ID, Collection, Mesh, NodeTree, Object
 from ..records import assign
 from ..typed import custom
 
-_GRAPH, _COLLECTIONS = "hex_terrain_graph", "hex_terrain_collections"
+_GRAPH = "hex_terrain_graph"
+_COLLECTIONS = "hex_terrain_collections"
 _THINGS = "hex_terrain_things"
 
 

@@ -27,7 +27,9 @@ from ..typed import custom
 from . import stored_sources
 from .before_version_7 import earlier_placed, earlier_record
 
-_MAKING, _PREPARED, _LAND = "hex_terrain_making", "hex_terrain_prepared", "hex_terrain_land"
+_MAKING = "hex_terrain_making"
+_PREPARED = "hex_terrain_prepared"
+_LAND = "hex_terrain_land"
 _RECORD_FACTS = ("release", "type_rules", "has_biomes", "fixed_height")
 _FIELD_SWITCHES = ("is_dry", "is_mask", "is_unsure")
 _PREPARED_FACTS = (
@@ -123,7 +125,8 @@ def has_unsure_coast(mesh: Mesh) -> bool:
 
 
 def store_land(mesh: Mesh, land: Land) -> None:
-    ground, real = land.ground, land.ground.real
+    ground = land.ground
+    real = land.ground.real
     facts = {
         "aspect": land.site.aspect,
         "metres": land.site.metres,

@@ -31,7 +31,8 @@ from . import links
 from .terrain_mark import MAP
 
 VERSION = 7
-_OWN_FIELDS, _HAS_RECIPE = "hex_terrain_own_fields", "hex_terrain_has_recipe"
+_OWN_FIELDS = "hex_terrain_own_fields"
+_HAS_RECIPE = "hex_terrain_has_recipe"
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def is_readable(mesh: ID) -> bool:
 
 
 def store_layers(mesh: Mesh, header: Header, layers: LayeredMap, slots: SlotPlan) -> None:
-    hex_map, cells = layers.generated, layers.generated.cells
+    hex_map = layers.generated
+    cells = layers.generated.cells
     record: dict[str, object] = {
         "version": VERSION,
         "header": json.dumps(header, default=vars),
@@ -123,7 +125,8 @@ def _with_renamed_things(mesh: ID, header: Header) -> Header:
 
 
 def _with_present_names(mesh: ID, header: Header) -> Header:
-    settings, group = header.settings, links.load_graph(mesh)[0]
+    settings = header.settings
+    group = links.load_graph(mesh)[0]
     now = {name: each.name for name, each in links.known_collections(mesh).items() if each.name != name}
     node_group = group.name if group and settings.node_group else settings.node_group
     if not now and node_group == settings.node_group:
@@ -168,7 +171,9 @@ def load_map(mesh: Mesh) -> HexMap:
 
 
 def load_layers(mesh: Mesh) -> LayeredMap:
-    generated, record, fog = _load_generated(mesh), mesh[MAP], None
+    generated = _load_generated(mesh)
+    record = mesh[MAP]
+    fog = None
     edits = Edits(len(generated.cells), markers=load_header(mesh).markers, game=generated.game)
     if stored := record.get("edits"):
         arrays = {name: np.array(stored[key]) for name in generated.game.fields if (key := _key_of(name)) in stored}
@@ -192,7 +197,8 @@ def has_fog(mesh: Mesh) -> bool:
 
 
 def _load_generated(mesh: Mesh) -> HexMap:
-    header, record = load_header(mesh), mesh[MAP]
+    header = load_header(mesh)
+    record = mesh[MAP]
     # np.array copies; a view would dangle once the property is replaced.
     q, r, terrain, height = (np.array(record[name]) for name in ("q", "r", "terrain", "height"))
     relief = Relief(grid_of(record["relief"]), Bounds(*record["relief"]["bounds"])) if "relief" in record else None

@@ -24,8 +24,11 @@ from ..attributes import checksum
 from ..records import assign, grid_of, grid_record, storable
 from ..typed import custom
 
-_HEIGHTMAP, _TYPE_PICTURE = "hex_terrain_source", "hex_terrain_type_picture"
-_EROSION, _CHOICES, _FEATURES = "hex_terrain_erosion", "hex_terrain_choices", "hex_terrain_features"
+_HEIGHTMAP = "hex_terrain_source"
+_TYPE_PICTURE = "hex_terrain_type_picture"
+_EROSION = "hex_terrain_erosion"
+_CHOICES = "hex_terrain_choices"
+_FEATURES = "hex_terrain_features"
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,8 @@ def store_features(mesh: Mesh, files: Sequence[Features], paths: Sequence[Path])
 
 
 def load_features(mesh: Mesh) -> tuple[Features, ...]:
-    files, record = [], custom(mesh).get(_FEATURES, {})
+    files = []
+    record = custom(mesh).get(_FEATURES, {})
     for stored in (record[str(number)] for number in range(len(record) - 1)):
         about = frozen(json.loads(stored["json"]))
         about["system"] = System.from_stored(about["system"])

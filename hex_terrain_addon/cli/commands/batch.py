@@ -29,20 +29,26 @@ def _run_pack(pack: Pack, protected: Sequence[Path], workshop: Workshop, files: 
 
 @leaving_nothing()
 def _run(call: Namespace) -> Outcome:
-    planned, workshop, errors, files = read_batch(call.jobs), Workshop(), [], list[str]()
+    planned = read_batch(call.jobs)
+    workshop = Workshop()
+    errors = []
+    files = list[str]()
     for number, each in enumerate(planned, start=1):
         try:
             if isinstance(each.job, TerrainError):
                 raise each.job
             if isinstance(each.job, Pack):
-                progress, notes = _run_pack(each.job, each.protected, workshop, files), []
+                progress = _run_pack(each.job, each.protected, workshop, files)
+                notes = []
             else:
                 done = run_job(each.job, each.protected, workshop)
-                progress, notes = done.summary, done.notes
+                progress = done.summary
+                notes = done.notes
                 files += done.outputs
         except USER_ERRORS as error:
             errors.append(f"{each.label}: {explain(error)}")
-            progress, notes = f"FAILED {errors[-1]}", []
+            progress = f"FAILED {errors[-1]}"
+            notes = []
         print(f"[{number}/{len(planned)}] {progress}", file=sys.stderr, flush=True)
         print_notes(notes)
     result = {"done": len(planned) - len(errors), "failed": len(errors), "errors": errors, "outputs": files}

@@ -42,7 +42,8 @@ def _convert_arguments(command: ArgumentParser) -> None:
 
 
 def _convert(call: Namespace) -> Outcome:
-    paths, outputs = list(map(resolved, call.file)), list(map(resolved, call.output))
+    paths = list(map(resolved, call.file))
+    outputs = list(map(resolved, call.output))
     given, options = split_values(given_values(call))
     settings = Settings().changed(given)
     with exporting_heightmap(outputs, options, paths) as write:
@@ -57,7 +58,8 @@ def _convert(call: Namespace) -> Outcome:
         heightmap = heightmap_of(prepared, settings, options, scale)
         files = [str(each) for each in write(heightmap)]
     notes = [*source.reading.notes, *in_one_line(prepared.decisions), *heightmap.notes]
-    (rows, columns), sea_level = heightmap.values.shape, heightmap.sea_level
+    rows, columns = heightmap.values.shape
+    sea_level = heightmap.sea_level
     result: dict[str, object] = {
         "width": columns,
         "height": rows,

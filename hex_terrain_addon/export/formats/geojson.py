@@ -40,9 +40,11 @@ def write_geojson(hex_map: HexMap, path: Path) -> None:
 def _rings(hex_map: HexMap, index: slice) -> Floats:
     """Return (14, cells): each corner's longitude and latitude, anticlockwise and back to the first."""
     assert hex_map.place is not None
-    unit, (xx, xy, _, yx, yy, _) = hex_map.layout.unit, hex_map.place.matrix
+    unit = hex_map.layout.unit
+    xx, xy, _, yx, yy, _ = hex_map.place.matrix
     order = (np.arange(7) * (1 if xx * yy > xy * yx else -1) % 6)[:, None]  # a flipped map's corners run backwards
-    (u, v), (corner_u, corner_v) = unit.to_lattice(hex_map.cells.q[index], hex_map.cells.r[index]), unit.corner_lattice
+    u, v = unit.to_lattice(hex_map.cells.q[index], hex_map.cells.r[index])
+    corner_u, corner_v = unit.corner_lattice
     longitude, latitude = hex_map.place.to_degrees(*unit.lattice_to_world(u + corner_u[order], v + corner_v[order]))
     longitude = near(longitude, near(longitude[0], 0))
     return np.stack((longitude, latitude), axis=1).reshape(14, -1)
@@ -50,7 +52,8 @@ def _rings(hex_map: HexMap, index: slice) -> Floats:
 
 def _properties(hex_map: HexMap) -> dict[str, NDArray]:
     """Return each property's value (N,), as a number or as JSON's spelling of it."""
-    cells, layout = hex_map.cells, hex_map.layout
+    cells = hex_map.cells
+    layout = hex_map.layout
     col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
     columns = {"q": cells.q, "r": cells.r, "col": col, "row": row}
     columns["terrain"] = _named([kind.name for kind in hex_map.types], hex_map.terrain)

@@ -59,19 +59,22 @@ def heightmap_of(
     field: HeightField, settings: Settings, options: ExportOptions, scale: Sequence[float] | None = None
 ) -> Heightmap:
     """A terrain gives its `scale` along each axis, since its picture has no size on the ground of its own."""
-    (least, most), (low, high) = field.extremes, field.ends
+    least, most = field.extremes
+    low, high = field.ends
     low, high = settings.range or (min(low, least), max(high, most))  # floats may overshoot black and white
     values = fill_voids(field.values)
     void = np.isnan(field.values) if settings.voids == "omit" and values is not field.values else None
 
-    aspect, width = field.aspect, options.write_width
+    aspect = field.aspect
+    width = options.write_width
     high = high if high > low else low + 1
     to_type = None
     if sides := options.engine.terrain_sides:
         if settings.fit == "crop":
             values = padded_to_square(values, aspect, low if settings.range else least)
             void = None if void is None else padded_to_square(void, aspect, True)
-        aspect, width = 1.0, width or side_for(max(values.shape), sides)
+        aspect = 1.0
+        width = width or side_for(max(values.shape), sides)
         if width not in sides:
             raise TerrainError(f"{options.engine.label} takes a width of {', '.join(map(str, sides))}, not {width}.")
         to_type = _import_settings(field, values.shape, width, (low, high), scale, options)
@@ -110,7 +113,8 @@ def _import_settings(
     north *= (shape[0] - 1) * (field.pixel.north if field.pixel else 1)
     black, white = (each * up for each in ends)
     if scale is None and field.white is not None:
-        black, white = 0.0, _USUAL_RELIEF * max(east, north)
+        black = 0.0
+        white = _USUAL_RELIEF * max(east, north)
     describe = cast(Callable[[Extent], ImportSettings], load(options.engine.terrain_settings or ""))
     return describe(Extent(side, east, north, black, white))
 
@@ -124,7 +128,8 @@ def _resized(values: Floats, shape: tuple[int, int], sampling: str) -> Floats:
 
 
 def write_raw(heightmap: Heightmap, path: Path, options: ExportOptions) -> None:
-    depth, starts_south = RAW_DEPTHS[path.suffix.lower()], options.engine.starts_raw_south
+    depth = RAW_DEPTHS[path.suffix.lower()]
+    starts_south = options.engine.starts_raw_south
     if options.engine.terrain_sides and depth == "32":
         raise TerrainError(f"{options.engine.label} imports no 32-bit RAW; end the name in .raw.")
     dtype = np.dtype(("<" if options.write_byte_order == "little" else ">") + RAW_DTYPES[depth])

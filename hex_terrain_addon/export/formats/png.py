@@ -10,7 +10,9 @@ from ...base.memory import check_memory
 from ...base.threads import in_threads
 
 _UNFILTERED, _FROM_ABOVE = 0, 2  # the second stores each row's difference from the last
-_RGB, _INDEXED, _RGBA = 2, 3, 6
+_RGB = 2
+_INDEXED = 3
+_RGBA = 6
 _BAND = 2_000_000  # bytes that one thread packs at a time
 _ZLIB_HEADER = b"\x78\x01"
 

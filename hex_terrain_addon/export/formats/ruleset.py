@@ -21,7 +21,8 @@ from .map_json.migration import migrated, migrated_types
 from .map_json.types import MAP_FORMAT, MAP_VERSION, as_meant, parse_types, spelled_types
 from .toml_text import toml_text
 
-FORMAT, VERSION = "hex-terrain-types", 1
+FORMAT = "hex-terrain-types"
+VERSION = 1
 EXAMPLES = Path(__file__).parents[2] / "rulesets"
 
 

@@ -9,7 +9,8 @@ from ...base.errors import TerrainError
 
 def toml_text(document: Mapping[str, object]) -> str:
     """Spell what JSON can hold. A list of objects at the top becomes a [[table]] for each."""
-    lines, tables = list[str](), list[str]()
+    lines = list[str]()
+    tables = list[str]()
     for name, value in document.items():
         if isinstance(value, dict):
             tables += ["", f"[{_key(name)}]", *_pairs(value)]

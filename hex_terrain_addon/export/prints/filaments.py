@@ -20,10 +20,12 @@ class Filament(NamedTuple):
 
 def filaments_of(hex_map: HexMap) -> tuple[list[Filament], Ints]:
     """Return the filaments, and that of each cell (N,). Each is named after its commonest type, and water has one."""
-    types, counts = hex_map.types, np.bincount(hex_map.terrain, minlength=len(hex_map.types))
+    types = hex_map.types
+    counts = np.bincount(hex_map.terrain, minlength=len(hex_map.types))
     colors = np.array([from_hex(kind.color) for kind in types], float)
     used = [each for each in np.argsort(-counts, kind="stable").tolist() if counts[each]]
-    water, land = [each for each in used if types[each].water], [each for each in used if not types[each].water]
+    water = [each for each in used if types[each].water]
+    land = [each for each in used if not types[each].water]
     groups = [[each] for each in land[:_MOST_COMPARED]]
     for each in land[_MOST_COMPARED:]:
         min(groups, key=lambda group: np.linalg.norm(colors[group[0]] - colors[each])).append(each)

@@ -42,7 +42,8 @@ def write_3mf(bodies: Sequence[Solid], path: Path) -> None:
     bases = "".join(f'<base name={_quoted(each.name)} displaycolor="{each.color.upper()}"/>' for each in filaments)
     parts = [f'<basematerials id="1">{bases}</basematerials>']
     for number, body in enumerate(bodies, 2):
-        name, material = _quoted(body.name or body.filament.name), filaments.index(body.filament)
+        name = _quoted(body.name or body.filament.name)
+        material = filaments.index(body.filament)
         parts += (
             f'<object id="{number}" name={name} type="model" pid="1" pindex="{material}"><mesh><vertices>\n',
             _rows('<vertex x="%.5f" y="%.5f" z="%.5f"/>\n', body.points),

@@ -13,7 +13,9 @@ from ...grid.coordinates import back, corners_of
 from ...grid.layout import APOTHEM
 from ...map.hex_map import HexMap
 
-CLEARANCE, PLATE, SMALLEST_JOINED = 0.2, 2.0, 8.0
+CLEARANCE = 0.2
+PLATE = 2.0
+SMALLEST_JOINED = 8.0
 _UNDER_THE_GROUND = 0.25  # a tab is this much thinner than its plate
 _ENGRAVED, _STEP, _SLIVER = 0.4, 0.01, 1e-3  # the depth of a number, and the widths of a step and of a sliver
 # Of a dovetail, as shares of a hex's side: half its neck, half its head, and its depth.
@@ -32,7 +34,8 @@ _BARS = np.array(
     ]
 )
 _DIGITS = ("012345", "12", "01346", "01236", "1256", "02356", "023456", "012", "0123456", "012356")
-_DIGIT_STEP, _TALLEST_NUMBER = 4, 14.0
+_DIGIT_STEP = 4
+_TALLEST_NUMBER = 14.0
 
 # Takes points and the edges (E, 2) that must be kept, and returns anticlockwise triangles (T, 3) over their hull.
 Triangulator = Callable[[Points, Ints], Ints]
@@ -44,7 +47,9 @@ def tab_depth(hex_width: float) -> float:
 
 class Plates:
     def __init__(self, hex_map: HexMap, pieces: Sequence[Ints], scale: Floats, triangulate: Triangulator) -> None:
-        self._cells, self._pieces, self._triangulate = hex_map.cells, pieces, triangulate
+        self._cells = hex_map.cells
+        self._pieces = pieces
+        self._triangulate = triangulate
         layout = hex_map.layout
         x, y = layout.to_world(self._cells.q, self._cells.r)
         self._centres = x * scale[0] + 1j * y * scale[1]
@@ -58,7 +63,8 @@ class Plates:
 
     def _chosen_joints(self) -> Ints:
         """Return (6, N): 1 where a side has a tab, and -1 where it has a socket. A few are spread along each border."""
-        around, own = self._cells.neighbours, self._piece_of[:-1]
+        around = self._cells.neighbours
+        own = self._piece_of[:-1]
         cell, side = np.nonzero((self._piece_of[around] > own).T)
         pair = own[cell] * len(self._pieces) + self._piece_of[around[side, cell]]
         order = np.argsort(pair, kind="stable")
@@ -72,7 +78,8 @@ class Plates:
 
     def solid(self, number: int) -> tuple[Floats, Ints]:
         """Return the points (V, 3) and the triangles (T, 3) of a piece's plate. Pieces count from 0."""
-        outlines, bars = self._outlines(number), self._bars(number) if len(self._pieces) > 1 else np.zeros((0, 4))
+        outlines = self._outlines(number)
+        bars = self._bars(number) if len(self._pieces) > 1 else np.zeros((0, 4))
         rim, top = (np.concatenate(each) for each in zip(*outlines, strict=True))
         rim_edges = _ring_edges([len(each) for each, _ in outlines])
         bar_edges = len(rim) + _ring_edges([4] * len(bars))
@@ -98,7 +105,8 @@ class Plates:
         # Rounding leaves slivers outside a straight stretch of the hull, and no test could tell their side.
         longest = np.abs((first - second, second - third, third - first)).max(axis=0)
         triangles = triangles[((second - first).conj() * (third - first)).imag > _SLIVER * longest]
-        (start, end), crossings = points[rings.T], np.zeros(len(triangles), int)
+        start, end = points[rings.T]
+        crossings = np.zeros(len(triangles), int)
         for batch in cache_sized(len(triangles), len(rings)):
             middle = points[triangles[batch]].mean(axis=1)[:, None]
             spans = (start.imag > middle.imag) != (end.imag > middle.imag)
@@ -108,12 +116,14 @@ class Plates:
 
     def _outlines(self, number: int) -> list[tuple[Points, Floats]]:
         """Return each ring around the piece, with the piece on its left, and the plate's height at each point."""
-        around, cells = self._cells.neighbours, self._pieces[number]
+        around = self._cells.neighbours
+        cells = self._pieces[number]
         side, row = np.nonzero(self._piece_of[around[:, cells]] != number)
         left = dict.fromkeys(zip(cells[row].tolist(), side.tolist(), strict=True))
         rings = []
         while left:
-            (cell, way), ring = next(iter(left)), []
+            cell, way = next(iter(left))
+            ring = []
             while (cell, way) in left:
                 del left[cell, way]
                 ring.append((cell, way))
@@ -128,7 +138,8 @@ class Plates:
         along = (end - start) / np.abs(end - start)
         before = np.roll(along, 1)
         corners = start + 0.5j * CLEARANCE * (along + before) / (1 + (along * before.conj()).real)
-        points, tops = [], []
+        points = []
+        tops = []
         for corner, middle, heading, joint in zip(
             corners, (start + end) / 2, along, self._joints[side, cell], strict=True
         ):
@@ -139,7 +150,10 @@ class Plates:
 
     def _dovetail(self, joint: int) -> tuple[Points, list[float]]:
         """Return a joint on a side that runs east along y = 0, with the piece north of it; and its heights."""
-        neck, head, depth, half = _NECK * self._side, _HEAD * self._side, _DEPTH * self._side, CLEARANCE / 2
+        neck = _NECK * self._side
+        head = _HEAD * self._side
+        depth = _DEPTH * self._side
+        half = CLEARANCE / 2
         if joint > 0:
             east = np.array((neck + 1j * half, neck + 1j * (half - _STEP), head - 1j * depth))
             return np.append(-east.conj(), east[::-1]), [PLATE, *[PLATE - _UNDER_THE_GROUND] * 4, PLATE]
@@ -152,7 +166,8 @@ class Plates:
 
     def _bars(self, number: int) -> Points:
         """Return (n, 4): the anticlockwise bars of the piece's number, mirrored so that they read from below."""
-        cells, digits = self._pieces[number], str(number + 1)
+        cells = self._pieces[number]
+        digits = str(number + 1)
         is_inner = (self._piece_of[self._cells.neighbours[:, cells]] == number).all(axis=0)
         places = self._centres[cells[is_inner] if is_inner.any() else cells]
         place = places[np.abs(places - self._centres[cells].mean()).argmin()]
@@ -171,7 +186,8 @@ class Plates:
 
 def _ring_edges(sizes: Sequence[int]) -> Ints:
     """Return (E, 2) for rings of these sizes, whose points follow one another."""
-    start, stops = np.arange(sum(sizes)), np.cumsum(sizes, dtype=np.intp)
+    start = np.arange(sum(sizes))
+    stops = np.cumsum(sizes, dtype=np.intp)
     end = start + 1
     end[stops - 1] = stops - np.array(sizes, np.intp)
     return np.column_stack((start, end))

@@ -26,7 +26,8 @@ class Plan:
 
     @classmethod
     def of(cls, hex_map: HexMap, settings: Settings, options: ExportOptions, own_scale: Floats) -> "Plan":
-        layout, box = hex_map.layout, hex_map.bounds
+        layout = hex_map.layout
+        box = hex_map.bounds
         stretch = layout.stretch_x * own_scale[0] if layout.pointy else layout.stretch_y * own_scale[1]
         flats = 2 * APOTHEM * layout.cell_size * stretch
         if not (own_scale > 0).all():
@@ -38,7 +39,8 @@ class Plan:
             factor = (options.bed - 2 * _BED_MARGIN) / size.max()
         else:
             factor = 1.0 if settings.map_width else USUAL_HEX_WIDTH / flats
-        scale, hex_width = own_scale * factor, flats * factor
+        scale = own_scale * factor
+        hex_width = flats * factor
         pieces = list(chunks_of(hex_map, options.chunk_size)) if options.chunk_size else []
         if options.bed and not pieces and size.max() * factor > options.bed:
             pieces = _for_the_bed(hex_map, scale, hex_width, options.bed)
@@ -53,7 +55,8 @@ class Plan:
 
 def _for_the_bed(hex_map: HexMap, scale: Floats, hex_width: float, bed: float) -> list[Chunk]:
     """Return the fewest blocks of columns and rows that fit, as even as may be, row by row from the north-west."""
-    layout, cells = hex_map.layout, hex_map.cells
+    layout = hex_map.layout
+    cells = hex_map.cells
     room = bed - 2 * _BED_MARGIN - tab_depth(hex_width)
     one = layout.bounds(np.zeros(1, np.int32), np.zeros(1, np.int32))
     tile = np.array((one.width, one.depth)) * scale[:2]
@@ -65,7 +68,8 @@ def _for_the_bed(hex_map: HexMap, scale: Floats, hex_width: float, bed: float) -
     if (in_line := int(room / tile[along] - 0.5)) >= 1:  # every other line is half a cell further on
         most_cells[along], most_cells[across] = in_line, int((room / tile[across] - 0.25) / 0.75)
     col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
-    column, line = _evenly(col - col.min(), most_cells[0]), _evenly(row.max() - row, most_cells[1])
+    column = _evenly(col - col.min(), most_cells[0])
+    line = _evenly(row.max() - row, most_cells[1])
     block = line * (column.max() + 1) + column
     order = np.argsort(block, kind="stable")
     blocks = np.split(order, np.flatnonzero(np.diff(block[order])) + 1)

@@ -37,7 +37,9 @@ class GroundBuilder:
         if foot:  # joints need straight borders
             self._settings = replace(self._settings, irregularity=0.0)
         self._map = _let_down(replace(hex_map, frame=hex_map.extent), has_water=settings.water)
-        self._mesher, self._scale, self._foot = ChunkMesher(self._map, self._settings), scale, foot
+        self._mesher = ChunkMesher(self._map, self._settings)
+        self._scale = scale
+        self._foot = foot
         self.stats: list[MeshStats] = []
 
     def body(self, filament: Filament, cells: Ints, piece: Ints | None = None) -> Solid:
@@ -60,7 +62,8 @@ class GroundBuilder:
 
     def _inwards(self, points: Floats, piece: Ints) -> Floats:
         """Return (V, 2): how far each point moves. The outline's corners do, and the cells' sectors follow."""
-        layout, cells = self._map.layout, self._map.cells[piece]
+        layout = self._map.layout
+        cells = self._map.cells[piece]
         q, r = layout.to_cell(points[:, 0], points[:, 1])
         exact_q, exact_r = layout.to_fractional(points[:, 0], points[:, 1])
         sector, *shares = sector_shares(exact_q - q, exact_r - r)
@@ -75,7 +78,9 @@ class GroundBuilder:
 
 def _let_down(hex_map: HexMap, *, has_water: bool) -> HexMap:
     """Return the map with its lowest surface at height 0, since all below that would be slab."""
-    drop, relief, beyond = (hex_map.top if has_water else hex_map.height).min(), hex_map.relief, hex_map.beyond
+    drop = (hex_map.top if has_water else hex_map.height).min()
+    relief = hex_map.relief
+    beyond = hex_map.beyond
     return replace(
         hex_map,
         height=hex_map.height - drop,

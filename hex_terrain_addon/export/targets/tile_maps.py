@@ -65,7 +65,8 @@ class Numbering(NamedTuple):
 
 def tile_map(hex_map: HexMap, target: Target, transform: Floats) -> tuple[dict[str, Ints], dict[str, object]]:
     """Return the arrays for `cells` in map JSON, and its `tile_map`. `transform` leads to Blender's world."""
-    layout, cells = hex_map.layout, hex_map.cells
+    layout = hex_map.layout
+    cells = hex_map.cells
     if target.tile_map is None:
         return {}, _neighbours(partial(_offset, layout), layout, line_axis=int(layout.pointy))
     numbering = cast(Callable[[HexMap, Floats], Numbering], load(target.tile_map))(hex_map, transform)

@@ -36,7 +36,8 @@ def warband_type_of(kind: TerrainType) -> str:
 
 def warband_codes(hex_map: HexMap, pairs: Sequence[str]) -> Ints:
     """Return the number of each cell's Warband type. Each of `pairs` is like "grass=steppe"."""
-    chosen, of_rivers = list(map(warband_type_of, hex_map.types)), None
+    chosen = list(map(warband_type_of, hex_map.types))
+    of_rivers = None
     for ours, _, theirs in (pair.rpartition("=") for pair in pairs):
         if (name := _NAMES.get(plain_name(theirs))) is None:
             raise TerrainError(f"Warband has no terrain type '{theirs}'; it has {', '.join(WARBAND_TYPES)}.")

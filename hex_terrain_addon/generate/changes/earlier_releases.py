@@ -30,7 +30,8 @@ def completing(before: MadeMap, sources: Sources, start: Step) -> Steps[MadeMap]
 
     `sources` are those that the map was made from.
     """
-    settings, record = before.work.settings, before.record
+    settings = before.work.settings
+    record = before.record
     if settings is None:
         return before
     if record.prepared is None and start > Step.PREPARE:
@@ -67,7 +68,8 @@ def _with_cells_of(stored: HexMap, remade: Land, *, has_waters: bool) -> Land:
             height[remade.own] = own.height
         ground = replace(ground, height=height, scale=replace(ground.scale, sea_level=own.sea_level))
     else:
-        lowest, highest = float(own.height.min()), float(own.height.max())
+        lowest = float(own.height.min())
+        highest = float(own.height.max())
         ground = Ground(
             own.cells, own.height, HeightScale(0, 1, ground.scale.height, False, own.sea_level, lowest, highest)
         )

@@ -47,7 +47,9 @@ class Renewal:
         if start > Step.STARTS:
             return cls()
         work = before.work
-        old, edits, placed = work.settings or Settings(), work.layers.edits, work.placed
+        old = work.settings or Settings()
+        edits = work.layers.edits
+        placed = work.placed
         is_elsewhere = work.is_elsewhere(new)
         has_other_ruleset = ruleset != before.record.ruleset
         is_due = (
@@ -86,7 +88,8 @@ class Renewal:
                 erased = work.placed["roads"] & ~work.layers.edits["roads"]
                 work = _with_arrays(work, "roads", roads, erased if self.is_real else np.zeros_like(roads))
         if self.resources and work.placed.holds("resource"):
-            own, placed = work.layers.edits["resource"], work.placed["resource"]
+            own = work.layers.edits["resource"]
+            placed = work.placed["resource"]
             left = (np.where(own == placed, np.int16(NO_RESOURCE), each) for each in (own, placed))
             work = _with_arrays(work, "resource", *left)
         if self.starts:
@@ -128,7 +131,8 @@ def _with_arrays(work: Work, name: str, own: Ints, placed: Ints) -> Work:
 
 def _at_size_one(layers: LayeredMap, unit_map: HexMap) -> LayeredMap:
     """Return the edits on the map as it was before it was placed, where sites are judged whatever its size."""
-    hex_map, edits = layers.generated, layers.edits
+    hex_map = layers.generated
+    edits = layers.edits
     if edits.holds("height") and unit_map.full_height and hex_map.full_height:
         edits = edits.replaced(height=edits["height"] * (unit_map.full_height / hex_map.full_height))
     return LayeredMap(replace(unit_map, game=hex_map.game), edits)
@@ -136,7 +140,8 @@ def _at_size_one(layers: LayeredMap, unit_map: HexMap) -> LayeredMap:
 
 def _with_markers_placed(work: Work, after: Edits) -> Work:
     """Take the markers from `after`, and note those that it has added as generated."""
-    edits, placed = work.layers.edits, work.placed
+    edits = work.layers.edits
+    placed = work.placed
     known = set(edits.markers)
     added = tuple(each for each in after.markers if each not in known)
     placed = replace(placed, markers=placed.markers + added)

@@ -61,7 +61,8 @@ def movement(old: Settings, new: Settings, sources: Sources, covered: Coverage |
         return None
     try:
         if covered and (covers := Coverage.of_source(sources)) and covers.overlaps(covered):
-            after, before = covers.to_world(new, sources), covered.to_world(old, sources)
+            after = covers.to_world(new, sources)
+            before = covered.to_world(old, sources)
         else:
             after, before = (_to_ground(each, sources, sources.framing(each)) for each in (new, old))
         matrix = np.linalg.solve(after, before)
@@ -102,7 +103,9 @@ def picture_mapping(
     """
     if sources.heightmap is None:
         return np.eye(3)
-    (rows, columns), box, layout = sources.heightmap.values.shape, hex_map.extent, hex_map.layout
+    rows, columns = sources.heightmap.values.shape
+    box = hex_map.extent
+    layout = hex_map.layout
     to_world = np.array(((box.width, 0, box.west), (0, box.depth, box.south), (0, 0, 1)))
     cell = layout.cell_size * layout.stretch_x, layout.cell_size * layout.stretch_y
     to_cells = _measured_from(layout.origin_x, layout.origin_y, *cell) @ to_world

@@ -23,8 +23,11 @@ from .work import Work
 
 def under_ruleset(before: MadeMap, new: Ruleset, settings: Settings, *, needs_biomes: bool) -> tuple[Work, Rules]:
     """Return the work with the types and kinds that the new map is to have, and that map's rules."""
-    work, old, had_biomes = before.work, before.record.ruleset, before.record.has_biomes
-    types, painted = work.layers.generated.types, _painted_types(work.layers)
+    work = before.work
+    old = before.record.ruleset
+    had_biomes = before.record.has_biomes
+    types = work.layers.generated.types
+    painted = _painted_types(work.layers)
     if new != old:
         names = _users_names(types, old.types)
         old, new = old.renamed(names), new.renamed(names)

@@ -89,7 +89,8 @@ class Work:
 
     def _rise(self, hex_map: HexMap, settings: Settings) -> float:
         """Return the factor for edited heights, which grow and shrink with the ground that they were made on."""
-        old, full_height = self.settings, self.layers.generated.full_height
+        old = self.settings
+        full_height = self.layers.generated.full_height
         is_same_ground = old is not None and reads_alike(settings, old) and settings.range == old.range
         return hex_map.full_height / full_height if is_same_ground and hex_map.full_height and full_height else 1.0
 

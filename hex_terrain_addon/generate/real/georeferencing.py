@@ -16,10 +16,12 @@ _EVEN_ENOUGH = 1.02  # the longest step between two cells over the shortest
 
 
 def place_of(ground: Ground, site: Site, settings: Settings, sources: Sources) -> Georeference | None:
-    framing, heightmap = sources.framing(settings), sources.heightmap
+    framing = sources.framing(settings)
+    heightmap = sources.heightmap
     if framing is None or framing.place is None or heightmap is None:
         return None
-    place, scale = framing.place.after(site.placement.to_picture), ground.scale
+    place = framing.place.after(site.placement.to_picture)
+    scale = ground.scale
     if heightmap.white is not None or sources.graph:
         return place
     values = scale.low + (np.array((0, scale.height)) + scale.drop) / scale.height * (scale.high - scale.low)

@@ -36,7 +36,9 @@ _ENOUGH = 0.45  # of a cell
 
 class Mapped:
     def __init__(self, land: Land, sources: Sources, settings: Settings) -> None:
-        self.land, self._sources, self._settings = land, sources, settings
+        self.land = land
+        self._sources = sources
+        self._settings = settings
         heightmap = sources.heightmap
         if sources.features and heightmap and heightmap.georeference:
             check_overlap(sources.features, heightmap.georeference, heightmap.values.shape)
@@ -45,14 +47,18 @@ class Mapped:
     @cached_property
     def pixels(self) -> Ints | None:
         """(N, places): the type picture's pixels under each cell, if both it and the ground say where they lie."""
-        picture, own, ground = self._sources.type_picture, self._sources.type_facts.place, self.land.ground.place
+        picture = self._sources.type_picture
+        own = self._sources.type_facts.place
+        ground = self.land.ground.place
         if picture is None or own is None or ground is None:
             return None
         check_lies_on(own, picture.shape, ground, self.land.site.frame, "the type picture")
         return pixels_under(self.land.cells, self.land.site.unit, ground, own, picture.shape)
 
     def _water_share(self) -> Floats | None:
-        picture, scheme, shares = self._sources.type_picture, self._sources.type_facts.scheme, []
+        picture = self._sources.type_picture
+        scheme = self._sources.type_facts.scheme
+        shares = []
         if scheme and picture is not None and self.pixels is not None:
             water = [value for value, name in SCHEMES[scheme].items() if name == "water"]
             shares.append((np.isin(picture.reshape(-1, 4)[self.pixels, 0], water) & (self.pixels >= 0)).mean(axis=1))
@@ -62,7 +68,8 @@ class Mapped:
 
     def draining(self) -> Steps[Land]:
         """Give the land its rivers and lakes. Those that maps have take the place of generated ones."""
-        land, ground = self.land, self.land.ground
+        land = self.land
+        ground = self.land.ground
         if (share := self._water_share()) is not None:
             share = np.where(ground.height <= ground.scale.sea_level, 0, share)[land.site.joins.leaders_of(land.cells)]
             ground = with_real_lakes(ground, share, land.cells.neighbours)
@@ -103,7 +110,8 @@ class Mapped:
 
     def with_areas(self, hex_map: HexMap) -> HexMap:
         """Lay woods, fields and the like over the land's types. Real woods replace generated ones."""
-        terrain, index = hex_map.terrain, types_by_name(hex_map.types)
+        terrain = hex_map.terrain
+        index = types_by_name(hex_map.types)
         if (
             "forest" in self._areas
             and self._sources.type_picture is None
@@ -118,7 +126,8 @@ class Mapped:
     def ways(self, kind: Kind) -> Ints:
         """Return uint8 (N,): the sides that roads or railways cross."""
         assert self.overlay is not None
-        steps, cells = self.overlay.steps(kind), self.land.cells
+        steps = self.overlay.steps(kind)
+        cells = self.land.cells
         weight = 0.125 ** self.overlay.parts.ranks[steps.part]
         return packed_sides(tidied(cells, strengths(cells, steps.start, steps.end, weight)))
 

@@ -13,7 +13,9 @@ _SHORTEST = 3  # cells, of a piece that joins nothing
 def strengths(cells: Cells, start: Ints, end: Ints, weight: Floats | float) -> Floats:
     """Return the network of these steps' summed weights. Steps on or off the map are left out."""
     is_on_map = (start != NO_CELL) & (end != NO_CELL)
-    start, end, weight = start[is_on_map], end[is_on_map], np.broadcast_to(weight, len(is_on_map))[is_on_map]
+    start = start[is_on_map]
+    end = end[is_on_map]
+    weight = np.broadcast_to(weight, len(is_on_map))[is_on_map]
     side = (cells.neighbours[:, start] == end).argmax(axis=0)
     network = np.zeros((6, len(cells)))
     np.add.at(network, (side, start), weight)
@@ -42,7 +44,8 @@ def _without_small_loops(cells: Cells, strength: Floats) -> Mask:
     around = np.column_stack((cells.neighbours, np.full(6, NO_CELL)))
     is_needless = np.zeros(len(cell), bool)
     for turns in ((1, -1), (-1, 1), (1, 0, -2), (-1, 0, 2), (2, 0, -1), (-2, 0, 1)):  # the other ways to its end
-        at, weakest = cell, np.full(len(cell), len(cell) + 1)
+        at = cell
+        weakest = np.full(len(cell), len(cell) + 1)
         for turn in turns:
             weakest = np.minimum(weakest, rank[(side + turn) % 6, at])
             at = around[(side + turn) % 6, at]

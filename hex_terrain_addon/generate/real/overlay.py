@@ -56,10 +56,14 @@ class Town(NamedTuple):
 class Overlay:
     def __init__(self, files: Sequence[Features], land: Land) -> None:
         assert land.ground.place is not None
-        self._files, self._place, self._land = files, land.ground.place, land
-        self.cells, self._unit = land.cells, land.site.unit
+        self._files = files
+        self._place = land.ground.place
+        self._land = land
+        self.cells = land.cells
+        self._unit = land.site.unit
         self.is_wet = land.bare_map.is_wet  # which changes once the real lakes are there
-        self.steps, self.shares = cache(self._steps), cache(self._shares)
+        self.steps = cache(self._steps)
+        self.shares = cache(self._shares)
         self._crowded = Counter[Kind]()
 
     @cached_property
@@ -87,11 +91,14 @@ class Overlay:
     def _steps(self, kind: Kind) -> Crossings:
         """Take class after class, while the land has room. Rivers keep to valleys, and roads to dry land."""
         if kind == Kind.RIVER:
-            cost, pull = np.maximum(self._land.ground.height, self._land.ground.scale.sea_level), _TO_THE_VALLEY
+            cost = np.maximum(self._land.ground.height, self._land.ground.scale.sea_level)
+            pull = _TO_THE_VALLEY
         else:
-            cost, pull = self.is_wet.astype(np.float32), _TO_THE_SHORE
+            cost = self.is_wet.astype(np.float32)
+            pull = _TO_THE_SHORE
         points, part = self._of_kind(kind)
-        ranks, is_crossed = self.parts.ranks[part], np.zeros(len(self.cells) + 1, bool)
+        ranks = self.parts.ranks[part]
+        is_crossed = np.zeros(len(self.cells) + 1, bool)
         kept: list[Ints] = [np.zeros((3, 0), np.intp)]
         for rank in np.flatnonzero(np.bincount(ranks)).tolist():
             steps = np.array(
@@ -108,17 +115,16 @@ class Overlay:
     @cached_property
     def _mapped_land(self) -> int:
         """How many cells of land lie in the box that the features fill, which may be a small part of the map."""
-        box, (x, y) = (
-            box_around(self.parts.points.real, self.parts.points.imag),
-            self._unit.to_world(self.cells.q, self.cells.r),
-        )
+        box = box_around(self.parts.points.real, self.parts.points.imag)
+        x, y = self._unit.to_world(self.cells.q, self.cells.r)
         return int(
             np.sum(~self.is_wet & (x > box.west - 1) & (x < box.east + 1) & (y > box.south - 1) & (y < box.north + 1))
         )
 
     def _cells_under(self, points: Points) -> Ints:
         box = self._land.site.frame
-        x, y = points.real.clip(box.west - 2, box.east + 2), points.imag.clip(box.south - 2, box.north + 2)
+        x = points.real.clip(box.west - 2, box.east + 2)
+        y = points.imag.clip(box.south - 2, box.north + 2)
         return self.cells.index_of(*self._unit.to_cell(x, y))
 
     def _count(self, points: Points, part: Ints) -> int:
@@ -139,17 +145,20 @@ class Overlay:
 
     def note(self, settled: int) -> str:
         """Say what was used and what was left out. `settled` is how many of the towns had room."""
-        used, left_out = [], []
+        used = []
+        left_out = []
         for kind, words in _WORDS.items():
             if not (count := self._count(*self._of_kind(kind))):
                 continue
             if kind in LINES:
                 self.steps(kind)
-                dropped, why = self._crowded[kind], f"lesser {words}"
+                dropped = self._crowded[kind]
+                why = f"lesser {words}"
             else:
                 points, part = self._of_kind(kind)
                 is_tiny = np.abs(ring_areas(points, part))[part] < _LEAST_AREA
-                dropped, why = self._count(points[is_tiny], part[is_tiny]), f"tiny {words}"
+                dropped = self._count(points[is_tiny], part[is_tiny])
+                why = f"tiny {words}"
             used += [f"{words} ({count - dropped:,})"] if count > dropped else []
             left_out += [f"{why} ({dropped:,})"] if dropped else []
         used += [f"towns ({settled:,})"] if settled else []
@@ -181,9 +190,12 @@ def _on_map(file: Features, place: Georeference, frame: Bounds) -> tuple[Points,
         x = x + (near(x[starts], box.center[0]) - x[starts])[part]
     is_near = (np.maximum.reduceat(x, starts) >= box.west) & (np.minimum.reduceat(x, starts) <= box.east)
     is_near &= (np.maximum.reduceat(y, starts) >= box.south) & (np.minimum.reduceat(y, starts) <= box.north)
-    x, y, part = x[is_near[part]], y[is_near[part]], part[is_near[part]]
+    x = x[is_near[part]]
+    y = y[is_near[part]]
+    part = part[is_near[part]]
     if file.system.method == DEGREES:
-        x, y = x.clip(box.west - _FAR_OFF, box.east + _FAR_OFF), y.clip(box.south - _FAR_OFF, box.north + _FAR_OFF)
+        x = x.clip(box.west - _FAR_OFF, box.east + _FAR_OFF)
+        y = y.clip(box.south - _FAR_OFF, box.north + _FAR_OFF)
     x, y = place.from_own_system(*converted(x, y, file.system, place.system))
     is_finite = np.isfinite(x + y)
     return (x + 1j * y)[is_finite], part[is_finite]
@@ -198,7 +210,8 @@ def check_overlap(files: Sequence[Features], place: Georeference, shape: tuple[i
                 f"'{file.name}' holds no lakes, rivers, roads, woods or towns, as OpenStreetMap's tags or Natural "
                 "Earth's featurecla name them."
             )
-        own, box = box_around(*file.points.T), _box_in(file, place, whole)
+        own = box_around(*file.points.T)
+        box = _box_in(file, place, whole)
         surrounds = own.west < box.east and box.west < own.east and own.south < box.north and box.south < own.north
         if not (surrounds or len(_on_map(file, place, whole)[1])):
             where = (

@@ -19,8 +19,10 @@ _COLOR = "#b5432f"
 
 def with_real_roads(work: Work, mapped: Mapped) -> Work:
     """`work.placed` still has the roads that the user erased, and those stay away."""
-    erased, own = work.placed["roads"], work.layers.edits["roads"]
-    real, around = mapped.ways(Kind.ROAD), mapped.land.cells.neighbours
+    erased = work.placed["roads"]
+    own = work.layers.edits["roads"]
+    real = mapped.ways(Kind.ROAD)
+    around = mapped.land.cells.neighbours
     is_in_gap = erased != 0
     if (erased & ~real).any():  # the gap was carried from other cells, and may have come to lie beside the road
         is_within = erased & (erased - np.uint8(1)) != 0  # which has two sides or more
@@ -32,11 +34,14 @@ def with_real_roads(work: Work, mapped: Mapped) -> Work:
 
 def with_real_towns(work: Work, mapped: Mapped, most: int) -> Work:
     """Found the largest towns that have room. One that the user has changed or removed is not founded again."""
-    hex_map, edits = work.layers.edited, work.layers.edits
-    cells, known = hex_map.cells, {each.name for each in (*work.placed.settlements, *edits.settlements)}
+    hex_map = work.layers.edited
+    edits = work.layers.edits
+    cells = hex_map.cells
+    known = {each.name for each in (*work.placed.settlements, *edits.settlements)}
     room = min(most or MAX_SETTLEMENTS, MAX_SETTLEMENTS - len(edits.settlements)) - len(work.placed.settlements)
     reach = max(_CLOSEST, round(mapped.land.site.frame.width / 3**0.5 / _MOST_ACROSS)) - 1
-    is_dry, is_taken = ~hex_map.is_wet, np.zeros(len(cells), bool)
+    is_dry = ~hex_map.is_wet
+    is_taken = np.zeros(len(cells), bool)
     for cell in (cell for each in edits.settlements for cell in each.built_on):
         is_taken[cells.around(cell, reach)[0]] = True
     founded: list[Settlement] = []

@@ -16,7 +16,8 @@ def pixels_under(
     cells: Cells, unit: Layout, ground: Georeference, picture: Georeference, shape: tuple[int, ...]
 ) -> Ints:
     """Return (N, places): pixels all over each cell, as indices into the flattened picture, or -1 outside it."""
-    rings, (rows, columns) = 3 if len(cells) <= _FINE_UP_TO else 1, shape[:2]
+    rings = 3 if len(cells) <= _FINE_UP_TO else 1
+    rows, columns = shape[:2]
     dq, dr = cells_in_range(0, 0, rings)
     east, north = unit.to_world((dq - dr) / (3 * rings + 1.5), (dq + 2 * dr) / (3 * rings + 1.5))
     result = np.empty((len(cells), len(dq)), np.int32)
@@ -56,5 +57,6 @@ def fitted_mapping(frame: Bounds, ground: Georeference, picture: Georeference, s
     """Return the (3, 3) matrix that comes nearest to taking the map's points to the picture's, from 0 to 1."""
     x, y = lattice_over(frame)
     column, row = _in_pixels(x, y, ground, picture, shape)
-    given, wanted = np.column_stack((x, y, np.ones(len(x)))), np.column_stack((column / shape[1], row / shape[0]))
+    given = np.column_stack((x, y, np.ones(len(x))))
+    wanted = np.column_stack((column / shape[1], row / shape[0]))
     return np.vstack((np.linalg.lstsq(given, wanted, rcond=None)[0].T, (0, 0, 1)))

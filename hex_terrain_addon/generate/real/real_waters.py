@@ -30,9 +30,11 @@ def with_real_lakes(ground: Ground, share: Floats, neighbours: Ints) -> Ground:
 
 def real_rivers(ground: Ground, steps: Crossings) -> tuple[Floats, Ints]:
     """Return the cells' heights and rivers (N,). Files draw rivers either way round, so the ground decides the flow."""
-    cells, own = ground.cells, np.arange(len(ground.cells))
+    cells = ground.cells
+    own = np.arange(len(ground.cells))
     lakes = np.full_like(ground.height, NO_LAKE) if ground.lakes is None else ground.lakes
-    is_sea, is_lake = ground.height <= ground.scale.sea_level, lakes > NO_LAKE
+    is_sea = ground.height <= ground.scale.sea_level
+    is_lake = lakes > NO_LAKE
     top = np.maximum(np.maximum(ground.height, lakes), np.float32(ground.scale.sea_level))
     bed = (
         top if ground.valleys is None else np.where(is_sea | is_lake, top, (top + np.minimum(ground.valleys, top)) / 2)
@@ -68,17 +70,16 @@ def _lowest_of_each(piece: Ints, bed: Floats, among: Mask) -> Ints:
 
 def _joins(cells: Cells, links: Mask, bed: Floats, is_sea: Mask, is_exit: Mask) -> Mask:
     """Return links (6, N) that take each river which ends on dry land on, down to water that is near."""
-    piece, is_water = (
-        label_regions(cells.neighbours, links[:3] & (cells.neighbours[:3] != NO_CELL)),
-        links.sum(axis=0) > 0,
-    )
+    piece = label_regions(cells.neighbours, links[:3] & (cells.neighbours[:3] != NO_CELL))
+    is_water = links.sum(axis=0) > 0
     mouths = _lowest_of_each(piece, np.where(is_sea, -np.inf, bed), is_water)
     mouths = mouths[~is_sea[mouths] & ~is_exit[mouths]]
     is_outlet = is_sea | cells.is_rim
     downhill = drainage(
         cells.neighbours, spill_levels(cells.neighbours, bed, is_outlet), is_outlet, np.ones(links.shape)
     )
-    way, has_arrived = [mouths], [np.zeros(len(mouths), bool)]
+    way = [mouths]
+    has_arrived = [np.zeros(len(mouths), bool)]
     for _ in range(_FURTHEST_JOIN):
         beside = cells.neighbours[:, way[-1]]
         is_goal = (beside != NO_CELL) & (is_sea[beside] | (is_water[beside] & (piece[beside] != piece[mouths])))

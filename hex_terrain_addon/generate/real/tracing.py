@@ -47,16 +47,20 @@ def _are_swallowed(places: Points, part: Ints, q: Ints, r: Ints) -> Mask:
 def _sampled(points: Points, part: Ints, box: Bounds) -> tuple[Points, Ints]:
     """Return places along the segments within the box, ends included, and the first point of each one's segment."""
     first = np.flatnonzero(part[1:] == part[:-1])
-    start, along = points[first], points[first + 1] - points[first]
-    enters, leaves = np.zeros(len(first)), np.ones(len(first))
+    start = points[first]
+    along = points[first + 1] - points[first]
+    enters = np.zeros(len(first))
+    leaves = np.ones(len(first))
     for at, by, low, high in (
         (start.real, along.real, box.west, box.east),
         (start.imag, along.imag, box.south, box.north),
     ):
         crossings = (np.array((low, high))[:, None] - at) / np.where(by == 0, 1e-30, by)
-        enters, leaves = np.maximum(enters, crossings.min(axis=0)), np.minimum(leaves, crossings.max(axis=0))
+        enters = np.maximum(enters, crossings.min(axis=0))
+        leaves = np.minimum(leaves, crossings.max(axis=0))
     inside = np.flatnonzero(enters <= leaves)
-    start, along = (start + enters * along)[inside], ((leaves - enters) * along)[inside]
+    start = (start + enters * along)[inside]
+    along = ((leaves - enters) * along)[inside]
     count = (np.abs(along) / _STEP).astype(np.intp) + 1
     row, number = runs(np.zeros_like(count), count + 1)
     return start[row] + along[row] * (number / count[row]), first[inside][row]
@@ -65,7 +69,8 @@ def _sampled(points: Points, part: Ints, box: Bounds) -> tuple[Points, Ints]:
 def _snapped(places: Points, cells: Cells, unit: Layout, cost: Floats, pull: float) -> tuple[Ints, Ints]:
     own_q, own_r = unit.to_cell(places.real, places.imag)
     q, r = cells_in_range(own_q, own_r, 1)
-    own, around = cells.index_of(own_q, own_r), cells.index_of(q, r)
+    own = cells.index_of(own_q, own_r)
+    around = cells.index_of(q, r)
     dearness = cost[np.where(around == NO_CELL, own[:, None], around)]
     dearness = (dearness - dearness.min(axis=1, keepdims=True)) / (np.ptp(dearness, axis=1, keepdims=True) + 1e-9)
     x, y = unit.to_world(q, r)
@@ -80,8 +85,10 @@ def shares_inside(points: Points, part: Ints, is_hole: Mask, cells: Cells, unit:
         return np.zeros(len(cells), np.float32)
     box = unit.bounds(cells.q, cells.r)
     density = min(_PIXELS, (_MOST_PIXELS / (box.width * box.depth)) ** 0.5)
-    rows, columns = int(box.depth * density) + 1, int(box.width * density) + 1
-    x, y = (points.real - box.west) * (columns / box.width) - 0.5, (points.imag - box.south) * (rows / box.depth) - 0.5
+    rows = int(box.depth * density) + 1
+    columns = int(box.width * density) + 1
+    x = (points.real - box.west) * (columns / box.width) - 0.5
+    y = (points.imag - box.south) * (rows / box.depth) - 0.5
     onward = _next_in_ring(part)
     weight = -np.sign(y[onward] - y) * np.sign(ring_areas(points, part))[part] * np.where(is_hole[part], -1, 1)
     low, high = (np.ceil(each(y, y[onward]).clip(0, rows)).astype(np.intp) for each in (np.minimum, np.maximum))

@@ -26,7 +26,8 @@ def passes(where: Where, measures: Measures, count: int) -> Mask:
 
 def nearness(cells: Cells, is_water: Mask) -> Floats:
     """Return 1 beside water, falling to 0 further away."""
-    reached, result = is_water, np.zeros(len(cells))
+    reached = is_water
+    result = np.zeros(len(cells))
     for _ in range(_FAR_FROM_WATER):
         reached = reached | np.append(reached, np.False_)[cells.neighbours].any(axis=0)
         result += reached
@@ -66,7 +67,8 @@ def rules_key(types: Types) -> str:
 
 def placed(types: Types, usual: Ints | None, is_wet: Mask, measures: Measures) -> Ints:
     """Return each cell's type. Later ones win. Without the `usual` types, one with no `where` takes all its element."""
-    roles, measures = stand_ins(types), cache(measures)
+    roles = stand_ins(types)
+    measures = cache(measures)
     terrain = np.where(is_wet, roles[WATER], roles[GRASS]).astype(np.int32) if usual is None else usual.copy()
     for number, kind in sorted(enumerate(types), key=lambda each: each[1].rank):
         if not kind.by_hand and (kind.where or usual is None):

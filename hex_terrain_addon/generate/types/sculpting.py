@@ -75,7 +75,8 @@ class Sculptor:
 
     def _in_cell_sizes(self, lengths: Floats) -> Floats:
         """Scale heights as the types are judged: at the height that suits the land, if there is one."""
-        generated, land = self._generated, self._made_from
+        generated = self._generated
+        land = self._made_from
         if land is None or land.ground.is_blank or not generated.full_height:
             return lengths / np.float32(generated.layout.mean_size)
         return lengths * np.float32(land.ground.scale.height / generated.full_height)

@@ -109,10 +109,13 @@ class Survey:
 
     def usual_types(self) -> Ints:
         """Return an index into ALL_TYPES for each of the map's own cells."""
-        ground, settings, altitude = self._ground, self._settings, self._crest
+        ground = self._ground
+        settings = self._settings
+        altitude = self._crest
         if ground.is_blank:
             return np.full(len(ground.cells), GRASS, np.int32)
-        sea_level, real = self._scale.sea_level, ground.real
+        sea_level = self._scale.sea_level
+        real = ground.real
         lines = AltitudeLines.of(ground, settings)
         woodedness = self._steepness(lines.wood_slope) + _WOODS_ON_RIDGES * self._ridges
         beach_top = _BEACH_TOP
@@ -183,7 +186,8 @@ class Survey:
             return self._ruggedness()
         if test == "slope":
             return np.arctan(self._slope) / (np.pi / 2)
-        altitude, sea_level = self._altitude, self._scale.sea_level
+        altitude = self._altitude
+        sea_level = self._scale.sea_level
         highest = 1.0 if self._has_fixed_scale else float(self._scale.altitudes(self._ground.height.max()))
         on_land = altitude / max(highest, 1e-9)
         at_sea = (self._height - sea_level) / max(sea_level - self._scale.deepest, 1e-9)
@@ -205,7 +209,8 @@ class Survey:
     @cached_property
     def _climate(self) -> tuple[Floats, Floats]:
         """Each cell's temperature and moisture."""
-        outputs, joins = self._ground.outputs, self._land.site.joins
+        outputs = self._ground.outputs
+        joins = self._land.site.joins
         temperature = outputs.get(height_graph.TEMPERATURE)
         if temperature is None:
             temperature = self._model.temperature()
@@ -219,7 +224,9 @@ class Survey:
 
     @cached_property
     def _model(self) -> Climate:
-        ground, cells, unit = self._ground, self._cells, self._land.site.unit
+        ground = self._ground
+        cells = self._cells
+        unit = self._land.site.unit
         altitude = np.clip(self._crest, 0, 1)
         if ground.real is not None:
             metres = ground.real.lowest + altitude * (ground.real.highest - ground.real.lowest)
@@ -236,7 +243,9 @@ class Survey:
         return Climate(cells, unit, latitude, altitude, self._is_wet, reach, has_belts, luck, self._settings, joins)
 
     def _latitudes(self) -> Floats:
-        ground, cells, unit = self._ground, self._cells, self._land.site.unit
+        ground = self._ground
+        cells = self._cells
+        unit = self._land.site.unit
         south, north = self._settings.latitude
         is_left_out = (south, north) == SPECS["latitude"].default
         if ground.real is not None and ground.real.latitude is not None:

@@ -21,7 +21,8 @@ from .type_rules import Survey
 
 def typed(mapped: Mapped, types: Types, settings: Settings, sources: Sources) -> HexMap:
     """Return the map on cells of size one. `types` must be `usable`."""
-    land, site = mapped.land, mapped.land.site
+    land = mapped.land
+    site = mapped.land.site
     hex_map = replace(land.bare_map, types=types, terrain=by_the_rules(land, types, settings))
     hex_map = mapped.with_areas(_painted(hex_map, mapped, settings, sources))
     leader = site.joins.leaders_of(hex_map.cells)
@@ -38,10 +39,13 @@ def by_the_rules(land: Land, types: Types, settings: Settings) -> Ints:
 
 
 def _painted(hex_map: HexMap, mapped: Mapped, settings: Settings, sources: Sources) -> HexMap:
-    framing, types, picture = sources.framing(settings), hex_map.types, sources.type_picture
+    framing = sources.framing(settings)
+    types = hex_map.types
+    picture = sources.type_picture
     if framing is None or picture is None:
         return hex_map
-    scheme, pixels = sources.type_facts.scheme, mapped.pixels
+    scheme = sources.type_facts.scheme
+    pixels = mapped.pixels
     colors = framing.cropped(picture) if pixels is None else picture.reshape(-1, 4)[pixels]
     # Ties must not depend on the order of the list, which the user can change.
     precedence = [UNPAINTED, *stand_ins(types), *(index for index, _ in palette_of(types, settings.type_color))]

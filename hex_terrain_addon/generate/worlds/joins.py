@@ -114,7 +114,8 @@ class Joins:
 
     def symmetric_rivers(self, cells: Cells, rivers: Ints, is_wet: Mask) -> Ints:
         """Return the rivers of the leading part in every part. One that would have to choose a side is left out."""
-        symmetry, own = self.symmetry_of(cells), np.arange(len(cells))
+        symmetry = self.symmetry_of(cells)
+        own = np.arange(len(cells))
         leader, motion = symmetry.leaders
         rivers = np.array([each.moved_sides(rivers[leader]) for each in symmetry.motions])[motion, own]
         rivers[(symmetry.images[1:] == own).any(axis=0)] = NO_RIVER
@@ -131,5 +132,6 @@ def _centres(box: Bounds, rows: int, columns: int) -> tuple[Floats, Floats]:
 
 def _at(picture: Floats, box: Bounds, x: Floats, y: Floats) -> Floats:
     rows, columns = picture.shape
-    across, up = (x - box.west) * (columns / box.width) - 0.5, (y - box.south) * (rows / box.depth) - 0.5
+    across = (x - box.west) * (columns / box.width) - 0.5
+    up = (y - box.south) * (rows / box.depth) - 0.5
     return interpolate(picture, across.clip(0, columns - 1), up.clip(0, rows - 1))

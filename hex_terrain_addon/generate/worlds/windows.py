@@ -9,8 +9,10 @@ from ..site import count_rows
 
 def neighbour_of(settings: Settings, side: str, sea_share: float) -> Settings:
     """`sea_share` is the sea level that this window came to, as a share of its height."""
-    (col, row), (east, north) = settings.window or (0, 0), SIDES[side]
-    across, up = east * settings.columns, north * count_rows(settings, None)
+    col, row = settings.window or (0, 0)
+    east, north = SIDES[side]
+    across = east * settings.columns
+    up = north * count_rows(settings, None)
     if settings.shape == "rectangle":
         window = col + across, row + up
     elif settings.shape == "parallelogram":

@@ -30,7 +30,8 @@ def read_asc(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightFie
         header, header_lines, first_row = _header(text)
         columns, rows = (count_in(header, key) for key in ("ncols", "nrows"))
         check_pixels(columns, rows)
-        values, filled = np.empty(min(columns * rows, size), np.float32), 0
+        values = np.empty(min(columns * rows, size), np.float32)
+        filled = 0
         for numbers in _batches(text, first_row, header_lines + 1):
             room = values[filled : filled + len(numbers)]
             room[:] = numbers[: len(room)]

@@ -40,7 +40,8 @@ def read_dted(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightFi
     header = file.read(80)
     try:
         west, south = _degrees(header[4:12]), _degrees(header[12:20])
-        step_x, step_y = int(header[20:24]) / _TENTHS_OF_A_SECOND, int(header[24:28]) / _TENTHS_OF_A_SECOND
+        step_x = int(header[20:24]) / _TENTHS_OF_A_SECOND
+        step_y = int(header[24:28]) / _TENTHS_OF_A_SECOND
         columns, rows = int(header[47:51]), int(header[51:55])
     except ValueError as error:
         raise TerrainError("the DTED's header is damaged.") from error

@@ -41,7 +41,8 @@ def read_heightmap(paths: Sequence[Path], settings: ReadingSettings, decode: Pic
                 done.add(data_file)
                 _add_tile(tiles, path.name, _read(data_file, settings, decode))
     field = mosaic.as_one_ground(tiles)
-    place, where = field.place, joined_paths(str(each.absolute()) for each in paths)
+    place = field.place
+    where = joined_paths(str(each.absolute()) for each in paths)
     box = (place.west, place.south, place.east, place.north) if place and not place.is_turned else None
     system = place.system if place and box else None
     return replace(field, reading=replace(field.reading, path=where, box=box, system=system))

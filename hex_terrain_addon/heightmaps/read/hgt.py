@@ -42,7 +42,8 @@ def read_hgt(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightFie
     reading = Reading("HGT", 16, "signed", "big")
     if not (name := TILE_NAME.search(path.name)):
         return replace(field, reading=replace(reading, notes=(_UNPLACED,)))
-    south, west = int(name[2]) * (1 if name[1] in "Nn" else -1), int(name[4]) * (1 if name[3] in "Ee" else -1)
+    south = int(name[2]) * (1 if name[1] in "Nn" else -1)
+    west = int(name[4]) * (1 if name[3] in "Ee" else -1)
     step = 1 / (side - 1)
     place = Place(west - step / 2, south - step / 2, step, step, side, side)
     return placed(replace(field, reading=reading), place, Projection(DEGREES))

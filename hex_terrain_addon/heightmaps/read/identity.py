@@ -22,7 +22,8 @@ def reader_for(file: BinaryIO, path: Path, settings: ReadingSettings) -> Reader:
     if not file.read(1):
         raise TerrainError("the file is empty.")
     file.seek(0)
-    named, found = reader_named(path.suffix), identify(file)
+    named = reader_named(path.suffix)
+    found = identify(file)
     may_be_described = named is None or named.refusal or named is RAW
     if may_be_described and not found and not settings.raw_size and is_described(path):
         return BIL

@@ -38,8 +38,10 @@ def _by_place(tiles: Mapping[str, HeightField]) -> HeightField:
             what = "kinds of height" if tile.white != first.white else "coordinate systems"
             raise TerrainError(f"'{first_name}' and '{name}' have different {what}; join them with gdalwarp first.")
     boxes = list(places.values())
-    step_x, step_y = min(each.step_x for each in boxes), min(each.step_y for each in boxes)
-    west, south = min(each.west for each in boxes), min(each.south for each in boxes)
+    step_x = min(each.step_x for each in boxes)
+    step_y = min(each.step_y for each in boxes)
+    west = min(each.west for each in boxes)
+    south = min(each.south for each in boxes)
     spans = {
         name: (
             _span(each.south - south, each.step_y * each.rows, step_y),
@@ -99,7 +101,8 @@ def _places(tiles: Mapping[str, HeightField]) -> dict[str, Place]:
 
 def _is_same_system(first: Place, second: Place) -> bool:
     """One that does not name its system may be in any but degrees."""
-    one, other = first.projection, second.projection
+    one = first.projection
+    other = second.projection
     if None in (one.kind, other.kind):
         return DEGREES not in (one.kind, other.kind)
     return replace(one, radius=one.is_earth) == replace(other, radius=other.is_earth)

@@ -10,13 +10,15 @@ SAMPLE_FORMATS = {"u": "unsigned", "i": "signed", "f": "float"}  # by numpy's ki
 _VOID_MAGNITUDE = 32767.0
 # These mark voids too, unless other values lie near them, as in a trench.
 _DEEP_MARKS, _TRENCH = (-10000.0, -9999.0), -9000.0
-_HIGH_MARKS, _SKY = (32767.0, 65535.0), 30000.0
+_HIGH_MARKS = (32767.0, 65535.0)
+_SKY = 30000.0
 _LOW_MARKS = (-99.0, -500.0, -999.0, float(np.float32(-999.9)), -1000.0, -8888.0, -9998.0, -9999.0, -10000.0)
 _NINES = (9999.0, 99999.0, 999999.0)
 _LEAST_GAP, _LEAST_GAP_SHARE = 50.0, 0.05  # between a mark and the ground: in the file's units, and of its relief
 _SAMPLES, _BLENDED_SHARE = 1_000_000, 0.01  # resampling leaves a few pixels between a border and the ground
 _NARROWEST_BORDER, _STRAY_SHARE = 0.02, 0.001  # of the pixels
-_RIM_PIXELS, _FEWEST_TO_JUDGE_BY = 2, 100
+_RIM_PIXELS = 2
+_FEWEST_TO_JUDGE_BY = 100
 # Float pictures overshoot black and white a little; past this the values are elevations.
 _PICTURE_OVERSHOOT = 0.5
 
@@ -44,13 +46,15 @@ def _mark_sentinels(values: Floats, *, is_tagged: bool) -> bool:
             values, values > _SKY, _HIGH_MARKS
         )
     while (mark := _sentinel_in(values)) is not None:
-        values[values == mark], found = np.nan, True
+        values[values == mark] = np.nan
+        found = True
     return found
 
 
 def _sentinel_in(values: Floats) -> float | None:
     """Return a mark such as -999, or the 0 of a border, that lies far from all the rest."""
-    lowest, highest = float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))
+    lowest = float(np.fmin.reduce(values, axis=None))
+    highest = float(np.fmax.reduce(values, axis=None))
     sample = values.ravel()[:: values.size // _SAMPLES + 1]
     if lowest in _LOW_MARKS and _lies_far_below(lowest, sample):
         return lowest
@@ -84,7 +88,8 @@ def _mark_blended_rim(values: Floats) -> None:
             lines[:-1] |= lines[1:]
     if np.count_nonzero(~near) <= max(np.count_nonzero(~np.isnan(values)) / 2, _FEWEST_TO_JUDGE_BY):
         return
-    low, high = float(values.min(where=~near, initial=np.inf)), float(values.max(where=~near, initial=-np.inf))
+    low = float(values.min(where=~near, initial=np.inf))
+    high = float(values.max(where=~near, initial=-np.inf))
     room = max(_LEAST_GAP, 2 * _LEAST_GAP_SHARE * (high - low))
     values[(values < low - room) | (values > high + room)] = np.nan
 

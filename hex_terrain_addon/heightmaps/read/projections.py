@@ -16,7 +16,8 @@ from ..pixel_size import EARTH_RADIUS
 from ..place import DEGREES, LOCAL, MERCATOR, Place, Projection
 from .systems import of_wkt
 
-FOOT, US_FOOT = 0.3048, 1200 / 3937
+FOOT = 0.3048
+US_FOOT = 1200 / 3937
 _NUMBER = rb"([-+]?\d+\.?\d*(?:[eE][-+]?\d{1,2})?)"
 _UNITS = {
     rb"(us|uss|s|i|intl?)?(ft|foot|feet)(us)?": FOOT,
@@ -85,7 +86,8 @@ def _number_after(pattern: bytes, text: bytes) -> float | None:
 
 def _from_arc_info(text: bytes) -> Projection:
     entries = dict(re.findall(rb"(?m)^\s*(\w+)[ \t]+(\S+)", text.upper()))
-    name, linear = entries.get(b"PROJECTION", b""), unit_named(entries.get(b"UNITS", b"")) or 1.0
+    name = entries.get(b"PROJECTION", b"")
+    linear = unit_named(entries.get(b"UNITS", b"")) or 1.0
     projection = Projection(DEGREES if name == b"GEOGRAPHIC" else MERCATOR if name == b"MERCATOR" else LOCAL)
     if name == b"UTM" and (zone := _number_after(rb"\nZone", text)) and abs(zone) <= 60:
         projection = utm_zone(int(abs(zone)), is_south=zone < 0 or bool(_number_after(rb"\nYshift", text)))
@@ -129,7 +131,9 @@ def from_wkt(text: bytes) -> Projection:
 
 def placed(field: HeightField, place: Place | None, projection: Projection) -> HeightField:
     """With its pixel size and latitudes, and its elevations upwards in metres or feet."""
-    values, reading, unit = field.values, field.reading, projection.metres_per_height
+    values = field.values
+    reading = field.reading
+    unit = projection.metres_per_height
     if field.white is None:
         is_feet = is_foot(unit)
         # Some files that are labelled as depths hold them as negative heights all the same.

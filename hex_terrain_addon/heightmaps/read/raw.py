@@ -21,7 +21,8 @@ from .numbers import SAMPLE_FORMATS, field_of_numbers
 from .raw_label import RAW_DTYPES, with_label
 
 _DEEPEST_AS_UNSIGNED = 65536 - 11_000
-_DIM_HIGH_BYTE, _DIM_SHADES = 4, 16
+_DIM_HIGH_BYTE = 4
+_DIM_SHADES = 16
 _DEPTH_OF_BYTES = {1: "8", 2: "16", 4: "32"}
 
 
@@ -37,7 +38,8 @@ def read_raw(file: BinaryIO, path: Path, settings: ReadingSettings) -> HeightFie
         settings = with_label(path, data, settings)
     notes: list[str] = []
     if size <= 4 * MAX_PIXELS and (grey := _one_channel(data, settings)) is not None:
-        data, size = grey, len(grey)
+        data = grey
+        size = len(grey)
         notes.append("It holds three equal color channels, of which one is read.")
     depth = _depth(data, ending, settings)
     if (count := size // np.dtype(RAW_DTYPES[depth]).itemsize) > MAX_PIXELS:

@@ -42,7 +42,8 @@ def bytes_per_pixel(data: NDArray) -> int | None:
     if min(one, two) >= 0.8 * np.abs(signed - np.random.default_rng(0).permutation(signed)).mean():
         return None
     # Gentle ground of 8 bits has bytes as alike as a widened pixel's, but then they are so from any start.
-    in_pairs, out_of_step = is_widened(part.reshape(-1, 2)), is_widened(part[1:-1].reshape(-1, 2))
+    in_pairs = is_widened(part.reshape(-1, 2))
+    out_of_step = is_widened(part[1:-1].reshape(-1, 2))
     return 2 if (in_pairs and not out_of_step) or np.array_equal(part[0::2], part[1::2]) or one > 1.1 * two else 1
 
 
@@ -168,7 +169,8 @@ def _differences_by_lag(values: NDArray, lags: int) -> NDArray:
     values = values - values.mean()
     length = 1 << (len(values) + lags).bit_length()
     products = np.fft.irfft(np.abs(np.fft.rfft(values, length)) ** 2, length)[: lags + 1]
-    squares, lag = np.append(0, np.cumsum(values**2)), np.arange(lags + 1)
+    squares = np.append(0, np.cumsum(values**2))
+    lag = np.arange(lags + 1)
     total = squares[len(values) - lag] + squares[-1] - squares[lag] - 2 * products
     return np.where(total > 1e-9 * squares[-1], total, 0) / np.maximum(len(values) - lag, 1)
 

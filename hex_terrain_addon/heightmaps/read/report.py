@@ -13,7 +13,8 @@ _SIDE_SAMPLED = 512
 
 
 def facts_of(field: HeightField, settings: PreparationSettings) -> dict[str, Any]:
-    reading, (low, high) = field.reading, field.extremes
+    reading = field.reading
+    low, high = field.extremes
     pixel = [field.pixel.across, field.pixel.north] if field.pixel else None
     return {
         "format": reading.format,

@@ -22,7 +22,8 @@ _KEYS = {
     "second": (3079,),
 }
 _METHODS = {1: TRANSVERSE, 7: MERCATOR, 11: ALBERS}
-_USER_DEFINED, _FIRST_OF_THE_PROJECTION = 32767, 3072
+_USER_DEFINED = 32767
+_FIRST_OF_THE_PROJECTION = 3072
 _WKT_NAMES = {
     "longitude": rb"central.meridian|longitude.of.(?:center|natural.origin|false.origin)",
     "latitude": rb"latitude.of.(?:origin|center|natural.origin|false.origin)",
@@ -41,7 +42,8 @@ _NUMBER = rb"\s*,\s*([-+]?\d+\.?\d*(?:[eE][-+]?\d{1,2})?)"
 
 
 def of_geotiff(keys: Mapping[int, float], name: bytes, metres_per_unit: float) -> System:
-    called, code = name.decode(errors="replace")[:80], int(keys.get(_CODE, _USER_DEFINED))
+    called = name.decode(errors="replace")[:80]
+    code = int(keys.get(_CODE, _USER_DEFINED))
     if code != _USER_DEFINED and (of_code(code).is_convertible or _METHOD not in keys):
         return replace(of_code(code, called), metres_per_unit=metres_per_unit)
     radius = keys.get(_RADIUS, WGS84.radius)

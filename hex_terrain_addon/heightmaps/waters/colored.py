@@ -14,7 +14,8 @@ from ..sampling import resized, thickened, thinned
 from .distances import grown
 from .marks import Mark, as_marked, like, spread
 
-_SIDE, _SOFT_SIDE = 1024, 384
+_SIDE = 1024
+_SOFT_SIDE = 384
 # Shares of the picture.
 _LEAST_SEA, _CLEARLY_SEA, _SURELY_SEA, _MOST_BACKDROP = 0.01, 0.12, 0.35, 0.92
 _SURROUNDS = 0.5  # of its edge

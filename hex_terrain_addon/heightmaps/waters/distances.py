@@ -26,7 +26,8 @@ def grown(mask: Mask) -> Mask:
 def inwardness(mask: Mask) -> Floats:
     """A coarse float32 grid over the same ground: 0 at the edge of the mask, nearing 1 far inside it."""
     rows, columns = (max(round(_PIXELS * each / max(mask.shape)), 2) for each in mask.shape)
-    inside, steps = resized(shares_of(mask), (rows, columns)) > 0.5, np.zeros((rows, columns), np.float32)
+    inside = resized(shares_of(mask), (rows, columns)) > 0.5
+    steps = np.zeros((rows, columns), np.float32)
     for step in range(_STEPS):
         steps += inside
         padded = np.pad(inside, 1, mode="edge")

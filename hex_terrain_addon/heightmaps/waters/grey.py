@@ -16,7 +16,8 @@ _SIDE = 512
 _SHADE = 1 / 255  # of the picture's range, in which all the shades here are counted
 # Shares of the picture.
 _LEAST_SEA, _LEAST_LAND, _SURELY_FLAT = 0.04, 0.0002, 0.2
-_MOST_FLOODED, _FLOODED_INLAND = 0.32, 0.1
+_MOST_FLOODED = 0.32
+_FLOODED_INLAND = 0.1
 _FLOOR_OVER_NEXT = 2.5  # a flat floor has this many times the pixels of the shade above it
 _BANDS = 64
 _RARE = 5  # a step's shades are this many times rarer than those below and above it

@@ -11,9 +11,11 @@ from ..patches import Patches, edge_of
 from ..sampling import thickened, thinned
 
 SHORE_METRES = 15.0
-_SIDE, _SAMPLES = 1024, 250_000
+_SIDE = 1024
+_SAMPLES = 250_000
 _LEAST_SEA = 0.01  # of the pixels
-_LEAST_NOISY_SEA, _NOISY_CROSSINGS = 0.05, 0.2
+_LEAST_NOISY_SEA = 0.05
+_NOISY_CROSSINGS = 0.2
 LOWEST_DRY_LAND, _LOWEST_POLDER = -450.0, -8.0  # metres
 _OPEN_SEA = 0.05  # of the picture's edge
 _SMALLEST_LAKE, _LAKE_SHARE = 16, 0.00005  # in pixels, and as a share of them

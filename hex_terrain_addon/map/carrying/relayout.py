@@ -27,7 +27,8 @@ def cells_around(hex_map: HexMap, x: Floats, y: Floats, rings: int) -> tuple[Int
     """Return the indices of the cells around each point, and their distances, which are infinite off the map."""
     unit = hex_map.layout.unit
     q, r = cells_in_range(*unit.to_cell(x, y), rings)
-    index, (cell_x, cell_y) = hex_map.cells.index_of(q, r), unit.to_world(q, r)
+    index = hex_map.cells.index_of(q, r)
+    cell_x, cell_y = unit.to_world(q, r)
     return index, np.where(index == NO_CELL, np.inf, np.hypot(cell_x - x[:, None], cell_y - y[:, None]))
 
 
@@ -52,8 +53,11 @@ class Relayout:
     """
 
     def __init__(self, old: HexMap, new: HexMap, matrix: Floats | None, symmetry: str = "none") -> None:
-        self.old, self.new, self.symmetry = old, new, symmetry
-        self.old_symmetry, self.new_symmetry = symmetry_of(old, symmetry), symmetry_of(new, symmetry)
+        self.old = old
+        self.new = new
+        self.symmetry = symmetry
+        self.old_symmetry = symmetry_of(old, symmetry)
+        self.new_symmetry = symmetry_of(new, symmetry)
         motions = zip(self.old_symmetry.motions, self.new_symmetry.motions, strict=True)
         if matrix is None and not all(before.is_like(after) for before, after in motions):
             matrix = np.eye(3)  # the leading part keeps its cells, and the others follow the axis
@@ -95,7 +99,8 @@ class Relayout:
 
         Label 0 is the background. A patch of any other that is too small to cover a cell still gets one that is free.
         """
-        source, landed = self.under.copy(), np.flatnonzero(self.over != NO_CELL)
+        source = self.under.copy()
+        landed = np.flatnonzero(self.over != NO_CELL)
         if self.scale < _SEVERAL_CELLS_IN_ONE:
             target = self.over[landed]
             votes = target.astype(np.int64) * (int(labels.max()) + 1) + labels[landed]
@@ -125,10 +130,14 @@ class Relayout:
 
         `places` has each old cell's new one. A chain that is shorter than the longest repeats its end.
         """
-        new, old, unit = self.new, self.old.cells, self.new.layout.unit
+        new = self.new
+        old = self.old.cells
+        unit = self.new.layout.unit
         end = self.old.grid.neighbours[side, start]
-        first, last = places[start], np.append(places, np.int32(NO_CELL))[end]
-        goal_q, goal_r = new.cells.q[last], new.cells.r[last]
+        first = places[start]
+        last = np.append(places, np.int32(NO_CELL))[end]
+        goal_q = new.cells.q[last]
+        goal_r = new.cells.r[last]
         is_whole = (first != NO_CELL) & (last != NO_CELL)
         if len(seam := np.flatnonzero(is_whole & (old.neighbours[side, start] == NO_CELL))):
             # The goal's copy beyond the seam, if the new map is joined where the old one was.
@@ -145,7 +154,9 @@ class Relayout:
 
         Of a step and its twins only one is traced, and the others are its images.
         """
-        old, new, count = self.old_symmetry, self.new_symmetry, len(self.old.cells)
+        old = self.old_symmetry
+        new = self.new_symmetry
+        count = len(self.old.cells)
         end = self.old.grid.neighbours[side, start]
         ends = np.sort(np.stack((old.images[:, start], old.images[:, end])), axis=0).astype(np.int64)
         keys = ends[0] * count + ends[1]  # (motions, steps)
@@ -166,15 +177,20 @@ class Relayout:
 
     def _walked(self, first: Ints, last: Ints, goal: Pair, is_whole: Mask) -> tuple[Ints, Mask]:
         """Walk from each of the new cells `first` to `last`, whose place on this side of any seam is `goal`."""
-        new, unit = self.new, self.new.layout.unit
+        new = self.new
+        unit = self.new.layout.unit
         q, r = new.cells.q[first], new.cells.r[first]
-        chain, (goal_x, goal_y) = [first], unit.to_world(*goal)
+        chain = [first]
+        goal_x, goal_y = unit.to_world(*goal)
         for _ in range(2 * int(distance(q, r, *goal)[is_whole].max(initial=0))):
             going = is_whole & (chain[-1] != last)
-            next_q, next_r = q[:, None] + DIRECTIONS[:, 0], r[:, None] + DIRECTIONS[:, 1]
-            index, (x, y) = new.grid.index_of(next_q, next_r), unit.to_world(next_q, next_r)
+            next_q = q[:, None] + DIRECTIONS[:, 0]
+            next_r = r[:, None] + DIRECTIONS[:, 1]
+            index = new.grid.index_of(next_q, next_r)
+            x, y = unit.to_world(next_q, next_r)
             apart = np.where(index == NO_CELL, np.inf, np.hypot(x - goal_x[:, None], y - goal_y[:, None]))
             best = np.arange(len(q)), apart.argmin(axis=1)
-            q, r = np.where(going, next_q[best], q), np.where(going, next_r[best], r)
+            q = np.where(going, next_q[best], q)
+            r = np.where(going, next_r[best], r)
             chain.append(np.where(going, index[best], chain[-1]))
         return np.column_stack(chain), is_whole & (chain[-1] == last)

@@ -47,7 +47,8 @@ class MovedRooms:
     """`source` has for each cell of the map `after` the cell that it shows of the map `before`, or NO_CELL."""
 
     def __init__(self, before: LayeredMap, after: LayeredMap, source: Ints) -> None:
-        self._before, self._old = before, rooms_of(before)
+        self._before = before
+        self._old = rooms_of(before)
         self.new = rooms_of(after)
         was_in = np.append(self._old, NO_ROOM)[source]
         votes = np.column_stack((was_in, self.new))[(was_in != NO_ROOM) & (self.new != NO_ROOM)]

@@ -33,7 +33,8 @@ def carried(layers: LayeredMap, relayout: Relayout, rise: float) -> tuple[Layere
     `rise` is how many times as tall the ground has become. A room that would open counts as not fitting.
     """
     if relayout.matrix is None or not (len(layers.edits.touched) or layers.edits.markers or layers.fog):
-        result, lost = layers.over(relayout.new, rise), layers.count_lost(relayout.new)
+        result = layers.over(relayout.new, rise)
+        lost = layers.count_lost(relayout.new)
         if relayout.new.grid.is_like(relayout.old.grid) or not has_barriers(layers):
             return result, lost
         return result, max(lost, int(MovedRooms(layers, result, relayout.under).breached.sum()))
@@ -50,7 +51,9 @@ def carried(layers: LayeredMap, relayout: Relayout, rise: float) -> tuple[Layere
 
 class _Carrier:
     def __init__(self, layers: LayeredMap, relayout: Relayout) -> None:
-        self._layers, self._edits, self._relayout = layers, layers.edits, relayout
+        self._layers = layers
+        self._edits = layers.edits
+        self._relayout = relayout
         self._places = relayout.over.copy()  # for each old cell, the new one that its building and roads go to
         self._rooms: MovedRooms | None = None
         self.result = LayeredMap.unedited(relayout.new)
@@ -120,11 +123,14 @@ class _Carrier:
 
     def carry_markers(self) -> None:
         old, new = self._layers.generated.cells, self._relayout.new.cells
-        was_wet, is_wet = self._layers.edited.is_wet, self.result.edited.is_wet
+        was_wet = self._layers.edited.is_wet
+        is_wet = self.result.edited.is_wet
         on_road = np.flatnonzero(self._edits["roads"])
         self._places[on_road] = self._choices(on_road, was_wet, is_wet)[:, 0]
 
-        settlements, taken, moved = self._edits.settlements, {NO_CELL}, dict[Cell, Cell]()
+        settlements = self._edits.settlements
+        taken = {NO_CELL}
+        moved = dict[Cell, Cell]()
         centres = self._with_twins_together([each.centre for each in settlements])
         built = centres + self._with_twins_together([cell for each in settlements for cell in each.buildings])
         index = old.find(built)
@@ -134,7 +140,8 @@ class _Carrier:
             else:
                 taken.add(place)
                 self._places[own], moved[cell] = place, new.listed(np.array([place]))[0]
-        kept, had_twins = [], []
+        kept = []
+        had_twins = []
         for each, is_paired in zip(
             self._edits.markers, _are_paired(self._edits.markers, self._relayout.old_symmetry), strict=True
         ):
@@ -144,7 +151,8 @@ class _Carrier:
             elif (nearest := self._choices(own, was_wet, is_wet)[:, 0])[0] != NO_CELL:
                 places = {each.centre: new.listed(nearest)[0]}
             else:
-                places, self.is_lost[own] = {}, True
+                places = {}
+                self.is_lost[own] = True
             if each.centre in places:
                 kept.append(each.on_cells(places, self._radius))
                 had_twins.append(is_paired)
@@ -168,7 +176,8 @@ class _Carrier:
 
     def carry_links(self, name: str) -> None:
         """Trace the lines of an edge field, such as the roads, through the new cells."""
-        links, ahead = self._edits[name], self._layers.generated.grid.neighbours[:3]
+        links = self._edits[name]
+        ahead = self._layers.generated.grid.neighbours[:3]
         side, start = np.nonzero((links >> np.arange(3)[:, None] & 1).astype(bool) & (ahead != NO_CELL))
         if not len(start):
             return
@@ -191,12 +200,14 @@ class _Carrier:
         return np.append(is_near, False)[self._places]
 
     def carry_rivers(self) -> None:
-        drawn, before = self._edits["rivers"], self._layers.edited
+        drawn = self._edits["rivers"]
+        before = self._layers.edited
         if not len(start := np.flatnonzero(drawn > NO_RIVER)):
             return
         end = before.grid.neighbours[drawn[start], start]
         start, end = start[end != NO_CELL], end[end != NO_CELL]
-        mouths, places = np.setdiff1d(end, start), self._relayout.over.copy()
+        mouths = np.setdiff1d(end, start)
+        places = self._relayout.over.copy()
         places[start] = self._choices(start, before.is_wet, self.result.edited.is_wet)[:, 0]
         places[mouths] = self._choices(mouths, _waters(before), _waters(self.result.edited))[:, 0]
         chains, is_whole = self._relayout.traced(start, drawn[start], places)
@@ -208,12 +219,15 @@ class _Carrier:
         symmetry = self._relayout.old_symmetry
         has_twins = symmetry.is_even(drawn > NO_RIVER)
         for spring in (*np.setdiff1d(start, end), *start):  # from the springs, and then whatever is left
-            cell, cells, trail = spring, list[int](), list[int]()
+            cell = spring
+            cells = list[int]()
+            trail = list[int]()
             while cell in onward:
                 cells.append(cell)
                 cell, chain = onward.pop(cell)
                 trail += chain.tolist()
-            course, without_it = np.array(without_loops(trail)), self.result
+            course = np.array(without_loops(trail))
+            without_it = self.result
             if len(course) < 2:
                 continue
             # One that ran uphill was waiting for the ground to allow it, and must not cut its way now.

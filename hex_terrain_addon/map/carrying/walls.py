@@ -19,7 +19,8 @@ class Walls:
     """The edges of a map on a new layout. Tables of kinds are (6, N), and hold an index into the kinds of edge."""
 
     def __init__(self, layers: LayeredMap, relayout: Relayout) -> None:
-        self._relayout, self._edge_kinds = relayout, layers.edits.game.edge_kinds
+        self._relayout = relayout
+        self._edge_kinds = layers.edits.game.edge_kinds
         self._old = np.full((6, layers.edits.count), _NO_EDGE, np.int16)
         for number, kind in enumerate(self._edge_kinds):
             cell, side = set_sides(layers.edits[kind.field.name])
@@ -45,7 +46,8 @@ class Walls:
 
     def _with_small_rooms(self) -> Ints:
         """Return the old cell under each new one. A room that holds no new cell's centre gets the cell over it."""
-        source, over = self._relayout.under.copy(), self._relayout.over
+        source = self._relayout.under.copy()
+        over = self._relayout.over
         is_shown = np.isin(self._rooms, self._rooms[source[source != NO_CELL]])
         hidden = np.flatnonzero(~is_shown & (over != NO_CELL))
         source[over[hidden]] = hidden
@@ -68,7 +70,8 @@ class Walls:
 
     def _put_between_cells(self) -> None:
         """Put an edge between two new cells wherever the line between their old cells crosses one."""
-        grid, around = self._relayout.old.grid, self._relayout.new.grid.neighbours
+        grid = self._relayout.old.grid
+        around = self._relayout.new.grid.neighbours
         start = np.broadcast_to(self.source, around.shape)
         end = np.append(self.source, NO_CELL)[around]
         leads = self._leading_sides == self._relayout.new_symmetry.side_images[0]
@@ -122,7 +125,8 @@ class Walls:
         half_q, half_r = DIRECTIONS.T / 2
         x, y = relayout.points(old.q[cell] + half_q[side], old.r[cell] + half_r[side])
         around = cells_around(relayout.new, x, y, 1)[0][:, None, :]
-        side_q, side_r = new.q[around] + half_q[:, None], new.r[around] + half_r[:, None]
+        side_q = new.q[around] + half_q[:, None]
+        side_r = new.r[around] + half_r[:, None]
         side_x, side_y = relayout.new.layout.unit.to_world(side_q, side_r)
         return around, np.hypot(side_x - x[:, None, None], side_y - y[:, None, None])
 

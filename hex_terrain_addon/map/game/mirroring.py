@@ -51,7 +51,8 @@ def _repeated(field: Field, old: NDArray, new: NDArray, changed: Ints, symmetry:
         changed = _first_of_their_images(changed, np.abs(new[changed].astype(np.float64) - old[changed]), symmetry)
     result = new.copy()
     for motion, images in zip(symmetry.motions[1:], symmetry.images[1:, changed], strict=True):
-        source, target = changed[images != NO_CELL], images[images != NO_CELL]
+        source = changed[images != NO_CELL]
+        target = images[images != NO_CELL]
         if field.domain is Domain.CELL:
             result[target] = new[source]
         else:
@@ -94,7 +95,8 @@ def _markers(old: tuple[Marker, ...], new: tuple[Marker, ...], symmetry: Symmetr
         was_at = left.get((marker.kind, marker.name), marker.centre)
         return None if marker.kind == MODEL else old_at.get((marker.kind, image(motion, was_at)))
 
-    had, has = set(map(place_of, old)), set(map(place_of, new))
+    had = set(map(place_of, old))
+    has = set(map(place_of, new))
     old_at: dict[tuple[str, Cell | None], Marker] = {(each.kind, each.centre): each for each in old}
     left = {(each.kind, each.name): each.centre for each in old if place_of(each) not in has}
     gone = {(kind, image(motion, centre)) for kind, centre, _ in had - has for motion in symmetry.motions[1:]}

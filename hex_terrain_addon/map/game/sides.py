@@ -16,7 +16,8 @@ from .kinds import USUAL_EDGES, merged_by_name, named
 
 def with_bits(layers: LayeredMap, name: str, cell: Ints, side: Ints, *, is_set: bool) -> LayeredMap:
     """Set or clear a field on these sides, as seen from both their cells."""
-    other, bits = layers.generated.grid.neighbours[side, cell], np.zeros(layers.edits.count + 1, np.uint8)
+    other = layers.generated.grid.neighbours[side, cell]
+    bits = np.zeros(layers.edits.count + 1, np.uint8)
     np.bitwise_or.at(bits, np.append(cell, other), (1 << np.append(side, back(side))).astype(np.uint8))
     own = layers.edits[name]
     return replace(layers, edits=layers.edits.replaced(**{name: own | bits[:-1] if is_set else own & ~bits[:-1]}))
@@ -69,6 +70,7 @@ def sides_along(hex_map: HexMap, q: Floats, r: Floats) -> tuple[Ints, Ints]:
         own = np.where((hex_map.cells.index_of(*nudged[0].T) != NO_CELL)[:, None], *nudged)
         side = sector_shares(*(middles - own.T))[0]
     else:
-        own, side = own[:1], side[:1]
+        own = own[:1]
+        side = side[:1]
     cell = hex_map.cells.index_of(*own.T)
     return cell[cell != NO_CELL], side[cell != NO_CELL]

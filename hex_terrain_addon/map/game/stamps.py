@@ -51,7 +51,8 @@ class Stamp:
 
     def types_for(self, types: Types) -> TypeChange:
         """Return the change that gives a map the stamp's types."""
-        names, used = {plain_name(kind.name) for kind in types}, np.unique(self.part.terrain).tolist()
+        names = {plain_name(kind.name) for kind in types}
+        used = np.unique(self.part.terrain).tolist()
         new = [
             replace(kind, stands_for=(), where=(), by_hand=True) for n, kind in enumerate(self.part.types) if n in used
         ]
@@ -64,15 +65,18 @@ def _sea_of(hex_map: HexMap) -> float | None:
 
 def pasted(layers: LayeredMap, stamp: Stamp, at: Cell, sixths: int, *, mirrored: bool) -> LayeredMap:
     """The map must have the stamp's types. Cells that land off the map are left out."""
-    part, hex_map = stamp.part, layers.generated
+    part = stamp.part
+    hex_map = layers.generated
     motion = stamp.motion_to(hex_map.layout, at, sixths, mirrored=mirrored)
     places = hex_map.grid.index_of(*motion.moved(part.cells.q, part.cells.r))
-    source, target = np.flatnonzero(places != NO_CELL), places[places != NO_CELL]
+    source = np.flatnonzero(places != NO_CELL)
+    target = places[places != NO_CELL]
     layers = brushes.restore(layers.with_game(hex_map.game.including(replace(part.game, units=()))), target)
 
     index = {plain_name(kind.name): number for number, kind in reversed(list(enumerate(hex_map.types)))}
     terrain = np.array([index.get(plain_name(kind.name), 0) for kind in part.types])[part.terrain[source]]
-    scale, sea = hex_map.layout.cell_size / part.layout.cell_size, _sea_of(hex_map)
+    scale = hex_map.layout.cell_size / part.layout.cell_size
+    sea = _sea_of(hex_map)
     height = part.height[source].astype(np.float64) * scale
     if sea is not None and stamp.sea_level is not None:
         height += sea - stamp.sea_level * scale
@@ -81,7 +85,8 @@ def pasted(layers: LayeredMap, stamp: Stamp, at: Cell, sixths: int, *, mirrored:
 
     is_pasted = np.append(places != NO_CELL, np.False_)
     for own in part.game.marks():
-        values, field = part.values(own.name)[source], layers.edits.game.fields.get(own.name)
+        values = part.values(own.name)[source]
+        field = layers.edits.game.fields.get(own.name)
         if field is None or (values == field.blank).all():
             continue
         if own.domain is Domain.CELL:

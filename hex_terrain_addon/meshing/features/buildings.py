@@ -9,7 +9,8 @@ from ..mesh_data import Look, Part
 from .drawing import SINK, Drawing
 from .roads import STONE
 
-PLASTER, TIMBER = Look("building", "#efe4cc", outlined=False), Look("timber", "#54402f", outlined=False)
+PLASTER = Look("building", "#efe4cc", outlined=False)
+TIMBER = Look("timber", "#54402f", outlined=False)
 _BOX = np.array([1, 1, -1, -1]), np.array([0, 1, 1, 0])  # its section, across and upwards
 _PROUD = 0.008  # how far a door or a window stands out of its wall
 
@@ -62,11 +63,15 @@ class Builder:
         self._along_front(look, at, length, _BOX[0] * depth / 2, low + (high - low) * _BOX[1])
 
     def add_houses(self, roof: Look) -> None:
-        length, half, eaves, ridge = 0.36, 0.13, 0.2, 0.35
+        length = 0.36
+        half = 0.13
+        eaves = 0.2
+        ridge = 0.35
         self._box(STONE, 0, length + 0.02, 2 * half + 0.02, self._foot, 0.025)
         walls = np.array([0, eaves, ridge, eaves, 0])
         self._along_front(PLASTER, 0, length, half * np.array([1, 1, 0, -1, -1]), walls)
-        low, over = eaves - 0.04, half + 0.035
+        low = eaves - 0.04
+        over = half + 0.035
         self._along_front(
             roof, 0, length + 0.06, np.array([over, over, 0, 0]), np.array([low, low + 0.03, ridge + 0.03, ridge])
         )

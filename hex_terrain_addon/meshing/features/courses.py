@@ -18,7 +18,8 @@ from ...map.waters import NO_RIVER, reached_by
 
 FACING = np.exp(1j * np.pi / 3 * np.arange(6))
 CORNERS = FACING * np.exp(-1j * np.pi / 6)
-_SPRING_WIDTH, _WIDEST_IN_HAIRPIN = 0.16, 0.42
+_SPRING_WIDTH = 0.16
+_WIDEST_IN_HAIRPIN = 0.42
 ROAD_WIDTH = 0.3
 _MEANDER = 0.2
 HAIRPIN, _STRAIGHT = (
@@ -56,13 +57,17 @@ class Spokes:
 
     def at(self, along: Floats) -> Points:
         """Return the (M, len(along)) points at these shares of the way from the hub to the side."""
-        hub, bend, edge = self.hub[:, None], self.bend[:, None], APOTHEM * FACING[self.side, None]
+        hub = self.hub[:, None]
+        bend = self.bend[:, None]
+        edge = APOTHEM * FACING[self.side, None]
         sway = self.sway[:, None] * (1 + 2 * along)
         return (1 - along) ** 2 * (hub + sway) + 2 * along * (1 - along) * bend + along**2 * edge
 
     def banks(self, along: Floats, width: Floats | float) -> Points:
         """Return the left and right edges of a ribbon along each spoke, as (M, len(along), 2)."""
-        hub, bend, edge = self.hub[:, None], self.bend[:, None], APOTHEM * FACING[self.side, None]
+        hub = self.hub[:, None]
+        bend = self.bend[:, None]
+        edge = APOTHEM * FACING[self.side, None]
         heading = (1 - along) * (bend - hub) + along * (edge - bend) - 3 * along * (1 - along) * self.sway[:, None]
         left = 0.5j * width * heading / np.abs(heading)
         return self.at(along)[..., None] + left[..., None] * np.array([1, -1])
@@ -111,7 +116,8 @@ class _Crossings(NamedTuple):
 
     @classmethod
     def of(cls, hex_map: HexMap) -> "_Crossings":
-        top, is_wet = hex_map.top, hex_map.is_wet
+        top = hex_map.top
+        is_wet = hex_map.is_wet
         start, side = hex_map.river_exits()
         end = reached_by(hex_map.grid, start, side, top)
         arrives = end != NO_CELL
@@ -156,7 +162,9 @@ class Reaches:
     def of(cls, hex_map: HexMap) -> "Reaches":
         """Give each crossing a spoke. All the spokes of a cell that a river passes through share one hub."""
         crossings = _Crossings.of(hex_map)
-        cell, side, width = crossings.cell, crossings.side, crossings.width
+        cell = crossings.cell
+        side = crossings.side
+        width = crossings.width
         outflow, inflow = crossings.main_ones(len(hex_map.cells))
         spoke = np.arange(len(cell))
         is_main = (spoke == outflow) | (spoke == inflow)

@@ -21,7 +21,10 @@ class Drawing:
     def __init__(
         self, mesh: MeshData, hex_map: HexMap, surface: Surface, solid: bool, *, thinned: bool = False
     ) -> None:
-        self.mesh, self.map, self.surface, self.solid = mesh, hex_map, surface, solid
+        self.mesh = mesh
+        self.map = hex_map
+        self.surface = surface
+        self.solid = solid
         self.has_stairs = not (thinned or surface.is_curved)
         layout = hex_map.layout
         self.size = layout.cell_size * min(layout.stretch_x, layout.stretch_y)
@@ -58,7 +61,8 @@ class Drawing:
             z = np.maximum(ahead(-1), ahead(1)) if part is Part.ROAD else ahead(0)
         else:
             # A ridge under the middle or between two sections would show through, so they rise by its height.
-            z, here = self.ground(cells, edges), ahead(0)
+            z = self.ground(cells, edges)
+            here = ahead(0)
             z += np.maximum(here - z.mean(axis=2, keepdims=True), 0)
             z += np.maximum(*(ahead(way) - (here + ahead(2 * way)) / 2 for way in (-1, 1))).clip(0)
         return z

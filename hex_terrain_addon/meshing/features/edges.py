@@ -55,6 +55,7 @@ def _add(drawing: Drawing, look: Look, parts: Parts, cell: Ints, side: Ints) -> 
             + (floor[:, 2:] - floor[:, :1]) * along[:, None]
             + np.maximum(floor[:, 1:2] - floor[:, ::2].mean(axis=1, keepdims=True), 0)
         )
-        low, high = sunk if foot is None else level + foot * drawing.size, level + top * drawing.size
+        low = sunk if foot is None else level + foot * drawing.size
+        high = level + top * drawing.size
         box = outline(along, half * np.array((-1, -1, 1, 1)))
         drawing.add_prisms(Part.EDGE, look, cell, box, low + (high - low) * np.array((0, 1, 1, 0)))

@@ -33,20 +33,20 @@ def _pieces(settings: MeshSettings, *, thinned: bool) -> int:
 def river_triangles(hex_map: HexMap, settings: MeshSettings, *, thinned: bool) -> int:
     if not hex_map.has_rivers:
         return 0
-    pieces, strips = (
-        _pieces(settings, thinned=thinned),
-        len(_BANKED) - 1 if _has_banks(settings, thinned=thinned) else 1,
-    )
+    pieces = _pieces(settings, thinned=thinned)
+    strips = len(_BANKED) - 1 if _has_banks(settings, thinned=thinned) else 1
     return len(Reaches.of(hex_map).bed) * (8 * pieces + 4 if settings.solid else 2 * pieces * strips)
 
 
 def add_rivers(drawing: Drawing, settings: MeshSettings, *, thinned: bool) -> None:
     pieces = _pieces(settings, thinned=thinned)
-    reaches, along = Reaches.of(drawing.map), np.linspace(0, 1, pieces + 1)
+    reaches = Reaches.of(drawing.map)
+    along = np.linspace(0, 1, pieces + 1)
     width = between(reaches.width, along)
     if pieces > 2:
         width[reaches.is_spring, 1 : 1 + pieces // 4] = _POOL
-    cells, edges = reaches.spokes.cell, reaches.spokes.banks(along, width)
+    cells = reaches.spokes.cell
+    edges = reaches.spokes.banks(along, width)
     if not drawing.surface.is_curved:  # it ramps up to each step, as a waterfall
         reach = APOTHEM / pieces * (1 if drawing.surface.has_steps else 0.5)
         z = np.maximum(*(drawing.ahead(cells, edges, way * reach, under_water=True) for way in (-1, 1)))
@@ -55,9 +55,12 @@ def add_rivers(drawing: Drawing, settings: MeshSettings, *, thinned: bool) -> No
         z = np.maximum(between(reaches.bed, along)[..., None], ground)
     drop = np.where(reaches.is_main, 0, reaches.spokes.side + 1)[:, None] * (1 - along) * _BRANCH_DROP * drawing.size
     gone = np.where(drawing.map.is_wet[cells, None], 1 - along, 0)  # it merges into a lake or the sea
-    z, across = z - drop[..., None], BOTH
+    z = z - drop[..., None]
+    across = BOTH
     if _has_banks(settings, thinned=thinned):
-        outwards, crest, across = _BANKED[:, 0], _BANKED[:, 1], tuple(_BANKED[:, 2])
+        outwards = _BANKED[:, 0]
+        crest = _BANKED[:, 1]
+        across = tuple(_BANKED[:, 2])
         # The banks of a wide river would fold over on the inside of a bend, so there they stand in the water.
         room = np.where(np.abs(reaches.spokes.hub[:, None]) > HAIRPIN, 1 - 0.38 * (along < 1), 1)
         room = room * np.maximum(_WIDEST_BANKED / np.maximum(width, _WIDEST_BANKED), 1 / outwards.max())
@@ -77,7 +80,8 @@ def _bank_shares(hex_map: HexMap, reaches: Reaches, along: Floats) -> Floats:
 
 def add_river_beds(drawing: Drawing) -> None:
     """Add the outlines of the rivers on land, as flat ribbons."""
-    reaches, along = Reaches.of(drawing.map), np.linspace(0, 1, 7)
+    reaches = Reaches.of(drawing.map)
+    along = np.linspace(0, 1, 7)
     dry = ~drawing.map.is_wet[reaches.spokes.cell]
     edges = reaches.spokes.banks(along, np.maximum(between(reaches.width, along), _NARROWEST_BED))[dry]
     drawing.add_ribbons(Part.RIVER, RIVER, reaches.spokes.cell[dry], edges, np.zeros(edges.shape), 0)

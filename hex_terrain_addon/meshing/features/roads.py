@@ -8,7 +8,8 @@ from ..mesh_data import Look, Part
 from .courses import CORNERS, ROAD_WIDTH, Reaches, Spokes, road_spokes
 from .drawing import SINK, Drawing
 
-ROAD, STONE = Look("road", "#8a6844", outlined=False, is_soft=True), Look("stonework", "#b3aca0", outlined=False)
+ROAD = Look("road", "#8a6844", outlined=False, is_soft=True)
+STONE = Look("stonework", "#b3aca0", outlined=False)
 _RAIL = Look("railway", "#3d3a3c", outlined=False)
 # In cell sizes. Each kind of ribbon lies at its own height over the ground, so that none flickers through another.
 _LIFT, _DECK, _PARAPET, _THICKNESS = 0.05, 0.14, 0.07, 0.04
@@ -71,7 +72,8 @@ def _add_stairs(drawing: Drawing, spokes: Spokes, z: Floats) -> None:
     tread = np.maximum(foot + (z[steep, -1:] - foot) * np.linspace(0, 1, _STEPS + 1)[1:], under) + 0.005 * drawing.size
     # Each step has a section at both its ends, so a riser stands between one step's last and the next one's first.
     edges = spokes.banks(ends.repeat(2)[1:-1] + np.tile((0.002, 0), _STEPS), 1.15 * ROAD_WIDTH)[steep]
-    low, high = (foot - SINK * drawing.size)[..., None], tread.repeat(2, axis=1)[..., None]
+    low = (foot - SINK * drawing.size)[..., None]
+    high = tread.repeat(2, axis=1)[..., None]
     heights = low + (high - low) * np.array([0, 1, 1, 0])
     drawing.add_prisms(Part.BRIDGE, STONE, spokes.cell[steep], edges[..., [0, 0, 1, 1]], heights)
 
@@ -84,7 +86,8 @@ def _over_rivers(hex_map: HexMap, spokes: Spokes, along: Floats) -> Floats:
     """Return (spokes, along): 1 over a river, falling to 0 down the ramps."""
     raised = np.zeros((len(spokes.cell), len(along)))
     if hex_map.has_rivers:
-        reaches, samples = Reaches.of(hex_map), np.linspace(0, 1, 9)
+        reaches = Reaches.of(hex_map)
+        samples = np.linspace(0, 1, 9)
         river, road = reaches.spokes.pairs_with(spokes.cell)
         apart = np.abs(spokes.at(along)[road, :, None] - reaches.spokes.at(samples)[river, None]).min(axis=2)
         nearness = _nearness(apart - reaches.width[river].mean(axis=1, keepdims=True) / 2)
@@ -95,7 +98,9 @@ def _over_rivers(hex_map: HexMap, spokes: Spokes, along: Floats) -> Floats:
 
 def _add_bridges(drawing: Drawing, cells: Ints, edges: Points, deck: Floats, has_pier: Mask) -> None:
     """`edges` is (spans, 2, 2): both ends of each span, left and right. `deck` is the road's height at the ends."""
-    left, right, size = edges[..., :1], edges[..., 1:], drawing.size
+    left = edges[..., :1]
+    right = edges[..., 1:]
+    size = drawing.size
     outwards = (left - right) * (_THICKNESS / ROAD_WIDTH)
     upright = np.array([0, 1, 1, 0])
 

@@ -17,8 +17,11 @@ OWNER = "owner "
 _CROPS = Look("wheat", "#dcb853", outlined=False), Look("greens", "#86a03c", outlined=False)
 # In cell sizes.
 _BORDER_INSETS, _BORDER_LIFT, _CROP_LIFT = (0.8, 0.98), 0.08, 0.03
-_HOUSE_RING, _HOUSE_REACH, _STEEPEST_FIELD = 0.5, 0.17, 0.45
-_FURROWS, _FIELD_LENGTH = np.linspace(-0.36, 0.36, 5), 0.9
+_HOUSE_RING = 0.5
+_HOUSE_REACH = 0.17
+_STEEPEST_FIELD = 0.45
+_FURROWS = np.linspace(-0.36, 0.36, 5)
+_FIELD_LENGTH = 0.9
 
 
 def owner_look(color: str) -> Look:
@@ -36,7 +39,8 @@ def add_settlements(drawing: Drawing) -> None:
     heights = drawing.draped(Part.BORDER, claimed[row], edges)
     colors = np.array([each.color.lower() for each in hex_map.settlements])
     towers, houses = building_sites(hex_map)
-    all_towers, all_houses = Builder.on_ground(drawing, towers), Builder.on_ground(drawing, houses)
+    all_towers = Builder.on_ground(drawing, towers)
+    all_houses = Builder.on_ground(drawing, houses)
     for color in dict.fromkeys(colors.tolist()):
         look = owner_look(color)
         own = colors[owner[claimed[row]]] == color
@@ -58,7 +62,8 @@ def building_sites(hex_map: HexMap) -> tuple[Sites, Sites]:
     town = np.array([number for number, _ in listed])[cells != NO_CELL]
     cells = cells[cells != NO_CELL]
     spots = np.append(0, _HOUSE_RING * FACING)
-    cell, slot = np.repeat(cells, len(spots)), np.tile(np.arange(len(spots)), len(cells))
+    cell = np.repeat(cells, len(spots))
+    slot = np.tile(np.arange(len(spots)), len(cells))
     is_free = ~road_spokes(hex_map)[0].are_near(ROAD_WIDTH / 2 + _HOUSE_REACH, cell, spots[slot])
     if hex_map.has_rivers:
         reaches = Reaches.of(hex_map)
@@ -84,7 +89,8 @@ def farmed_cells(hex_map: HexMap) -> Ints:
     """Return about half of the open, gentle cells beside each settlement's centre."""
     centres = hex_map.cells.find([each.centre for each in hex_map.settlements if each.radius])
     centres = centres[centres != NO_CELL]
-    beside, height = hex_map.grid.neighbours[:, centres], hex_map.height
+    beside = hex_map.grid.neighbours[:, centres]
+    height = hex_map.height
     is_gentle = np.abs(height[beside] - height[centres]) <= _STEEPEST_FIELD * hex_map.layout.cell_size
     cells = np.setdiff1d(beside[is_gentle & (beside != NO_CELL)], built_cells(hex_map))
     has_river = hex_map.rivers[cells] != NO_RIVER
@@ -108,8 +114,10 @@ def _border_edges(side: Ints, turns_behind: Mask, turns_ahead: Mask, along: Floa
     insets = np.array(_BORDER_INSETS)
 
     def end(corner: Ints, beyond: Ints, turns: Mask) -> Points:
-        corner, beyond = CORNERS[corner % 6, None], CORNERS[beyond % 6, None]
+        corner = CORNERS[corner % 6, None]
+        beyond = CORNERS[beyond % 6, None]
         return np.where(turns[:, None], corner * insets, corner + (beyond - corner) * (1 - insets))[:, None]
 
-    start, stop = end(side, side - 1, turns_behind), end(side + 1, side + 2, turns_ahead)
+    start = end(side, side - 1, turns_behind)
+    stop = end(side + 1, side + 2, turns_ahead)
     return start + (stop - start) * along[:, None]

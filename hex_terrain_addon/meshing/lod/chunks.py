@@ -39,7 +39,8 @@ def size_for_vertices(settings: MeshSettings, limit: int, resolution: str) -> in
 
 def chunks_of(hex_map: HexMap, size: int) -> Iterator[Chunk]:
     """Yield chunks of `size` columns and rows, numbered from the south-west."""
-    layout, cells = hex_map.layout, hex_map.cells
+    layout = hex_map.layout
+    cells = hex_map.cells
     col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
     across = int(np.ptp(col)) // size + 1
     block = ((row - row.min()) // size).astype(np.int64) * across + (col - col.min()) // size

@@ -53,7 +53,8 @@ class ChunkMesher:
     @cached_property
     def _floor(self) -> float:
         """The lowest ground of the whole map, so that all chunks' walls and bases end at one height."""
-        hex_map, settings = self._map, self._settings
+        hex_map = self._map
+        settings = self._settings
         height = hex_map.top if settings.solid and settings.water else hex_map.height
         lowest = float(height.min()) - settings.in_style("bevel")
         if settings.mesh_style.has_relief and settings.solid:
@@ -70,7 +71,8 @@ class ChunkMesher:
         inner = cut_out(around, own, beyond=_all_beyond(around))
         demands = replace(self._demands, floor=self._floor)
         ground = mesher_class(settings).chunk(inner, around, settings, demands, PRESET_SHARES[settings.resolution])
-        data, bare = ground.data, ground.data.triangles
+        data = ground.data
+        bare = ground.data.triangles
         data.faces = [replace(block, tiles=own[block.tiles]) for block in data.faces]
         if features:
             _add_features(data, around, own, ground.surface, settings, thinned=settings.is_thinned)
@@ -99,7 +101,8 @@ def _all_beyond(around: HexMap) -> Beyond:
 def _add_features(
     data: MeshData, around: HexMap, own: Ints, surface: Surface, settings: MeshSettings, *, thinned: bool
 ) -> None:
-    blocks, drawing = len(data.faces), Drawing(data, around, surface, settings.solid, thinned=thinned)
+    blocks = len(data.faces)
+    drawing = Drawing(data, around, surface, settings.solid, thinned=thinned)
     add_roads_and_settlements(drawing)
     if around.has_rivers:
         add_rivers(drawing, settings, thinned=thinned)

@@ -9,7 +9,8 @@ from ...grid.coordinates import back, packed_sides
 from ...grid.layout import Layout
 from ...map.hex_map import HexMap
 
-SIDES, UNDER_WATER = 64, 64 * 256
+SIDES = 64
+UNDER_WATER = 64 * 256
 
 
 def side_bits(sides: Mask, layout: Layout) -> Ints:
@@ -36,7 +37,9 @@ def blend_codes(hex_map: HexMap, *, blends: bool, has_water: bool) -> Floats:
 
 def donors(hex_map: HexMap) -> tuple[Ints, Mask]:
     """Return the one type that reaches into each cell, and (6, N) by which sides. No border is crossed both ways."""
-    around, own, is_wet = hex_map.ground_grid.neighbours, hex_map.terrain, hex_map.is_wet
+    around = hex_map.ground_grid.neighbours
+    own = hex_map.terrain
+    is_wet = hex_map.is_wet
     beside = own[around]
     differs = (around != NO_CELL) & (beside != own) & (is_wet[around] == is_wet)
     donor = np.where(differs, beside, -1).max(axis=0)

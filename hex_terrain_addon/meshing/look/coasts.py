@@ -37,7 +37,8 @@ def _coast_values(hex_map: HexMap, cells: Ints, flags: int) -> Floats:
 
 def shallows_and_shores(hex_map: HexMap, cells: Ints, flags: int) -> tuple[Floats, Floats, Ints]:
     """Return how shallow the water is over each cell, and (6, cells) beside it, and the bits of its shores."""
-    level, own = hex_map.water_level[cells], hex_map.height[cells]
+    level = hex_map.water_level[cells]
+    own = hex_map.height[cells]
     beside = hex_map.heights_beside(cells)
     beside = np.where(np.isnan(beside), own, beside)
     shores = side_bits(beside > level, hex_map.layout) + np.where(own > level, OVER_LAND, flags)

@@ -42,11 +42,14 @@ class WaterDepths:
 
     def depths(self, owner: Ints, places: Floats, z: Floats) -> Floats:
         """Return depths in cell sizes at (2, M) grid coordinates. `owner` is NO_CELL but on shores and in lakes."""
-        layout, cells, size = self._map.layout, self._map.cells, np.float32(self._map.layout.cell_size)
+        layout = self._map.layout
+        cells = self._map.cells
+        size = np.float32(self._map.layout.cell_size)
         depth = (np.float32(self._map.sea_level) - z) / size
         depth[depth < 0] = -DRY
         point = np.flatnonzero(owner != NO_CELL)
-        cell, (x, y) = owner[point], places[:: 1 if layout.pointy else -1, point]
+        cell = owner[point]
+        x, y = places[:: 1 if layout.pointy else -1, point]
         centre_x, centre_y = Layout(layout.orientation).to_world(cells.q[cell], cells.r[cell])
         local = (x - centre_x + 1j * (y - centre_y)) * (1 if layout.pointy else np.exp(-1j * np.pi / 6))
         weights = nearness(local.astype(np.complex64)) * np.isfinite(self._levels.T[cell])

@@ -121,13 +121,16 @@ def side_distance(x: V, y: V, is_unset: Callable[[int], V]) -> V:
     squares = []
     for side in range(6):
         east, north = cos(side * pi / 3), sin(side * pi / 3)
-        ahead, aside = x * east + y * north - APOTHEM, ((y * east - x * north).absolute() - 0.5).at_least(0)
+        ahead = x * east + y * north - APOTHEM
+        aside = ((y * east - x * north).absolute() - 0.5).at_least(0)
         squares.append(ahead * ahead + aside * aside + is_unset(side) * 9)
     return reduce(lambda least, each: least.at_most(each), squares).root()
 
 
 def ground_color(ground: GroundPoint[V], dials: Mapping[str, V]) -> V:
-    depth, steepness, fine = ground.depth, ground.steepness, ground.place.noise(3.1)
+    depth = ground.depth
+    steepness = ground.steepness
+    fine = ground.place.noise(3.1)
     reach = (ground.blend_distance - fine * 0.5).eased((0.1, 0.2), (1, 0)) * dials["Blends"]
     color = _mottled(reach.mixed(dials["Color"], ground.blend_color), ground, fine, dials["Variation"])
     is_level = steepness.mapped((0.75, 0.9), (1, 0)) * dials["Shores"]
@@ -173,7 +176,8 @@ def deepened(color: tuple[float, ...]) -> tuple[float, ...]:
 
 def water_color(water: Water[V], deep: V) -> tuple[V, V]:
     """Return a colour and an alpha: pale and clear over the shallows, with ripples and with waves along the shore."""
-    place, bend = water.place, water.place.noise(1.5)
+    place = water.place
+    bend = water.place.noise(1.5)
     foam = (water.from_land + bend * 0.12).eased((0.07, 0.12), (1, 0)) * water.at_walls
     for number, (distance, half) in enumerate(_WAVES):
         band = (water.from_land + bend * 0.22 - distance).absolute().eased((half / 2, half * 1.5), (1, 0))

@@ -21,7 +21,8 @@ _RING = np.column_stack((np.arange(6, dtype=np.int32), _NEXT)).ravel()
 
 
 def build_columns(tiles: Tiles, hex_map: HexMap, settings: MeshSettings, floor: float) -> MeshData:
-    mesh, height = MeshData(), hex_map.height
+    mesh = MeshData()
+    height = hex_map.height
     if settings.solid and settings.water:
         height = np.maximum(height, hex_map.water_level)
     shoulder = height - np.float32(settings.bevel)
@@ -55,7 +56,8 @@ def build_columns(tiles: Tiles, hex_map: HexMap, settings: MeshSettings, floor: 
 
 def _add_ring_edges(mesh: MeshData, corners: Ints) -> Ints:
     """Add each hexagon's six edges. Corners must be numbered consecutively, as every batch copies the first."""
-    pairs, batches = np.empty((len(corners), 12), np.int32), cache_sized(len(corners), values_each=12)
+    pairs = np.empty((len(corners), 12), np.int32)
+    batches = cache_sized(len(corners), values_each=12)
     first = corners[batches[0] if batches else slice(0), :1] + _RING
     for batch in batches:
         np.add(first[: len(pairs[batch])], 6 * batch.start, out=pairs[batch])
@@ -78,7 +80,8 @@ def _add_open_walls(mesh: MeshData, tiles: Tiles, corners: Ints, height: Floats,
         other = tiles.links[side]
         other_height = gather(height, other)
         has_wall = (other != NO_CELL) & (other_height != height)
-        tile, other = np.arange(len(tiles), dtype=np.int32)[has_wall], other[has_wall]
+        tile = np.arange(len(tiles), dtype=np.int32)[has_wall]
+        other = other[has_wall]
         owner = np.where((height > other_height)[has_wall], tile, other)
         # A quad that bridges the two tops faces outwards whichever of them is higher.
         near_start, near_end = (6 * tile + corner for corner in corners_of(side))
@@ -141,7 +144,8 @@ def _add_water(mesh: MeshData, tiles: Tiles, hex_map: HexMap, shoulder: Floats) 
     side, tile = true_places((tiles.links == NO_CELL) & is_wet)
     if hex_map.beyond and not tiles.gap:
         ends = np.isnan(hex_map.heights_beside(tile)[side, np.arange(len(tile))])
-        side, tile = side[ends], tile[ends]
+        side = side[ends]
+        tile = tile[ends]
     row = np.searchsorted(wet, tile)
     _add_outer_walls(mesh, Part.WATER_WALL, corners, edges, row, side, tile, shoulder[tile])
 
@@ -152,7 +156,8 @@ class ColumnsMesher(Mesher):
 
     def shape(self) -> Shape:
         """A thinned mesh has no gaps, so a groove stands in for them."""
-        shape, settings = super().shape(), self.settings
+        shape = super().shape()
+        settings = self.settings
         if not (inset := settings.bevel + settings.gap / 2):
             return shape
         corners = np.broadcast_to(shape.height - np.float32(inset), (6, len(self.tiles)))

@@ -149,7 +149,9 @@ class CoarseMesh:
         rim = faces.rim
         count = len(faces.points)
         on_seam = self._is_seam[rim.side, rim.tile]
-        start, end, cell = rim.start[on_seam], rim.end[on_seam], rim.tile[on_seam]
+        start = rim.start[on_seam]
+        end = rim.end[on_seam]
+        cell = rim.tile[on_seam]
         points = self._shape.seam_points(rim.side[on_seam], cell)  # (sides, S, 3)
         added = count + np.arange(points.size // 3).reshape(points.shape[:2])
         chain = np.column_stack((start, added, end))
@@ -255,14 +257,16 @@ class CoarseMesh:
         self.data.add_faces(Part.BASE, vertex[underside.triangles[:, ::-1]], underside.cell)
 
     def _add_water_and_sides(self, ground: Faces, sheets: list[Sheet], bottom: float) -> None:
-        mesh, rim = self.data, ground.rim
+        mesh = self.data
+        rim = ground.rim
         for sheet in sheets:
             mesh.add_faces(Part.WATER, mesh.add_positions(sheet.points)[sheet.triangles], sheet.cell)
         if not self._has_sides:
             return
         # A side's corners go down from its start and up to its end. They are new, to leave the ground's normals alone.
         quads = ground.points[np.column_stack((rim.start, rim.start, rim.end, rim.end))]
-        lower, upper = [1, 2], [0, 3]
+        lower = [1, 2]
+        upper = [0, 3]
         has_wall, has_water_wall = self._walls[:, rim.side, rim.tile]
 
         walls = quads[has_wall]

@@ -52,7 +52,8 @@ def centres_under(corners: Floats) -> tuple[Ints, Ints, Ints, Floats]:
     q, r, z = corners
     triangle, row, first, stop = spans_under(q, r)
     run, column = runs(first, stop)
-    triangle, row = triangle[run], row[run]
+    triangle = triangle[run]
+    row = row[run]
     # Each triangle's plane, by Cramer's rule.
     area = doubled_areas(q, r)
     along_q = doubled_areas(z, r) / area
@@ -135,7 +136,8 @@ class _Moves(NamedTuple):
         """A vertex has one move for each of its triangles, onto that triangle's next corner."""
         corner, face = np.nonzero(may_go[triangles])
         order = np.argsort(triangles[corner, face], kind="stable")
-        corner, face = corner[order], face[order]
+        corner = corner[order]
+        face = face[order]
         vertex, ahead, behind = (triangles[(corner + step) % 3, face] for step in range(3))
         # Each move changes every triangle of its vertex, and those are the triangles of the vertex's moves.
         move, sibling = runs(np.searchsorted(vertex, vertex), np.searchsorted(vertex, vertex, "right"))
@@ -149,7 +151,8 @@ class _Moves(NamedTuple):
 
 def _costs(moves: _Moves, points: Floats, harm: Harm | None, kinds: Ints | None) -> Floats:
     """Return (M,) what each move costs, or infinity if it is forbidden."""
-    move, after = moves.move, moves.after
+    move = moves.move
+    after = moves.after
     count = len(moves.vertex)
     remains = (after[0] != after[1]) & (after[0] != after[2])  # the two along the collapsed edge do not
     area = doubled_areas(points[0][after], points[1][after])

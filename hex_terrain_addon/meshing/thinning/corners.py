@@ -14,7 +14,8 @@ class Corners:
     """
 
     def __init__(self, cells: Cells) -> None:
-        count, around = len(cells), cells.neighbours
+        count = len(cells)
+        around = cells.neighbours
         self.of_cell = np.empty((6, count), np.intp)
         self.of_cell[:2] = np.arange(2 * count).reshape(2, count)
         total = 2 * count

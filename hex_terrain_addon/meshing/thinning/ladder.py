@@ -20,7 +20,8 @@ from .corners import Corners
 from .lattice import Lattice
 from .tops import MOST_RINGS, Tops
 
-_CLOSE_ENOUGH, _TRIES = 0.004, 12
+_CLOSE_ENOUGH = 0.004
+_TRIES = 12
 _LEEWAY = 0.1  # in cell sizes: how far a welded top may miss its cell's height
 _UNDER_THE_WATER = 0.004  # in cell sizes: a face that lay in the water's own plane would flicker
 _MOST_MISSING = 0.02  # the share of the land that may miss by more
@@ -187,10 +188,12 @@ class Ladder:
     def _seams(self) -> Floats:
         """For each corner on the rim, NaN or a height that no mesh across the seam can be under."""
         rim = np.flatnonzero(self._map.cells.is_rim)
-        beside, own = self._map.heights_beside(rim), self._shape.height[rim]
+        beside = self._map.heights_beside(rim)
+        own = self._shape.height[rim]
         goes_on = ~np.isnan(beside) & (self._map.cells.neighbours[:, rim] == NO_CELL)
         lowest = np.fmin(own, np.fmin(beside, np.roll(beside, 1, axis=0))) - np.float32(self._shape.bevel)
-        result, on_seam = np.full(len(self._corners.is_rim), np.nan, np.float32), goes_on | np.roll(goes_on, 1, axis=0)
+        result = np.full(len(self._corners.is_rim), np.nan, np.float32)
+        on_seam = goes_on | np.roll(goes_on, 1, axis=0)
         result[self._corners.of_cell[:, rim][on_seam]] = lowest[on_seam]
         return result[self._corners.is_rim]
 
@@ -223,7 +226,8 @@ class Ladder:
         corner, inner = self._shape.shoulders()
         harm = np.abs(corner - self._shape.height).sum(axis=0) * np.where(self._is_wet, _UNSEEN, 1)
         order = np.argsort(-harm, kind="stable")[: np.count_nonzero(harm)]
-        z, is_wet = self._corners.in_slots(corner, np.nan), self._corners.around(self._is_wet, 0)
+        z = self._corners.in_slots(corner, np.nan)
+        is_wet = self._corners.around(self._is_wet, 0)
         z = np.where(is_wet, np.minimum(z, self._level), np.maximum(z, np.minimum(self._level, self._z)))
 
         def ringed(count: int) -> Tops:
@@ -241,7 +245,8 @@ class Ladder:
         has_three = (gaps[0] > 0) & np.isfinite(gaps[1]) & ~self._corners.is_rim
         last = np.where(np.isfinite(gaps[1]), gaps[1], gaps[0])
         pool = np.concatenate((gaps[0][has_three],) * (1 + self._is_closed) + (last, last[~self._corners.is_rim]))
-        pool, centres = pool[(pool > 0) & np.isfinite(pool)], 0
+        pool = pool[(pool > 0) & np.isfinite(pool)]
+        centres = 0
         for _ in range(2):
             nth = min(walled.triangles - target + 2 * centres, len(pool)) - 1
             tops = self._weld(walled, by_slot, np.partition(pool, nth)[nth] if len(pool) else 0)
@@ -331,7 +336,9 @@ def _best(target: int, fewest: Tops, most: Tops, steps: int, make: Callable[[int
         share = (target * (1 - _CLOSE_ENOUGH / 2) - fewest.triangles) / (most.triangles - fewest.triangles)
         tried = make(step := int(np.clip(low + share * (high - low), low + 1, high - 1)))
         if tried.triangles <= target:
-            low, fewest = step, tried
+            low = step
+            fewest = tried
         else:
-            high, most = step, tried
+            high = step
+            most = tried
     return fewest

@@ -26,7 +26,9 @@ class Lattice:
         for level in range(_LEVELS):
             way = (cells.q[rest] >> level & 1) + 2 * (cells.r[rest] >> level & 1) - 1
             own, way, rest = rest[way >= 0], way[way >= 0], rest[way < 0]
-            (along, across), q, r = (_STEPS << level).take(way, axis=2), cells.q[own], cells.r[own]
+            along, across = (_STEPS << level).take(way, axis=2)
+            q = cells.q[own]
+            r = cells.r[own]
             needs = [cells.index_of(q + dq, r + dr) for dq, dr in (along, -along, across, -across)]
             miss = np.abs(height[own] - (height[needs[0]] + height[needs[1]]) / 2) * weight[own]
             rank[own] = np.maximum(rank[own], miss.astype(np.float32).view(np.int32))
@@ -44,7 +46,8 @@ class Lattice:
 
     def slides(self, count: int) -> Ints:
         """Return the centre that stands in for each, when that many are left out."""
-        result, goes = np.arange(self._count), np.zeros(self._count, bool)
+        result = np.arange(self._count)
+        goes = np.zeros(self._count, bool)
         if count > 0:
             goes[self._free[np.argpartition(self._rank, count - 1)[:count]]] = True
         for own, end in reversed(self._levels):

@@ -183,7 +183,9 @@ class Tops:
 
     def _points(self) -> tuple[Floats, Ints, Ints]:
         """Return the points, the cell that each belongs to, and the (3, K) point in each slot."""
-        corners, tiles, count = self.corners, self.tiles, len(self.height)
+        corners = self.corners
+        tiles = self.tiles
+        count = len(self.height)
         slot, corner = true_places(self._is_first)
         vertex = (corners.cells if self.slides is None else self.slides[corners.cells]).astype(np.int32)
         place = slot * vertex.shape[1] + corner

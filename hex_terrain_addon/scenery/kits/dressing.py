@@ -30,7 +30,8 @@ _DRESS = {
 
 
 def add_settlements(tiling: Tiling) -> None:
-    kit, hex_map = tiling.kit, tiling.map
+    kit = tiling.kit
+    hex_map = tiling.map
     if not (buildings := kit.with_role("building")):
         return
     fields = [n for n in buildings if kit.entries[n].subjects & _FIELDS]
@@ -95,7 +96,9 @@ def add_walls(tiling: Tiling) -> None:
 
 
 def add_decorations(tiling: Tiling, density: float) -> None:
-    kit, hex_map, dressing = tiling.kit, tiling.map, tiling.dressing
+    kit = tiling.kit
+    hex_map = tiling.map
+    dressing = tiling.dressing
     decorations = [n for n in kit.with_role("decoration") if not kit.entries[n].is_tile]
     if not decorations:
         return

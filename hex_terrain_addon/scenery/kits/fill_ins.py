@@ -25,7 +25,8 @@ OF_ROADS = ROAD_ARM, ROAD_CLIMB, DECK
 
 
 def fill_ins(kit: Kit) -> list[FillIn]:
-    road, river = kit.road.width / 2, kit.river.width / 2
+    road = kit.road.width / 2
+    river = kit.river.width / 2
 
     def body(name: str, color: str, outline: list[complex], under: Floats | float, over: Floats | float) -> FillIn:
         x, y = np.real(outline), np.imag(outline)

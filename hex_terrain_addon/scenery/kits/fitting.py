@@ -11,7 +11,8 @@ from ..instances import upright
 _ANGLES = np.radians(np.arange(-29.75, 30.1, 0.25))
 _TRIED_HEIGHTS = 0.02, 0.1, 0.25, 0.5, 1
 _THINNEST = 0.02
-_CORNER_SLACK, _WIDTH_SLACK = 0.16, 0.08
+_CORNER_SLACK = 0.16
+_WIDTH_SLACK = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +32,16 @@ def measure(points: Floats) -> Fit | None:
 
     What stands on it, or hangs over its edge, does not count.
     """
-    flat, z = points[:, 0] + 1j * points[:, 1], points[:, 2]
+    flat = points[:, 0] + 1j * points[:, 1]
+    z = points[:, 2]
     tried = [_body_up_to(flat, z, z.min() + share * np.ptp(z)) for share in _TRIED_HEIGHTS] if len(z) else []
     if not (bodies := [each for each in tried if each]):
         return None
     # The lowest that is about as wide as any: a tile may stand on a narrower foot, or carry something a little wider.
     widest = max(abs(corner) for _, corner, _ in bodies)
     centre, corner, top = next(each for each in bodies if abs(each[1]) > (1 - _WIDTH_SLACK / 2) * widest)
-    heading, size = np.exp(-1j * np.pi / 6) / corner, abs(corner)
+    heading = np.exp(-1j * np.pi / 6) / corner
+    size = abs(corner)
     shift = -centre * heading
     matrix = upright(shift.real, shift.imag, -top / size, np.array([heading]))[0]
     return Fit(matrix, max((top - z.min()) / size, _THINNEST))

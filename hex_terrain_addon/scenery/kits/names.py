@@ -47,7 +47,8 @@ def role_in(name: str) -> str:
 
 def is_part_of(name: str, whole: str) -> bool:
     """Return whether the name is the whole's, followed by the whole's first word again or by a word for a part."""
-    own, start = words_in(name), words_in(whole)
+    own = words_in(name)
+    start = words_in(whole)
     rest = own[len(start) :]
     return (
         bool(start and rest) and own[: len(start)] == start and (rest[0] == start[0] or bool(_PARTS.intersection(rest)))

@@ -89,7 +89,8 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, Working, bpy.types.Operator):
 
     def check(self, context: Context) -> bool:
         """Set the target that the format needs, and the usual scenery and textures whenever those change."""
-        last, changed = getattr(self, "last_ending", None), actions.SavesFile.check(self, context)
+        last = getattr(self, "last_ending", None)
+        changed = actions.SavesFile.check(self, context)
         chosen = FORMATS[self.ending]
         if self.ending != last:
             self.write_scenery = chosen.mesh is None or chosen.mesh.has_instances
@@ -97,7 +98,8 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, Working, bpy.types.Operator):
         if chosen.only_for:
             self.own_target, self.target = self.own_target or self.target, chosen.only_for.upper()
         elif self.own_target:
-            self.target, self.own_target = self.own_target, ""
+            self.target = self.own_target
+            self.own_target = ""
         if getattr(self, "in_dialog", False):
             fit.copy(self.properties, fit.fit_of(present(context.scene)))
         return self._follow_usual_textures() or changed or self.ending != last
@@ -120,8 +122,11 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, Working, bpy.types.Operator):
         return *(name for name in shown if name not in ("faces", "write_scenery")), "warband_type"
 
     def draw(self, context: Context) -> None:
-        layout, shown, is_mesh = self.layout, self._shown(), FORMATS[self.ending].holds_mesh
-        layout.use_property_split, layout.use_property_decorate = True, False
+        layout = self.layout
+        shown = self._shown()
+        is_mesh = FORMATS[self.ending].holds_mesh
+        layout.use_property_split = True
+        layout.use_property_decorate = False
         layout.prop(self, "ending")
         for name in options_in("Target", "Export", "Flat Map"):
             if name in shown:
@@ -142,7 +147,8 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, Working, bpy.types.Operator):
         from ...export.targets.face_limits import over_limit
 
         with suppress(TerrainError):  # which the export will report
-            options, full = self._options(), self.stats.full_triangles
+            options = self._options()
+            full = self.stats.full_triangles
             preset = (*options.lods, self.resolution.lower())[0]
             triangles = round(full * PRESET_SHARES[preset]) if preset in PRESET_SHARES else self.stats.triangles
             if not options.is_chunked and (problem := over_limit(triangles, full, options)):
@@ -166,7 +172,8 @@ class HEX_TERRAIN_OT_export(actions.SavesFile, Working, bpy.types.Operator):
         from ...blender.images.sources import resolved
 
         def steps() -> "Steps[Written]":
-            obj, path = active_object(context), resolved(self.filepath)
+            obj = active_object(context)
+            path = resolved(self.filepath)
             has_map = self.with_map and (chosen := format_for(path)) is not None and chosen.holds_mesh
             paths = [path, path.with_suffix(".json")] if has_map else [path]
             if has_map:
@@ -224,7 +231,8 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
         return actions.SavesFile.check(self, context)
 
     def draw(self, context: Context) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        self.layout.use_property_split = True
+        self.layout.use_property_decorate = False
         self.layout.prop(self, "source")
         self.layout.prop(self, "ending")
         for name in _HEIGHTMAP_OPTIONS:
@@ -242,11 +250,10 @@ class HEX_TERRAIN_OT_export_heightmap(actions.SavesFile, bpy.types.Operator):
         from ...export.formats.heightmap import heightmap_of
         from ...heightmaps.preparation import prepare
 
-        owner, path = draft.owner_in(context), resolved(self.filepath)
-        settings, options = (
-            draft.settings_of(owner),
-            ExportOptions(**actions.given(self.properties, _HEIGHTMAP_OPTIONS)),
-        )
+        owner = draft.owner_in(context)
+        path = resolved(self.filepath)
+        settings = draft.settings_of(owner)
+        options = ExportOptions(**actions.given(self.properties, _HEIGHTMAP_OPTIONS))
         with exporting_heightmap([path], options, source_files(owner, settings)) as write:
             if self.source == "PICTURE":
                 if (source := draft.source_of(owner)) is None:

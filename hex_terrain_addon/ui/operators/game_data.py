@@ -42,7 +42,9 @@ class _Adding(actions.OnTerrain):
 class HEX_TERRAIN_OT_add_layer(_Adding, bpy.types.Operator):
     """Add a layer of values on the cells"""
 
-    bl_idname, bl_label, specs = "hex_terrain.add_layer", "Add Layer", _LAYER
+    bl_idname = "hex_terrain.add_layer"
+    bl_label = "Add Layer"
+    specs = _LAYER
     __annotations__ = _properties(_LAYER)
 
     def run(self, context: Context) -> None:
@@ -56,7 +58,9 @@ class HEX_TERRAIN_OT_add_layer(_Adding, bpy.types.Operator):
 class HEX_TERRAIN_OT_add_edge_kind(_Adding, bpy.types.Operator):
     """Add a kind of edge for the Edge tool to draw"""
 
-    bl_idname, bl_label, specs = "hex_terrain.add_edge_kind", "Add Edge Kind", _EDGE
+    bl_idname = "hex_terrain.add_edge_kind"
+    bl_label = "Add Edge Kind"
+    specs = _EDGE
     __annotations__ = _properties(_EDGE)
 
     def run(self, context: Context) -> None:
@@ -68,7 +72,9 @@ class HEX_TERRAIN_OT_add_edge_kind(_Adding, bpy.types.Operator):
 class HEX_TERRAIN_OT_add_unit(_Adding, bpy.types.Operator):
     """Add a unit with costs of its own"""
 
-    bl_idname, bl_label, specs = "hex_terrain.add_unit", "Add Unit", _UNIT
+    bl_idname = "hex_terrain.add_unit"
+    bl_label = "Add Unit"
+    specs = _UNIT
     __annotations__ = _properties(_UNIT)
 
     def run(self, context: Context) -> None:
@@ -83,7 +89,8 @@ class HEX_TERRAIN_OT_add_unit(_Adding, bpy.types.Operator):
 class HEX_TERRAIN_OT_remove_kind(actions.OnTerrain, bpy.types.Operator):
     """Remove it from the game, and from all cells"""
 
-    bl_idname, bl_label = "hex_terrain.remove_kind", "Remove"
+    bl_idname = "hex_terrain.remove_kind"
+    bl_label = "Remove"
     __annotations__ = {"key": bpy.props.StringProperty(), "index": bpy.props.IntProperty(min=0)}
     if TYPE_CHECKING:
         key: str

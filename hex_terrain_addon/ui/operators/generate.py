@@ -22,7 +22,8 @@ from .placement import place_terrain
 class _Last:
     """The terrain that Generate last made."""
 
-    settings, cells = Settings(), 0
+    settings = Settings()
+    cells = 0
 
 
 def adjusted(settings: Settings) -> Object:

@@ -21,7 +21,9 @@ _CORRECTION = {
 class HEX_TERRAIN_OT_load_kit(bpy.types.Operator):
     """Build the map from a folder of glTF, FBX, OBJ or .blend models"""
 
-    bl_idname, bl_label, bl_options = "hex_terrain.load_kit", "Load Tile Kit", {"UNDO"}
+    bl_idname = "hex_terrain.load_kit"
+    bl_label = "Load Tile Kit"
+    bl_options = {"UNDO"}
     __annotations__ = {"directory": bpy.props.StringProperty(subtype="DIR_PATH", options={"SKIP_SAVE"})}
     if TYPE_CHECKING:
         directory: str
@@ -53,7 +55,9 @@ class HEX_TERRAIN_OT_load_kit(bpy.types.Operator):
 class HEX_TERRAIN_OT_correct_kit(bpy.types.Operator):
     """Change what this model of the kit is used as"""
 
-    bl_idname, bl_label, bl_options = "hex_terrain.correct_kit", "Correct Model", {"UNDO"}
+    bl_idname = "hex_terrain.correct_kit"
+    bl_label = "Correct Model"
+    bl_options = {"UNDO"}
     __annotations__ = actions.operator_properties(_CORRECTION, {"SKIP_SAVE"}) | {
         "model": bpy.props.StringProperty(options={"HIDDEN"})
     }

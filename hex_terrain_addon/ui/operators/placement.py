@@ -67,13 +67,16 @@ def frame_in_viewport(context: Context) -> None:
             bpy.ops.view3d.view_selected()
             _fit_beside_the_sidebar(context)
         # From a map's distance, Blender's own near plane lets water flicker through low land.
-        space, size = viewport(context), max(*active_object(context).dimensions[:2])
+        space = viewport(context)
+        size = max(*active_object(context).dimensions[:2])
         space.clip_start, space.clip_end = max(space.clip_start, min(size / 300, 1.0)), max(space.clip_end, 10 * size)
 
 
 def _fit_beside_the_sidebar(context: Context) -> None:
     """Move the view back and sideways, because Blender frames as if nothing lay over the viewport."""
-    region, view, obj = present(context.region), present(context.region_data), active_object(context)
+    region = present(context.region)
+    view = present(context.region_data)
+    obj = active_object(context)
     if view.view_perspective == "CAMERA":
         return
     per_pixel = FILM_WIDTH / viewport(context).lens / max(region.width, region.height)

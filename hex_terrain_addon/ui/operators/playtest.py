@@ -47,7 +47,8 @@ class HEX_TERRAIN_OT_keep_path(_OnPath, bpy.types.Operator):
         from ...blender.object.live import live_map
         from ..overlays.pen import centres
 
-        terrain, path = active_object(context), self.path(context)
+        terrain = active_object(context)
+        path = self.path(context)
         points = centres(live_map(mesh_of(terrain)), path.cells)
         curve = bpy.data.curves.new("Hex Path", "CURVE")
         curve.dimensions = "3D"

@@ -42,7 +42,8 @@ def _present_view(context: Context) -> View:
     if not _is_in_viewport(context):
         raise TerrainError("There is no viewport to take the view from; frame the whole map instead.")
     space = viewport(context)
-    eye, camera = present(space.region_3d), present(context.scene).camera
+    eye = present(space.region_3d)
+    camera = present(context.scene).camera
     if eye.view_perspective == "CAMERA" and camera and isinstance(camera.data, bpy.types.Camera):
         width = camera.data.ortho_scale if camera.data.type == "ORTHO" else None
         return View(camera.matrix_world.copy(), camera.data.lens * _CAMERA_FILM / camera.data.sensor_width, width)

@@ -142,7 +142,8 @@ class HEX_TERRAIN_OT_save_types(actions.SavesFile, actions.OnTerrain, bpy.types.
         from ...export.formats.ruleset import write_ruleset
         from ...export.staging import staged, writing
 
-        path, mesh = resolved(self.filepath), active_mesh(context)
+        path = resolved(self.filepath)
+        mesh = active_mesh(context)
         with staged([path]) as staging, writing(path):
             write_ruleset(replace(stored_map.load_map(mesh), types=types_of(mesh)), staging.stand_ins[0])
             staging.commit()
@@ -161,7 +162,8 @@ class HEX_TERRAIN_OT_load_types(actions.OpensFile, actions.OnTerrain, bpy.types.
         from ...blender.object.games import ruleset_at
         from ...map import type_list
 
-        ruleset, (types, _) = ruleset_at(self.filepath), _types_and_chosen(context)
+        ruleset = ruleset_at(self.filepath)
+        types, _ = _types_and_chosen(context)
         loaded = ruleset.types
         change = type_list.merged(types, loaded)
         load_ruleset(active_mesh(context), ruleset, self.filepath)

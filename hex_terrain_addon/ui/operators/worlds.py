@@ -137,14 +137,17 @@ class HEX_TERRAIN_OT_edit_graph(bpy.types.Operator):
         from ...blender.storage import links
 
         owner = draft.owner_in(context)
-        group, (own, digest) = present(node_inputs.group_shown(owner)), links.load_graph(owner)
+        group = present(node_inputs.group_shown(owner))
+        own, digest = links.load_graph(owner)
         # Other islands should not change with this one, but the windows of one world should.
         if group == own and group.users > 1 and is_as_made(group) and draft.value_of(owner, "preset") != "endless":
             links.store_graph(active_mesh(context), group := group.copy(), digest)
         for block in BLOCKS:
             group_of(block)
         space = _node_editor(context)
-        space.pin, space.node_tree, space.show_region_ui = True, group, False
+        space.pin = True
+        space.node_tree = group
+        space.show_region_ui = False
         bpy.app.timers.register(_frame_nodes, first_interval=0.2)
         graph_watch.watch()
         return {"FINISHED"}
@@ -210,7 +213,8 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
     def _add(self, context: Context, rebuild: Rebuild) -> Outcome:
         from ...blender.storage import stored_map
 
-        old, layout = active_object(context), stored_map.load_header(active_mesh(context)).layout
+        old = active_object(context)
+        layout = stored_map.load_header(active_mesh(context)).layout
         shift = Matrix.Translation((layout.origin_x, layout.origin_y, 0))  # a window's origin is cell (0, 0)
         new = next(_windows_at(present(context.view_layer), self._settings, old.matrix_basis @ shift), None)
         if new is None:

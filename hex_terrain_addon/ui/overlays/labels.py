@@ -26,7 +26,8 @@ _MOST_IN_LEGEND = 12
 
 
 def draw_coordinates(context: Context, obj: Object, live: LiveMap, form: str) -> None:
-    hex_map, region = live.board.map, present(context.region)
+    hex_map = live.board.map
+    region = present(context.region)
     middle = cell_under(context, obj, live, (region.width / 2, region.height / 2))
     if middle is None:
         focus = obj.matrix_world.inverted_safe() @ present(context.region_data).view_location
@@ -34,11 +35,13 @@ def draw_coordinates(context: Context, obj: Object, live: LiveMap, form: str) ->
         middle = int(q), int(r)
     cells, _ = hex_map.cells.around(middle, _LABELLED_RINGS)
     points = pen.centres(live, cells)
-    pixels, spacing = pen.to_pixels(context, obj, points), 3**0.5 * hex_map.layout.cell_size
+    pixels = pen.to_pixels(context, obj, points)
+    spacing = 3**0.5 * hex_map.layout.cell_size
     beside = (pen.to_pixels(context, obj, points + step) for step in ((spacing, 0, 0), (0, spacing, 0)))
     is_large = np.maximum(*(np.hypot(*(each - pixels).T) for each in beside)) > _SMALLEST_LABELLED * ui_scale(context)
     wanted = is_large & _is_in_view(context, obj, live, points)
-    first, second = hex_map.cells.q[cells[wanted]], hex_map.cells.r[cells[wanted]]
+    first = hex_map.cells.q[cells[wanted]]
+    second = hex_map.cells.r[cells[wanted]]
     if form == "OFFSET":
         first, second = axial_to_offset(first, second, hex_map.layout.orientation, hex_map.layout.offset)
     pen.labels(context, pixels[wanted], [f"{one}, {other}" for one, other in zip(first, second, strict=True)])
@@ -46,7 +49,8 @@ def draw_coordinates(context: Context, obj: Object, live: LiveMap, form: str) ->
 
 def _is_in_view(context: Context, obj: Object, live: LiveMap, points: Floats) -> Mask:
     """Return whether the ground nearby leaves each point unhidden."""
-    view, size = present(context.region_data), live.header.layout.cell_size
+    view = present(context.region_data)
+    size = live.header.layout.cell_size
     from_view = np.array((view.view_matrix @ obj.matrix_world).inverted_safe())[:3]
     to_eye = from_view[:, 3] - points if view.is_perspective else from_view[None, :, 2]
     to_eye = to_eye / np.linalg.norm(to_eye, axis=1, keepdims=True)
@@ -89,14 +93,13 @@ def _draw_pins(context: Context, obj: Object, live: LiveMap, cells: Ints) -> Non
 
 
 def draw_answer(context: Context, obj: Object, live: LiveMap, answer: Answer) -> None:
-    cells, probe = live.board.map.cells, answer.probe
+    cells = live.board.map.cells
+    probe = answer.probe
     ends = cells.find([probe.start, probe.goal or probe.start])
     if answer.cost is not None:
-        pixels, q, r = (
-            pen.to_pixels(context, obj, pen.centres(live, answer.cells)),
-            cells.q[answer.cells],
-            cells.r[answer.cells],
-        )
+        pixels = pen.to_pixels(context, obj, pen.centres(live, answer.cells))
+        q = cells.q[answer.cells]
+        r = cells.r[answer.cells]
         stays_on_map = distance(q[:-1], r[:-1], q[1:], r[1:]) == 1  # a path that wraps jumps across it
         pen.stroke(context, np.stack((pixels[:-1], pixels[1:]), axis=1)[stays_on_map])
     if len(answer.cells):
@@ -128,7 +131,8 @@ def draw_layer_legend(context: Context, live: LiveMap, layer: Field) -> None:
 
 def _draw_entries(context: Context, entries: Sequence[tuple[str, ArrayLike]], row: int) -> None:
     step = 48 * ui_scale(context)
-    width, foot = max([step, *(8 * len(text) * ui_scale(context) for text, _ in entries)]), row * step
+    width = max([step, *(8 * len(text) * ui_scale(context) for text, _ in entries)])
+    foot = row * step
     middle = sum(uncovered_span(context)) / 2
     for place, (text, color) in enumerate(entries):
         x = middle + (place - (len(entries) - 1) / 2) * width

@@ -82,16 +82,16 @@ def draw(terrains: list[Object]) -> None:
 
 def _draw_cells(context: Context, obj: Object, *, only_sea: bool) -> None:
     """Draw the cells' colours and borders on faces that are larger than they are."""
-    mesh, uid = mesh_of(obj), obj.session_uid
+    mesh = mesh_of(obj)
+    uid = obj.session_uid
     if not live.lies_on_its_cells(mesh):
         return
-    current, is_colored = (
-        live.live_map(mesh),
-        not only_sea and viewport(context).shading.color_type in ("MATERIAL", "TEXTURE"),
-    )
+    current = live.live_map(mesh)
+    is_colored = not only_sea and viewport(context).shading.color_type in ("MATERIAL", "TEXTURE")
     if uid not in _skins or _skins[uid][0] != (current.header.revision, is_colored):
         tints = Tints(current, None, cost=False, fog=False, blocked=False, types=is_colored)
-        key, texture = (current.header.revision, is_colored), skin.TintTexture(current.board.map.cells, tints)
+        key = (current.header.revision, is_colored)
+        texture = skin.TintTexture(current.board.map.cells, tints)
         _skins[uid] = key, skin.skin_of(mesh, current, features=False, only_sea=only_sea), texture
     _, faces, texture = _skins[uid]
     if faces:

@@ -20,11 +20,14 @@ class _State:
 
 
 def show(uid: int, patch: Patch | None) -> None:
-    _State.uid, _State.patch, _State.batch = uid, patch, None
+    _State.uid = uid
+    _State.patch = patch
+    _State.batch = None
 
 
 def draw() -> None:
-    obj, patch = bpy.context.object, _State.patch
+    obj = bpy.context.object
+    patch = _State.patch
     if (
         patch is None
         or not len(patch.corners)
@@ -33,7 +36,8 @@ def draw() -> None:
         or mesh_of(obj).session_uid != _State.uid
     ):
         return
-    shader, matrices = builtin_shader("SMOOTH_COLOR"), cast(Any, gpu.matrix)
+    shader = builtin_shader("SMOOTH_COLOR")
+    matrices = cast(Any, gpu.matrix)
     if _State.batch is None:
         colors = np.insert(patch.colors ** (1 / 2.2), 3, 1, axis=1).repeat(3, axis=0)
         content: Any = {"pos": patch.corners.reshape(-1, 3), "color": colors}

@@ -18,8 +18,10 @@ from ...blender.typed import present
 from ..typed import ui_scale, uncovered_span
 
 Color = tuple[float, ...]
-_FONT, _POINTS = 0, 11
-_TEXT, _BACKING = (1.0, 1.0, 1.0, 1.0), (0.08, 0.08, 0.09, 0.8)
+_FONT = 0
+_POINTS = 11
+_TEXT = (1.0, 1.0, 1.0, 1.0)
+_BACKING = (0.08, 0.08, 0.09, 0.8)
 
 
 def builtin_shader(name: Literal["UNIFORM_COLOR", "POLYLINE_UNIFORM_COLOR", "SMOOTH_COLOR"]) -> GPUShader:
@@ -83,7 +85,8 @@ def label(context: Context, centre: Sequence[float], text: str, *, backed: bool 
     if np.isnan(centre).any():
         return
     line = _set_font(context)
-    left, bottom = centre[0] - _width(text) / 2, centre[1] - line / 2
+    left = centre[0] - _width(text) / 2
+    bottom = centre[1] - line / 2
     if backed:
         box(left - line / 3, bottom, 2 * centre[0] - left + line / 3, bottom + line)
     else:
@@ -109,8 +112,10 @@ def labels(context: Context, centres: Floats, texts: Sequence[str], *, backed: b
 def note(context: Context, mouse: Sequence[float], lines: list[str]) -> None:
     """Draw lines of text in a box beside the mouse, kept clear of the sidebar."""
     line = _set_font(context)
-    width, height = max(map(_width, lines)) + line, (len(lines) + 0.5) * line
-    left, top = min(mouse[0] + 1.6 * line, uncovered_span(context)[1] - width), max(mouse[1] - 1.6 * line, height)
+    width = max(map(_width, lines)) + line
+    height = (len(lines) + 0.5) * line
+    left = min(mouse[0] + 1.6 * line, uncovered_span(context)[1] - width)
+    top = max(mouse[1] - 1.6 * line, height)
     box(left, top - height, left + width, top)
     for number, text in enumerate(lines, start=1):
         _write(left + line / 2, top - number * line, text, _TEXT)

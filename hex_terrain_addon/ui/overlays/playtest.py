@@ -33,12 +33,15 @@ def _kept(name: str, key: object, make: Callable[[], T]) -> T:
 
 def _terrain_shown(context: Context) -> Object | None:
     """Return the active terrain if it has overlays to draw, without reading its map."""
-    obj, space, chosen = context.object, viewport(context), options()
+    obj = context.object
+    space = viewport(context)
+    chosen = options()
     if not (space.overlay.show_overlays and is_workable(obj) and obj.visible_get(viewport=space)):
         return None
     if is_revealing(obj):
         return None
-    mesh, is_switched_on = mesh_of(obj), chosen.show_grid or chosen.show_cost or chosen.labels != "NONE"
+    mesh = mesh_of(obj)
+    is_switched_on = chosen.show_grid or chosen.show_cost or chosen.labels != "NONE"
     is_switched_on |= chosen.show_layer or chosen.show_starts
     is_marked = stored_map.has_fog(mesh) or stored_map.has_blocked_cells(mesh) or stored_map.load_header(mesh).markers
     return obj if (is_switched_on or is_marked or probe.asked_of(mesh)) and live.lies_on_its_cells(mesh) else None
@@ -49,7 +52,8 @@ def draw_on_surface() -> None:
     chosen = options()
     if (obj := _terrain_shown(context)) is None:
         return
-    mesh, space = mesh_of(obj), viewport(context)
+    mesh = mesh_of(obj)
+    space = viewport(context)
     layers = {
         "cost": chosen.show_cost,
         "blocked": chosen.show_blocked and stored_map.has_blocked_cells(mesh),

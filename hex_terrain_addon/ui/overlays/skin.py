@@ -72,7 +72,8 @@ void main() {
 @cache
 def _shader() -> GPUShader:
     types: Any = gpu.types
-    info, between = types.GPUShaderCreateInfo(), types.GPUStageInterfaceInfo("hex_terrain_skin")
+    info = types.GPUShaderCreateInfo()
+    between = types.GPUStageInterfaceInfo("hex_terrain_skin")
     between.smooth("VEC3", "place")
     for kind, name in (("MAT4", "to_screen"), ("VEC4", "eye"), ("IVEC4", "frame"), ("VEC2", "style")):
         info.push_constant(kind, name)
@@ -96,7 +97,8 @@ def skin_of(mesh: Mesh, live: LiveMap, *, features: bool, only_sea: bool = False
     )
     if positions is None or corners is None or part is None:
         return None
-    header, sizes = live.header, attributes.face_sizes(mesh)
+    header = live.header
+    sizes = attributes.face_sizes(mesh)
     first = np.cumsum(sizes) - sizes
     fan = np.where((part <= WALL) | (features & (part > WATER)), sizes - 2, 0)
     face, second = runs(first + 1, first + 1 + fan)

@@ -17,8 +17,11 @@ from ..probe import Answer
 # Colours are linear. The ramp gets darker as it gets dearer, so it reads without telling red from green.
 _HEAT = np.array([(1.0, 0.95, 0.45), (1.0, 0.36, 0.03), (0.45, 0.01, 0.04)])
 IMPASSABLE = (0.015, 0.015, 0.03)
-_REACH_NEAR, _REACH_FAR = np.array((0.45, 0.85, 1.0)), np.array((0.02, 0.22, 1.0))
-_SIGHT, _PATH, _NO_PATH = (1.0, 0.85, 0.25), (1.0, 0.45, 0.05), (0.9, 0.03, 0.03)
+_REACH_NEAR = np.array((0.45, 0.85, 1.0))
+_REACH_FAR = np.array((0.02, 0.22, 1.0))
+_SIGHT = (1.0, 0.85, 0.25)
+_PATH = (1.0, 0.45, 0.05)
+_NO_PATH = (0.9, 0.03, 0.03)
 
 
 class Tints:
@@ -38,7 +41,8 @@ class Tints:
     ) -> None:
         hex_map = live.board.map
         self.rgba = np.zeros((len(hex_map.cells), 4), np.float32)
-        self.outlined, self.hatched = np.zeros(len(hex_map.cells), bool), hex_map.blocked & blocked
+        self.outlined = np.zeros(len(hex_map.cells), bool)
+        self.hatched = hex_map.blocked & blocked
         if types:
             self._add(slice(None), np.array([linear_of(kind.color) for kind in hex_map.types])[hex_map.terrain], 0.92)
         if cost:

@@ -66,7 +66,8 @@ class HEX_TERRAIN_PT_heightmap(_OfHeightmap, bpy.types.Panel):
     def draw(self, context: Context) -> None:
         from ...heightmaps.read.report import describe_facts
 
-        layout, values = self.layout, properties_of(draft.owner_in(context))
+        layout = self.layout
+        values = properties_of(draft.owner_in(context))
         shown = _draw_state(layout, context)
         if shown and shown.facts:
             column = layout.box().column(align=True)
@@ -97,7 +98,8 @@ class HEX_TERRAIN_PT_prepare(_OfHeightmap, bpy.types.Panel):
     bl_parent_id = "HEX_TERRAIN_PT_heightmap"
 
     def draw(self, context: Context) -> None:
-        layout, owner = self.layout, draft.owner_in(context)
+        layout = self.layout
+        owner = draft.owner_in(context)
         shown = _draw_state(layout, context)
         if shown and "coast" in shown.icons and not properties_of(owner).use_range:
             draw_coast(layout, context, shown.icons["coast"])

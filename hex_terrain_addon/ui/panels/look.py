@@ -52,7 +52,9 @@ class HEX_TERRAIN_PT_scenery(Section, bpy.types.Panel):
         self.layout.prop(values_in(context), "scenery", text="")
 
     def draw(self, context: Context) -> None:
-        layout, owner, values = self.layout, draft.owner_in(context), values_in(context)
+        layout = self.layout
+        owner = draft.owner_in(context)
+        values = values_in(context)
         forms.draw_group(layout, values, "Scenery", skip=("scenery",))
         layout.operator("hex_terrain.load_kit", icon="FILE_FOLDER")
         draw_kit(layout, context, owner)

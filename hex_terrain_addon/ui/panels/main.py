@@ -56,7 +56,8 @@ def _draw_new(layout: UILayout, context: Context, header: Header | None) -> None
         row.progress(factor=step.share, text=long_work.describe(step))
         return
     row.operator("hex_terrain.random_world")
-    values, kind = values_in(context), draft.source_kind(draft.owner_in(context))
+    values = values_in(context)
+    kind = draft.source_kind(draft.owner_in(context))
     chosen = {draft.FILE: values.heightmap or values.image, draft.OBJECT: values.object}
     button = row.row(align=True)
     button.enabled = bool(chosen.get(kind, True))
@@ -65,7 +66,8 @@ def _draw_new(layout: UILayout, context: Context, header: Header | None) -> None
 
 def _draw_shape(layout: UILayout, context: Context, header: Header | None) -> None:
     values = values_in(context)
-    layout.use_property_split, layout.use_property_decorate = True, False
+    layout.use_property_split = True
+    layout.use_property_decorate = False
     cells = layout.column()
     cells.enabled = not (header and header.from_file)
     forms.draw_setting(cells, values, "shape")
@@ -142,7 +144,8 @@ def _draw_notes(layout: UILayout, context: Context, header: Header) -> None:
 
 
 def _on_the_resolution(context: Context, header: Header) -> list[str]:
-    stats, units = header.stats, present(context.scene).unit_settings
+    stats = header.stats
+    units = present(context.scene).unit_settings
     if header.settings.tile_kit:
         return [tr("A terrain with a tile kit stays at Full")] if header.settings.is_thinned else []
     if stats.triangles >= stats.full_triangles:

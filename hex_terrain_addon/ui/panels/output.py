@@ -33,7 +33,8 @@ class HEX_TERRAIN_PT_render(Section, bpy.types.Panel):
         from ...blender.shots import reveal
 
         layout = self.layout.column()
-        layout.use_property_split, layout.use_property_decorate = True, False
+        layout.use_property_split = True
+        layout.use_property_decorate = False
         _draw_button(layout, "hex_terrain.set_up_render", SHOT_SPECS, tr("Set Up Render"))
         layout.separator(type="LINE")
         modifier = reveal.reveal_of(active_object(context))
@@ -56,8 +57,10 @@ class HEX_TERRAIN_PT_fit(Section, bpy.types.Panel):
     def draw(self, context: Context) -> None:
         from ..overlays.fit import into_terrain, reference_for
 
-        layout, scene = self.layout.column(), present(context.scene)
-        layout.use_property_split, layout.use_property_decorate = True, False
+        layout = self.layout.column()
+        scene = present(context.scene)
+        layout.use_property_split = True
+        layout.use_property_decorate = False
         for name in fit.NAMES:
             forms.draw_setting(layout, fit.fit_of(scene), name)
         chosen = fit.options_of(scene)

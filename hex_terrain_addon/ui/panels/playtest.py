@@ -39,7 +39,8 @@ class HEX_TERRAIN_PT_edit(_OfTerrain, Sidebar, bpy.types.Panel):
     def draw(self, context: Context) -> None:
         from .. import probe
 
-        column, active = self.layout.column(align=True), active_tool(context)
+        column = self.layout.column(align=True)
+        active = active_tool(context)
         inspect, *groups = GROUPS
         for group in (*groups[:3], groups[3][:3], groups[3][3:], groups[4] + inspect):
             row = column.row(align=True)
@@ -76,7 +77,8 @@ class HEX_TERRAIN_PT_game(Section, bpy.types.Panel):
     def _draw_kinds(self, context: Context) -> None:
         from ...blender.storage import stored_map
 
-        game, row = stored_map.load_header(active_mesh(context)).game, self.layout.row(align=True)
+        game = stored_map.load_header(active_mesh(context)).game
+        row = self.layout.row(align=True)
         row.operator("hex_terrain.load_types", icon="FILEBROWSER")
         row.operator("hex_terrain.save_types", icon="FILE_TICK")
         for key, adding in (("layers", "add_layer"), ("edge_kinds", "add_edge_kind"), ("units", "add_unit")):
@@ -95,7 +97,8 @@ class HEX_TERRAIN_PT_overlays(_Part, bpy.types.Panel):
 
     def draw(self, context: Context) -> None:
         column = self.layout.column()
-        column.use_property_split, column.use_property_decorate = True, False
+        column.use_property_split = True
+        column.use_property_decorate = False
         for name in (
             "show_grid",
             "show_cost",

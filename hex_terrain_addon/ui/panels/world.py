@@ -20,7 +20,8 @@ class HEX_TERRAIN_PT_world(Section, bpy.types.Panel):
     def draw(self, context: Context) -> None:
         from ...blender.nodes.graphs.inputs import fits_one_map
 
-        layout, owner = self.layout, draft.owner_in(context)
+        layout = self.layout
+        owner = draft.owner_in(context)
         forms.draw_group(layout, values_in(context), "World", skip=(*ON_THE_FIRST_SCREEN, "node_input"))
         group = node_inputs.group_shown(owner)
         if group is None:
@@ -42,7 +43,8 @@ class HEX_TERRAIN_PT_nature(Section, bpy.types.Panel):
     makes_cells = True
 
     def draw(self, context: Context) -> None:
-        layout, values = self.layout, values_in(context)
+        layout = self.layout
+        values = values_in(context)
         forms.draw_group(layout, values, "Erosion")
         forms.draw_group(layout, values, "Rivers")
         forms.draw_setting(layout, values, "biomes")

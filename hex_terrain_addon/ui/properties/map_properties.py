@@ -61,7 +61,9 @@ class Record:
     def _put(self, name: str, mesh: Mesh, value: object) -> None:
         if (found := self._chosen(mesh)) is None or value == self._get(name, mesh):
             return
-        (number, item), spec, waiting = found, self.specs[name], _waiting(mesh)
+        number, item = found
+        spec = self.specs[name]
+        waiting = _waiting(mesh)
         values = waiting.pop(self._key(item), {}) | {name: value}
         is_dragged = spec.kind in (int, float) or spec.unit == "color"
         try:
@@ -85,7 +87,8 @@ class Record:
 
     def draw(self, layout: UILayout, context: Context, mesh: Mesh, names: Iterable[str]) -> None:
         column = layout.column()
-        column.use_property_split, column.use_property_decorate = True, False
+        column.use_property_split = True
+        column.use_property_decorate = False
         for name in names:
             forms.draw_setting(column, properties_of(mesh), self.prefix + name, self.specs[name])
         *about, text = _problems.get(self.prefix, ("",))

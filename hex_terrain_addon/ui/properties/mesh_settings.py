@@ -21,7 +21,8 @@ def _properties(name: str, spec: Spec) -> Properties:
     def write(owner: Owner, value: object) -> None:
         draft.change(owner, name, value)
 
-    read, starting_value = partial(draft.value_of, name=name), partial(draft.starting_value, name=name)
+    read = partial(draft.value_of, name=name)
+    starting_value = partial(draft.starting_value, name=name)
     return rna.views_of(name, spec, read, write, starting_value, update=following.changed)
 
 

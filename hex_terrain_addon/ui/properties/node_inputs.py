@@ -26,7 +26,8 @@ def group_shown(owner: Owner) -> NodeTree | None:
     """Return the node group that the settings name. A preset has none until it has been built."""
     from ...blender.object.inputs import graph_of
 
-    preset, name = draft.value_of(owner, "preset"), draft.value_of(owner, "node_group")
+    preset = draft.value_of(owner, "preset")
+    name = draft.value_of(owner, "node_group")
     group = graph_of(owner, preset, name) if draft.has_map(owner) else None
     return group or bpy.data.node_groups.get(name)
 
@@ -84,7 +85,8 @@ PROPERTIES = {_name(index, kind): _property(index, kind) for index in range(_IN_
 def draw_inputs(layout: UILayout, owner: Owner, group: NodeTree) -> None:
     from ...blender.nodes.graphs.inputs import open_inputs, own_inputs
 
-    stocked, column = list(own_inputs(group).values())[:_IN_STOCK], layout.column()
+    stocked = list(own_inputs(group).values())[:_IN_STOCK]
+    column = layout.column()
     for socket in open_inputs(group):
         if socket in stocked:
             column.prop(properties_of(owner), _name(stocked.index(socket), _kind(socket)), text=tr(socket.name))

@@ -18,7 +18,8 @@ from ..typed import Outcome, Owner, properties_of, set_arguments
 if TYPE_CHECKING:
     from ...map.type_list import Types
 
-_MOST_SEA_SWATCHES, _MOST_TYPE_SWATCHES = 16, 64
+_MOST_SEA_SWATCHES = 16
+_MOST_TYPE_SWATCHES = 64
 
 
 def _swatch(name: str, read: Callable[[Owner], str], write: Callable[[Owner, str], None]) -> object:
@@ -65,11 +66,10 @@ def _type_swatch(index: int) -> object:
     def write(owner: Owner, color: str) -> None:
         from ...generate.types.type_picture import color_entry
 
-        types, palette = _types(owner), _palette(owner)
-        given, shown = (
-            palette[: len(draft.entries_of(owner, "type_color"))],
-            (index, dict(reversed(palette)).get(index)),
-        )
+        types = _types(owner)
+        palette = _palette(owner)
+        given = palette[: len(draft.entries_of(owner, "type_color"))]
+        shown = (index, dict(reversed(palette)).get(index))
         entries = [(index, color), *(each for each in given if each != shown)]
         draft.change(owner, "type_color", [color_entry(types[kind], each) for kind, each in entries])
 
@@ -123,7 +123,8 @@ class HEX_TERRAIN_OT_add_sea_color(bpy.types.Operator):
 
         def add() -> None:
             owner = draft.owner_in(context)
-            shown, settings = preview.current(owner), draft.settings_of(owner)
+            shown = preview.current(owner)
+            settings = draft.settings_of(owner)
             if shown.thumbnails is None:
                 raise TerrainError(shown.problem or "Choose a heightmap first.")
             small = shown.thumbnails.small

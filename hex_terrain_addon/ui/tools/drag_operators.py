@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from .pointer import Pixel
 
 MOVED_MESH = "The mesh has moved off its cells, as when a transform is applied; undo that or press the refresh button."
-_PIXELS_BETWEEN_PICKS, _MOST_PICKS = 12, 40
+_PIXELS_BETWEEN_PICKS = 12
+_MOST_PICKS = 40
 
 
 class Dragging(OperatorMixin):
@@ -108,7 +109,8 @@ class Dragging(OperatorMixin):
         is_done = event.type == "LEFTMOUSE" and event.value == "RELEASE"
         if is_done or "MOUSEMOVE" in event.type:
             # Moves that queued up while the last one was shown only extend the stroke.
-            pixel, catch_up = (event.mouse_region_x, event.mouse_region_y), event.type != "INBETWEEN_MOUSEMOVE"
+            pixel = (event.mouse_region_x, event.mouse_region_y)
+            catch_up = event.type != "INBETWEEN_MOUSEMOVE"
             if actions.attempt(self, lambda: self._follow(context, pixel, catch_up=catch_up)) != {"FINISHED"}:
                 return self._give_up()
         if is_done:
@@ -151,7 +153,8 @@ class Editing(Dragging):
         from ...blender.object.stroke_editor import StrokeEditor
 
         one_side = self._drag.shift and ONE_SIDE in self.tool.hints
-        self._editor, self._has_changed = StrokeEditor(mesh, one_side=one_side), False
+        self._editor = StrokeEditor(mesh, one_side=one_side)
+        self._has_changed = False
 
     def step(self, mesh: Mesh, drag: Drag) -> None:
         from ..overlays import patch
@@ -193,12 +196,12 @@ class Asking(Dragging):
         from .. import probe
         from . import selection
 
-        first, last, before = drag.stroke.first, drag.stroke.last, self._before
+        first = drag.stroke.first
+        last = drag.stroke.last
+        before = self._before
         if self.tool.name == "select":
-            earlier, covered = (
-                selection.selected(before if drag.ctrl or drag.shift else None, drag.start),
-                drag.stroke.covered,
-            )
+            earlier = selection.selected(before if drag.ctrl or drag.shift else None, drag.start)
+            covered = drag.stroke.covered
             selection.select(
                 mesh, drag.start, np.setdiff1d(earlier, covered) if drag.ctrl else np.union1d(earlier, covered)
             )

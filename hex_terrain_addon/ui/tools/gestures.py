@@ -93,7 +93,8 @@ def restore(drag: Drag) -> LayeredMap:
 
 
 def road(drag: Drag) -> LayeredMap:
-    layers, stroke = drag.layers, drag.stroke
+    layers = drag.layers
+    stroke = drag.stroke
     if drag.ctrl:
         return brushes.erase_roads(layers, stroke.covered)
     chains = [without_wobbles(trail) for trail in stroke.trails]
@@ -115,7 +116,9 @@ def river(drag: Drag) -> LayeredMap:
 
 
 def settle(drag: Drag) -> LayeredMap:
-    layers, stroke, settlements = drag.layers, drag.stroke, drag.layers.edits.settlements
+    layers = drag.layers
+    stroke = drag.stroke
+    settlements = drag.layers.edits.settlements
     number = next((n for n, each in enumerate(settlements) if stroke.first in each.built_on), None)
     is_centre = number is not None and settlements[number].centre == stroke.first
     if number is not None:
@@ -191,7 +194,8 @@ def place(drag: Drag) -> LayeredMap:
     cell = drag.stroke.last
     if drag.ctrl:
         return brushes.place_model(drag.layers, cell, None, 0)
-    model, turn = options().model, 60.0 * options().stamp_turn
+    model = options().model
+    turn = 60.0 * options().stamp_turn
     if not model:
         raise TerrainError("Choose a Model to place first.")
     if model not in kit_models(drag.start.header):

@@ -72,7 +72,8 @@ def draw_hover(context: Context, active: bpy.types.WorkSpaceTool, mouse: tuple[i
     # Blender keeps a tool's cursor in a workspace that is not on show, even after the add-on is disabled.
     if not hasattr(bpy.types.WindowManager, "hex_terrain") or context.region_data is None or context.mode != "OBJECT":
         return
-    region, obj = present(context.region), context.object
+    region = present(context.region)
+    obj = context.object
     pixel = mouse[0] - region.x, mouse[1] - region.y
     matrices: Any = gpu.matrix
     with matrices.push_pop():

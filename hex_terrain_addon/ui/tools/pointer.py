@@ -21,7 +21,8 @@ def _ray(context: Context, pixel: Pixel) -> tuple[Floats, Floats]:
     Blender's own helper starts an orthographic camera's ray past the scene.
     """
     region = present(context.region)
-    view, (x, y) = present(context.region_data), 2 * np.divide(pixel, (region.width, region.height)) - 1
+    view = present(context.region_data)
+    x, y = 2 * np.divide(pixel, (region.width, region.height)) - 1
     to_world = np.linalg.inv(np.array(view.window_matrix, np.float64) @ np.array(view.view_matrix, np.float64))
     near, further = (point[:3] / point[3] for point in (to_world @ (x, y, depth, 1) for depth in (-1, 0)))
     return near, (further - near) / np.linalg.norm(further - near)

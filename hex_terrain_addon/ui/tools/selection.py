@@ -33,7 +33,8 @@ def footprint(live: LiveMap, at: Cell) -> tuple[Ints, Ints]:
     """Return the border of what a paste would cover, as cells and their sides. Some cells may be NO_CELL."""
     if _State.stamp is None:
         return np.zeros(0, np.intp), np.zeros(0, np.intp)
-    hex_map, own = live.board.map, _State.stamp.part.cells
+    hex_map = live.board.map
+    own = _State.stamp.part.cells
     motion = _State.stamp.motion_to(hex_map.layout, at, options().stamp_turn, mirrored=options().stamp_mirror)
     side, cell = np.nonzero(own.neighbours == NO_CELL)
     return hex_map.grid.index_of(*motion.moved(own.q[cell], own.r[cell])), motion.sides[side]

@@ -27,7 +27,8 @@ from ..subject import Subject
 from .files import ResourceFolder
 from .materials import Materials
 
-_CHUNK, _LARGE_CHUNK = 32, 64
+_CHUNK = 32
+_LARGE_CHUNK = 64
 _MANY_CHUNKS = 64
 _FIRST_SWITCH = 140  # in cell sizes; each further LOD starts at twice the distance
 _WALKED_ON = (Part.SURFACE, Part.FLAT, Part.WATER, Part.ROAD, Part.RIVER)

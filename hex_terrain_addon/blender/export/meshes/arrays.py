@@ -43,7 +43,8 @@ def triangle_count(mesh: Mesh) -> int:
 
 def engine_vertices(mesh: Mesh) -> int:
     """Return an upper bound on the vertices in a game engine, which splits them by normal, UV and material."""
-    sizes, is_flat = attributes.face_sizes(mesh), face_values(mesh, attributes.SHARP).astype(bool)
+    sizes = attributes.face_sizes(mesh)
+    is_flat = face_values(mesh, attributes.SHARP).astype(bool)
     uvs = _or_zeros(attributes.UV.read(mesh), (len(mesh.loops), 2), np.float32).view(np.int64)[:, 0]
     points = corner_vertices(mesh).astype(np.int64) << 20 | face_values(mesh, attributes.SLOT).repeat(sizes)
     keys = np.stack((points, uvs))[:, ~is_flat.repeat(sizes)]

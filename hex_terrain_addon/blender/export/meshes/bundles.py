@@ -114,7 +114,8 @@ def _transform(mesh: Mesh, matrix: Floats) -> None:
 
 
 def _move_piece(piece: Piece, matrix: Floats) -> None:
-    mesh, seams = piece.mesh, piece.seam_normals
+    mesh = piece.mesh
+    seams = piece.seam_normals
     normals = seams.at(positions_of(mesh), matrix[:3, :3]) if seams else None
     _transform(mesh, matrix)
     if piece.water:

@@ -34,11 +34,13 @@ def _as_png(image: Image, path: Path) -> bytes:
     """Encode a copy of the image as PNG. Saving the original would mark the user's painting as saved."""
     pixels = np.empty(len(pixels_of(image)), np.float32)
     pixels_of(image).foreach_get(pixels)
-    is_data, (width, height) = present(image.colorspace_settings).is_data, image.size
+    is_data = present(image.colorspace_settings).is_data
+    width, height = image.size
     copy = bpy.data.images.new(path.name, width, height, alpha=True, float_buffer=image.is_float, is_data=is_data)
     try:
         pixels_of(copy).foreach_set(pixels)
-        copy.filepath_raw, copy.file_format = str(path), "PNG"
+        copy.filepath_raw = str(path)
+        copy.file_format = "PNG"
         copy.save()
         return path.read_bytes()
     finally:
@@ -79,7 +81,8 @@ def settle_gltf_textures(path: Path, ours: Sequence[Path]) -> None:
 
     It copies one of `ours` too if the name has a dot, and that copy is removed.
     """
-    document, names = json.loads(path.read_bytes()), {each.name for each in ours}
+    document = json.loads(path.read_bytes())
+    names = {each.name for each in ours}
     originals = {f"{each.stem.replace('.', '_')}.png": each for each in ours if each.exists()}
     for entry in document.get("images", ()):
         written = path.with_name(unquote(entry.get("uri", path.name)))

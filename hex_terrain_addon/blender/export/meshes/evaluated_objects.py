@@ -106,7 +106,9 @@ def parented_models(obj: Object, own_transform: Floats) -> list[Copies]:
     """Return the evaluated meshes and instances of the terrain's descendants, in the terrain's own space."""
     if not (children := parented_to(obj)):
         return []
-    doubles, to_own_space, models = [each.copy() for each in children], np.linalg.pinv(own_transform), []
+    doubles = [each.copy() for each in children]
+    to_own_space = np.linalg.pinv(own_transform)
+    models = []
     with _showing(doubles) as graph:
         for child, double in zip(children, doubles, strict=True):
             result = double.evaluated_get(graph)

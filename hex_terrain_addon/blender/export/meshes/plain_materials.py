@@ -120,7 +120,8 @@ def is_plain_color(material: Material) -> bool:
     """Return whether the material is ours and still shows the colour that we gave it."""
     if not is_ours(material) or len(surfaces := _surfaces(material)) != 1:
         return False
-    color, base = _shading_input(surfaces[0]), surfaces[0].inputs["Base Color"]
+    color = _shading_input(surfaces[0])
+    base = surfaces[0].inputs["Base Color"]
     if color is None or (color.is_linked and OWN not in custom(material)) or textures_of(material):
         return False
     return all(_has_own_color(material, each) for each in (color, base))
@@ -128,11 +129,9 @@ def is_plain_color(material: Material) -> bool:
 
 def _bypass_shading(material: Material, surface: Node) -> None:
     """Link the colour straight to the surface. No exporter follows it through our node group."""
-    tree, base, is_water = (
-        present(material.node_tree),
-        surface.inputs["Base Color"],
-        stands_for(material, WATER_SURFACE) or stands_for(material, RIVER),
-    )
+    tree = present(material.node_tree)
+    base = surface.inputs["Base Color"]
+    is_water = stands_for(material, WATER_SURFACE) or stands_for(material, RIVER)
     material.use_backface_culling = True
     for link in surface.inputs["Alpha"].links:
         if present(link.from_node).type in ("MATH", "MAP_RANGE"):  # as ours are; a picture of the user's stays

@@ -44,22 +44,24 @@ def _remake(mesh: Mesh, corners: Ints, sizes: Ints, faces: Ints, matrices: Float
     if len(corners) < len(vertices):
         is_used = np.zeros(len(used), bool)
         is_used[vertices[corners]] = True
-        used, vertices = np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[vertices]
-    positions, has_own_normals = (
-        positions_of(mesh).take(used, axis=0),
-        mesh.has_custom_normals or "sharp_edge" in mesh.attributes,
-    )
+        used = np.flatnonzero(is_used)
+        vertices = (np.cumsum(is_used, dtype=np.int32) - 1)[vertices]
+    positions = positions_of(mesh).take(used, axis=0)
+    has_own_normals = mesh.has_custom_normals or "sharp_edge" in mesh.attributes
     normals = corner_normals(mesh) if has_own_normals else None
     if matrices is None:
-        vertices, normals = gather(vertices, corners), None if normals is None else normals[corners]
+        vertices = gather(vertices, corners)
+        normals = None if normals is None else normals[corners]
     else:
-        linear, count = matrices[:, :3, :3], len(matrices)
+        linear = matrices[:, :3, :3]
+        count = len(matrices)
         each_own = np.where(np.linalg.det(linear)[:, None] < 0, corners[flipped_corners(sizes)], corners)
         positions = (positions @ linear.swapaxes(1, 2) + matrices[:, None, :3, 3]).reshape(-1, 3)
         vertices = (vertices[each_own] + len(used) * np.arange(count)[:, None]).ravel()
         if normals is not None:
             normals = unit_vectors((normals[each_own] @ np.linalg.pinv(linear)).reshape(-1, 3))
-        corners, (sizes, faces, used) = each_own.ravel(), (np.tile(each, count) for each in (sizes, faces, used))
+        corners = each_own.ravel()
+        sizes, faces, used = (np.tile(each, count) for each in (sizes, faces, used))
 
     are_triangles = len(sizes) and len(vertices) == 3 * len(sizes)
     blocks: list[Ints] = [vertices.astype(np.int32, copy=False).reshape(-1, 3)] if are_triangles else []

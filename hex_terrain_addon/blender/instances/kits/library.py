@@ -54,11 +54,10 @@ def library_of(mesh: Mesh | None, name: str, types: Types, *, measures: bool = T
     """
     if (collection := collection_named(mesh, name)) is None:
         return None
-    members, types = members_of(collection), (*types, *ALL_TYPES)
-    roots, corrections = (
-        [tile for root in roots_among(members) for tile in _models_under(root, members, types)],
-        corrections_of(collection),
-    )
+    members = members_of(collection)
+    types = (*types, *ALL_TYPES)
+    roots = [tile for root in roots_among(members) for tile in _models_under(root, members, types)]
+    corrections = corrections_of(collection)
     key = (
         tuple((each.session_uid, each.name, each.scale[:], each.rotation_euler[:]) for each in members),
         frozenset((kind.name, kind.stands_for) for kind in types),
@@ -101,7 +100,8 @@ def _models_under(obj: Object, members: list[Object], types: Types) -> Iterator[
 
 
 def _shape(root: Object, members: list[Object], kit: Collection, surfaces: Surfaces) -> Shape:
-    triangles, colors = list[Floats]([np.zeros((0, 3, 3))]), list[Floats]([np.zeros((0, 3))])
+    triangles = list[Floats]([np.zeros((0, 3, 3))])
+    colors = list[Floats]([np.zeros((0, 3))])
     for obj, matrix in model_of(root, members).pieces:
         own, color = surfaces.of(obj)
         triangles.append(own @ matrix[:3, :3].T + matrix[:3, 3])

@@ -36,7 +36,8 @@ class Surfaces:
             return self._of_mesh(mesh)
 
     def _of_mesh(self, mesh: Mesh) -> tuple[Floats, Floats]:
-        positions, vertices = attributes.POSITION.read(mesh), attributes.CORNER_VERTEX.read(mesh)
+        positions = attributes.POSITION.read(mesh)
+        vertices = attributes.CORNER_VERTEX.read(mesh)
         if positions is None or vertices is None or not len(mesh.polygons):
             return np.zeros((0, 3, 3)), np.zeros((0, 3))
         corners, face = attributes.triangles_of(mesh)
@@ -44,7 +45,8 @@ class Surfaces:
 
     def colors(self, mesh: Mesh, corners: Ints, face: Ints) -> Floats:
         """Return the colour in the middle of each triangle."""
-        slots, colors = attributes.SLOT.read(mesh), np.tile(_GREY, (len(face), 1))
+        slots = attributes.SLOT.read(mesh)
+        colors = np.tile(_GREY, (len(face), 1))
         for slot, material in enumerate(mesh.materials):
             own = np.full(len(face), slot == 0) if slots is None else slots[face] == slot
             if material is not None and own.any():
@@ -55,18 +57,18 @@ class Surfaces:
         nodes = material.node_tree.nodes if material.node_tree else ()
         socket = base_color(material)
         source = source_of(socket) if socket else next((node for node in nodes if node.type == "TEX_IMAGE"), None)
-        image, layer = getattr(source, "image", None), mesh.uv_layers.active
+        image = getattr(source, "image", None)
+        layer = mesh.uv_layers.active
         if image and all(image.size) and layer:
-            uv, pixels = attributes.Attribute(layer.name, "FLOAT2", "CORNER").read(mesh), self._pixels_of(image)
+            uv = attributes.Attribute(layer.name, "FLOAT2", "CORNER").read(mesh)
+            pixels = self._pixels_of(image)
             if uv is not None:
                 x, y = np.floor(np.nan_to_num(uv[corners].mean(axis=1)) * image.size[:]).astype(np.intp).T
                 return pixels[y % pixels.shape[0], x % pixels.shape[1], :3]
         if source and len(mesh.color_attributes):
             own = mesh.color_attributes[0]
-            paint, vertices = (
-                attributes.Attribute(own.name, own.data_type, own.domain).read(mesh),
-                attributes.CORNER_VERTEX.read(mesh),
-            )
+            paint = attributes.Attribute(own.name, own.data_type, own.domain).read(mesh)
+            vertices = attributes.CORNER_VERTEX.read(mesh)
             if paint is not None and vertices is not None:
                 return to_srgb(paint[vertices[corners] if own.domain == "POINT" else corners, :3].mean(axis=1))
         return plain_color(material)

@@ -24,7 +24,8 @@ _ON_THE_GROUND, _FAR = 0.03, 99.0  # in cell sizes
 
 class Variants:
     def __init__(self, library: Library) -> None:
-        self._library, self._surfaces = library, Surfaces()
+        self._library = library
+        self._surfaces = Surfaces()
         self._helpers = {custom(obj).get(HELPER): obj for obj in bpy.data.objects}
 
     def model(self, number: int, kind: TerrainType | None) -> Model:
@@ -48,8 +49,12 @@ class Variants:
             return obj
         tag = f"{obj.name} ground {hex_of(color)} {attributes.checksum(attributes.POSITION.read(mesh_of(obj)))}"
         if tag not in self._helpers:
-            copy, mesh = obj.copy(), mesh_of(obj).copy()
-            copy.data, copy.parent, copy.hide_render, copy[HELPER] = mesh, None, True, tag
+            copy = obj.copy()
+            mesh = mesh_of(obj).copy()
+            copy.data = mesh
+            copy.parent = None
+            copy.hide_render = True
+            copy[HELPER] = tag
             copy.name = mesh.name = f"{obj.name} {name}"
             corners, face = attributes.triangles_of(mesh)
             apart = np.linalg.norm(self._surfaces.colors(mesh, corners, face)[:, None] - palette, axis=2).min(axis=1)
@@ -68,7 +73,8 @@ class Variants:
     def _filled_in(self, own: FillIn) -> Object:
         points = np.vstack((own.under, own.over))
         if (tag := f"{own.name} {own.color} {zlib.crc32(points.tobytes())}") not in self._helpers:
-            obj, count = new_helper(own.name, tag), len(own.over)
+            obj = new_helper(own.name, tag)
+            count = len(own.over)
             sides = [(n, (n + 1) % count, (n + 1) % count + count, n + count) for n in range(count)]
             mesh_of(obj).from_pydata(points.tolist(), [], [*sides, range(count, 2 * count)])
             mesh_of(obj).materials.append(_plain(own.color))

@@ -67,7 +67,8 @@ def nearer_cell(draft: Draft) -> None:
 
 def cells(draft: Draft) -> None:
     """Voronoi cells. Blender's own Voronoi node changed in 5.0; this one stays the same."""
-    place, found = _scattered(draft)[1] * (1, 1, 0), dict[str, Socket]()
+    place = _scattered(draft)[1] * (1, 1, 0)
+    found = dict[str, Socket]()
     for east, north in product((-1, 0, 1), repeat=2):
         node = draft.block(nearer_cell, f"Try {east}, {north}", position=place, step=(east, north, 0), **found).node
         found = {name: draft.of(node, name.title()) for name in ("nearest", "second", "value")}
@@ -87,7 +88,8 @@ def island_falloff(draft: Draft) -> None:
 
 def curve(draft: Draft) -> None:
     """Reshapes values from 0 to 1 along straight lines through five points."""
-    value, marks = draft.takes("Value", "From 0 to 1", 0.5), (0.0, 0.25, 0.5, 0.75, 1.0)
+    value = draft.takes("Value", "From 0 to 1", 0.5)
+    marks = (0.0, 0.25, 0.5, 0.75, 1.0)
     points = [draft.takes(f"At {mark * 100:.0f}", f"What {mark:g} becomes", mark) for mark in marks]
     result = points[0]
     for span, (low, high) in zip(pairwise(marks), pairwise(points), strict=True):
@@ -107,7 +109,8 @@ def terrace(draft: Draft) -> None:
 
 def blend_by_mask(draft: Draft) -> None:
     """Gives A where the mask is low and B where it is high."""
-    low, high = draft.takes("A", "Where the mask is low"), draft.takes("B", "Where the mask is high", 1.0)
+    low = draft.takes("A", "Where the mask is low")
+    high = draft.takes("B", "Where the mask is high", 1.0)
     mask = draft.takes("Mask", "Often a large noise", 0.5) - draft.takes("Threshold", "Where they mix evenly", 0.5)
     softness = draft.takes("Softness", "How far from the threshold they still mix", 0.1, (0.0001, 10))
     draft.gives("Value", mask.eased((softness * -1, softness), (low, high)))

@@ -12,7 +12,8 @@ from ...typed import custom, present
 from ..node_adder import GroupSocket, NodeAdder, new_tree, tidy
 from .fingerprint import fingerprint
 
-_TAG, _AS_MADE = "hex_terrain_block", "hex_terrain_as_made"
+_TAG = "hex_terrain_block"
+_AS_MADE = "hex_terrain_as_made"
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,9 @@ Span = tuple[Operand, Operand]
 
 class Draft:
     def __init__(self, tree: NodeTree) -> None:
-        self.tree, self._interface, self._add = tree, present(tree.interface), NodeAdder(tree)
+        self.tree = tree
+        self._interface = present(tree.interface)
+        self._add = NodeAdder(tree)
 
     def node(self, node_type: str, *inputs: object, **properties: object) -> Node:
         return self._add(node_type, *(getattr(each, "output", each) for each in inputs), **properties)

@@ -98,7 +98,8 @@ def _checked(group: NodeTree, name: str, numbers: tuple[float, ...]) -> tuple[st
         known = ", ".join(each.name for each in reversed(sockets.values())) or "none"
         raise TerrainError(f"'{group.name}' has no input '{name}' to set; it has {known}.")
     kind, count = KINDS[socket.socket_type]
-    low, high = getattr(socket, "min_value", 0), getattr(socket, "max_value", 1)
+    low = getattr(socket, "min_value", 0)
+    high = getattr(socket, "max_value", 1)
     # The limits are float32, which must not put the number that they were typed as out of range.
     is_within = all(low <= np.float32(each).item() <= high and kind(each) == each for each in numbers)
     if len(numbers) != count or not is_within:

@@ -56,9 +56,12 @@ class NodeGraph:
     """Evaluates a node group at points. It looks the group up for each batch, since Blender runs in between."""
 
     def __init__(self, group: NodeTree, settings: Settings, earlier_inputs: tuple[str, ...] = ()) -> None:
-        self.name, self._uid, self.fingerprint = group.name, group.session_uid, fingerprint(group)
+        self.name = group.name
+        self._uid = group.session_uid
+        self.fingerprint = fingerprint(group)
         self.fields = frozenset(sockets_named(group, "INPUT", FIELDS))
-        self.fits_one_map, self._takes_geometry = fits_one_map(group), used_geometry(group, "INPUT") is not None
+        self.fits_one_map = fits_one_map(group)
+        self._takes_geometry = used_geometry(group, "INPUT") is not None
         self._outputs = list(sockets_named(group, "OUTPUT", OUTPUTS))
         if HEIGHT not in self._outputs:
             raise TerrainError(f"The node group '{group.name}' needs an output named {HEIGHT} that is a number.")

@@ -4,7 +4,8 @@ from ....settings.map_stages import MAX_CONTINENTS
 from .blocks import random_numbers
 from .formulas import Draft, Socket
 
-_ORIGIN, _UP = (0.0, 0.0, 0.0), (0.0, 0.0, 1.0)
+_ORIGIN = (0.0, 0.0, 0.0)
+_UP = (0.0, 0.0, 1.0)
 _PLATES = 14
 _EVEN_STEPS = (0.7549, 0.5698, 0)  # points that are this far apart, round and round a square, cover it evenly
 _GOLDEN = 0.618

@@ -168,7 +168,8 @@ def endless(draft: Draft) -> None:
     world = World.of_preset(draft, endless=True)
     biome = partial(draft.block, position=world.position, seed=world.seed)
     climate = partial(world.sample, fractal_noise, detail=3)
-    moisture, warmth = climate("Moisture", size=1.3), climate("Warmth", size=2.6).mapped((0, 1), (0.34, 1.12))
+    moisture = climate("Moisture", size=1.3)
+    warmth = climate("Warmth", size=2.6).mapped((0, 1), (0.34, 1.12))
     height = biome(plains_biome, "Plains")
     for recipe, label, mask, threshold in (
         (mesa_biome, "Mesas", (warmth - moisture).named("Hot and Dry"), 0.42),

@@ -11,7 +11,10 @@ class World:
     """A preset's usual inputs, and blocks that sample its warped position, each on a layer of its own."""
 
     def __init__(self, draft: Draft, position: Socket, seed: Socket, first_layer: int = 0) -> None:
-        self.draft, self.position, self.seed, self._layer = draft, position, seed, first_layer
+        self.draft = draft
+        self.position = position
+        self.seed = seed
+        self._layer = first_layer
         self._unwarped = position
 
     @classmethod

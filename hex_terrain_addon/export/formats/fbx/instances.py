@@ -19,13 +19,16 @@ _PARENT_ID = slice(_CHILD_ID.stop + 1, _CHILD_ID.stop + 9)
 
 def add_instances(root: Record, matrices: Mapping[str, Floats]) -> None:
     """Give the models of those names a node for each of their (M, 4, 4) matrices. The nodes share the mesh."""
-    objects, links = root.child(b"Objects").children or [], root.child(b"Connections").children or []
+    objects = root.child(b"Objects").children or []
+    links = root.child(b"Connections").children or []
     taken = np.frombuffer(b"".join(each.properties[_ID] for each in objects), "<i8")
     free = np.setdiff1d(np.arange(1, 1 + len(taken) + sum(map(len, matrices.values()))), taken).astype("<i8")
     for name, own in matrices.items():
         label = text(f"{name}{FIRST_COPY}\0\1Model".encode())
         model = next(each for each in objects if each.properties[_ID.stop : _ID.stop + len(label)] == label)
-        ids, free, first_id = free[: len(own)], free[len(own) :], bytes(model.properties[_ID])
+        ids = free[: len(own)]
+        free = free[len(own) :]
+        first_id = bytes(model.properties[_ID])
         model.blanks = {first_id: ids, f"{FIRST_COPY}\0".encode(): _endings(len(own))} | _place(model, own)
         for link in links:
             if first_id in (link.properties[_CHILD_ID], link.properties[_PARENT_ID]):
@@ -39,7 +42,9 @@ def _endings(count: int) -> NDArray:
 
 def _place(model: Record, matrices: Floats) -> dict[bytes, Floats]:
     """Give the model a place, a turn and a scale that are blanks, and return their values."""
-    transforms, settings, blanks = Transforms.with_y_up(matrices), model.child(b"Properties70"), dict[bytes, Floats]()
+    transforms = Transforms.with_y_up(matrices)
+    settings = model.child(b"Properties70")
+    blanks = dict[bytes, Floats]()
     settings.children = [each for each in settings.children or () if b"Lcl " not in bytes(each.properties)]
     for name, values in (
         (b"Lcl Translation", transforms.places * _CENTIMETRES),

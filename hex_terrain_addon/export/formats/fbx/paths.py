@@ -17,7 +17,8 @@ def strip_folders(root: Record) -> None:
 def _without_folders(node: bytes, properties: bytes | memoryview) -> bytes | memoryview:
     if node not in (*_PATH_NODES, b"P"):
         return properties
-    texts, at = [], 0
+    texts = []
+    at = 0
     while properties[at : at + 1] == b"S":
         start = at + 5
         at = start + struct.unpack_from("<I", properties, at + 1)[0]

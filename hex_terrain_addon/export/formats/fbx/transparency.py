@@ -2,7 +2,8 @@
 
 from .tree import Record, text
 
-_BLENDERS, _ENGINES = text(b"TransparencyFactor"), text(b"TransparentColor")
+_BLENDERS = text(b"TransparencyFactor")
+_ENGINES = text(b"TransparentColor")
 
 
 def move_alpha_textures(root: Record) -> None:

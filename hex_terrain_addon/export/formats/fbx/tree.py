@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-_FIRST_RECORD, _FOOTER_END = 27, 140
+_FIRST_RECORD = 27
+_FOOTER_END = 140
 
 
 @dataclass(eq=False)

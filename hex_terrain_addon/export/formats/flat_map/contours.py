@@ -16,7 +16,9 @@ def contours(cells: Cells, centres: Points, levels: Floats) -> Points:
     low, middle, high = np.take_along_axis(triangles, np.argsort(levels[triangles], axis=0, kind="stable"), axis=0)
     step = np.floor(levels).astype(np.intp).clip(0)
     triangle, level = runs(step[low] + 1, step[high] + 1)
-    low, middle, high = low[triangle], middle[triangle], high[triangle]
+    low = low[triangle]
+    middle = middle[triangle]
+    high = high[triangle]
     # A line crosses the side from the lowest corner to the highest, and one of the other two.
     is_below = level <= step[middle]
     start = np.append(low, np.where(is_below, low, middle))
@@ -30,5 +32,7 @@ def contours(cells: Cells, centres: Points, levels: Floats) -> Points:
     order = np.lexsort((level, end, start))
     is_pair = (np.diff(start[order]) == 0) & (np.diff(end[order]) == 0) & (np.diff(level[order]) == 0)
     first, second = order[:-1][is_pair], order[1:][is_pair]
-    before, corner, after = half_way[first, None], crossing[first, None], half_way[second, None]
+    before = half_way[first, None]
+    corner = crossing[first, None]
+    after = half_way[second, None]
     return (1 - _ALONG) ** 2 * before + 2 * _ALONG * (1 - _ALONG) * corner + _ALONG**2 * after

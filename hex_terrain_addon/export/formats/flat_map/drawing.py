@@ -20,12 +20,17 @@ from .patterns import add_pattern, patterns_of
 from .scale_bar import round_step
 from .shapes import HALO, INK, Fills, Sheet, Texts, discs
 
-_RIVER, _ROAD, _COAST, _CONTOUR, _FOG = (52, 132, 190), (150, 62, 40), (38, 84, 112), (134, 92, 48), (196, 197, 200)
+_RIVER = (52, 132, 190)
+_ROAD = (150, 62, 40)
+_COAST = (38, 84, 112)
+_CONTOUR = (134, 92, 48)
+_FOG = (196, 197, 200)
 _PAPER_ON_LAND, _PAPER_ON_WATER, _FOG_ON_EXPLORED = 0.36, 0.55, 0.6  # shares of a cell's colour
 _LEVELS, _MOST_CONTOURS = 7, 40  # the fewest contours from the lowest land to the highest, and the most
 _ALONG = np.linspace(0, 1, 6)
 _HOUSE = np.array([-0.3 - 0.28j, 0.3 - 0.28j, 0.3 + 0.12j, 0.42j, -0.3 + 0.12j])
-_NUMBER_SIZE, _NUMBER_AT = 0.3, 0.46j
+_NUMBER_SIZE = 0.3
+_NUMBER_AT = 0.46j
 
 
 def _placed(hex_map: HexMap, cells: Ints, shape: Points) -> Points:
@@ -49,7 +54,8 @@ class FlatMap:
     """Names have the size `lettering`, in cell sizes. Left out, it lets them be read with all the map in view."""
 
     def __init__(self, known: Known, *, has_numbers: bool, lettering: float | None = None) -> None:
-        self._known, whole = known, known.whole
+        self._known = known
+        whole = known.whole
         self.sheet = Sheet(Bounds(*(each / whole.layout.cell_size for each in whole.bounds)))
         self._lettering = lettering or max(self.sheet.box.width / 70, 0.7)
         self._start_radius = max(0.9 * self._lettering, 0.7)
@@ -95,13 +101,16 @@ class FlatMap:
 
     def _light(self) -> Floats:
         """Return how bright each cell is in a light from the north-west."""
-        hex_map, around, top = self._map, self._map.ground_grid.neighbours, self._map.top
+        hex_map = self._map
+        around = self._map.ground_grid.neighbours
+        top = self._map.top
         rise = np.where(around == NO_CELL, 0, top[around] - top) / hex_map.layout.cell_size
         slope = (FACING * (1 if hex_map.layout.pointy else np.exp(1j * np.pi / 6))) @ rise / 5.2
         return np.where(hex_map.is_wet, 1, 1 + 0.17 * np.tanh(2 * (slope * np.exp(1j * np.pi / 4)).real))
 
     def _add_ground(self) -> None:
-        hex_map, sheet = self._map, self.sheet
+        hex_map = self._map
+        sheet = self.sheet
         colors = np.array([from_hex(kind.color) for kind in hex_map.types], float)
         paper = np.array([_PAPER_ON_WATER if kind.water else _PAPER_ON_LAND for kind in hex_map.types])
         colors += paper[:, None] * (np.array(HALO) - colors)
@@ -119,7 +128,8 @@ class FlatMap:
             self.legend.append(Entry(hex_map.types[number].name, "hex", color, patterns[number]))
 
     def _add_contours(self) -> None:
-        hex_map, metres = self._map, self._map.elevations(slice(None))
+        hex_map = self._map
+        metres = self._map.elevations(slice(None))
         top = hex_map.top.astype(np.float64)
         heights = top - max(hex_map.sea_level, top.min()) if metres is None else metres
         if not (span := float(np.ptp(heights))) > 1e-6:
@@ -146,23 +156,24 @@ class FlatMap:
         self.sheet.line(_sides(whole, *np.nonzero(is_own)), INK, 0.035, 0.42)
 
     def _add_waters(self) -> None:
-        hex_map, sheet, around = self._map, self.sheet, self._map.cells.neighbours
+        hex_map = self._map
+        sheet = self.sheet
+        around = self._map.cells.neighbours
         sheet.begin("Waters")
         is_coast = ~hex_map.is_wet & hex_map.is_wet[around] & (around != NO_CELL)
         sheet.line(_sides(hex_map, *np.nonzero(is_coast)), _COAST, 0.1)
         if hex_map.has_rivers:
             reaches = Reaches.of(hex_map)
-            courses, widths = (
-                _placed(hex_map, reaches.spokes.cell, reaches.spokes.at(_ALONG)),
-                reaches.width.min(axis=1),
-            )
+            courses = _placed(hex_map, reaches.spokes.cell, reaches.spokes.at(_ALONG))
+            widths = reaches.width.min(axis=1)
             widths = np.where(hex_map.is_wet[reaches.spokes.cell], 0, np.clip(np.rint(widths * 8), 2, 4) * 0.08)
             for width in np.unique(widths[widths > 0]).tolist():
                 sheet.line(courses[widths == width], _RIVER, width)
             self.legend.append(Entry("river", "line", _RIVER))
 
     def _add_ways(self) -> None:
-        hex_map, sheet = self._map, self.sheet
+        hex_map = self._map
+        sheet = self.sheet
         sheet.begin("Roads")
         if hex_map.roads.any():
             spokes = road_spokes(hex_map)[0]
@@ -177,20 +188,24 @@ class FlatMap:
             self.legend.append(Entry("railway", "line", INK, width=0.15))
 
     def _add_borders(self) -> None:
-        hex_map, sheet = self._map, self.sheet
+        hex_map = self._map
+        sheet = self.sheet
         sheet.begin("Borders")
-        owner, around = claims(hex_map.settlements, hex_map.grid), hex_map.grid.neighbours
+        owner = claims(hex_map.settlements, hex_map.grid)
+        around = hex_map.grid.neighbours
         side, cell = np.nonzero((owner != UNCLAIMED) & ((owner[around] != owner) | (around == NO_CELL)))
         for number, each in enumerate(hex_map.settlements):
             is_own = (owner[cell] == number) & (each.radius > 0)
             sheet.line(_sides(hex_map, side[is_own], cell[is_own]), from_hex(each.color), 0.11, 0.75)
 
     def _add_walls(self) -> None:
-        hex_map, sheet = self._map, self.sheet
+        hex_map = self._map
+        sheet = self.sheet
         sheet.begin("Walls")
         cell, side, kind = edges_of(hex_map)
         for number in np.unique(kind).tolist():
-            own, lines = hex_map.game.edge_kinds[number], _sides(hex_map, side[kind == number], cell[kind == number])
+            own = hex_map.game.edge_kinds[number]
+            lines = _sides(hex_map, side[kind == number], cell[kind == number])
             sheet.line(lines, INK, 0.16 if own.passable else 0.26)
             sheet.line(lines, from_hex(own.color), 0.1 if own.passable else 0.16)
             self.legend.append(Entry(own.name, "line", from_hex(own.color)))
@@ -199,10 +214,13 @@ class FlatMap:
         return {START: self._start_radius, Settlement.kind: 0.55}.get(marker.kind, 0.42)
 
     def _add_marks(self) -> None:
-        hex_map, sheet, resource = self._map, self.sheet, self._map.values("resource")
+        hex_map = self._map
+        sheet = self.sheet
+        resource = self._map.values("resource")
         sheet.begin("Marks")
         for number in np.unique(resource[resource >= 0]).tolist():
-            own, places = hex_map.game.resources[number], self._centres[resource == number] - 0.36j
+            own = hex_map.game.resources[number]
+            places = self._centres[resource == number] - 0.36j
             sheet.fill(discs(places, 0.34, 4), HALO)
             sheet.fill(discs(places, 0.26, 4), from_hex(own.color))
             self.legend.append(Entry(own.name, "mark", from_hex(own.color)))
@@ -212,9 +230,11 @@ class FlatMap:
             sheet.fill(places + 1.25 * scale * _HOUSE, INK)
             sheet.fill(places + scale * _HOUSE, from_hex(town.color))
         others = [each for each in self._markers if each.kind != Settlement.kind]
-        kinds, starts = list(dict.fromkeys(each.kind for each in others)), 0
+        kinds = list(dict.fromkeys(each.kind for each in others))
+        starts = 0
         for each in others:
-            place, radius = self._centres[hex_map.cells.find([each.centre])], self._radius_of(each)
+            place = self._centres[hex_map.cells.find([each.centre])]
+            radius = self._radius_of(each)
             color = from_hex(owner_color(starts if each.kind == START else -1 - kinds.index(each.kind)))
             starts += each.kind == START
             sheet.fill(discs(place, radius, 20), HALO)

@@ -29,7 +29,8 @@ def legend_sheet(
     entries: Sequence[Entry], key: Sequence[str], hex_map: HexMap, corner: complex, width: float, size: float
 ) -> Sheet:
     """Return a sheet that hangs from its north-west `corner`. It is a whole number of lines deep."""
-    sheet, lines = Sheet(Bounds(0, 0, 0, 0)), 0
+    sheet = Sheet(Bounds(0, 0, 0, 0))
+    lines = 0
     sheet.begin("Legend")
     if hex_map.place:
         add_scale_bar(sheet, hex_map, corner + size * (0.5 - 2.1j), width / 2, size)
@@ -45,7 +46,8 @@ def legend_sheet(
         for place, entry in zip(places[:, None] + 1.3 * size, listed, strict=True):
             _add_sample(sheet, entry, place, size)
         sheet.add(Texts(places + size * (indent - 0.32j), names, size, INK, is_centred=False))
-        lines, width = lines + int(row.max()) + 1, max(width, column_width)
+        lines = lines + int(row.max()) + 1
+        width = max(width, column_width)
     sheet.box = Bounds(corner.real, corner.imag - size * ROW * lines, corner.real + width, corner.imag)
     return sheet
 

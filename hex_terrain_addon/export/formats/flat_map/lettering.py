@@ -43,7 +43,8 @@ def _forms() -> dict[tuple[str, str], str]:
 
 
 def _in_joining_forms(text: str) -> str:
-    forms, letters = _forms(), list[str]()
+    forms = _forms()
+    letters = list[str]()
     for letter in (each for each in text if not "\u064b" <= each <= "\u0652"):  # maps leave the vowels out
         if letters[-1:] == ["\u0644"] and (letters[-1] + letter, "isolated") in forms:  # lam and alef are one shape
             letters[-1] += letter
@@ -66,7 +67,8 @@ def from_the_left(text: str) -> str:
     ways = [{"R": -1, "AL": -1, "L": 1, "EN": 1, "AN": 1}.get(unicodedata.bidirectional(each), 0) for each in text]
     main = -1 if next(each for each in classes if each in ("L", "R", "AL")) != "L" else 1
     for place in (n for n, way in enumerate(ways) if not way):  # a space goes with its neighbours, if they agree
-        before, after = ways[place - 1] if place else main, next(filter(None, ways[place:]), main)
+        before = ways[place - 1] if place else main
+        after = next(filter(None, ways[place:]), main)
         ways[place] = before if before == after else main
     stretches = [
         (way, "".join(letter for _, letter in run))

@@ -19,7 +19,8 @@ _WAYS = np.array([-1j, 1j, 1, -1, 1 - 1j, -1 - 1j, 1 + 1j, -1 + 1j])
 
 def hex_numbers(hex_map: HexMap, index: Ints) -> list[str]:
     """Return these cells' columns and rows, counted from 0101 at the top left."""
-    cells, layout = hex_map.cells, hex_map.layout
+    cells = hex_map.cells
+    layout = hex_map.layout
     col, row = axial_to_offset(cells.q, cells.r, layout.orientation, layout.offset)
     digits = max(2, len(str(max(np.ptp(col), np.ptp(row)) + 1)))
     numbers = (col[index] - col.min() + 1).astype(np.int64) * 10**digits + (row.max() - row[index] + 1)
@@ -30,8 +31,10 @@ class Names:
     """Boxes are a centre and half a size, each as x + iy."""
 
     def __init__(self, marks: Points, radii: Sequence[float], box: Bounds) -> None:
-        self._box, self._marks = box, len(marks)
-        self._centres, self._halves = marks, np.array(radii) * (1 + 1j)
+        self._box = box
+        self._marks = len(marks)
+        self._centres = marks
+        self._halves = np.array(radii) * (1 + 1j)
         self.texts: list[Texts] = []
         self.left_out = 0
 
@@ -64,5 +67,6 @@ class Names:
 
 
 def _overlaps(centres: Points, half: complex, others: Points, halves: Points) -> Mask:
-    apart, reach = centres[:, None] - others, half + halves
+    apart = centres[:, None] - others
+    reach = half + halves
     return ((np.abs(apart.real) < reach.real) & (np.abs(apart.imag) < reach.imag)).sum(axis=1) > 0

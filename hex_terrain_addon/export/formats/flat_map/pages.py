@@ -15,7 +15,8 @@ from .legend import ROW, legend_sheet
 from .shapes import INK, Sheet, Texts
 
 PAPERS = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
-MARGIN, OVERLAP = 10.0, 10.0
+MARGIN = 10.0
+OVERLAP = 10.0
 _LETTERS = 3.2  # in the legend
 
 
@@ -44,7 +45,8 @@ class PageGrid:
     @classmethod
     def of(cls, hex_map: HexMap, paper: str, hex_width: float) -> "PageGrid":
         """Turn the paper whichever way takes fewer pages."""
-        scale, box = hex_width / (2 * APOTHEM), hex_map.bounds
+        scale = hex_width / (2 * APOTHEM)
+        box = hex_map.bounds
         lengths = np.array((box.width, box.depth)) * (scale / hex_map.layout.cell_size)
         if 2 * scale > (room := min(PAPERS[paper]) - 2 * MARGIN):
             raise TerrainError(
@@ -72,10 +74,13 @@ class PageGrid:
 
 def map_pages(sheet: Sheet, grid: PageGrid) -> list[Page]:
     """Return them row by row, from the top left."""
-    pages, whole, room = [], sheet.box, grid.room / grid.scale
+    pages = []
+    whole = sheet.box
+    room = grid.room / grid.scale
     step = room - OVERLAP * (1 + 1j) / grid.scale
     for row, column in np.ndindex(grid.down, grid.across):
-        west, north = whole.west + column * step.real, whole.north - row * step.imag
+        west = whole.west + column * step.real
+        north = whole.north - row * step.imag
         box = Bounds(west, max(north - room.imag, whole.south), min(west + room.real, whole.east), north)
         marks = _margins(grid, row, column)
         views = [View(sheet, box, grid.corner, grid.scale), View(marks, marks.box, 1j * grid.size[1], 1.0)]
@@ -85,8 +90,10 @@ def map_pages(sheet: Sheet, grid: PageGrid) -> list[Page]:
 
 def _margins(grid: PageGrid, row: int, column: int) -> Sheet:
     """Return the page's caption, and marks for cutting down the middle of each overlap."""
-    (width, height), inset = grid.size, MARGIN + OVERLAP / 2
-    sheet, tick = Sheet(Bounds(0, 0, width, height)), np.array((MARGIN - 6, MARGIN - 0.5))
+    width, height = grid.size
+    inset = MARGIN + OVERLAP / 2
+    sheet = Sheet(Bounds(0, 0, width, height))
+    tick = np.array((MARGIN - 6, MARGIN - 0.5))
     sheet.begin("Margins")
     for x in [inset] * (column > 0) + [width - inset] * (column < grid.across - 1):
         sheet.line(x + 1j * np.array((tick, height - tick)), INK, 0.15)
@@ -101,8 +108,10 @@ def _margins(grid: PageGrid, row: int, column: int) -> Sheet:
 
 def add_legend(pages: list[Page], flat_map: FlatMap, hex_map: HexMap, grid: PageGrid) -> None:
     """Put the legend and the key where the last page has room, or else on pages of their own."""
-    size, last = _LETTERS / grid.scale, pages[-1].views[0]
-    room, used = grid.room / grid.scale, complex(last.box.width + size, last.box.depth + size)
+    size = _LETTERS / grid.scale
+    last = pages[-1].views[0]
+    room = grid.room / grid.scale
+    used = complex(last.box.width + size, last.box.depth + size)
     for left, above in ((0.0, used.imag), (used.real, 0.0)):
         sheet = legend_sheet(flat_map.legend, flat_map.key, hex_map, 0, max(room.real - left, 20 * size), size)
         if sheet.box.width <= room.real - left and sheet.box.depth <= room.imag - above:

@@ -60,7 +60,8 @@ _SPARE = (
 def patterns_of(types: Sequence[TerrainType]) -> list[Pattern | None]:
     """Return one for each type, and no two alike while there are enough. Grass stays plain."""
     free: dict[str, Pattern | None] = {**_BY_ROLE, "grass": None}
-    patterns, spares = list[Pattern | None](), 0
+    patterns = list[Pattern | None]()
+    spares = 0
     for kind in types:
         wishes = (plain_name(kind.name), *kind.stands_for[:1], *(("water", "deep water") if kind.water else ()))
         role = next((each for each in wishes if each in free), None)

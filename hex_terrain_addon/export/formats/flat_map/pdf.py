@@ -18,8 +18,11 @@ _OPACITIES = 20
 
 
 def as_pdf(pages: Sequence[Page], font: Font) -> bytes:
-    file, letters = _File(), _Letters(font)
-    catalogue, tree, resources = file.reserve(), file.reserve(), file.reserve()
+    file = _File()
+    letters = _Letters(font)
+    catalogue = file.reserve()
+    tree = file.reserve()
+    resources = file.reserve()
     extents = cache(_extents)  # every page asks for the same ones
     kids = []
     for page in pages:
@@ -69,11 +72,13 @@ class _Letters:
     """The letters that have been used, each with its number."""
 
     def __init__(self, font: Font) -> None:
-        self.font, self._numbers = font, dict[str, int]()
+        self.font = font
+        self._numbers = dict[str, int]()
 
     def shown(self, text: str) -> str:
         """Return the operators that show it."""
-        parts, last = [], None
+        parts = []
+        last = None
         for letter in text:
             font, code = divmod(self._numbers.setdefault(letter, len(self._numbers)), _IN_A_FONT)
             parts.append(f"{code:02x}" if font == last else f"{'>Tj' * (last is not None)}/F{font} 1 Tf<{code:02x}")
@@ -126,7 +131,8 @@ def _paint(color: tuple[int, ...], opacity: float = 1.0) -> str:
 
 
 def _view(view: View, letters: _Letters, extents: Callable[[Shape], Floats]) -> Iterator[str]:
-    box, scale = view.box, view.scale * _POINTS
+    box = view.box
+    scale = view.scale * _POINTS
     origin = view.corner * _POINTS - complex(box.west, box.north) * scale
     yield f"q {scale / _FINE:.10f} 0 0 {scale / _FINE:.10f} {origin.real:.3f} {origin.imag:.3f} cm 1 J 1 j\n"
     yield " ".join(f"{each * _FINE:.0f}" for each in (box.west, box.south, box.width, box.depth)) + " re W n\n"
@@ -142,7 +148,8 @@ def _extents(shape: Shape) -> Floats:
     """Return (4, n): how far west, south, east and north each part of a shape may reach."""
     if isinstance(shape, Texts):
         width = shape.size * width_of(max(shape.texts, key=len))
-        points, margin = shape.places[:, None] + np.array((-width, width)), shape.size
+        points = shape.places[:, None] + np.array((-width, width))
+        margin = shape.size
     else:
         points, margin = (shape.polygons, 0.1) if isinstance(shape, Fills) else (shape.points, shape.width)
     x, y = points.real, points.imag

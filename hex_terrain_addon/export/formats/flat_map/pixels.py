@@ -15,12 +15,15 @@ _FINER = 2  # samples along each side of a pixel
 
 def as_pixels(sheet: Sheet, shape: tuple[int, int], font: Font) -> Ints:
     """Return uint8 (rows, columns, 3), with row 0 in the south."""
-    box, (rows, columns) = sheet.box, (_FINER * each for each in shape)
-    canvas, scale = np.full(rows * columns, _packed(np.array(HALO))), columns / box.width
+    box = sheet.box
+    rows, columns = (_FINER * each for each in shape)
+    canvas = np.full(rows * columns, _packed(np.array(HALO)))
+    scale = columns / box.width
     for triangles, colors, opacity in (part for each in sheet.shapes for part in _triangles(each, font)):
         corners = ((triangles - complex(box.west, box.south)) * scale - (0.5 + 0.5j)).T
         area = doubled_areas(corners.real, corners.imag)
-        corners, packed = np.where(area < 0, corners[::-1], corners)[:, area != 0], _packed(colors[area != 0])
+        corners = np.where(area < 0, corners[::-1], corners)[:, area != 0]
+        packed = _packed(colors[area != 0])
         before = canvas.copy() if opacity < 1 else canvas  # so that shapes do not darken where they overlap
         for batch in cache_sized(len(packed), values_each=int(np.abs(area).mean() / 8) + 1):
             triangle, y, first, stop = spans_under(corners.real[:, batch], corners.imag[:, batch])
@@ -62,7 +65,8 @@ def _triangles(shape: Fills | Lines | Texts, font: Font) -> Iterator[tuple[Point
         fans = _fans(shape.polygons)
         yield fans.reshape(-1, 3), shape.colors.repeat(fans.shape[1], axis=0), shape.opacity
     elif isinstance(shape, Lines):
-        start, end = shape.points[:, :-1].ravel(), shape.points[:, 1:].ravel()
+        start = shape.points[:, :-1].ravel()
+        end = shape.points[:, 1:].ravel()
         aside = 0.5j * shape.width * np.exp(1j * np.angle(end - start))
         strips = np.column_stack((start - aside, end - aside, end + aside, start + aside))
         joints = _fans(discs(shape.points.ravel(), shape.width / 2, 10)) if shape.width > 0.05 else strips[:0, :3]
@@ -77,7 +81,8 @@ def _triangles(shape: Fills | Lines | Texts, font: Font) -> Iterator[tuple[Point
 
 
 def _word(text: str, font: Font, is_centred: bool) -> Points:
-    parts, x = [np.zeros((0, 3), complex)], 0.0
+    parts = [np.zeros((0, 3), complex)]
+    x = 0.0
     for glyph in map(font, from_the_left(text)):
         parts.append(glyph.triangles + x)
         x += glyph.advance

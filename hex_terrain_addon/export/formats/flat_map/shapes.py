@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from ....base.arrays import Floats, Points
 from ....grid.layout import Bounds
 
-HALO, INK = (250, 247, 236), (44, 40, 36)
+HALO = (250, 247, 236)
+INK = (44, 40, 36)
 HALO_WIDTH = 0.09  # around a letter, as a share of its size
 
 

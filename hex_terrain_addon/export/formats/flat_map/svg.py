@@ -16,7 +16,8 @@ _IN_A_PATH = 20  # shapes; librsvg refuses a large file whose tags are long
 
 def as_svg(sheet: Sheet, hex_width: float) -> str:
     """`hex_width` is in millimetres across a hex's flats."""
-    box, scale = sheet.box, hex_width / (2 * APOTHEM)
+    box = sheet.box
+    scale = hex_width / (2 * APOTHEM)
     size = f'width="{box.width * scale:.2f}mm" height="{box.depth * scale:.2f}mm"'
     view = f"{box.west:.3f} {-box.north:.3f} {box.width:.3f} {box.depth:.3f}"
     lines = [

@@ -11,7 +11,8 @@ _SMALLEST_IN_FOUNDRY = 50  # pixels
 
 
 def tabletop_note(hex_map: HexMap, hex_pixels: int, width: int, height: int) -> str:
-    layout, box = hex_map.layout, hex_map.bounds
+    layout = hex_map.layout
+    box = hex_map.bounds
     if (layout.stretch_x, layout.stretch_y) != (1, 1):
         return "Its hexes are stretched, so no virtual tabletop's grid fits the picture."
     x, y = layout.to_world(hex_map.cells.q, hex_map.cells.r)

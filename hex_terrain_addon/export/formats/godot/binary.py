@@ -8,14 +8,25 @@ import numpy as np
 
 from .values import Resource, Struct
 
-_BOOL, _STRING, _OBJECT, _DICTIONARY, _ARRAY, _BYTES, _INT64, _DOUBLE = 2, 5, 24, 26, 30, 31, 40, 41
+_BOOL = 2
+_STRING = 5
+_OBJECT = 24
+_DICTIONARY = 26
+_ARRAY = 30
+_BYTES = 31
+_INT64 = 40
+_DOUBLE = 41
 _PACKED = {"int32": 32, "float32": 33, "float64": 49}
 _STRUCTS = {"Vector3": 12, "AABB": 15, "Transform3D": 17}
 _INTERNAL = 2  # an object that is in the same file
 _NAME_FOLLOWS = 1 << 31  # instead of an index into a table of names
 _VERSIONS = 4, 4, 5  # of Godot, and of the format
-_NAMED_IDS_AND_UIDS, _NO_UID, _RESERVED = 3, -1, bytes(44)
-_DEFLATE, _LEVEL, _BLOCK = 1, 5, 1 << 20
+_NAMED_IDS_AND_UIDS = 3
+_NO_UID = -1
+_RESERVED = bytes(44)
+_DEFLATE = 1
+_LEVEL = 5
+_BLOCK = 1 << 20
 
 
 def as_binary(main: Resource) -> bytes:

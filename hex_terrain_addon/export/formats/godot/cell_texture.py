@@ -18,7 +18,9 @@ from .board import Texels
 from .values import Resource
 
 _BLOCK = 64  # cells along each layer, so that a change uploads little
-_IS_WET, _EXISTS, _IS_CLAIMED = 64, 128, 64
+_IS_WET = 64
+_EXISTS = 128
+_IS_CLAIMED = 64
 # A cell's six texels. hex_texels.gd writes them and look.gdshader reads them. Sides are the shaders' own.
 _CELL = np.dtype(
     [

@@ -9,7 +9,10 @@ from ....meshing.look.formulas import DIALS, CellPoint, Constant, GroundPoint, W
 from ....tactics.fog import EXPLORED, FOG_COLOR, FOG_SHARES
 from ...engine_code import engine_text
 
-GROUND, WATER, RIVER, PLAIN = "GROUND", "WATER", "RIVER", "PLAIN"
+GROUND = "GROUND"
+WATER = "WATER"
+RIVER = "RIVER"
+PLAIN = "PLAIN"
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +108,8 @@ class _Writer:
 
 
 def _ground() -> str:
-    code, dials = _Writer(""), {}
+    code = _Writer("")
+    dials = {}
     for row, (name, dial) in enumerate(DIALS.items()):
         is_color = isinstance(dial.default, str)
         dials[name] = code(f"texelFetch(types, ivec2(kind, {row}), 0).{'rgb' if is_color else 'r'}", is_color=is_color)

@@ -26,7 +26,9 @@ def spelled(value: object) -> str:
 
 class SceneText:
     def __init__(self) -> None:
-        self._files, self._resources, self._nodes = list[str](), list[str](), list[str]()
+        self._files = list[str]()
+        self._resources = list[str]()
+        self._nodes = list[str]()
 
     def file(self, kind: str, path: str) -> Raw:
         self._files.append(f'[ext_resource type="{kind}" path={spelled(path)} id="{len(self._files) + 1}"]\n')

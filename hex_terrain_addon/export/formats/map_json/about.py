@@ -86,12 +86,14 @@ def spelled_about(written: Collection[str], own: Collection[str], layers: Layere
 
 def parse_placed(document: Mapping[str, object], layers: LayeredMap) -> Edits | None:
     """Return what was generated, or None for a file from before release 0.8, which does not say."""
-    about, cells = object_at(document[ABOUT], ABOUT), layers.generated.cells
+    about = object_at(document[ABOUT], ABOUT)
+    cells = layers.generated.cells
     if "release" not in about:
         return None
     nothing = LayeredMap.unedited(layers.generated)
     with suppress(TerrainError):  # cells or resources that were taken out by hand make all of it the user's
-        placed, count = nothing.with_markers(parse_markers(about, cells)), length_of(about.get("q"))
+        placed = nothing.with_markers(parse_markers(about, cells))
+        count = length_of(about.get("q"))
         fields = layers.edits.game.fields
         spans = {"q": (-MAX_COORDINATE, MAX_COORDINATE), "r": (-MAX_COORDINATE, MAX_COORDINATE)}
         spans |= {each.key: (int(each.spec.low), int(each.spec.high)) for each in (fields["roads"], fields["resource"])}

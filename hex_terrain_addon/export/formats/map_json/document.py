@@ -110,7 +110,8 @@ class SavedMap:
 
     @property
     def own_field_names(self) -> set[str]:
-        own, hex_map = self.own_fields, self.hex_map
+        own = self.own_fields
+        hex_map = self.hex_map
         texts = [kind.own_fields for kind in hex_map.types] + [each.own_fields for each in hex_map.settlements]
         inner = (*own.within.values(), *(with_own({}, text) for text in texts))
         has_markers = len(hex_map.markers) > len(hex_map.settlements)
@@ -229,7 +230,9 @@ def _height_axis(transform: Floats, up_axis: int) -> int:
 
 def _positions(hex_map: HexMap, height: Floats, transform: Floats, up_axis: int) -> list[Floats]:
     """Return the cells' x, y and z in float32. An axis that would lose heights, and move a coast, stays float64."""
-    feet, up, axis = _feet(hex_map.layout, hex_map.cells, transform), transform[:3, 2], _height_axis(transform, up_axis)
+    feet = _feet(hex_map.layout, hex_map.cells, transform)
+    up = transform[:3, 2]
+    axis = _height_axis(transform, up_axis)
     exact = feet + up[:, None] * height + 0.0
     positions = list(exact.astype(np.float32))
     if (up[axis], feet[axis].any()) != (1, False):
@@ -251,7 +254,8 @@ def read_map(path: Path) -> SavedMap:
 def _parse(parts: Split, folder: Path) -> SavedMap:
     document = parts.ours
     target = EXPORT_SPECS["target"].check("target", document.get("target", DEFAULT_TARGET))
-    world, up_axis = world_of(TARGETS[target]), TARGETS[target].up_axis
+    world = world_of(TARGETS[target])
+    up_axis = TARGETS[target].up_axis
     layout = Layout(**fields_at(document.get("layout"), "layout", _LAYOUT_FIELDS))
     types = parse_types(document.get("terrains"))
     transform = numbers_at(document.get("transform", world.ravel().tolist()), "transform", 16).reshape(4, 4)
@@ -315,7 +319,9 @@ def _parse_beyond(entry: object) -> Beyond:
 
 def _parse_cells(arrays: dict[str, object], type_count: int) -> tuple[Cells, Ints]:
     cells = _parse_coordinates(arrays, "cells")
-    q, r, count = cells.q, cells.r, len(cells)
+    q = cells.q
+    r = cells.r
+    count = len(cells)
     twice = np.flatnonzero(cells.index_of(q, r) != np.arange(count))
     if len(twice):
         raise TerrainError(f"cell ({q[twice[0]]}, {r[twice[0]]}) is listed twice.")
@@ -324,7 +330,9 @@ def _parse_cells(arrays: dict[str, object], type_count: int) -> tuple[Cells, Int
 
 def _parse_heights(arrays: dict[str, object], feet: Floats, transform: Floats, up_axis: int) -> Floats:
     """Return how far each cell's world position lies along the terrain's own up axis."""
-    up, axis, count = transform[:3, 2], _height_axis(transform, up_axis), feet.shape[1]
+    up = transform[:3, 2]
+    axis = _height_axis(transform, up_axis)
+    count = feet.shape[1]
     along = numbers_at(arrays.get("xyz"[axis]), f"cells.{'xyz'[axis]}", count)
     if (np.abs(along - feet[axis]) >= 10 * FARTHEST * abs(up[axis])).any():
         raise TerrainError("transform flattens the terrain, so its heights are lost.")

@@ -50,7 +50,8 @@ def edited_cell_arrays(hex_map: HexMap) -> dict[str, NDArray]:
 
 
 def edit_entries(layers: LayeredMap) -> dict[str, str]:
-    base, edits = layers.generated, layers.edits
+    base = layers.generated
+    edits = layers.edits
     entries = {name: spelled_objects(listed) for name, listed in marker_lists(edits.markers).items()}
     is_painted = edits["painted"] != UNPAINTED
     is_listed = (
@@ -87,12 +88,16 @@ def edit_entries(layers: LayeredMap) -> dict[str, str]:
 
 def parse_layers(document: dict[str, object], plain: HexMap) -> LayeredMap:
     """Read the hand edits and the fog. `plain` has the document's heights and types."""
-    cells, count = plain.cells, len(plain.cells)
-    markers, marks = parse_markers(document, cells), {}
+    cells = plain.cells
+    count = len(plain.cells)
+    markers = parse_markers(document, cells)
+    marks = {}
     for each in _in_cells(plain):
         if (values := object_at(document["cells"], "cells").get(each.key)) is not None:
             marks[each.name] = _parse_field(each, values, cells)
-    height, terrain, rivers = plain.height.copy(), plain.terrain.copy(), plain.rivers.copy()
+    height = plain.height.copy()
+    terrain = plain.terrain.copy()
+    rivers = plain.rivers.copy()
     water_level = plain.water_level.copy()
     is_painted, is_sculpted, levelled = np.zeros((3, count), bool)
     if document.get("edits") is not None:
@@ -125,7 +130,8 @@ def parse_layers(document: dict[str, object], plain: HexMap) -> LayeredMap:
 
 def _parse_fog(entry: dict[str, object], cells: Cells) -> Fog:
     """Read the fog, passing over cells that were taken out of the map by hand."""
-    count, explored = length_of(entry.get("explored_q")), np.zeros(len(cells) + 1, bool)
+    count = length_of(entry.get("explored_q"))
+    explored = np.zeros(len(cells) + 1, bool)
     q, r = (
         whole_numbers_at(entry.get(name, []), f"{FOG}.{name}", count, -MAX_COORDINATE, MAX_COORDINATE)
         for name in ("explored_q", "explored_r")
@@ -147,7 +153,8 @@ def _flags(values: object, name: str, count: int) -> Mask:
 
 
 def _parse_field(field: Field, values: object, cells: Cells) -> NDArray:
-    name, spec = f"cells.{field.key}", field.spec
+    name = f"cells.{field.key}"
+    spec = field.spec
     if spec.kind is bool:
         return _flags(values, name, len(cells))
     if field.is_float:

@@ -60,7 +60,8 @@ def parse_game(document: Mapping[str, object], types: Types, *, strict: bool) ->
 
 
 def _parse(kind: type[Named], entry: object, name: str, types: Types, strict: bool) -> Named:
-    given, known = object_at(entry, name), [each.name for each in fields(kind) if each.name != "own_fields"]
+    given = object_at(entry, name)
+    known = [each.name for each in fields(kind) if each.name != "own_fields"]
     if strict:
         given = as_meant(given, known, name)
     values = fields_at(given, name, specs_of(kind)) | {"own_fields": own_text(given, known)}
@@ -107,7 +108,8 @@ def _parse_costs(given: object, name: str, types: Types) -> tuple[float | None, 
 def with_edges(layers: LayeredMap, document: Mapping[str, object]) -> LayeredMap:
     if "edges" not in document:
         return layers
-    arrays, kinds = object_at(document["edges"], "edges"), layers.generated.game.edge_kinds
+    arrays = object_at(document["edges"], "edges")
+    kinds = layers.generated.game.edge_kinds
     if not kinds and length_of(arrays.get("q")):
         raise TerrainError("edges needs edge_kinds, the list that its kinds are from.")
     spans = ((-MAX_COORDINATE, MAX_COORDINATE),) * 2 + ((0, 5), (0, len(kinds) - 1))

@@ -31,7 +31,8 @@ def parse_markers(document: Mapping[str, object], cells: Cells) -> tuple[Marker,
 def _parse_plain_markers(entries: object, cells: Cells) -> list[Marker]:
     if not isinstance(entries, list) or len(entries) > MAX_SETTLEMENTS:
         raise TerrainError(f"markers must be a list of at most {MAX_SETTLEMENTS:,}.")
-    place, markers = {axis: _SPECS[axis] for axis in "qr"}, []
+    place = {axis: _SPECS[axis] for axis in "qr"}
+    markers = []
     for index, entry in enumerate(entries):
         name = f"markers[{index}]"
         values = fields_at(entry, name, _SPECS) | fields_at(entry, name, place, required=True)
@@ -53,7 +54,8 @@ def _settlement_entry(settlement: Settlement) -> dict[str, object]:
 def _parse_settlements(entries: object, cells: Cells) -> tuple[Settlement, ...]:
     if not isinstance(entries, list):
         raise TerrainError("settlements must be a list.")
-    place, settlements = {axis: SETTLEMENT_SPECS[axis] for axis in "qr"}, []
+    place = {axis: SETTLEMENT_SPECS[axis] for axis in "qr"}
+    settlements = []
     for index, entry in enumerate(entries):
         name = f"settlements[{index}]"
         fields = fields_at(entry, name, SETTLEMENT_SPECS) | fields_at(entry, name, place, required=True)

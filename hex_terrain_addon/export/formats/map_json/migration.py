@@ -39,7 +39,8 @@ def migrated(document: dict[str, object]) -> dict[str, object]:
         ours.discard("edges")
     if "pieces" in ours:
         ours.add("models")
-    arrays, terrains = document.get("cells"), document.get("terrains")
+    arrays = document.get("cells")
+    terrains = document.get("terrains")
     if isinstance(document.get("surface_of"), str) and isinstance(arrays, dict) and "surface" in arrays:
         ours |= {"surface_of", "cells.surface"}
     if _has_entry_with(terrains, {"value": (int, float), "stands_for": list}):

@@ -15,7 +15,8 @@ def piece_entries(pieces: Pieces, transform: Floats, target: Target) -> dict[str
     """`transform` takes the terrain's own space to Blender's world."""
     matrix = transform @ pieces.matrix
     x, y, z = world_of(target)[:3] @ matrix[:, :, 3].T + 0.0
-    turn, scale = np.degrees(np.arctan2(matrix[:, 1, 0], matrix[:, 0, 0])), np.linalg.norm(matrix[:, :3, 0], axis=1)
+    turn = np.degrees(np.arctan2(matrix[:, 1, 0], matrix[:, 0, 0]))
+    scale = np.linalg.norm(matrix[:, :3, 0], axis=1)
     numbers = (each.astype(np.float32) for each in (x, y, z, turn.round(2) % 360, scale.round(4)))
     arrays = dict(zip(_ARRAYS, (pieces.model, pieces.cell, *numbers), strict=True))
     return {"models": spelled(pieces.models), "pieces": spelled_arrays(arrays)} if len(x) else {}

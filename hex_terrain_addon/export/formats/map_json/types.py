@@ -18,7 +18,8 @@ from ....map.terrain_types import (
 )
 from ..json_fields import fields_at, number, numbers_at, object_at, spelled_objects
 
-MAP_FORMAT, MAP_VERSION = "hex-terrain", 1
+MAP_FORMAT = "hex-terrain"
+MAP_VERSION = 1
 _FIELDS = (*TYPE_SPECS, "stands_for", "rank")
 _RANK = number(0, MAX_TYPES, int)
 _DEFAULT_NAMES = [kind.name for kind in ALL_TYPES]

@@ -30,13 +30,12 @@ def spelled_unrounded(hex_map: HexMap, step: float) -> str:
 
 def unrounded(rounded: HexMap, entry: dict[str, object]) -> HexMap:
     """Return the map with its heights before rounding. A cell added or changed by hand stays as the file has it."""
-    count, step = (
-        length_of(entry.get("q")),
-        SPECS["height_step"].check(f"{UNROUNDED}.height_step", entry.get("height_step")),
-    )
+    count = length_of(entry.get("q"))
+    step = SPECS["height_step"].check(f"{UNROUNDED}.height_step", entry.get("height_step"))
     q, r = (whole_numbers_at(entry.get(n), f"{UNROUNDED}.{n}", count, -MAX_COORDINATE, MAX_COORDINATE) for n in "qr")
     index = rounded.cells.index_of(q, r)
-    height, level = rounded.height.copy(), rounded.water_level.copy()
+    height = rounded.height.copy()
+    level = rounded.water_level.copy()
     for name, values in (("height", height), ("water_level", level)):
         if name in entry:
             values[index[index != NO_CELL]] = numbers_at(entry[name], f"{UNROUNDED}.{name}", count)[index != NO_CELL]

@@ -56,7 +56,9 @@ class _Pixels:
 
 
 def add_objects(root: Element, hex_map: HexMap, numbering: NorthFirst) -> None:
-    pixels, numbers, cells = _Pixels(numbering, TILE_WIDTH, TILE_HEIGHT, TILE_SIDE), count(1), hex_map.cells
+    pixels = _Pixels(numbering, TILE_WIDTH, TILE_HEIGHT, TILE_SIDE)
+    numbers = count(1)
+    cells = hex_map.cells
 
     def add(
         group: Element, kind: str, centre: list[float], name: str = "", **properties: tuple[str, object]
@@ -69,7 +71,8 @@ def add_objects(root: Element, hex_map: HexMap, numbering: NorthFirst) -> None:
         return element
 
     if hex_map.settlements:
-        group, places = add_element(root, "objectgroup", id=2, name="Settlements"), []
+        group = add_element(root, "objectgroup", id=2, name="Settlements")
+        places = []
         for each in hex_map.settlements:
             centre, *buildings = pixels.centres(*np.array(each.built_on).T)
             element = add(
@@ -89,7 +92,9 @@ def add_objects(root: Element, hex_map: HexMap, numbering: NorthFirst) -> None:
         for centre in pixels.centres(cells.q[hex_map.blocked], cells.r[hex_map.blocked]):
             add_element(add(group, "blocked", centre), "point")
         side, cell = np.nonzero(hex_map.roads >> np.arange(3)[:, None] & 1)
-        q, r, (dq, dr) = cells.q[cell], cells.r[cell], DIRECTIONS[side].T
+        q = cells.q[cell]
+        r = cells.r[cell]
+        dq, dr = DIRECTIONS[side].T
         for start, end in zip(pixels.centres(q, r), pixels.centres(q + dq, r + dr), strict=True):
             points = f"0,0 {end[0] - start[0]:.9g},{end[1] - start[1]:.9g}"
             add_element(add(group, "road", start), "polyline", points=points)
@@ -115,7 +120,8 @@ def with_objects(layers: LayeredMap, root: Element, numbering: NorthFirst) -> tu
         return cells.index_of(*pixels.cells_at(np.array([_place(each) for each in by_class[kind]]).reshape(-1, 2)))
 
     blocked = cells_of("blocked")
-    layers, left_out = brushes.block(layers, blocked[blocked != NO_CELL]), np.count_nonzero(blocked == NO_CELL)
+    layers = brushes.block(layers, blocked[blocked != NO_CELL])
+    left_out = np.count_nonzero(blocked == NO_CELL)
 
     steps = [step for each in by_class["road"] for step in _steps(each)]
     start, end = layers.generated.grid.index_of(*pixels.cells_at(np.array(steps).reshape(-1, 2))).reshape(-1, 2).T
@@ -125,10 +131,12 @@ def with_objects(layers: LayeredMap, root: Element, numbering: NorthFirst) -> tu
 
     if len(by_class["settlement"]) > MAX_SETTLEMENTS:
         raise TerrainError(f"it has over {MAX_SETTLEMENTS:,} settlements.")
-    settlements, taken = dict[str, Settlement](), {NO_CELL}
+    settlements = dict[str, Settlement]()
+    taken = {NO_CELL}
     for kind in ("settlement", "building"):
         for element, index in zip(by_class[kind], cells_of(kind).tolist(), strict=True):
-            cell, owner = cells.listed(np.array([index]))[0], _owner(element)
+            cell = cells.listed(np.array([index]))[0]
+            owner = _owner(element)
             if index in taken or (kind == "building" and owner not in settlements):
                 left_out += 1
             elif kind == "building":

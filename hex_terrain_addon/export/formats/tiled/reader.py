@@ -104,7 +104,8 @@ def _lowest_tiles(layers: list[Element]) -> tuple[Ints, Ints, Ints, int]:
     for (layer, data, block), shape in zip(blocks, shapes, strict=True):
         with errors_about(f"layer '{layer.get('name', '')}'"):
             gids = _decoded(block, data, shape[0] * shape[1]).reshape(shape) & _WITHOUT_FLIPS
-        (y, x), (left, top) = np.nonzero(gids), (whole_at(block, axis, -MAX_SIDE, MAX_SIDE, 0) for axis in "xy")
+        y, x = np.nonzero(gids)
+        left, top = (whole_at(block, axis, -MAX_SIDE, MAX_SIDE, 0) for axis in "xy")
         found.append(np.array((x + left, y + top, gids[y, x]), np.int32))
     x, y, gids = np.concatenate(found, axis=1)
     _, first = np.unique(x - y.astype(np.int64) * 8 * MAX_SIDE, return_index=True)
@@ -114,7 +115,9 @@ def _lowest_tiles(layers: list[Element]) -> tuple[Ints, Ints, Ints, int]:
 
 
 def _decoded(block: Element, data: Element, count: int) -> Ints:
-    encoding, compression, text = data.get("encoding"), data.get("compression") or None, block.text or ""
+    encoding = data.get("encoding")
+    compression = data.get("compression") or None
+    text = block.text or ""
     if encoding not in ("csv", "base64", None) or compression not in ("zlib", "gzip", None):
         raise TerrainError(f"{compression or encoding} cannot be read; set the map's Tile Layer Format to CSV.")
     try:
@@ -144,14 +147,18 @@ def _inflated(raw: bytes, size: int) -> bytes:
 
 def _cells(root: Element, x: Ints, y: Ints) -> tuple[NorthFirst, Layout, Cells, tuple[int, int]]:
     """Return the tiles' numbering, layout and cells, and the columns and rows of the map that they lie on."""
-    axis, stagger = root.get("staggeraxis", "y"), root.get("staggerindex", "odd")
+    axis = root.get("staggeraxis", "y")
+    stagger = root.get("staggerindex", "odd")
     if axis not in ("x", "y") or stagger not in ("odd", "even"):
         raise TerrainError(f"staggeraxis must be x or y and staggerindex odd or even, not {axis!r} and {stagger!r}.")
     if root.get("infinite") == "1":
-        left, top, size = int(x.min()), int(y.max()), (int(np.ptp(x)) + 1, int(np.ptp(y)) + 1)
+        left = int(x.min())
+        top = int(y.max())
+        size = (int(np.ptp(x)) + 1, int(np.ptp(y)) + 1)
     else:
         size = whole_at(root, "width", 1, MAX_SIDE), whole_at(root, "height", 1, MAX_SIDE)
-        left, top = 0, size[1] - 1
+        left = 0
+        top = size[1] - 1
     if max(size) > MAX_SIDE:
         raise TerrainError(f"its tiles span {size[0]:,} by {size[1]:,} places, over the limit of {MAX_SIDE:,} a side.")
     choices = (NorthFirst(Layout("pointy" if axis == "y" else "flat", each), -left, top) for each in ("odd", "even"))

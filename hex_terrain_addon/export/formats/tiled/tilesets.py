@@ -40,17 +40,21 @@ class _Tileset:
     """One whose own file is missing still tells its tiles apart."""
 
     def __init__(self, reference: Element, folder: Path) -> None:
-        self.first, self._element, self._folder = whole_at(reference, "firstgid", 1, _LAST_ID), reference, folder
+        self.first = whole_at(reference, "firstgid", 1, _LAST_ID)
+        self._element = reference
+        self._folder = folder
         if (source := _file_of(reference, folder)) is not None:
             with errors_about(f"its tileset '{source.name}'"):
-                self._element, self._folder = read_tiled(source, "tileset"), source.parent
+                self._element = read_tiled(source, "tileset")
+                self._folder = source.parent
         self._tiles = {whole_at(each, "id", 0, _LAST_ID): each for each in self._element.findall("tile")}
 
     def tile(self, gid: int) -> Element:
         return self._tiles.get(gid - self.first, Element("tile"))
 
     def color(self, gid: int, read_picture: PictureReader) -> str | None:
-        own, shared = self.tile(gid).find("image"), self._element.find("image")
+        own = self.tile(gid).find("image")
+        shared = self._element.find("image")
         image = shared if own is None else own
         path = _file_of(image, self._folder)
         if image is None or path is None or (pixels := read_picture(path)) is None:
@@ -100,7 +104,10 @@ def types_of_tiles(
     """Return the types, and the type of each of `gids`. Tiles of one class share a type; others have their own."""
     tilesets = sorted((_Tileset(each, folder) for each in root.findall("tileset")), key=lambda each: -each.first)
     tilesets.append(_Tileset(Element("tileset", firstgid="1"), folder))
-    numbers, types, kinds, read_once = dict[str, int](), list[TerrainType](), [], cache(read_picture)
+    numbers = dict[str, int]()
+    types = list[TerrainType]()
+    kinds = []
+    read_once = cache(read_picture)
     for gid in gids:
         tileset = next(each for each in tilesets if each.first <= gid)
         tile = tileset.tile(gid)
@@ -124,7 +131,8 @@ def known_properties(element: Element, specs: Mapping[str, Spec]) -> dict[str, o
     """Return the properties that `specs` describe. One with an invalid value may be a game's own, and is skipped."""
     fields: dict[str, object] = {}
     for each in element.findall("properties/property"):
-        name, text = each.get("name", "").lower(), each.get("value", "").strip().lower()
+        name = each.get("name", "").lower()
+        text = each.get("value", "").strip().lower()
         if spec := specs.get(name):
             with suppress(KeyError, ValueError, TerrainError):
                 fields[name] = spec.check(name, _PARSERS[spec.kind](text))

@@ -17,7 +17,8 @@ from .tilesets import TILE_PROPERTIES
 from .xml_fields import add_element
 
 _TILES_ACROSS = 8
-_RIM, _RIM_SHADE = 1.5, 0.75
+_RIM = 1.5
+_RIM_SHADE = 0.75
 
 
 def tileset_path(path: Path) -> Path:
@@ -44,7 +45,8 @@ def tileset_picture(hex_map: HexMap) -> Ints:
 
 def write_tmx(hex_map: HexMap, picture: str, path: Path) -> None:
     """Write the map. `picture` is the name of the file beside it that holds the `tileset_picture`."""
-    numbering, (width, height) = NorthFirst.of(hex_map), tile_pixels(hex_map.layout)
+    numbering = NorthFirst.of(hex_map)
+    width, height = tile_pixels(hex_map.layout)
     x, y = numbering.tile(hex_map.cells.q, hex_map.cells.r)
     columns, rows = int(x.max()) + 1, int(y.max()) + 1
     if columns * rows > MAX_TILES:
@@ -87,7 +89,8 @@ def _add_rules(root: ElementTree.Element, rules: Rules) -> None:
 
 
 def _add_tileset(root: ElementTree.Element, hex_map: HexMap, picture: str) -> None:
-    (rows, columns), (width, height) = _tileset_shape(hex_map), tile_pixels(hex_map.layout)
+    rows, columns = _tileset_shape(hex_map)
+    width, height = tile_pixels(hex_map.layout)
     sizes = {"tilewidth": width, "tileheight": height, "tilecount": rows * columns, "columns": columns}
     tileset = add_element(root, "tileset", firstgid=1, name="Terrain Types", **sizes)
     # Without the dot, Tiled would take a name with a colon for an address.

@@ -11,7 +11,9 @@ import numpy as np
 _LONGEST_HEADER = 1 << 24
 _ATTRIBUTE = re.compile(rb"([^\0]+)\0[^\0]+\0(....)", re.DOTALL)
 _CHANNEL = re.compile(rb"([^\0]+)\0(.).{15}", re.DOTALL)
-_TILED, _MULTIPART, _HALF = 0x02, 0x10, b"\1"
+_TILED = 0x02
+_MULTIPART = 0x10
+_HALF = b"\1"
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,9 @@ class ExrHeader:
 def read_exr_header(file: BinaryIO) -> ExrHeader:
     """A damaged file raises struct.error, ValueError or LookupError."""
     file.seek(0)
-    start, at, attributes = file.read(_LONGEST_HEADER), 8, dict[bytes, slice]()
+    start = file.read(_LONGEST_HEADER)
+    at = 8
+    attributes = dict[bytes, slice]()
     while start[at] or (start[5] & _MULTIPART and start[(at := at + 1)]):
         if not (found := _ATTRIBUTE.match(start, at)):
             raise ValueError("not an attribute")
@@ -45,13 +49,15 @@ def read_exr_header(file: BinaryIO) -> ExrHeader:
     left, top, right, bottom = struct.unpack("<4i", start[attributes[b"dataWindow"]])
     channels = _CHANNEL.findall(start[attributes[b"channels"]])
     table = _table(file, start, at + 1)
-    depth, names = 16 if channels[0][1] == _HALF else 32, [name for name, _ in channels]
+    depth = 16 if channels[0][1] == _HALF else 32
+    names = [name for name, _ in channels]
     return ExrHeader(right - left + 1, bottom - top + 1, depth, names, attributes[b"channels"], table)
 
 
 def _table(file: BinaryIO, start: bytes, at: int) -> slice:
     """It runs up to the first block that it points at."""
-    size, starts = file.seek(0, io.SEEK_END), np.frombuffer(start, "<u8", (len(start) - at) // 8, at)
+    size = file.seek(0, io.SEEK_END)
+    starts = np.frombuffer(start, "<u8", (len(start) - at) // 8, at)
     if not starts[0]:  # Blender 5 packs images with it left blank, and the decoder finds the blocks itself
         return slice(at, at)
     count = int(np.flatnonzero(np.minimum.accumulate(starts) <= at + 8 + 8 * np.arange(len(starts)))[0]) + 1
@@ -67,7 +73,9 @@ def _table(file: BinaryIO, start: bytes, at: int) -> slice:
 def as_grey(file: BinaryIO, header: ExrHeader) -> bytearray:
     """The whole file, with its one channel named Y."""
     file.seek(0)
-    data, place, shorter = bytearray(file.read()), header.channel_list, len(header.channels[0]) - 1
+    data = bytearray(file.read())
+    place = header.channel_list
+    shorter = len(header.channels[0]) - 1
     data[header.table] = (np.frombuffer(data[header.table], "<u8") - np.uint64(shorter)).astype("<u8").tobytes()
     data[place.start - 4 : place.start + shorter + 1] = struct.pack("<I", place.stop - place.start - shorter) + b"Y"
     return data

@@ -26,13 +26,21 @@ from .tiff_tags import TiffTags
 
 # GeoTIFF's keys.
 _MODEL, _SEMI_MAJOR_AXIS, _PROJECTION, _METHOD, _LINEAR_UNITS, _LINEAR_UNIT_SIZE = 1024, 2057, 3072, 3075, 3076, 3077
-_PARALLEL, _FALSE_NORTHING, _SCALE, _VERTICAL_SYSTEM, _VERTICAL_UNITS = 3078, 3083, 3092, 4096, 4099
+_PARALLEL = 3078
+_FALSE_NORTHING = 3083
+_SCALE = 3092
+_VERTICAL_SYSTEM = 4096
+_VERTICAL_UNITS = 4099
 _ORIGIN_LATITUDES = (3081, 3085, 3089)
-_PROJECTED, _GEOGRAPHIC, _MERCATOR_METHOD, _USER_DEFINED = 1, 2, 7, 32767
+_PROJECTED = 1
+_GEOGRAPHIC = 2
+_MERCATOR_METHOD = 7
+_USER_DEFINED = 32767
 # All by EPSG code.
 _METRES = {9001: 1.0, 9002: FOOT, 9003: US_FOOT, 9036: 1000.0, 1033: 0.01, 1025: 0.001}
 _MERCATORS = (3857, 3785, 3395, 3832)
-_UTM_NORTH, _UTM_SOUTH = (*range(32601, 32661), *range(26901, 26924), *range(25828, 25839)), range(32701, 32761)
+_UTM_NORTH = (*range(32601, 32661), *range(26901, 26924), *range(25828, 25839))
+_UTM_SOUTH = range(32701, 32761)
 # A file names these by their code alone. Each has the latitude of its origin, and its false northing.
 # fmt: off
 _NATIONAL_GRIDS: dict[int, tuple[float, float]] = {
@@ -88,7 +96,8 @@ def read_geography(tags: TiffTags) -> Geography:
     keys |= {key: doubles[at] for key, where, _, at in listed if where == tag.GEO_DOUBLES and at in doubles}
     first_band = dict(re.findall(rb'sample="0" role="(\w+)">([^<]+)<', tags.text(tag.GDAL_METADATA)))
     names = tags.text(tag.GEO_NAMES)
-    projection, transform = _projection(keys, names, first_band), _transform(tags)
+    projection = _projection(keys, names, first_band)
+    transform = _transform(tags)
     is_unit_known = names or _LINEAR_UNITS in keys or _PROJECTION not in keys or projection.kind == MERCATOR
     geography = Geography(
         is_placed=tag.GEO_KEYS in tags,
@@ -108,7 +117,8 @@ def read_geography(tags: TiffTags) -> Geography:
 def _projection(keys: dict[int, float], names: bytes, first_band: dict[bytes, bytes]) -> Projection:
     # A system with heights is named like "California zone 3 (ftUS) + NAVD88 height", and then has no unit keys.
     map_name, _, height_name = names.split(b"|")[0].partition(b" + ")
-    code, model = int(keys.get(_PROJECTION, 0)), keys.get(_MODEL)
+    code = int(keys.get(_PROJECTION, 0))
+    model = keys.get(_MODEL)
     if model == _GEOGRAPHIC:
         projection = Projection(DEGREES)
     elif code in _UTM_NORTH or code in _UTM_SOUTH:
@@ -157,8 +167,10 @@ def _transform(tags: TiffTags) -> Transform | None:
 def with_transform(geography: Geography, transform: Transform, columns: int, rows: int) -> Geography:
     """The picture is mirrored and turned by quarters until north is as near to the top as that can bring it."""
     x, y, column_x, column_y, row_x, row_y = transform
-    x, y = x + (column_x * columns + row_x * rows) / 2, y + (column_y * columns + row_y * rows) / 2
-    step_x, step_y = hypot(column_x, column_y), hypot(row_x, row_y)
+    x = x + (column_x * columns + row_x * rows) / 2
+    y = y + (column_y * columns + row_y * rows) / 2
+    step_x = hypot(column_x, column_y)
+    step_y = hypot(row_x, row_y)
     if abs(column_x) >= abs(column_y):
         orientation = _ORIENTATIONS["west" if column_x < 0 else "east", "north" if row_y > 0 else "south"]
         is_turned = bool(column_y or row_x)

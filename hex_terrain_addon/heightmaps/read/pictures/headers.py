@@ -86,7 +86,8 @@ def _exif_orientation(exif: bytes) -> int:
 
 def jpeg_header(file: BinaryIO, size: int) -> PictureHeader:
     file.seek(2)
-    orientation, frame = 1, b""
+    orientation = 1
+    frame = b""
     while (marker := file.read(2)).startswith(b"\xff") and marker != b"\xff\xda":  # up to the scan
         if marker == b"\xff\xff":  # padding
             file.seek(-1, io.SEEK_CUR)
@@ -104,7 +105,9 @@ def jpeg_header(file: BinaryIO, size: int) -> PictureHeader:
 def tiff_header(file: BinaryIO, size: int) -> PictureHeader:
     byte_order = "little" if file.read(2) == b"II" else "big"
     tags = tag.TiffTags(file).main()
-    geography, photometric, depth = read_geography(tags), tags.number(tag.PHOTOMETRIC), tags.number(tag.BITS)
+    geography = read_geography(tags)
+    photometric = tags.number(tag.PHOTOMETRIC)
+    depth = tags.number(tag.BITS)
     sample_format = {2: "signed", 3: "float"}.get(tags.number(tag.SAMPLE_FORMAT), "unsigned")
     codec = _CODECS.get(number := tags.number(tag.COMPRESSION), f"number {number}")
     header = PictureHeader(
@@ -156,17 +159,20 @@ def tga_header(file: BinaryIO, size: int) -> PictureHeader:
     id_length, kind, colors, color_bits, width, height, bits = struct.unpack("<BxB2xHB4xHHBx", file.read(18))
     if kind not in (1, 2, 3, 9, 10, 11):
         raise ValueError
-    start, pixel_size = 18 + id_length + colors * -(-color_bits // 8), -(-bits // 8)
+    start = 18 + id_length + colors * -(-color_bits // 8)
+    pixel_size = -(-bits // 8)
 
     def is_whole() -> bool:
         """Blender would make the missing part black."""
-        end, left = start, width * height
+        end = start
+        left = width * height
         if kind < 9:
             return end + left * pixel_size <= size
         data = file.read()
         while left > 0:  # each packet is a run of one pixel, or that many pixels
             is_run, count = divmod(data[end - 18], 128)
-            end, left = end + 1 + pixel_size * (1 if is_run else count + 1), left - count - 1
+            end = end + 1 + pixel_size * (1 if is_run else count + 1)
+            left = left - count - 1
         return end <= size
 
     return _checked(PictureHeader("TGA", width, height), is_whole)

@@ -13,7 +13,8 @@ from ..numbers import field_of_numbers, mark_nodata
 from ..projections import placed
 from .headers import PictureHeader
 
-_LUMA_RED, _LUMA_BLUE = np.float32(0.2126), np.float32(0.0722)
+_LUMA_RED = np.float32(0.2126)
+_LUMA_BLUE = np.float32(0.0722)
 _CHANNELS = ("red", "green", "blue")
 # Metres for one step of red, green and blue, and at black.
 _ENCODINGS = {"terrain-rgb": ((6553.6, 25.6, 0.1), -10000.0), "terrarium": ((256.0, 1.0, 1 / 256), -32768.0)}
@@ -24,16 +25,20 @@ _LEAST_COLOUR = 8 / 255
 
 
 def field_of_pixels(pixels: NDArray, header: PictureHeader, settings: ReadingSettings) -> HeightField:
-    geography, notes, encoding = header.geography, header.geography.notes, settings.encoding
+    geography = header.geography
+    notes = header.geography.notes
+    encoding = settings.encoding
     if encoding == settings.grey == "auto" and header.depth == 8 and (found := _encoding_of(pixels)):
-        encoding, notes = found, (*notes, f"Its colors are read as a {found} tile; --encoding plain overrides that.")
+        encoding = found
+        notes = (*notes, f"Its colors are read as a {found} tile; --encoding plain overrides that.")
     if encoding in _ENCODINGS:
         field = field_of_numbers(_decoded(to_bytes(pixels), encoding, geography.nodata), is_elevation=True)
         if max(map(abs, field.extremes)) > _FARTHEST_GROUND:
             notes += (f"As {encoding} it has heights that no ground has; it may not be such a tile, or lossy.",)
         projection = replace(geography.projection, metres_per_height=1.0)
     else:
-        field, projection = _plain(pixels, header, settings), geography.projection
+        field = _plain(pixels, header, settings)
+        projection = geography.projection
     reading = Reading(
         header.format, header.depth, header.sample_format, header.byte_order, notes, shows_land=settings.grey == "auto"
     )
@@ -63,7 +68,9 @@ def to_bytes(pixels: NDArray) -> NDArray:
 
 
 def _plain(pixels: NDArray, header: PictureHeader, settings: ReadingSettings) -> HeightField:
-    geography, is_float, is_signed = header.geography, header.sample_format == "float", header.sample_format == "signed"
+    geography = header.geography
+    is_float = header.sample_format == "float"
+    is_signed = header.sample_format == "signed"
     values, is_colour = (pixels[..., 0].copy(), False) if header.is_one_band else _grey(pixels, is_float, settings.grey)
     values[pixels[..., 3] == 0] = np.nan
     # A world file also goes with pictures that were stretched from black to white.
@@ -100,7 +107,8 @@ def _plain(pixels: NDArray, header: PictureHeader, settings: ReadingSettings) ->
 def _grey(pixels: NDArray, is_float: bool, grey: str) -> tuple[NDArray, bool]:
     """Brightness, exact for grey pixels, or one channel; and whether the picture is in colour."""
     values = np.empty(pixels.shape[:2], np.float32)
-    is_colour, is_only_red = False, is_float and grey == "auto"
+    is_colour = False
+    is_only_red = is_float and grey == "auto"
     with np.errstate(invalid="ignore", over="ignore"):
         for rows in cache_sized(len(pixels), pixels.shape[1]):
             red, green, blue, alpha = np.moveaxis(pixels[rows], 2, 0)
@@ -108,7 +116,8 @@ def _grey(pixels: NDArray, is_float: bool, grey: str) -> tuple[NDArray, bool]:
             if np.array_equal(red, green) and np.array_equal(green, blue):
                 values[rows] = red
                 continue
-            redder, bluer = red - green, blue - green
+            redder = red - green
+            bluer = blue - green
             values[rows] = green + _LUMA_RED * redder + _LUMA_BLUE * bluer
             is_colour = is_colour or bool(((np.maximum(abs(redder), abs(bluer)) > _LEAST_COLOUR) & (alpha > 0)).any())
     if is_only_red:  # how game engines save a float texture of one channel

@@ -12,12 +12,15 @@ import numpy as np
 from . import tiff_tags as tag
 from .tiff_tags import TiffTags
 
-_CLEAR, _END, _FIRST_FREE = 256, 257, 258
+_CLEAR = 256
+_END = 257
+_FIRST_FREE = 258
 # After a clear code, the width of each LZW code follows from its number alone.
 _WIDTHS = np.repeat([9, 10, 11, 12], [254, 512, 1024, 3330])
 _STARTS = np.cumsum(_WIDTHS) - _WIDTHS
 _HIGHEST = np.arange(len(_WIDTHS)) + _FIRST_FREE - 1
-_YCBCR, _JPEG = 6, 7
+_YCBCR = 6
+_JPEG = 7
 _STRAY_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 _AC_TABLE = re.compile(rb"\xff\xc4..[\x10-\x13].{16}(.)", re.DOTALL)
 
@@ -27,10 +30,12 @@ def check_blocks(tags: TiffTags) -> None:
     unpacked_size = _UNPACKED_SIZES.get(tags.number(tag.COMPRESSION))
     if unpacked_size is None or tags.number(tag.FILL_ORDER) != 1 or tags.number(tag.PHOTOMETRIC) == _YCBCR:
         return
-    height, samples = tags.number(tag.HEIGHT), tags.number(tag.SAMPLES) if tags.number(tag.PLANES) == 1 else 1
+    height = tags.number(tag.HEIGHT)
+    samples = tags.number(tag.SAMPLES) if tags.number(tag.PLANES) == 1 else 1
     width = tags.number(tag.TILE_WIDTH if tags.is_tiled else tag.WIDTH)
     rows = tags.number(tag.TILE_ROWS) if tags.is_tiled else min(tags.number(tag.STRIP_ROWS, 2**32), height)
-    row_size, strips = -(-width * samples * tags.number(tag.BITS) // 8), -(-height // rows)
+    row_size = -(-width * samples * tags.number(tag.BITS) // 8)
+    strips = -(-height // rows)
     for number, (start, size) in enumerate(zip(*(each.tolist() for each in tags.blocks()), strict=True)):
         needed = row_size * (rows if tags.is_tiled else min(rows, height - number % strips * rows))
         if size and unpacked_size(tags.read(start, size), row_size * rows) < needed:
@@ -73,9 +78,11 @@ def _lzw_size(data: bytes, most: int) -> int:
         return most
     padded = np.frombuffer(data + bytes(4), np.uint8)
     words = np.ndarray(len(data), ">u4", padded, strides=1)
-    bit, size = 0, 0
+    bit = 0
+    size = 0
     while count := int(np.searchsorted(_STARTS + _WIDTHS, 8 * len(data) - bit, "right")):
-        starts, widths = _STARTS[:count] + bit, _WIDTHS[:count]
+        starts = _STARTS[:count] + bit
+        widths = _WIDTHS[:count]
         codes = (words[starts >> 3].astype(np.int64) >> (32 - (starts & 7) - widths)) & ((1 << widths) - 1)
         stops = np.flatnonzero((codes == _CLEAR) | (codes == _END))
         stop = int(stops[0]) if len(stops) else count
@@ -85,7 +92,8 @@ def _lzw_size(data: bytes, most: int) -> int:
         earlier = np.append(np.where(codes[:stop] < _CLEAR, stop, codes[:stop] - _FIRST_FREE), stop)
         lengths = np.append(np.ones(stop, np.int64), 0)
         while (earlier < stop).any():
-            lengths, earlier = lengths + lengths[earlier], earlier[earlier]
+            lengths = lengths + lengths[earlier]
+            earlier = earlier[earlier]
         size += int(lengths.sum())
         if stop == count or codes[stop] == _END:
             break

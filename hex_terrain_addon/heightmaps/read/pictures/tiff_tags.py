@@ -10,16 +10,36 @@ from numpy.typing import NDArray
 
 from ....base.arrays import Ints
 
-SUBFILE, WIDTH, HEIGHT, BITS, COMPRESSION, PHOTOMETRIC, ORIENTATION = 254, 256, 257, 258, 259, 262, 274
-STRIP_ROWS, TILE_WIDTH, TILE_ROWS, EXTRA_SAMPLES, SAMPLE_FORMAT = 278, 322, 323, 338, 339
+SUBFILE = 254
+WIDTH = 256
+HEIGHT = 257
+BITS = 258
+COMPRESSION = 259
+PHOTOMETRIC = 262
+ORIENTATION = 274
+STRIP_ROWS = 278
+TILE_WIDTH = 322
+TILE_ROWS = 323
+EXTRA_SAMPLES = 338
+SAMPLE_FORMAT = 339
 STRIPS, TILES = (273, 279), (324, 325)  # offsets and sizes
-PIXEL_SCALE, TIE_POINTS, TRANSFORMATION, GEO_KEYS, GEO_NAMES = 33550, 33922, 34264, 34735, 34737
-GEO_DOUBLES, GDAL_METADATA, NODATA = 34736, 42112, 42113
-FILL_ORDER, SAMPLES, PLANES, SUB_DIRECTORIES = 266, 277, 284, 330
+PIXEL_SCALE = 33550
+TIE_POINTS = 33922
+TRANSFORMATION = 34264
+GEO_KEYS = 34735
+GEO_NAMES = 34737
+GEO_DOUBLES = 34736
+GDAL_METADATA = 42112
+NODATA = 42113
+FILL_ORDER = 266
+SAMPLES = 277
+PLANES = 284
+SUB_DIRECTORIES = 330
 PALETTE, OF_PALETTE = 320, 3  # the tag, and its kind of PHOTOMETRIC
 REDUCED, MASK = 1, 4  # kinds of SUBFILE
 _DTYPES = {3: "u2", 4: "u4", 11: "f4", 12: "f8", 13: "u4", 16: "u8", 18: "u8"}  # the rest are read as bytes
-_MOST_ENTRIES, _MOST_DIRECTORIES = 4096, 32
+_MOST_ENTRIES = 4096
+_MOST_DIRECTORIES = 32
 
 Changes = dict[int, Sequence[int] | NDArray | None]  # None removes a tag
 
@@ -28,9 +48,11 @@ class TiffTags:
     """Values are read when asked for. A damaged file raises struct.error, ValueError or LookupError."""
 
     def __init__(self, file: BinaryIO, directory: int | None = None) -> None:
-        self._file, self._size = file, file.seek(0, io.SEEK_END)
+        self._file = file
+        self._size = file.seek(0, io.SEEK_END)
         header = self.read(0, 16)
-        self._order, big = "<" if header.startswith(b"II") else ">", b"+" in header[2:4]
+        self._order = "<" if header.startswith(b"II") else ">"
+        big = b"+" in header[2:4]
         self._pointer, self._counter, self._entry = (
             struct.Struct(self._order + each) for each in (("Q", "Q", "HHQ8s") if big else ("I", "H", "HHI4s"))
         )
@@ -86,7 +108,9 @@ class TiffTags:
 
     def restated(self, changes: Changes) -> bytearray:
         """The whole file, with a changed copy of this directory as its only one."""
-        data, entries, width = bytearray(self.read(0, self._size)), dict(self._entries), self._pointer.size
+        data = bytearray(self.read(0, self._size))
+        entries = dict(self._entries)
+        width = self._pointer.size
         for tag, values in changes.items():
             entries.pop(tag, None)
             if values is not None:

@@ -16,7 +16,8 @@ _BANK_TOP = 0.5  # from a river's middle; no further, so that a bed leaves its c
 
 def carve_rivers(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
     """Bring the ground beside each river to the height of its bed, which only falls."""
-    reaches, points = Reaches.of(hex_map), pattern.weights[:, :6] @ CORNERS
+    reaches = Reaches.of(hex_map)
+    points = pattern.weights[:, :6] @ CORNERS
     spokes = reaches.spokes
     cells, column = np.unique(spokes.cell, return_inverse=True)
     pull, pulled, strongest = np.zeros((3, len(cells), len(points)))
@@ -30,7 +31,8 @@ def carve_rivers(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
     strongest[:, pattern.sides] = 0
     z[:, cells] += (strongest * (pulled / pull - z[:, cells].T)).T
 
-    on_side, cell = pattern.sides[spokes.side, 1:-1], spokes.cell[:, None]
+    on_side = pattern.sides[spokes.side, 1:-1]
+    cell = spokes.cell[:, None]
     share = _share(np.abs(points[on_side] - spokes.at(np.ones(1))), reaches.width[:, 1:])
     z[on_side, cell] += share * (reaches.bed[:, 1:] - z[on_side, cell])
 

@@ -36,10 +36,13 @@ def bisect_hexagon(detail: int) -> Bisection:
     weights = list(np.eye(FIXED_POINTS))
     ends = [(point, point) for point in range(FIXED_POINTS)]
     children: dict[int, list[int]] = {}
-    levels, triangles, cut_by = [], [], []
+    levels = []
+    triangles = []
+    cut_by = []
     current = [(CENTRE, corner, (corner + 1) % 6) for corner in range(6)]
     while len(current) < 6 * detail**2:
-        first, halves = len(weights), []
+        first = len(weights)
+        halves = []
         middles: dict[frozenset[int], int] = {}
         for apex, left, right in current:
             middle = middles.setdefault(frozenset((left, right)), len(weights))

@@ -49,7 +49,8 @@ class SmoothChunk(SmoothPoints):
         if self._seams is None or not self._seams.any():
             return None
         side, tile = np.nonzero(self._seams)
-        pattern, near = self.pattern, with_rings(self._around.cells, np.unique(self._own[tile]), 1)
+        pattern = self.pattern
+        near = with_rings(self._around.cells, np.unique(self._own[tile]), 1)
         point = pattern.triangles[pattern.cut_by == len(pattern.weights)]
         point = point[np.isin(point, pattern.sides).any(axis=1)][..., None]
         x, y = pattern_points(self._all_tiles, pattern, point, near, 1.0)

@@ -20,10 +20,12 @@ def edges_of(triangles: Ints) -> tuple[Ints, Ints]:
 
 def of_tiles(values: Ints, tile: Ints, table: Ints, row: Ints) -> Ints:
     """Return `values[tile[:, None], table[row]]` quickly. `values` must be contiguous."""
-    result, flat = np.empty((len(tile), table.shape[1]), values.dtype), values.ravel()
+    result = np.empty((len(tile), table.shape[1]), values.dtype)
+    flat = values.ravel()
     columns = table.T.astype(np.intp, order="C")
     for batch in cache_sized(len(tile), values_each=4):
-        start, rows = tile[batch] * values.shape[1], row[batch]
+        start = tile[batch] * values.shape[1]
+        rows = row[batch]
         for number, column in enumerate(columns):
             place = column[rows]
             place += start

@@ -56,7 +56,8 @@ def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection,
 
 
 def _ground_heights(hex_map: HexMap, pattern: Bisection, *, is_flooded: bool) -> Floats:
-    relief, cells = hex_map.relief, hex_map.ground_grid
+    relief = hex_map.relief
+    cells = hex_map.ground_grid
     z = np.zeros((len(pattern.weights), len(cells)), np.float32)
     lift = hex_map.height
     if relief is not None:
@@ -73,7 +74,8 @@ def _ground_heights(hex_map: HexMap, pattern: Bisection, *, is_flooded: bool) ->
     if relief is not None and hex_map.levelled.any():
         levelled = spread_to_corners(cells, hex_map.levelled.astype(np.float32))
         near = np.flatnonzero(levelled.any(axis=0))
-        share, plain = weights @ levelled[:, near], weights @ spread_to_corners(cells, hex_map.height)[:, near]
+        share = weights @ levelled[:, near]
+        plain = weights @ spread_to_corners(cells, hex_map.height)[:, near]
         z[:, near] = (1 - share) * z[:, near] + share * plain
     return z
 
@@ -89,7 +91,8 @@ def _round_the_world(hex_map: HexMap, x: Floats) -> Floats:
 
 def smooth_ground(hex_map: HexMap) -> GroundHeights:
     """Return a function that gives the Smooth surface's height at (cell, x, y)."""
-    cells, relief = hex_map.ground_grid, hex_map.relief
+    cells = hex_map.ground_grid
+    relief = hex_map.relief
     plain = spread_to_corners(cells, hex_map.height)
     if relief is None:
         return partial(between_corners, hex_map, plain)

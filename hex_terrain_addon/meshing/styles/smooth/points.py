@@ -122,18 +122,21 @@ class SmoothPoints:
         return SmoothPoints(self.map, self.settings, replace(self.demands, has_sides=False), self.thinning.z)
 
     def _seam_points(self, side: Ints, tile: Ints) -> Floats:
-        point, tile = self.pattern.sides[side, 1:-1], tile[:, None]
+        point = self.pattern.sides[side, 1:-1]
+        tile = tile[:, None]
         return np.stack((*pattern_points(self.tiles, self.pattern, point, tile, 1.0), self.thinning.z[point, tile]), -1)
 
     def _thinned(self, triangles: int) -> tuple[MeshData, Surface, float]:
         """Return the mesh of at most that many triangles or else the smallest, its top, and its worst height error."""
-        spare, water = triangles - self._unrefined_triangles, 4 * len(self.wet)
+        spare = triangles - self._unrefined_triangles
+        water = 4 * len(self.wet)
         # When water tiles would crowd out the ground, one sheet under the whole map does their work.
         one_sheet = False
         if water > max(spare, 0) and not self.tiles.gap:
             sheet = MeshData()
             self._add_water_sheet(sheet)
-            one_sheet, water = sheet.triangles < water, min(sheet.triangles, water)
+            one_sheet = sheet.triangles < water
+            water = min(sheet.triangles, water)
         kept = (
             self.thinning.keep(spare - water, closed=True, level=lapping_levels(self.map) if len(self.wet) else None)
             & self._full
@@ -201,9 +204,11 @@ class SmoothPoints:
 
     def _add_sides(self, mesh: MeshData, rim: Rim) -> None:
         """Give the map the sides of a diorama. They have their own vertices, to leave the ground's normals alone."""
-        walls, foot = self._walls[rim.side, rim.tile], np.float32(WALL_FOOT * self.tiles.layout.cell_size)
+        walls = self._walls[rim.side, rim.tile]
+        foot = np.float32(WALL_FOOT * self.tiles.layout.cell_size)
         for part, which in ((Part.WALL, walls > 0), (Part.WATER_WALL, walls > 1)):
-            tile, ends = rim.tile[which], np.column_stack((rim.start, rim.start, rim.end, rim.end))[which]
+            tile = rim.tile[which]
+            ends = np.column_stack((rim.start, rim.start, rim.end, rim.end))[which]
             corners = mesh.positions_of(ends)
             if part is Part.WALL:
                 bottom = min(self.demands.floor, float(self.map.height.min())) - foot

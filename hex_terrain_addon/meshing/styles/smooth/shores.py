@@ -19,16 +19,20 @@ _HOLDS_A_LAKE = 0.08  # the wetness from which a lake's bank is raised to hold i
 
 
 def shape_shores(z: Floats, pattern: Bisection, hex_map: HexMap) -> None:
-    own, sea = np.arange(len(hex_map.cells)), np.float32(hex_map.sea_level)
+    own = np.arange(len(hex_map.cells))
+    sea = np.float32(hex_map.sea_level)
     height = np.vstack((hex_map.height, hex_map.heights_beside(own)))
     level = np.vstack((hex_map.water_level, hex_map.water_levels_beside))
-    is_present, is_wet = ~np.isnan(height), height <= level
-    clear, weights = np.float32(_CLEAR * hex_map.layout.cell_size), nearness(pattern.weights[:, :6] @ CORNERS)
+    is_present = ~np.isnan(height)
+    is_wet = height <= level
+    clear = np.float32(_CLEAR * hex_map.layout.cell_size)
+    weights = nearness(pattern.weights[:, :6] @ CORNERS)
 
     if hex_map.has_lakes:
         is_lake = is_wet & (level > sea)
         near = np.flatnonzero(is_lake.any(axis=0))
-        wet, sharp = wetness(weights, is_lake[:, near], is_present[:, near]), weights.astype(np.float64) ** 4
+        wet = wetness(weights, is_lake[:, near], is_present[:, near])
+        sharp = weights.astype(np.float64) ** 4
         surface = sharp @ np.where(is_lake, level, 0)[:, near] / np.maximum(sharp @ is_lake[:, near], 1e-300)
         shaped = _shaped(z[:, near], surface, wet - _shoreline(pattern, hex_map, near), hex_map.layout.cell_size)
         z[:, near] += np.minimum(wet / _HOLDS_A_LAKE, 1) * (shaped - z[:, near])
@@ -53,8 +57,10 @@ def _shoreline(pattern: Bisection, hex_map: HexMap, cells: Ints) -> Floats:
 
 def _shaped(z: Floats, level: Floats | np.float32, offshore: Floats, size: float) -> Floats:
     """Return the ground with a beach above the shoreline and a shelf below it. `offshore` is 0 on that line."""
-    land, floor = np.maximum(z - level, _CLEAR * size), np.maximum(level - z, _CLEAR * size)
-    beach, shelf = np.minimum(-offshore * _BEACH_SLOPE * size, land), offshore * _SHELF_SLOPE * size
+    land = np.maximum(z - level, _CLEAR * size)
+    floor = np.maximum(level - z, _CLEAR * size)
+    beach = np.minimum(-offshore * _BEACH_SLOPE * size, land)
+    shelf = offshore * _SHELF_SLOPE * size
     above = beach + (land - beach) * _eased(-offshore, 0.05, 0.28)
     below = shelf + (floor - shelf) * _eased(offshore, 0.1, 0.62)
     return level + np.where(offshore < 0, above, -below)
@@ -77,7 +83,8 @@ def lake_corners(hex_map: HexMap) -> tuple[Ints, Ints, Floats]:
 
 def kites(tiles: Tiles, corner: Ints, tile: Ints, level: Floats, height: Floats) -> Floats:
     """Return (kites, 4, 3): the part of each tile that lies nearest to that corner. Its centre stays dry."""
-    outline, each = tiles[tile].corners(tiles.scale, level), np.arange(len(tile))
+    outline = tiles[tile].corners(tiles.scale, level)
+    each = np.arange(len(tile))
     before, tip, after = (outline[each, (corner + step) % 6] for step in (-1, 0, 1))
     centre = outline.mean(axis=1)
     centre[:, 2] = np.minimum(level, height - _CLEAR * tiles.layout.cell_size)

@@ -18,7 +18,8 @@ class SmoothSurface(Surface):
     is_curved = True
 
     def _ground_at(self, x: Floats, y: Floats, tile: Ints) -> Floats:
-        pattern, (triangle, left, right) = self.pattern, self._shares(x, y, tile)
+        pattern = self.pattern
+        triangle, left, right = self._shares(x, y, tile)
         apex = 1 - left - right
         for _ in pattern.levels:
             is_left = left >= right

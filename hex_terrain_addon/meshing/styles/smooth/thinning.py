@@ -25,7 +25,9 @@ class Thinning:
         self, pattern: Bisection, links: Ints, z: Floats, seams: Mask | None = None, closing: Ints | None = None
     ) -> None:
         self._closing = closing
-        self.pattern, self.z, self._seams = pattern, z, seams
+        self.pattern = pattern
+        self.z = z
+        self._seams = seams
         self.is_open = links == NO_CELL
         self._costs: dict[bool, Ints] = {}
         self._joins = []
@@ -64,7 +66,8 @@ class Thinning:
 
         The bits of a positive float sort as an integer, so adding one puts a parent strictly first.
         """
-        pattern, z = self.pattern, self.z
+        pattern = self.pattern
+        z = self.z
         rank = np.zeros(z.shape, np.int32)
         unsplit = z.copy()
         for depth, level in reversed(list(enumerate(pattern.levels))):

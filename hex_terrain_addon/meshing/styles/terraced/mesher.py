@@ -69,7 +69,8 @@ class TerracedMesher(Mesher):
 
 def _build(tiles: Tiles, terraces: Terraces, hex_map: HexMap, settings: MeshSettings, floor: float) -> MeshData:
     builder = _Builder(tiles, terraces)
-    mesh, rim = builder.mesh, builder.add_ground()
+    mesh = builder.mesh
+    rim = builder.add_ground()
     ground = min(floor, *(float(z.min()) for z in (terraces.corner, terraces.border, terraces.height)))
     if settings.solid:
         close_solid(mesh, tiles, rim, ground, settings.base)
@@ -104,7 +105,9 @@ def _parts(kind: int) -> list[Part]:
 
 class _Builder:
     def __init__(self, tiles: Tiles, terraces: Terraces) -> None:
-        self.mesh, self._tiles, self._terraces = MeshData(), tiles, terraces
+        self.mesh = MeshData()
+        self._tiles = tiles
+        self._terraces = terraces
         self._outline = tiles.corners(tiles.scale, 0)[..., :2]
         self._centres = np.column_stack(tiles.layout.to_world(tiles.cells.q, tiles.cells.r)).astype(np.float32)
 
@@ -122,7 +125,10 @@ class _Builder:
         return self._add_points(tile, side, far if end else near, near if end else far, z)
 
     def add_ground(self) -> Rim:
-        mesh, tiles, terraces, every = self.mesh, self._tiles, self._terraces, np.arange(len(self._tiles))
+        mesh = self.mesh
+        tiles = self._tiles
+        terraces = self._terraces
+        every = np.arange(len(self._tiles))
         corners = mesh.add_vertices(self._outline[..., 0], self._outline[..., 1], terraces.corner.T)
         corners = corners.ravel()[tiles.cells.corner_owners(tiles.links).T]
         tops = self._add_points(every[:, None], np.arange(6), TOP, 0, terraces.height[:, None])
@@ -133,14 +139,16 @@ class _Builder:
         quads = tops[tile, start], corners[tile, start], corners[tile, end], tops[tile, end]
         mesh.add_faces(Part.FLAT, np.column_stack(quads), tile)
 
-        diagonals, borders = self._add_diagonals(tops.T, corners.T), self._add_borders(corners.T)
+        diagonals = self._add_diagonals(tops.T, corners.T)
+        borders = self._add_borders(corners.T)
         for kind in PROFILES:
             self._add_bridges(kind, diagonals, borders)
         return self._rim(borders)
 
     def _add_diagonals(self, tops: Ints, corners: Ints) -> Ints:
         """Add and return a chain of vertices from the tile's top to each of its corners."""
-        terraces, chains = self._terraces, _chains(tops, corners)
+        terraces = self._terraces
+        chains = _chains(tops, corners)
         for kind in PROFILES:
             corner, tile = np.nonzero(terraces.wrap == kind)
             for place, depth, z in _stops(kind, terraces.height[tile], terraces.corner[corner, tile]):
@@ -149,8 +157,10 @@ class _Builder:
 
     def _add_borders(self, corners: Ints) -> Ints:
         """Add and return a chain from each end of each bridge to the corner, shared with the tile across."""
-        terraces, links = self._terraces, self._tiles.links
-        is_owner, both = (links == NO_CELL) | (np.arange(6) < 3)[:, None], []
+        terraces = self._terraces
+        links = self._tiles.links
+        is_owner = (links == NO_CELL) | (np.arange(6) < 3)[:, None]
+        both = []
         for end in (0, 1):
             chains = _chains(np.full_like(corners, _NONE), np.roll(corners, -end, axis=0))
             side, tile = np.nonzero((terraces.profile != LEVEL) & is_owner)
@@ -163,16 +173,20 @@ class _Builder:
                 ):
                     chains[place, side, tile] = self._add_in_band(tile, side, end, 1, along, z)
             both.append(chains)
-        borders, (side, tile) = np.array(both), np.nonzero(~is_owner)
+        borders = np.array(both)
+        side, tile = np.nonzero(~is_owner)
         borders[:, :, side, tile] = borders[::-1, :, side - 3, links[side, tile]]
         return borders
 
     def _add_bridges(self, kind: int, diagonals: Ints, borders: Ints) -> None:
         """Add the bridges that have this profile, and the wedges at their ends."""
-        terraces, (side, tile), edges = self._terraces, np.nonzero(self._terraces.profile == kind), []
+        terraces = self._terraces
+        side, tile = np.nonzero(self._terraces.profile == kind)
+        edges = []
         stops = _stops(kind, terraces.height[tile], terraces.border[side, tile])
         for end in (0, 1):
-            diagonal, border = diagonals[:, (side + end) % 6, tile], borders[end][:, side, tile]
+            diagonal = diagonals[:, (side + end) % 6, tile]
+            border = borders[end][:, side, tile]
             inner = [self._add_in_band(tile, side, end, depth, 0, z) for _, depth, z in stops]
             edges.append(edge := np.array([diagonal[0], *inner, border[0]]))
             wrap = terraces.wrap[(side + end) % 6, tile]
@@ -214,13 +228,16 @@ class _Builder:
         side, tile = np.nonzero(self._tiles.links == NO_CELL)
         points = np.vstack((borders[0][::-1, side, tile], borders[1][:, side, tile])).T
         row, place = np.nonzero(points != _NONE)
-        along, is_last = points[row, place], place == points.shape[1] - 1
+        along = points[row, place]
+        is_last = place == points.shape[1] - 1
         start = np.flatnonzero(~is_last)
         return Rim(along[start], along[start + 1], tile[row[start]], side[row[start]], is_last[start + 1])
 
     def add_water(self, hex_map: HexMap, rim: Rim) -> None:
         """Add water over each wet tile, and over the band of a dry one where it faces a wet one."""
-        mesh, tiles, terraces = self.mesh, self._tiles, self._terraces
+        mesh = self.mesh
+        tiles = self._tiles
+        terraces = self._terraces
         level, beside = (
             z - np.float32(_BELOW_BRIM * tiles.layout.cell_size) * (z > np.float32(hex_map.sea_level))
             for z in (hex_map.water_level, hex_map.water_levels_beside)
@@ -254,9 +271,11 @@ class _Builder:
         is_under = depth > _BELOW_BRIM * self._tiles.layout.cell_size
         for under, corners in (((1, 1), [0, 2, 3, 1]), ((1, 0), [0, 2, 3]), ((0, 1), [2, 3, 1])):
             which = (is_under == under).all(axis=1)
-            feet, deep = ends[which], depth[which]
+            feet = ends[which]
+            deep = depth[which]
             if not all(under):
-                wet, dry = under.index(1), under.index(0)
+                wet = under.index(1)
+                dry = under.index(0)
                 share = deep[:, wet] / (deep[:, wet] - np.minimum(deep[:, dry], 0))
                 feet[:, dry] = feet[:, wet] + share[:, None] * (feet[:, dry] - feet[:, wet])
             tops = feet.copy()

@@ -44,12 +44,16 @@ class Terraces:
 
     @classmethod
     def of(cls, hex_map: HexMap, settings: MeshSettings) -> "Terraces":
-        height, beside = hex_map.height, hex_map.heights_beside(np.arange(len(hex_map.cells)))
+        height = hex_map.height
+        beside = hex_map.heights_beside(np.arange(len(hex_map.cells)))
         level = hex_map.water_levels_beside
-        is_dry, is_dry_beside = height > hex_map.water_level, beside > level
+        is_dry = height > hex_map.water_level
+        is_dry_beside = beside > level
         if settings.solid and settings.water:
-            height, beside = np.maximum(height, hex_map.water_level), np.maximum(beside, level)
-        before, is_dry_before = np.roll(beside, 1, axis=0), np.roll(is_dry_beside, 1, axis=0)
+            height = np.maximum(height, hex_map.water_level)
+            beside = np.maximum(beside, level)
+        before = np.roll(beside, 1, axis=0)
+        is_dry_before = np.roll(is_dry_beside, 1, axis=0)
 
         def joining(first: Floats, second: Floats, is_ashore: Mask) -> Ints:
             # The margin keeps rounding from telling apart differences that are all one height step.
@@ -80,11 +84,17 @@ class Terraces:
 
     def heights_at(self, tile: Ints, side: Ints, left: Floats, right: Floats) -> Floats:
         """Return the ground's height at points given by their `left` and `right` shares of a side's two corners."""
-        shape, corner = np.shape(tile), np.ravel((side + (right > left)) % 6)
+        shape = np.shape(tile)
+        corner = np.ravel((side + (right > left)) % 6)
         depth, along = (np.clip((np.ravel(each) - TOP) / (1 - TOP), 0, 1) for each in (left + right, abs(right - left)))
-        tile, side = np.ravel(tile), np.ravel(side)
-        top, border, peak = self.height[tile], self.border[side, tile], self.corner[corner, tile]
-        profile, wrap, z = self.profile[side, tile], self.wrap[corner, tile] * (along > 0), top.astype(np.float64)
+        tile = np.ravel(tile)
+        side = np.ravel(side)
+        top = self.height[tile]
+        border = self.border[side, tile]
+        peak = self.corner[corner, tile]
+        profile = self.profile[side, tile]
+        wrap = self.wrap[corner, tile] * (along > 0)
+        z = top.astype(np.float64)
         for kind, (depths, shares) in PROFILES.items():
             n = np.flatnonzero((profile == kind) & (wrap == LEVEL))
             share = np.interp((depth[n] - along[n]) / np.maximum(1 - along[n], 1e-9), depths, shares)
@@ -102,9 +112,11 @@ def _corners(heights: Floats, facing: Ints) -> tuple[Floats, Ints]:
 
     Both arguments are (3, 6, N): the heights of a corner's tiles, and the profile across from each.
     """
-    (low, middle, high), (gentlest, second, steepest) = in_order(*heights), in_order(*facing)
+    low, middle, high = in_order(*heights)
+    gentlest, second, steepest = in_order(*facing)
     wraps = (gentlest == SLOPE) & (second == steepest) & (steepest > SLOPE) & ~np.isnan(high)
-    odd_one, spread = np.take_along_axis(heights, facing.argmin(axis=0)[None], 0)[0], (low - middle) + (high - middle)
+    odd_one = np.take_along_axis(heights, facing.argmin(axis=0)[None], 0)[0]
+    spread = (low - middle) + (high - middle)
     corner = middle + np.where(wraps, (spread + (odd_one - middle)) / 4, spread / 3 * (steepest == SLOPE))
     # At the map's edge the highest tile's, which keeps the sea behind the land.
     return np.where(np.isnan(high), np.fmax(low, middle), corner), np.where(wraps, steepest, np.int8(LEVEL))
@@ -117,9 +129,13 @@ def _in_strips(
 
     `across` runs from 0 on the first edge to `out` on the second.
     """
-    depths, shares = np.asarray(depths), np.asarray(shares)
+    depths = np.asarray(depths)
+    shares = np.asarray(shares)
     strip = np.clip(np.searchsorted(depths, out), 1, len(depths) - 1)
-    near, far, near_share, far_share = depths[strip - 1], depths[strip], shares[strip - 1], shares[strip]
+    near = depths[strip - 1]
+    far = depths[strip]
+    near_share = shares[strip - 1]
+    far_share = shares[strip]
     onward = (out - near) / (far - near)
     # Each strip is two triangles, which meet on the line from its near end on the first edge to its far end.
     in_outer = np.minimum(across, onward * far)
