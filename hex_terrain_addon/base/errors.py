@@ -1,5 +1,6 @@
 """The one error that is meant for the user."""
 
+import errno
 import os
 import re
 from collections.abc import Iterator
@@ -57,6 +58,8 @@ def file_errors(verb: str, path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise TerrainError(f"Cannot {verb} '{path}': {(error.strerror or str(error)).lower()}.") from error
+        # Windows has several wordings for a missing file, in the system's language.
+        cause = os.strerror(errno.ENOENT) if isinstance(error, FileNotFoundError) else error.strerror or str(error)
+        raise TerrainError(f"Cannot {verb} '{path}': {cause.lower()}.") from error
     except UnicodeDecodeError as error:
         raise TerrainError(f"Cannot {verb} '{path}': it is not UTF-8 text.") from error
