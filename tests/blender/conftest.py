@@ -37,6 +37,7 @@ def run(capsys, tmp_path, monkeypatch, heightmap):
 
     def run(line):
         before = snapshot()
+        capsys.readouterr()  # what Blender printed while the test was set up
         status = main([*shlex.split(line), "--json"])
         assert snapshot() == before
         out, err = capsys.readouterr()

@@ -130,8 +130,12 @@ def _check_room(ending: str, traits: MeshTraits, objects: list[Object], to_trian
     uses = Counter(mesh_of(each) for each in objects if each.data)
     triangles = sum(triangle_count(mesh) * (1 if traits.has_instances else times) for mesh, times in uses.items())
     splitting = _BYTES_TO_SPLIT * max(map(triangle_count, to_triangulate), default=0)
+    check_room_to_write(ending, traits, triangles, splitting)
+
+
+def check_room_to_write(ending: str, traits: MeshTraits, triangles: int, more_bytes: int = 0) -> None:
     advice = "set --chunk-size or a lower --resolution"
-    size = traits.bytes_a_triangle * triangles + splitting
+    size = traits.bytes_a_triangle * triangles + more_bytes
     check_memory(size, f"Writing {triangles:,} triangles as {ending} needs", advice)
 
 

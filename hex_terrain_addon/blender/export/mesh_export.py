@@ -24,7 +24,7 @@ from ..scratch import leaving_nothing
 from ..storage import stored_map
 from ..typed import mesh_of
 from .chunk_export import ChunkExport
-from .exporters import write_bundles
+from .exporters import check_room_to_write, write_bundles
 from .meshes.arrays import triangle_count
 from .meshes.bundles import Bundle, Piece, bundle_name
 from .meshes.evaluated_objects import evaluated_copy, kit_tiles, parented_models
@@ -120,9 +120,11 @@ class MeshExport:
 
     def _writing_file(self, textures: Textures, bundles: list[Bundle], path: Path, box: Bounds) -> Steps[None]:
         """Measure and texture the bundles where they were built, then move them to the file's space and write them."""
+        levels = [each for bundle in bundles for each in bundle.levels]
+        # The ground alone may be too much, and baking its textures would use up what memory there is.
+        check_room_to_write(self._format.name, self._traits, sum(triangle_count(each.mesh) for each in levels))
         for bundle in bundles:
             self._measure(bundle)
-        levels = [each for bundle in bundles for each in bundle.levels]
         yield from textures.writing([each.mesh for each in levels], box, path)
         yield Progress(WRITING)
         if self._traits.has_instances or self._options.color_texture:
