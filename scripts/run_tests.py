@@ -20,6 +20,7 @@ from setting_up import CACHE, fill_once, pip_into
 REQUIREMENTS = ROOT / "tests" / "requirements.txt"
 PACKAGES = CACHE / f"test-packages-{zlib.crc32(REQUIREMENTS.read_bytes()):08x}"
 WORKERS = "HEX_TERRAIN_WORKERS"
+PASSED_FILE = "HEX_TERRAIN_PASSED_FILE"  # for a caller that cannot trust the exit status
 _MOST_WORKERS = 4  # each may need 4 GB
 _SHARED_FOLDER = "HEX_TERRAIN_SHARED_RUN"  # is set in a worker
 
@@ -43,10 +44,7 @@ def run_here(arguments: list[str]) -> int:
 
 
 def run_shared(command: list[str], workers: int) -> int:
-    """Start that many workers. The first prints as it goes, and the others when all have ended.
-
-    Even one is a process of its own, since wine kills a process that holds bpy as it exits, and its status is lost.
-    """
+    """Start that many workers. The first prints as it goes, and the others when all have ended."""
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(workers) as pool:
         environment = os.environ | {_SHARED_FOLDER: folder}
 
@@ -76,4 +74,7 @@ if __name__ == "__main__":
     install_packages()
     if _SHARED_FOLDER in os.environ or "bpy" in sys.modules:
         in_blender(__file__, run_here)
-    sys.exit(run_shared(with_display(worker_command()), count_workers()))
+    outcome = run_shared(with_display(worker_command()), count_workers())
+    if PASSED_FILE in os.environ and not outcome:
+        Path(os.environ[PASSED_FILE]).touch()
+    sys.exit(outcome)

@@ -25,11 +25,13 @@ def passes(series: str, python: Path, arguments: list[str], *, is_alone: bool) -
     output = None if is_alone else subprocess.PIPE
     with tempfile.TemporaryDirectory() as folder:
         command = [str(python), run_tests.__file__, "--basetemp", folder, *arguments]
-        done = subprocess.run(command, stdout=output, stderr=subprocess.STDOUT, check=False)
-    if not is_alone:
-        sys.stdout.buffer.write(f"== Blender {series}\n".encode() + done.stdout)
-        sys.stdout.flush()
-    return not done.returncode
+        passed = Path(folder, "passed")  # wine kills a process that is slow to end, and its status is then lost
+        environment = os.environ | {run_tests.PASSED_FILE: str(passed)}
+        done = subprocess.run(command, env=environment, stdout=output, stderr=subprocess.STDOUT, check=False)
+        if not is_alone:
+            sys.stdout.buffer.write(f"== Blender {series}\n".encode() + done.stdout)
+            sys.stdout.flush()
+        return passed.exists()
 
 
 def main(arguments: list[str]) -> int:
