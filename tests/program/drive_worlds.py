@@ -1,6 +1,7 @@
 """Runs inside Blender's window: makes worlds by clicking, and prints the checks that passed."""
 
 import json
+import random
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +25,9 @@ def settings():
 
 
 def heights():
-    return [settings().map.cell(cell).height for cell in settings().map.cells[::9]]
+    """Of every cell, since more erosion moves only a few of them by a whole step."""
+    terrain = settings().map
+    return [terrain.cell(cell).height for cell in terrain.cells]
 
 
 def until_idle():
@@ -172,6 +175,7 @@ def steps():
         a_file_is_loaded_mid_work,
         update_asks_before_it_changes_an_earlier_releases_land,
     )
+    random.seed(1)  # which Random World draws from
     yield from window.open_sidebar()
     for check in checks:
         yield from check()
