@@ -18,7 +18,7 @@ _WHEELS_NEED = (
     *("libstdc++6", "libgomp1", "libgl1", "libegl1", "libsm6", "libice6"),
     *("libx11-6", "libxi6", "libxfixes3", "libxrender1", "libxxf86vm1", "libxkbcommon0"),
 )
-_RUN_BY_BOX64 = ("4.2", "4.5")  # with it, later modules abort while they load SYCL
+_RUN_BY_BOX64 = ("4.2",)  # with it, 4.5 crashes in one import out of five, and later modules abort as they load SYCL
 # It passes calls on to native libraries, and wine needs the UTF-8 locale for names that are not ASCII.
 _BOX64_NEEDS = "box64", "liblzma5", "libfontconfig1", "libgssapi-krb5-2", "libc-bin"
 # Left to itself, box64 gives up exact rounding and NaNs for speed.
