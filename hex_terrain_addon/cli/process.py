@@ -15,7 +15,7 @@ def run_process(arguments: Sequence[str]) -> int:
     _drop_blenders_chatter()
     raise_on_interrupt()
     try:
-        # Modules stay until the end, so searching them for garbage, as they load and again at exit, only takes time.
+        # Modules stay until the end, so searching them for garbage only takes time.
         gc.disable()
         from .main import main
 
@@ -25,6 +25,8 @@ def run_process(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         return _INTERRUPTED
+    finally:
+        gc.unfreeze()  # the bpy module does not end cleanly unless what refers to it can be collected
 
 
 def _drop_blenders_chatter() -> None:
