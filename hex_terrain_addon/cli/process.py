@@ -6,6 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import bpy
+
 from ..blender.interrupts import raise_on_interrupt
 
 _INTERRUPTED = 130  # as shells report it
@@ -26,7 +28,8 @@ def run_process(arguments: Sequence[str]) -> int:
         print("Stopped.", file=sys.stderr)
         return _INTERRUPTED
     finally:
-        gc.unfreeze()  # the bpy module does not end cleanly unless what refers to it can be collected
+        if not bpy.app.binary_path:  # the bpy module does not end cleanly unless what refers to it can be collected
+            gc.unfreeze()
 
 
 def _drop_blenders_chatter() -> None:
