@@ -33,10 +33,10 @@ class Cutout(HexMap):
         return self.network
 
 
-Part = TypeVar("Part", bound=HexMap)
+MapKind = TypeVar("MapKind", bound=HexMap)
 
 
-def _part_of(hex_map: HexMap, kind: Callable[..., Part], kept: Ints, **changes: object) -> Part:
+def _part_of(hex_map: HexMap, kind: Callable[..., MapKind], kept: Ints, **changes: object) -> MapKind:
     """Return the map with each of its arrays cut down to the `kept` cells."""
     values = {each.name: getattr(hex_map, each.name) for each in fields(HexMap)}
     values |= {name: values[name][kept] for name in CELL_ARRAYS}
