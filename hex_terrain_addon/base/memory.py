@@ -1,6 +1,6 @@
 """Asking for memory before Blender does: numpy raises an error where there is none, but Blender crashes."""
 
-import numpy as np
+import mmap
 
 from .errors import TerrainError
 
@@ -13,8 +13,9 @@ def check_memory(size: float, what: str, advice: str) -> None:
     if size > _NEVER_SHORT:
         size += _FOR_BLENDER
         try:
-            np.empty(int(size), np.uint8)
-        except MemoryError as error:
+            # Blender's allocator would keep an array's addresses, and so leave less for the work itself.
+            mmap.mmap(-1, int(size)).close()
+        except OSError as error:
             raise TerrainError(
                 f"{what} about {size / 1e9:,.1f} GB of memory, which the system refused; {advice}."
             ) from error

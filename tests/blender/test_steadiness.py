@@ -209,7 +209,8 @@ bpy.context.object.data.hex_terrain.map.add_road([(0, 0), (1, 0)])
 size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + 1_800_000_000
 resource.setrlimit(resource.RLIMIT_AS, (size, size))
 bpy.ops.hex_terrain.export(filepath="map.obj", write_uvs=False, write_normals=False)"""
-    assert in_another_blender(code, tmp_path).returncode == 0
+    done = in_another_blender(code, tmp_path)
+    assert done.returncode == 0, done.stderr
     with (tmp_path / "map.obj").open() as file:
         assert {len(line.split()) for line in file if line.startswith("f ")} == {4}
 
