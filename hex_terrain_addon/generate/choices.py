@@ -1,9 +1,9 @@
 """What was chosen for the user, where a setting was left out."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..base.decisions import as_sentence, overruling_setting
 from ..map.hex_map import HexMap
 from ..settings.map_stages import HeightSettings, TypeSettings
 from .ground import Ground
@@ -49,12 +49,8 @@ class Choices:
     @property
     def sentences(self) -> list[tuple[str, str]]:
         """Each decision but the height, with the name of the setting that overrules it, if there is one."""
-        found = []
-        for decision in (each for each in self.decisions if not each.endswith(_OF_THE_HEIGHT)):
-            text, _, option = decision.partition(" (set --")
-            name = re.split("[ )]", option)[0].replace("-", "_")
-            found.append((f"{text[0].upper()}{text[1:]}.", name))
-        return found + [(note, "") for note in self.notes]
+        shown = [each for each in self.decisions if not each.endswith(_OF_THE_HEIGHT)]
+        return [(as_sentence(each), overruling_setting(each)) for each in shown] + [(note, "") for note in self.notes]
 
     @property
     def lines(self) -> list[str]:

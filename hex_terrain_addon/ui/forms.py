@@ -14,7 +14,7 @@ from ..settings.export_options import EXPORT_SPECS
 from ..settings.spec import Spec
 from ..settings.terrain_settings import LAYER, SPECS
 from .rna import from_rna, switch_name
-from .translation import tr, translated_error
+from .translation import tr, translated_report
 from .typed import ui_scale
 
 _AS_BUTTONS = ("joins", "orientation", "offset", "uv", "fit", "measure", "origin", "voids")
@@ -112,7 +112,7 @@ def in_panel_words(text: str) -> str:
         is_choice = words[2].strip() in spec.choices
         return tr("{} to {}").format(tr(spec.label), words[2].strip()) if is_choice else tr(spec.label) + words[2]
 
-    return re.sub(r"(?<![^ \uff0c\uff1b])--([a-z-]+)((?: [a-z][a-z-]*)?)", label, translated_error(text))
+    return re.sub(r"(?<![^ \uff0c\uff1b])--([a-z-]+)((?: [a-z][a-z-]*)?)", label, translated_report(text))
 
 
 def draw_message(layout: UILayout, context: Context, text: str, icon: Literal["ERROR", "INFO", "DOT"]) -> None:

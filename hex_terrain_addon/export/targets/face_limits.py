@@ -21,4 +21,5 @@ def over_limit(triangles: int, full_triangles: int, options: ExportOptions) -> O
         remedy = "make the chunks smaller" if options.is_chunked else f"set --face-budget {limit}"
         return OverLimit(None, f"{fact}; {remedy}.")
     fitting = f"start --lods at {preset}" if options.lods else f"set --resolution {preset}"
-    return OverLimit(preset, f"{fact}; {fitting} for about {round(full_triangles * PRESET_SHARES[preset]):,}.")
+    remedy = f"{fitting} for about {round(full_triangles * PRESET_SHARES[preset]):,}"
+    return OverLimit(preset, f"{fact}; {remedy}.")

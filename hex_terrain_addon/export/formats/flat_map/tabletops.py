@@ -24,7 +24,7 @@ def tabletop_note(hex_map: HexMap, hex_pixels: int, width: int, height: int) -> 
         foundry = f"For Foundry, raise --hex-pixels to {_SMALLEST_IN_FOUNDRY}."
     along, across = np.array(_ROLL20[layout.pointy]) / (hex_pixels, hex_pixels * APOTHEM)
     wide, tall = (along * width, across * height) if layout.pointy else (across * width, along * height)
-    shift = f", half a hex {'right' if layout.pointy else 'down'} of the corner" * is_first_shifted
+    shift = f", half a hex {'right of' if layout.pointy else 'below'} the corner" * is_first_shifted
     return (
         f"{foundry} Roll20: grid Hex ({'V' if layout.pointy else 'H'}), picture {wide:.0f} by {tall:.0f} pixels{shift}."
     )
