@@ -18,6 +18,7 @@ from .features.rivers import add_river_beds
 from .features.works import add_roads_and_settlements
 from .mesh_data import MeshData, Part
 from .seams import place_keys
+from .shell import Shell
 from .surface import Surface
 from .thinning.collapse import doubled_areas
 from .thinning.surface import TriangleSurface
@@ -38,7 +39,7 @@ Heights = Callable[[Floats], Floats]  # at (n, 3) points; NaN where there is not
 
 def printable(built: BuiltMesh, hex_map: HexMap, settings: MeshSettings) -> BuiltMesh:
     """Take a solid with nothing on it. Return it with grooves between cells, and all that stands on it."""
-    shell = _Shell(built.data)
+    shell = _shell_of(built.data)
     size = hex_map.layout.cell_size
     lowest = float(shell.points[:, 2].min()) + settings.base / 2
     if settings.outlines and not (settings.gap or settings.in_style("bevel") or built.stats.spans_cells):
@@ -55,12 +56,13 @@ def printable(built: BuiltMesh, hex_map: HexMap, settings: MeshSettings) -> Buil
 
         def rise(points: Floats) -> Floats:
             above = np.maximum(work(points) - points[:, 2], 0)
-            return np.where(np.isnan(above), np.where(np.isnan(river(points)), 0, -_CHANNEL * size), above)
+            bare = np.flatnonzero(np.isnan(above))
+            above[bare] = np.where(np.isnan(river(points[bare])), 0, -_CHANNEL * size)
+            return above
 
-        is_near = np.isin(np.arange(len(hex_map.cells)), np.concatenate(cells))
-        _refine(
-            shell, rise, is_near | np.append(is_near, np.False_)[hex_map.cells.neighbours].any(axis=0), is_near, size
-        )
+        is_under = np.isin(np.arange(len(hex_map.cells)), np.concatenate(cells))
+        is_beside = np.append(is_under, np.False_)[hex_map.cells.neighbours].any(axis=0)
+        _refine(shell, rise, is_under | is_beside, is_under, size)
         _press(shell, rise, lowest)
     if not built.stats.spans_cells:
         _raise_woods_and_peaks(shell, hex_map)
@@ -94,61 +96,15 @@ def _tops_of(data: MeshData, surface: Surface) -> Heights:
     return lambda points: tops.over_triangles(points[:, 0], points[:, 1])
 
 
-class _Shell:
-    def __init__(self, data: MeshData) -> None:
-        self.points = data.positions.astype(np.float64)
-        ground, ground_cell = _triangles_of(data, Part.BASE)
-        base, base_cell = _triangles_of(data, *set(Part) - {Part.BASE})
-        self.triangles = np.hstack((ground, base))
-        self.cell = np.append(ground_cell, base_cell)
-        self.is_top = np.append(_face_up(self.points, ground), np.zeros(len(base_cell), bool))
-
-    def edges(self, faces: Mask) -> Ints:
-        """Return the (2, E) ends of these faces' edges, each once."""
-        start = self.triangles[:, faces]
-        end = self.triangles[[1, 2, 0]][:, faces]
-        return np.array(np.divmod(np.unique(_edge_keys(start, end)), 1 << 32))
-
-    @property
-    def on_top(self) -> Ints:
-        return np.unique(self.triangles[:, self.is_top])
-
-    def lower(self, vertices: Ints, depth: Floats | float, lowest: float) -> None:
-        z = self.points[vertices, 2]
-        self.points[vertices, 2] = z - np.minimum(depth, np.maximum(z - lowest, 0) * 0.9)
-
-    def split(self, edges: Ints, share: Floats | float = 0.5) -> None:
-        """Put a vertex on each of the edges, which are in the order of `edges`, and cut the faces on both sides."""
-        start = self.points[edges[0]]
-        end = self.points[edges[1]]
-        first = len(self.points)
-        self.points = np.vstack((self.points, start + np.reshape(share, (-1, 1)) * (end - start)))
-        keys = _edge_keys(*edges)
-        is_end = np.zeros(len(self.points), bool)
-        is_end[edges] = True
-        for _ in range(3 if len(keys) else 0):
-            face = np.flatnonzero(is_end[self.triangles].sum(axis=0) > 1)
-            own = self.triangles[:, face]
-            own_keys = _edge_keys(own, own[[1, 2, 0]])
-            place = np.searchsorted(keys, own_keys).clip(max=len(keys) - 1)
-            length = np.where(
-                keys[place] == own_keys, np.square(self.points[own] - self.points[own[[1, 2, 0]]]).sum(axis=2), -1
-            )
-            which = np.flatnonzero(length.max(axis=0) >= 0)
-            face = face[which]
-            side = length.argmax(axis=0)[which]
-            a, b, c = (own[(side + n) % 3, which] for n in range(3))
-            middle = first + place[side, which]
-            self.triangles[:, face] = a, middle, c
-            self.triangles = np.hstack((self.triangles, (middle, b, c)))
-            self.cell, self.is_top = np.append(self.cell, self.cell[face]), np.append(self.is_top, self.is_top[face])
+def _shell_of(data: MeshData) -> Shell:
+    points = data.positions.astype(np.float64)
+    ground, ground_cell = _triangles_of(data, Part.BASE)
+    base, base_cell = _triangles_of(data, *set(Part) - {Part.BASE})
+    is_top = np.append(_face_up(points, ground), np.zeros(len(base_cell), bool))
+    return Shell(points, np.hstack((ground, base)), np.append(ground_cell, base_cell), is_top)
 
 
-def _edge_keys(start: Ints, end: Ints) -> Ints:
-    return np.minimum(start, end).astype(np.int64) << 32 | np.maximum(start, end)
-
-
-def _cut_grooves(shell: _Shell, surface: Surface) -> Ints:
+def _cut_grooves(shell: Shell, surface: Surface) -> Ints:
     """Add vertices a little way inside each cell's border, and return those that are on it."""
 
     def inset(points: Floats) -> Floats:
@@ -168,26 +124,33 @@ def _cut_grooves(shell: _Shell, surface: Surface) -> Ints:
     return top[inset(shell.points[top]) < _ON_THE_BORDER]
 
 
-def _refine(shell: _Shell, rise: Heights, is_near: Mask, is_under: Mask, size: float) -> None:
+def _refine(shell: Shell, rise: Heights, is_near: Mask, is_under: Mask, size: float) -> None:
     """Halve the edges along which `rise` is not straight. Those in cells under a feature are all made short."""
-    shares = np.linspace(0, 1, 5)[:, None, None]
     newest = 0
     for _ in range(_ROUNDS):
         edges = shell.edges(shell.is_top & is_near[shell.cell] & (shell.triangles.max(axis=0) >= newest))
-        length = np.linalg.norm(np.diff(shell.points[edges, :2], axis=0)[0], axis=1) / size
-        edges = edges[:, length > _FINEST]
-        length = length[length > _FINEST]
-        start, end = shell.points[edges]
-        along = rise((start + shares * (end - start)).reshape(-1, 3)).reshape(len(shares), -1)
-        is_bent = np.abs(along - (along[0] + shares[:, 0] * (along[-1] - along[0]))).max(axis=0) > _TOLERANCE * size
-        is_long = np.isin(_edge_keys(*edges), _edge_keys(*shell.edges(shell.is_top & is_under[shell.cell]))) & (
-            length > _COARSEST
-        )
+        edges = edges[:, shell.spans(edges) / size > _FINEST]
+        is_cut = shell.spans(edges) / size > _COARSEST
+        is_cut[is_cut] = shell.belong(edges[:, is_cut], shell.is_top & is_under[shell.cell])
+        is_cut[~is_cut] = _bends(shell, edges[:, ~is_cut], rise) > _TOLERANCE * size
         newest = len(shell.points)
-        shell.split(edges[:, is_bent | is_long])
+        shell.split(edges[:, is_cut])
 
 
-def _press(shell: _Shell, rise: Heights, lowest: float) -> None:
+def _bends(shell: Shell, edges: Ints, rise: Heights) -> Floats:
+    """Return how far `rise` is from a straight line along each edge, at the worst of three places."""
+    ends = np.flatnonzero(shell.among(edges))
+    at_vertex = np.zeros(len(shell.points))
+    at_vertex[ends] = rise(shell.points[ends])
+    at_start, at_end = at_vertex[edges]
+    start, end = shell.points.take(edges, axis=0)
+    off = [
+        rise(start + share * (end - start)) - (at_start + share * (at_end - at_start)) for share in (0.25, 0.5, 0.75)
+    ]
+    return np.abs(off).max(axis=0)
+
+
+def _press(shell: Shell, rise: Heights, lowest: float) -> None:
     """Move the top by `rise`. Vertices above one another move together, by that of the highest."""
     top = shell.on_top
     top = top[np.argsort(-shell.points[top, 2], kind="stable")]
@@ -195,7 +158,7 @@ def _press(shell: _Shell, rise: Heights, lowest: float) -> None:
     shell.lower(top, -rise(shell.points[top[first]])[place], lowest)
 
 
-def _raise_woods_and_peaks(shell: _Shell, hex_map: HexMap) -> None:
+def _raise_woods_and_peaks(shell: Shell, hex_map: HexMap) -> None:
     """Give each open cell of woods three points, and each of high rock one cone, so that a finger can tell them."""
     is_open = ~hex_map.is_wet & (hex_map.roads | hex_map.rails == 0) & (hex_map.rivers < 0)
     is_open[built_cells(hex_map)] = False
@@ -205,7 +168,7 @@ def _raise_woods_and_peaks(shell: _Shell, hex_map: HexMap) -> None:
     size = hex_map.layout.cell_size
     for _ in range(_ROUNDS):
         edges = shell.edges(shell.is_top & (is_wood | is_peak)[shell.cell])
-        is_long = np.linalg.norm(np.diff(shell.points[edges, :2], axis=0)[0], axis=1) > _UNDER_A_TREE * size
+        is_long = shell.spans(edges) > _UNDER_A_TREE * size
         if not is_long.any():
             break
         shell.split(edges[:, is_long])

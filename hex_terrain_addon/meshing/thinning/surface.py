@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...base.arrays import Floats, Ints, cache_sized, runs
+from ...base.threads import in_threads
 from ..surface import Surface
 from .collapse import doubled_areas
 
@@ -42,8 +43,12 @@ class TriangleSurface(Surface):
         flat_x = np.ravel(x)
         flat_y = np.ravel(y)
         z = np.empty(len(flat_x))
-        for batch in cache_sized(len(z), values_each=4):
-            z[batch] = self._boxes.highest(*self.tiles.layout.to_fractional(flat_x[batch], flat_y[batch]))
+        boxes = self._boxes
+
+        def fill(batch: slice) -> None:
+            z[batch] = boxes.highest(*self.tiles.layout.to_fractional(flat_x[batch], flat_y[batch]))
+
+        in_threads(fill, cache_sized(len(z), values_each=4))
         return z.reshape(np.shape(x))
 
 
@@ -63,8 +68,13 @@ class _Boxes:
         run, column = runs(west[triangle], east[triangle] + 1)
         keys = _key(column, row[run])
         order = np.argsort(keys, kind="stable")
-        self._keys = keys[order]
+        keys = keys[order]
         self._triangle = triangle[run][order]
+        first = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
+        # Each box that is in use, where its triangles start and how many it has. One that no point reaches ends them.
+        self._keys = np.append(keys[first], np.iinfo(np.int64).max)
+        self._first = np.append(first, len(keys))
+        self._count = np.diff(self._first, append=len(keys))
 
     def _box(self, along: Floats) -> Ints:
         return np.floor(along * self._per_cell).astype(np.intp)
@@ -76,7 +86,9 @@ class _Boxes:
 
     def highest(self, q: Floats, r: Floats) -> Floats:
         key = _key(self._box(q), self._box(r))
-        point, place = runs(np.searchsorted(self._keys, key), np.searchsorted(self._keys, key, "right"))
+        box = np.searchsorted(self._keys, key)
+        first = self._first[box]
+        point, place = runs(first, first + self._count[box] * (self._keys[box] == key))
         triangle = self._triangle[place]
         # (3, pairs of a point and a triangle in its box): the corners as seen from the point, and its share of each
         to_q = self._q.take(triangle, axis=1) - q[point]
