@@ -8,6 +8,7 @@ from pathlib import Path
 from hex_terrain_addon.cli.main import main
 
 from .measuring import clear, context, ops, row, seconds, table
+from .samples import KILOMETERS, write_kit, write_place
 
 _SIDES = 50, 158, 500
 _WORLD: dict[str, object] = {"preset": "CONTINENTS", "style": "COLUMNS", "rivers": True}
@@ -33,7 +34,7 @@ _LARGEST_PRINT = 158  # which is over 1.5 m wide
 
 def _as_options(values: Mapping[str, object]) -> list[str]:
     flags = {f"--{name.replace('_', '-')}": value for name, value in values.items()}
-    return [flag if value is True else f"{flag}={value}".lower() for flag, value in flags.items()]
+    return [flag if value is True else f"{flag}={value}" for flag, value in flags.items()]
 
 
 def _command(*arguments: object) -> None:
@@ -44,12 +45,21 @@ def _both(in_blender: Callable[[], object], *command: object) -> str:
     return f"{seconds(in_blender):.2f} / {seconds(_command, *command):.2f}"
 
 
+def _sources(side: int, folder: Path) -> dict[str, dict[str, object]]:
+    """Return the settings of each way to make a map of about this many cells across."""
+    ground, features = write_place(folder)
+    place: dict[str, object] = {"heightmap": str(ground), "features": str(features), "style": "COLUMNS"}
+    place["hex_km"] = round(KILOMETERS / side, 3)
+    worlds: dict[str, dict[str, object]] = {"With a tile kit": {"tile_kit": str(write_kit(folder))}, **_WORLDS}
+    sized = _WORLD | {"columns": side, "rows": side}
+    return {"A real place": place} | {name: sized | values for name, values in worlds.items()}
+
+
 def _times(side: int, folder: Path) -> dict[str, str]:
     found = {}
     saved = folder / "saved.json"
-    for seed, (name, values) in enumerate(_WORLDS.items(), start=side):
+    for seed, (name, values) in enumerate(_sources(side, folder).items(), start=side):
         clear()
-        values = _WORLD | values | {"columns": side, "rows": side}
         # The command has another seed, since the last results of a graph are kept.
         command = "generate", *_as_options(values), f"--seed={seed + 10}", "-o", folder / "other.json"
         found[name] = _both(partial(ops.hex_terrain.generate, seed=seed, **values), *command)
