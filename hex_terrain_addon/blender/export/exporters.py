@@ -78,7 +78,7 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, file_format: Format, op
                 mesh.uv_layers.remove(mesh.uv_layers[0])
     must_triangulate = traits.has_polygons and (options.faces == "triangles" or options.engine.is_one_surface)
     polygonal = [mesh for mesh in meshes if must_triangulate and triangle_count(mesh) > len(mesh.polygons)]
-    _check_room(file_format.name, traits, list(collection.objects), polygonal)
+    _check_room_for_objects(file_format.name, traits, list(collection.objects), polygonal)
     for mesh in polygonal:
         triangulate(mesh)
     if options.color_texture or traits.is_fbx:
@@ -126,7 +126,7 @@ def _in_the_open_scene(collection: Collection) -> Iterator[None]:
         yield
 
 
-def _check_room(ending: str, traits: MeshTraits, objects: list[Object], to_triangulate: list[Mesh]) -> None:
+def _check_room_for_objects(ending: str, traits: MeshTraits, objects: list[Object], to_triangulate: list[Mesh]) -> None:
     uses = Counter(mesh_of(each) for each in objects if each.data)
     triangles = sum(triangle_count(mesh) * (1 if traits.has_instances else times) for mesh, times in uses.items())
     splitting = _BYTES_TO_SPLIT * max(map(triangle_count, to_triangulate), default=0)
