@@ -50,7 +50,7 @@ class MovedRooms:
         self._before = before
         self._old = rooms_of(before)
         self.new = rooms_of(after)
-        was_in = np.append(self._old, NO_ROOM)[source]
+        was_in = np.append(self._old, np.int32(NO_ROOM))[source]
         votes = np.column_stack((was_in, self.new))[(was_in != NO_ROOM) & (self.new != NO_ROOM)]
         pairs, counts = np.unique(votes, axis=0, return_counts=True)
         old, new = pairs[np.argsort(counts, kind="stable")].T

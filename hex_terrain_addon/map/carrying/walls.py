@@ -73,7 +73,7 @@ class Walls:
         grid = self._relayout.old.grid
         around = self._relayout.new.grid.neighbours
         start = np.broadcast_to(self.source, around.shape)
-        end = np.append(self.source, NO_CELL)[around]
+        end = np.append(self.source, np.int32(NO_CELL))[around]
         leads = self._leading_sides == self._relayout.new_symmetry.side_images[0]
         side, cell = np.nonzero(leads & (start != NO_CELL) & (end != NO_CELL) & (start != end))
         if not len(cell):
@@ -132,8 +132,8 @@ class Walls:
 
     def _parts_the_same_rooms(self, side: Ints, cell: Ints, around: Ints) -> Mask:
         """Return (edges, 6, 7): which sides of the cells `around` lie between the two rooms that the old edge did."""
-        old_rooms = np.append(self._rooms, NO_ROOM)
-        new_rooms = np.append(old_rooms[self.source], NO_ROOM)
+        old_rooms = np.append(self._rooms, np.int32(NO_ROOM))
+        new_rooms = np.append(old_rooms[self.source], np.int32(NO_ROOM))
         old_across = self._relayout.old.grid.neighbours[side, cell]
         new_across = self._relayout.new.grid.neighbours[np.arange(6)[:, None], around]
         is_inside = (around != NO_CELL) & (new_rooms[around] == old_rooms[cell, None, None])

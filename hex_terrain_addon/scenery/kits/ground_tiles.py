@@ -53,7 +53,7 @@ def lay_transitions(tiling: Tiling) -> None:
         return
     is_tinted = np.array([bool(choice_for(kit, kind).lender) for kind in tiling.map.types])
     ground = np.where(is_tinted[tiling.map.terrain], NONE, tiling.plain_model)
-    ground_across = np.append(ground, NONE)[tiling.around]
+    ground_across = np.append(ground, np.int32(NONE))[tiling.around]
     for model in transitions:
         transition = kit.entries[model]
         cells = np.flatnonzero(tiling.is_open & ~tiling.has_thing() & (ground == transition.ground))
