@@ -25,7 +25,7 @@ _NAMED_IDS_AND_UIDS = 3
 _NO_UID = -1
 _RESERVED = bytes(44)
 _DEFLATE = 1
-_LEVEL = 5
+_LEVEL = 6
 _BLOCK = 1 << 20
 
 
@@ -51,7 +51,7 @@ def _compressed(data: bytes) -> bytes:
 
 def _deflated(data: memoryview) -> bytes:
     """Little memory makes zlib renew its codes often, which suits indices that creep upwards."""
-    packer = zlib.compressobj(_LEVEL, memLevel=4)
+    packer = zlib.compressobj(_LEVEL, memLevel=5)
     return packer.compress(data) + packer.flush()
 
 
