@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...base.arrays import Floats, Points
+from ...base.arrays import Floats, Points, cache_sized
 from ...grid.layout import APOTHEM
 from ..instances import upright
 
 _ANGLES = np.radians(np.arange(-29.75, 30.1, 0.25))
+_NORMALS = np.exp(1j * (_ANGLES[:, None] + np.pi / 3 * np.arange(3)))  # of a hexagon's sides, at each angle
+_ALL_ROUND = np.exp(2j * np.pi * np.arange(72) / 72)
 _TRIED_HEIGHTS = 0.02, 0.1, 0.25, 0.5, 1
 _THINNEST = 0.02
 _CORNER_SLACK = 0.16
@@ -65,13 +67,12 @@ def _body_up_to(flat: Points, z: Floats, top: float) -> tuple[complex, complex, 
 def _hexagon(flat: Points) -> tuple[complex, complex, bool]:
     """Return the smallest hexagon around the points: its centre, the way to a corner, and whether it is regular."""
     # Only the points that lie furthest out in some direction matter, and a detailed model has few of those.
-    around = np.exp(2j * np.pi * np.arange(72) / 72)
-    flat = flat[[(flat * way).real.argmax() for way in around]]
-    normals = np.exp(1j * (_ANGLES[:, None] + np.pi / 3 * np.arange(3)))
-    along = (flat * normals[..., None].conj()).real
-    spans = np.stack((along.min(axis=2), along.max(axis=2)), axis=-1)
+    furthest = [(flat * _ALL_ROUND[some, None]).real.argmax(axis=1) for some in cache_sized(len(_ALL_ROUND), len(flat))]
+    flat = np.unique(flat[np.concatenate(furthest)])
+    along = (flat[:, None, None] * _NORMALS.conj()).real  # (points, angles, 3)
+    spans = np.stack((along.min(axis=0), along.max(axis=0)), axis=-1)
     widths = spans[..., 1] - spans[..., 0]
     best = int(widths.sum(axis=1).argmin())
-    centre = 2 / 3 * (spans[best].mean(axis=1) * normals[best]).sum()
-    corner = widths[best].mean() / 2 / APOTHEM * normals[best, 0] * np.exp(-1j * np.pi / 6)
+    centre = 2 / 3 * (spans[best].mean(axis=1) * _NORMALS[best]).sum()
+    corner = widths[best].mean() / 2 / APOTHEM * _NORMALS[best, 0] * np.exp(-1j * np.pi / 6)
     return complex(centre), complex(corner), bool(np.ptp(widths[best]) < _WIDTH_SLACK * widths[best].mean())
