@@ -18,7 +18,8 @@ _WHEELS_NEED = (
     *("libstdc++6", "libgomp1", "libgl1", "libegl1", "libsm6", "libice6"),
     *("libx11-6", "libxi6", "libxfixes3", "libxrender1", "libxxf86vm1", "libxkbcommon0"),
 )
-_RUN_BY_BOX64 = ("4.2",)  # with it, 4.5 crashes in one import out of five, and later modules abort as they load SYCL
+_RUN_BY_BOX64 = "4.2", "4.5"  # with it, later modules abort as they load SYCL
+_PLAIN_BLAS = "OPENBLAS_CORETYPE=Nehalem", "OPENBLAS_NUM_THREADS=1"  # or 4.5 crashes in box64, one time out of five
 # It passes calls on to native libraries, and wine needs the UTF-8 locale for names that are not ASCII.
 _BOX64_NEEDS = "box64", "liblzma5", "libfontconfig1", "libgssapi-krb5-2", "libc-bin"
 # Left to itself, box64 gives up exact rounding and NaNs for speed.
@@ -84,6 +85,7 @@ def _in_debians_python(series: str, version: str) -> Path:
         command += [
             f"BOX64_LD_LIBRARY_PATH={libraries}",
             *(f"{name}={value}" for name, value in BOX64_SETTINGS.items()),
+            *_PLAIN_BLAS,
         ]
         command.append("BOX64_PREFER_EMULATED=1")  # this system's expat would crash
         command += [*_on_its_own_libraries(box64_root(), platform.machine()), str(box64_root() / "usr/bin/box64")]
