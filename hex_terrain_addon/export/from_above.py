@@ -14,6 +14,7 @@ from ..base.threads import CORES, in_threads
 from ..grid.cells import NO_CELL
 from ..grid.chance import chance
 from ..grid.layout import Bounds
+from ..grid.regions import is_beside
 from ..heightmaps.sampling import resized
 from ..map.hex_map import HexMap
 from ..meshing.look.blends import donors, side_bits
@@ -260,7 +261,7 @@ def _zones(hex_map: HexMap) -> Ints:
     is_wet = hex_map.is_wet
     is_wet_beside = hex_map.heights_beside(np.arange(len(is_wet))) <= hex_map.water_levels_beside
     is_near_water = is_wet | is_wet_beside.any(axis=0)
-    is_near_water |= np.append(is_near_water, np.False_)[hex_map.ground_grid.neighbours].any(axis=0)
+    is_near_water |= is_beside(hex_map.ground_grid.neighbours, is_near_water)
     is_open = is_wet & is_wet_beside.all(axis=0)
     return np.where(is_open, _OPEN_WATER, np.where(is_near_water, _SHORE, _INLAND)).astype(np.int8)
 

@@ -30,3 +30,8 @@ def label_linked(count: int, first: Ints, second: Ints) -> Ints:
 def label_patches(neighbours: Ints, inside: Mask) -> Ints:
     """Label the regions that the `inside` cells form. Each other cell is a region of its own."""
     return label_regions(neighbours, inside & np.append(inside, False)[neighbours[:3]])
+
+
+def is_beside(neighbours: Ints, marked: Mask) -> Mask:
+    """Return for each column of the (sides, cells) `neighbours` whether one of them is marked."""
+    return np.logical_or.reduce(np.append(marked, False)[neighbours])  # the last answers for NO_CELL

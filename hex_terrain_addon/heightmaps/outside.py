@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Ints, Mask
 from ..grid.cells import NO_CELL
-from ..grid.regions import label_regions
+from ..grid.regions import is_beside, label_regions
 from .voids import fill_voids
 
 _MOST_BLOCKS = 256  # along a side of the coarse grid on which it is decided
@@ -55,7 +55,7 @@ def sea_and_outside(values: Floats, void: Mask, shore: tuple[float, float] | Non
 
     def in_pixels(blocks: NDArray) -> Mask:
         """With the voids in the blocks around, which the ground partly fills."""
-        grown = (blocks | (~is_large & np.append(blocks, False)[neighbours].any(axis=0))).reshape(voids.shape)
+        grown = (blocks | (~is_large & is_beside(neighbours, blocks))).reshape(voids.shape)
         return void & grown.repeat(size, axis=0)[: len(void)].repeat(size, axis=1)[:, : void.shape[1]]
 
     sea = in_pixels(is_sea)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..base.arrays import Floats, Ints, Mask
 from ..grid.cells import NO_CELL, Cell, Cells
 from ..grid.coordinates import packed_sides
+from ..grid.regions import is_beside
 from .fields import UNDRAWN, Domain
 from .game.kinds import Game
 from .hex_map import HexMap
@@ -208,7 +209,7 @@ def _types_on(generated: HexMap, ground: HexMap) -> Ints:
     crossed = np.flatnonzero(wet != generated.is_wet)
     if not len(crossed):
         return generated.terrain
-    by_water = np.append(wet, False)[generated.grid.neighbours[:, crossed]].any(axis=0)
+    by_water = is_beside(generated.grid.neighbours[:, crossed], wet)
     becomes = np.array(stand_ins(generated.types), np.int32)[
         np.where(wet[crossed], WATER, np.where(by_water, SAND, GRASS))
     ]

@@ -8,6 +8,7 @@ from ...base.limits import MAX_SETTLEMENTS
 from ...earth.tags import Kind
 from ...grid.cells import NO_CELL
 from ...grid.coordinates import packed_sides
+from ...grid.regions import is_beside
 from ...map.markers import Settlement
 from ..changes.work import Work
 from .mapped import Mapped
@@ -26,7 +27,7 @@ def with_real_roads(work: Work, mapped: Mapped) -> Work:
     is_in_gap = erased != 0
     if (erased & ~real).any():  # the gap was carried from other cells, and may have come to lie beside the road
         is_within = erased & (erased - np.uint8(1)) != 0  # which has two sides or more
-        is_in_gap |= np.append(is_within, False)[around].any(axis=0)
+        is_in_gap |= is_beside(around, is_within)
     laid = real & ~packed_sides(is_in_gap & np.append(is_in_gap, False)[around])
     layers = replace(work.layers, edits=work.layers.edits.replaced(roads=own | laid))
     return replace(work, layers=layers, placed=work.placed.replaced(roads=real & ~own))

@@ -9,6 +9,7 @@ import numpy as np
 from ...base.arrays import Floats, Ints, Mask
 from ...base.caches import key_of
 from ...grid.cells import Cells
+from ...grid.regions import is_beside
 from ...map.game.rulesets import has_default_types
 from ...map.terrain_types import ALL_TYPES, GRASS, SAND, UNPAINTED, WATER, Where, stand_ins
 from ...map.type_list import Types, completed
@@ -29,7 +30,7 @@ def nearness(cells: Cells, is_water: Mask) -> Floats:
     reached = is_water
     result = np.zeros(len(cells))
     for _ in range(_FAR_FROM_WATER):
-        reached = reached | np.append(reached, np.False_)[cells.neighbours].any(axis=0)
+        reached = reached | is_beside(cells.neighbours, reached)
         result += reached
     return result / _FAR_FROM_WATER
 

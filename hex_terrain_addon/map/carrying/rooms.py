@@ -4,7 +4,7 @@ import numpy as np
 
 from ...base.arrays import Ints, Mask
 from ...grid.cells import NO_CELL
-from ...grid.regions import label_regions
+from ...grid.regions import is_beside, label_regions
 from ..edits import LayeredMap
 from ..fields import Domain
 from ..terrain_types import UNPAINTED
@@ -68,5 +68,5 @@ class MovedRooms:
         rooms = rooms[np.argsort(-sizes, kind="stable")]
         places, largest = np.unique(self._becomes[rooms], return_index=True)
         is_intact = np.isin(self._old, rooms[largest[places != NO_ROOM]])
-        by_shut = np.append(self._old == NO_ROOM, False)[self._before.generated.grid.neighbours].any(axis=0)
+        by_shut = is_beside(self._before.generated.grid.neighbours, self._old == NO_ROOM)
         return (self._old != NO_ROOM) & ~is_intact & (by_shut | (_edge_bits(self._before) > 0))
