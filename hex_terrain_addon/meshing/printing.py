@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Mask
+from ..grid.regions import is_beside
 from ..map.hex_map import HexMap
 from ..settings.mesh_stages import MeshSettings
 from .builder import BuiltMesh
@@ -61,8 +62,8 @@ def printable(built: BuiltMesh, hex_map: HexMap, settings: MeshSettings) -> Buil
             return above
 
         is_under = np.isin(np.arange(len(hex_map.cells)), np.concatenate(cells))
-        is_beside = np.append(is_under, np.False_)[hex_map.cells.neighbours].any(axis=0)
-        _refine(shell, rise, is_under | is_beside, is_under, size)
+        is_near = is_under | is_beside(hex_map.cells.neighbours, is_under)
+        _refine(shell, rise, is_near, is_under, size)
         _press(shell, rise, lowest)
     if not built.stats.spans_cells:
         _raise_woods_and_peaks(shell, hex_map)
@@ -129,25 +130,29 @@ def _refine(shell: Shell, rise: Heights, is_near: Mask, is_under: Mask, size: fl
     newest = 0
     for _ in range(_ROUNDS):
         edges = shell.edges(shell.is_top & is_near[shell.cell] & (shell.triangles.max(axis=0) >= newest))
-        edges = edges[:, shell.spans(edges) / size > _FINEST]
-        is_cut = shell.spans(edges) / size > _COARSEST
-        is_cut[is_cut] = shell.belong(edges[:, is_cut], shell.is_top & is_under[shell.cell])
-        is_cut[~is_cut] = _bends(shell, edges[:, ~is_cut], rise) > _TOLERANCE * size
+        lengths = shell.flat_lengths(edges) / size
+        is_cut = np.zeros(len(lengths), bool)
+        is_long = lengths > _COARSEST
+        is_cut[is_long] = shell.are_sides_of(edges[:, is_long], shell.is_top & is_under[shell.cell])
+        may_bend = ~is_cut & (lengths > _FINEST)
+        is_cut[may_bend] = _bends(shell, edges[:, may_bend], rise) > _TOLERANCE * size
         newest = len(shell.points)
         shell.split(edges[:, is_cut])
 
 
 def _bends(shell: Shell, edges: Ints, rise: Heights) -> Floats:
     """Return how far `rise` is from a straight line along each edge, at the worst of three places."""
-    ends = np.flatnonzero(shell.among(edges))
+    ends = np.flatnonzero(shell.vertex_mask(edges))
     at_vertex = np.zeros(len(shell.points))
     at_vertex[ends] = rise(shell.points[ends])
     at_start, at_end = at_vertex[edges]
     start, end = shell.points.take(edges, axis=0)
-    off = [
-        rise(start + share * (end - start)) - (at_start + share * (at_end - at_start)) for share in (0.25, 0.5, 0.75)
-    ]
-    return np.abs(off).max(axis=0)
+    worst = np.zeros(len(start))
+    for share in (0.25, 0.5, 0.75):
+        straight = at_start + share * (at_end - at_start)
+        actual = rise(start + share * (end - start))
+        worst = np.maximum(worst, np.abs(actual - straight))
+    return worst
 
 
 def _press(shell: Shell, rise: Heights, lowest: float) -> None:
@@ -168,7 +173,7 @@ def _raise_woods_and_peaks(shell: Shell, hex_map: HexMap) -> None:
     size = hex_map.layout.cell_size
     for _ in range(_ROUNDS):
         edges = shell.edges(shell.is_top & (is_wood | is_peak)[shell.cell])
-        is_long = shell.spans(edges) > _UNDER_A_TREE * size
+        is_long = shell.flat_lengths(edges) > _UNDER_A_TREE * size
         if not is_long.any():
             break
         shell.split(edges[:, is_long])

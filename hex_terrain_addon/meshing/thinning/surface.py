@@ -7,6 +7,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints, cache_sized, runs
 from ...base.threads import in_threads
+from ..seams import find_places
 from ..surface import Surface
 from .collapse import doubled_areas
 
@@ -71,10 +72,9 @@ class _Boxes:
         keys = keys[order]
         self._triangle = triangle[run][order]
         first = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
-        # Each box that is in use, where its triangles start and how many it has. One that no point reaches ends them.
+        # Each box that is in use, and where its triangles start. One that no point reaches ends them.
         self._keys = np.append(keys[first], np.iinfo(np.int64).max)
         self._first = np.append(first, len(keys))
-        self._count = np.diff(self._first, append=len(keys))
 
     def _box(self, along: Floats) -> Ints:
         return np.floor(along * self._per_cell).astype(np.intp)
@@ -86,9 +86,8 @@ class _Boxes:
 
     def highest(self, q: Floats, r: Floats) -> Floats:
         key = _key(self._box(q), self._box(r))
-        box = np.searchsorted(self._keys, key)
-        first = self._first[box]
-        point, place = runs(first, first + self._count[box] * (self._keys[box] == key))
+        box, is_in_use = find_places(self._keys, key)
+        point, place = runs(self._first[box], self._first[box + is_in_use])
         triangle = self._triangle[place]
         # (3, pairs of a point and a triangle in its box): the corners as seen from the point, and its share of each
         to_q = self._q.take(triangle, axis=1) - q[point]

@@ -66,13 +66,19 @@ def _body_up_to(flat: Points, z: Floats, top: float) -> tuple[complex, complex, 
 
 def _hexagon(flat: Points) -> tuple[complex, complex, bool]:
     """Return the smallest hexagon around the points: its centre, the way to a corner, and whether it is regular."""
-    # Only the points that lie furthest out in some direction matter, and a detailed model has few of those.
-    furthest = [(flat * _ALL_ROUND[some, None]).real.argmax(axis=1) for some in cache_sized(len(_ALL_ROUND), len(flat))]
-    flat = np.unique(flat[np.concatenate(furthest)])
-    along = (flat[:, None, None] * _NORMALS.conj()).real  # (points, angles, 3)
+    along = (_outermost(flat)[:, None, None] * _NORMALS.conj()).real  # (points, angles, 3)
     spans = np.stack((along.min(axis=0), along.max(axis=0)), axis=-1)
     widths = spans[..., 1] - spans[..., 0]
     best = int(widths.sum(axis=1).argmin())
     centre = 2 / 3 * (spans[best].mean(axis=1) * _NORMALS[best]).sum()
     corner = widths[best].mean() / 2 / APOTHEM * _NORMALS[best, 0] * np.exp(-1j * np.pi / 6)
     return complex(centre), complex(corner), bool(np.ptp(widths[best]) < _WIDTH_SLACK * widths[best].mean())
+
+
+def _outermost(flat: Points) -> Points:
+    """Return the points that lie furthest out in some direction. Even a detailed model has few of those."""
+    furthest = []
+    for batch in cache_sized(len(_ALL_ROUND), values_each=len(flat)):
+        along = (flat * _ALL_ROUND[batch, None]).real  # (directions, points)
+        furthest.append(along.argmax(axis=1))
+    return np.unique(flat[np.concatenate(furthest)])
