@@ -21,6 +21,7 @@ from .site import Site
 # In cell sizes: how far an endless world's cells feel one another. The margin is in cells, and covers it.
 ENDLESS_REACH, _MARGIN = 20.0, 17
 _FINEST_ENDLESS_DETAIL = 4
+_RELIEF_MARGIN = 5  # in lattice steps: to the far corners of the cells that touch a window
 _SEA = 0.2  # of a graph's Height
 
 
@@ -85,7 +86,9 @@ def _endless_relief(site: Site, graph: HeightGraph, scale: HeightScale, detail: 
     axes = []
     for centres, step in zip(unit.to_lattice(site.cells.q, site.cells.r), unit.lattice_step, strict=True):
         parts = ceil(detail * step)
-        axes.append(np.arange((int(centres.min()) - 2) * parts, (int(centres.max()) + 2) * parts + 1) / parts)
+        first = int(centres.min()) - _RELIEF_MARGIN
+        last = int(centres.max()) + _RELIEF_MARGIN
+        axes.append(np.arange(first * parts, last * parts + 1) / parts)
     outputs = yield from graph.evaluating(*unit.lattice_to_world(*np.meshgrid(*axes)), {})
     (west, east), (south, north) = (each.tolist() for each in unit.lattice_to_world(*(a[[0, -1]] for a in axes)))
     return Relief(scale.heights(outputs[HEIGHT]), Bounds(west, south, east, north))

@@ -6,12 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from ..base.arrays import Floats, Ints
-from ..grid.cells import NO_CELL, Cells
+from ..grid.cells import Cells
 from ..grid.layout import Bounds
+from ..map.cutout import with_rings
 from ..map.hex_map import Beyond, HexMap
 from ..map.waters import NO_LAKE, NO_RIVER
 from .ground import Ground
 from .site import Site
+
+_RINGS_BEYOND = 2  # a window meets the first, whose shores depend on the second
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,8 @@ class Land:
         own = self.own
         beyond = None
         if ground.is_endless:
-            around = np.unique(ground.cells.neighbours[:, own][self.cells.neighbours == NO_CELL])
+            inside = np.arange(len(ground.cells))[own]
+            around = np.setdiff1d(with_rings(ground.cells, inside[self.cells.is_rim], _RINGS_BEYOND), inside)
             beyond = Beyond(ground.cells[around], waters.height[around])
         return HexMap(
             self.site.unit,

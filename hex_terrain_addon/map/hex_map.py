@@ -191,6 +191,16 @@ class HexMap:
             values[side, row] = np.append(outside, np.float32(missing))[index]
         return values
 
+    def with_surroundings(self) -> Beyond:
+        """Return the map's cells and those beyond it, which is all that a part of it can touch."""
+        outside = self.beyond
+        if outside is None:
+            return Beyond(self.cells, self.height, self.water_level)
+        cells = Cells(np.append(self.cells.q, outside.cells.q), np.append(self.cells.r, outside.cells.r))
+        sea = np.full(len(outside.cells), self.sea_level, np.float32)
+        levels = sea if outside.water_level is None else outside.water_level
+        return Beyond(cells, np.append(self.height, outside.height), np.append(self.water_level, levels))
+
     def nearest_cells(self, x: Floats, y: Floats) -> Ints:
         """Return the index of the cell under each of a few points. A point off the map gets the nearest cell."""
         found = self.cells.index_of(*self.layout.to_cell(x, y))

@@ -12,6 +12,7 @@ from .features.rivers import add_rivers, river_triangles
 from .features.works import add_roads_and_settlements
 from .mesh_data import MeshData
 from .mesher import GroundMesh, Mesher, level_tops, mesher_for
+from .seams import SeamNormals
 from .surface import Surface
 from .tiles import Tiles
 
@@ -35,6 +36,7 @@ class BuiltMesh:
     data: MeshData
     surface: Surface
     stats: MeshStats
+    seam_normals: SeamNormals | None = None
 
     @property
     def tiles(self) -> Tiles:
@@ -84,7 +86,7 @@ def build_mesh(
         ground.full_triangles,
         ground.surface.is_coarse,
     )
-    return BuiltMesh(data, ground.surface, stats)
+    return BuiltMesh(data, ground.surface, stats, ground.seam_normals)
 
 
 def surface_of(hex_map: HexMap, settings: MeshSettings) -> Surface:

@@ -48,6 +48,10 @@ class Mesher(ABC):
     def full_triangles(self) -> int:
         return self.full_mesh.triangles
 
+    def seam_normals(self) -> SeamNormals | None:
+        """Return the normals where the mesh meets another window or its own far edge, if it is shaded smooth."""
+        return None
+
     def shape(self) -> Shape:
         return Shape(level_tops(self.map, self.settings).z[0])
 

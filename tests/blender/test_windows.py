@@ -1,17 +1,21 @@
 """Windows of an endless world."""
 
+from functools import partial
+
 import bpy
 import numpy as np
 import pytest
 from mathutils import Euler, Matrix, Vector
 from mathutils.bvhtree import BVHTree
+from support.readers import load_parts, upright
 from support.scenes import instances
 
+from hex_terrain_addon.blender.object.rebuild import was_edited
 from hex_terrain_addon.blender.object.terrain import saved_from_terrain, terrain_from_saved
 from hex_terrain_addon.blender.storage import stored_map
 from hex_terrain_addon.export.formats.map_json.document import read_map, write_map
 from hex_terrain_addon.grid.cells import NO_CELL
-from hex_terrain_addon.grid.coordinates import axial_to_offset
+from hex_terrain_addon.grid.coordinates import axial_to_offset, ring
 
 STYLES = [
     {"style": "SMOOTH"},
@@ -74,6 +78,7 @@ def test_a_neighbour_meets_its_window_without_a_seam(tmp_path, values, side):
     assert (other.cells.index_of(one.cells.q, one.cells.r) == NO_CELL).all()
 
     touching = other.cells.index_of(one.beyond.cells.q, one.beyond.cells.r) != NO_CELL
+    touching &= (one.cells.index_of(*ring(one.beyond.cells.q, one.beyond.cells.r, 1)) != NO_CELL).any(axis=1)
     assert touching.sum() >= 13
     to_second = second.matrix_world.inverted() @ first.matrix_world
     trees = [
@@ -95,6 +100,75 @@ def test_a_neighbour_meets_its_window_without_a_seam(tmp_path, values, side):
         across = trees[1].ray_cast(to_second @ (beyond + Vector((*(ends[1] - ends[0]) * 1e-4, 0))), down)[0]
         assert across is not None
         assert values["style"] == "COLUMNS" or across.z == pytest.approx(last.z, abs=0.02)
+
+
+def normals_by_point(corners, normals):
+    """Only of faces that are shaded smooth."""
+    is_smooth = np.ptp(normals, axis=1).max(axis=1) > 1e-4
+    points = (corners[is_smooth].reshape(-1, 3)[:, :2] + 0.0003).round(2) + 0
+    return dict(zip(map(tuple, points.tolist()), normals[is_smooth].reshape(-1, 3), strict=True))
+
+
+def shown_normals(obj, _folder):
+    mesh = obj.data
+    corners = np.array([each.loops[:] for each in mesh.loop_triangles])
+    points = np.array([mesh.vertices[each.vertex_index].co for each in mesh.loops])
+    return normals_by_point(points[corners], np.array([each.vector for each in mesh.corner_normals])[corners])
+
+
+def exported_normals(obj, folder, ending="glb", **options):
+    folder = folder / str(len(list(folder.iterdir())))
+    folder.mkdir()
+    bpy.context.view_layer.objects.active = obj
+    bpy.ops.hex_terrain.export(filepath=str(folder / f"a.{ending}"), target="BLENDER", color_texture=False, **options)
+    parts = [part for path in folder.rglob(f"*.{ending}") for part in load_parts(path).values()]
+    return normals_by_point(*upright(np.concatenate(parts, axis=1), f"a.{ending}"))
+
+
+@pytest.mark.parametrize(
+    ("normals_of", "values"),
+    [
+        (shown_normals, {}),
+        (shown_normals, {"solid": True, "orientation": "FLAT", "detail": 2}),
+        (shown_normals, {"resolution": "QUARTER"}),
+        (exported_normals, {}),
+        (partial(exported_normals, ending="obj"), {}),
+        (partial(exported_normals, chunk_size=5), {}),
+    ],
+)
+@pytest.mark.parametrize(("side", "both"), [("EAST", {"columns": 28}), ("NORTH", {"rows": 24})])
+def test_two_windows_are_shaded_at_their_seam_like_one_that_holds_both(tmp_path, normals_of, values, side, both):
+    values = values | {"columns": 14, "rows": 12, "scenery": False, "node_input": "Scale=0.25"}
+    whole = normals_of(window(**values | both | {"resolution": "FULL"}), tmp_path)
+    first = window(**values)
+    assert 0.1 < stored_map.load_map(first.data).is_wet.mean() < 0.8  # shores are the hard part
+    bpy.ops.hex_terrain.add_neighbour(side=side)
+    one, other = (normals_of(each, tmp_path) for each in (first, bpy.context.object))
+    seam = sorted(one.keys() & other.keys() & whole.keys())
+    seam = seam[1:-1] if side == "NORTH" else sorted(seam, key=lambda point: point[1])[1:-1]
+    assert len(seam) > 25
+    for normals in (one, other):
+        assert np.array([normals[each] for each in seam]) == pytest.approx(
+            np.array([whole[each] for each in seam]), abs=0.01
+        )
+
+
+@pytest.mark.parametrize("options", [{}, {"chunk_size": 7}, {"lods": {"HALF"}}])
+def test_the_two_edges_of_a_wrapped_world_are_exported_with_the_same_normals(tmp_path, options):
+    bpy.ops.hex_terrain.generate(preset="CONTINENTS", seed=2, wrap=True, columns=24, rows=16, scenery=False)
+    normals = exported_normals(bpy.context.object, tmp_path, **options)
+    by_place = {(round((x + 5) / 3**0.5 * 40), y): normal for (x, y), normal in normals.items()}
+    pairs = [(west, by_place[x + 960, y]) for (x, y), west in by_place.items() if (x + 960, y) in by_place]
+    west, east = np.array(pairs).transpose(1, 0, 2)
+    assert len(west) > 60 and np.ptp(west[:, 0]) > 0.3
+    assert west == pytest.approx(east, abs=0.01)
+
+
+def test_a_window_tells_its_own_normals_from_the_users():
+    mesh = window().data
+    assert mesh.has_custom_normals and not was_edited(mesh)
+    mesh.normals_split_custom_set_from_vertices([(0, 0, 1)] * len(mesh.vertices))
+    assert was_edited(mesh)
 
 
 def test_a_neighbour_has_the_types_and_rules_but_not_the_edits_and_is_added_once():

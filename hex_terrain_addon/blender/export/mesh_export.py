@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bpy.types import Object
+from bpy.types import Mesh, Object
 
 from ...base.arrays import Floats
 from ...base.names import mesh_file_name
@@ -16,10 +16,13 @@ from ...export.targets.face_limits import over_limit
 from ...export.targets.spaces import file_turn_of
 from ...grid.layout import Bounds
 from ...meshing.builder import MeshStats, surface_of
+from ...meshing.mesher import mesher_for
+from ...meshing.seams import SeamNormals
 from ...settings.export_options import ExportOptions
 from ...settings.formats import Format, MeshTraits
 from ..instances.decoration import Dressing
 from ..instances.modifiers import INSTANCES, SCENERY, modifiers_of
+from ..object.upload import was_reshaped
 from ..scratch import leaving_nothing
 from ..storage import stored_map
 from ..typed import mesh_of
@@ -104,7 +107,16 @@ class MeshExport:
         obj = self._without_fog()
         mesh, copies = evaluated_copy(obj, without=() if options.write_scenery else (SCENERY,))
         tiles = kit_tiles(obj) if self._probe else []
-        return Bundle(name, [Piece(mesh, subject.header.stats, subject.settings.resolution)], copies, kit_tiles=tiles)
+        piece = Piece(mesh, subject.header.stats, subject.settings.resolution, self._seam_normals(mesh))
+        return Bundle(name, [piece], copies, kit_tiles=tiles)
+
+    def _seam_normals(self, mesh: Mesh) -> SeamNormals | None:
+        """Return the normals with which a game can set a wrapped world beside itself, unless the user has shaped it."""
+        subject = self._subject
+        normals = mesher_for(subject.shown, subject.settings.for_mesh).seam_normals()
+        if normals is None or mesh.has_custom_normals or was_reshaped(mesh, subject.header.checksums):
+            return None
+        return normals
 
     def _without_fog(self) -> Object:
         """Return the terrain, or a copy without fog of war if the fog hides scenery or kit tiles."""

@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ...base.arrays import Ints
-from ...grid.cells import Cells
 from ...map.cutout import cut_out, with_rings
-from ...map.hex_map import Beyond, HexMap
+from ...map.hex_map import HexMap
 from ...settings.mesh_stages import PRESET_SHARES, MeshSettings
 from ..builder import BuiltMesh, MeshStats, build_mesh
 from ..demands import USUAL, Demands
@@ -17,7 +16,6 @@ from ..features.rivers import add_rivers
 from ..features.works import add_roads_and_settlements
 from ..mesh_data import MeshData
 from ..mesher import mesher_class
-from ..seams import SeamNormals
 from ..surface import Surface
 from .chunks import chunks_of
 
@@ -33,7 +31,6 @@ class Level:
     hex_map: HexMap
     index: Ints  # of those cells in the whole map
     own_cells: Ints
-    seam_normals: SeamNormals | None = None
 
 
 def whole_level(hex_map: HexMap, settings: MeshSettings, demands: Demands = USUAL, *, features: bool) -> Level:
@@ -68,7 +65,7 @@ class ChunkMesher:
         """Build the mesh of these cells. `settings` are the mesher's at one preset, with or without water and base."""
         around = cut_out(self._map, with_rings(self._map.grid, cells, _RINGS))
         own = np.searchsorted(around.index, cells)
-        inner = cut_out(around, own, beyond=_all_beyond(around))
+        inner = cut_out(around, own, beyond=around.with_surroundings())
         demands = replace(self._demands, floor=self._floor)
         ground = mesher_class(settings).chunk(inner, around, settings, demands, PRESET_SHARES[settings.resolution])
         data = ground.data
@@ -85,17 +82,7 @@ class ChunkMesher:
             ground.spans_cells,
             is_coarse=ground.surface.is_coarse,
         )
-        return Level(BuiltMesh(data, ground.surface, stats), around, around.index, own, ground.seam_normals)
-
-
-def _all_beyond(around: HexMap) -> Beyond:
-    """Return all that a chunk in this cutout can touch: the cutout's cells, and those around a window."""
-    if (outside := around.beyond) is None:
-        return Beyond(around.cells, around.height, around.water_level)
-    cells = Cells(np.append(around.cells.q, outside.cells.q), np.append(around.cells.r, outside.cells.r))
-    sea = np.full(len(outside.cells), around.sea_level, np.float32)
-    levels = sea if outside.water_level is None else outside.water_level
-    return Beyond(cells, np.append(around.height, outside.height), np.append(around.water_level, levels))
+        return Level(BuiltMesh(data, ground.surface, stats, ground.seam_normals), around, around.index, own)
 
 
 def _add_features(

@@ -14,8 +14,9 @@ from ....export.formats.godot.works import TO_GODOT
 from ... import attributes
 from ...instances.kits.surfaces import Surfaces
 from ...instances.models import Model
+from ...normals import corner_normals
 from ...typed import mesh_of
-from ..meshes.arrays import corner_normals, corner_vertices, face_values, positions_of
+from ..meshes.arrays import corner_vertices, face_values, positions_of
 from ..meshes.evaluated_objects import evaluated_copy
 from .materials import Materials
 

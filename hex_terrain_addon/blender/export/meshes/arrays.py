@@ -20,12 +20,6 @@ def corner_vertices(mesh: Mesh) -> Ints:
     return _or_zeros(attributes.CORNER_VERTEX.read(mesh), (len(mesh.loops),), np.int32)
 
 
-def corner_normals(mesh: Mesh) -> Floats:
-    normals = np.empty((len(mesh.loops), 3), np.float32)
-    mesh.corner_normals.foreach_get("vector", normals.ravel())
-    return normals
-
-
 def triangle_vertices(mesh: Mesh) -> tuple[Ints, Ints]:
     """Return the (T, 3) vertices of the mesh's triangles, and the face that each belongs to."""
     corners, face = attributes.triangles_of(mesh)

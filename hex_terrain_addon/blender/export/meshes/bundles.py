@@ -13,7 +13,8 @@ from ....meshing.builder import MeshStats
 from ....meshing.seams import SeamNormals, unit_vectors
 from ... import attributes
 from ...materials.slots import BUILDING, WATER
-from .arrays import corner_normals, corner_vertices, face_values, positions_of, triangle_vertices
+from ...normals import corner_normals, set_smooth_normals
+from .arrays import face_values, positions_of, triangle_vertices
 from .reshaping import flipped_corners, join_copies, keep_faces
 
 _SKEW = 1e-4
@@ -121,9 +122,7 @@ def _move_piece(piece: Piece, matrix: Floats) -> None:
     if piece.water:
         _transform(piece.water, matrix)
     if normals is not None:
-        is_smooth = ~face_values(mesh, attributes.SHARP).astype(bool).repeat(attributes.face_sizes(mesh))
-        # Zeros leave Blender's own normal.
-        mesh.normals_split_custom_set((normals[corner_vertices(mesh)] * is_smooth[:, None]).tolist())
+        set_smooth_normals(mesh, normals)
 
 
 def _moved_copies(copies: Copies, matrix: Floats) -> list[Copies]:

@@ -113,7 +113,7 @@ class Rebuilder:
         with uploading(mesh, level.built, level.hex_map, bare, plan):
             if self._is_one_surface:
                 self._paint_for_warband(mesh, level.index[face_values(mesh, attributes.CELL)])
-        return Piece(mesh, level.built.stats, settings.resolution, level.seam_normals)
+        return Piece(mesh, level.built.stats, settings.resolution, level.built.seam_normals)
 
     def _paint_for_warband(self, mesh: Mesh, cell: Ints) -> None:
         codes, first, slot = np.unique(self._warband_codes[cell], return_index=True, return_inverse=True)

@@ -12,7 +12,8 @@ from ....meshing.edges import find_edges
 from ....meshing.seams import unit_vectors
 from ... import attributes
 from ...attributes import Attribute
-from .arrays import corner_normals, corner_vertices, face_values, positions_of
+from ...normals import corner_normals
+from .arrays import corner_vertices, face_values, positions_of
 
 
 def triangulate(mesh: Mesh) -> None:

@@ -136,8 +136,9 @@ class LevelSurfaces:
         positions = self._data.positions.take(used, axis=0) @ linear.T + self._placement[:3, 3]
         winding = slice(None, None, -1 if np.linalg.det(linear) < 0 else 1)
         normals = vertex_normals(positions, triangles[:, winding])
-        if self._level.seam_normals and not kind.flags & meshes.IS_FLAT:
-            on_seams = self._level.seam_normals.at(self._data.positions[used], linear)
+        seams = self._level.built.seam_normals
+        if seams and not kind.flags & meshes.IS_FLAT:
+            on_seams = seams.at(self._data.positions[used], linear)
             normals = np.where(on_seams.any(axis=1, keepdims=True), on_seams, normals)
         extra = self._of_ground(kind.finish, used) if kind.work is None else self._of_work(kind.work, faces, used)
         patch = Patch(

@@ -47,7 +47,7 @@ def surface_heights(hex_map: HexMap, settings: MeshSettings, pattern: Bisection,
         carve_rivers(z, pattern, hex_map)
     if is_flooded:
         level_water(z, pattern, hex_map)
-    elif settings.water and (hex_map.beyond or hex_map.is_wet.any()):
+    elif settings.water:  # with no wet cell too, or a dry chunk would not meet one that has a shore
         shape_shores(z, pattern, hex_map)
     z[CENTRE] = hex_map.height
     if settings.solid and settings.water:

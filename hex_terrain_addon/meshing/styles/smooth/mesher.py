@@ -9,6 +9,7 @@ from ....settings.mesh_stages import MeshSettings
 from ...demands import Demands
 from ...mesh_data import MeshData
 from ...mesher import GroundHeights, GroundMesh, Mesher, widened
+from ...seams import SeamNormals
 from ...surface import Surface
 from ...thinning.surface import TriangleSurface
 from .bisection import bisect_hexagon
@@ -33,7 +34,11 @@ class SmoothMesher(Mesher):
         return self._points.full_triangles
 
     def thinned(self, triangles: int) -> GroundMesh:
-        return self._points.ground(triangles, self.full_triangles)
+        ground = self._points.ground(triangles, self.full_triangles)
+        return ground._replace(seam_normals=self.seam_normals())
+
+    def seam_normals(self) -> SeamNormals | None:
+        return self._points.seam_normals() if self.map.beyond else None
 
     @classmethod
     def ground(cls, hex_map: HexMap, settings: MeshSettings) -> GroundHeights:

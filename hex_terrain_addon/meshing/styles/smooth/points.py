@@ -13,6 +13,7 @@ from ...demands import Demands
 from ...look.coasts import ON_THE_BEACH, add_water_corners, lapping_levels
 from ...mesh_data import MeshData, Part
 from ...mesher import GroundMesh, coarse_ground, water_and_base
+from ...seams import SeamNormals
 from ...solid import WALL_FOOT, Rim, add_sheet, add_welded_corners, close_solid
 from ...surface import Surface
 from ...thinning.ladder import Shape
@@ -21,6 +22,7 @@ from .bisection import CENTRE, bisect_hexagon
 from .edges import edges_of
 from .heights import pattern_points, surface_heights
 from .nets import net_of
+from .seam_normals import normals_along
 from .shores import kites, lake_corners
 from .surface import SmoothSurface
 from .thinning import CENTRELESS, Thinning
@@ -111,6 +113,14 @@ class SmoothPoints:
                 return GroundMesh(data, surface, full, error)
         shape = Shape(self._full_z[CENTRE], self._full_z[:6], self._seam_points if self._seams is not None else None)
         return coarse_ground(self.map, self.settings, self.demands, shape, triangles, full)
+
+    def seam_normals(self) -> SeamNormals | None:
+        if self._seams is None or not self._seams.any():
+            return None
+        return self._normals_along(*np.nonzero(self._seams))
+
+    def _normals_along(self, side: Ints, tile: Ints) -> SeamNormals:
+        return normals_along(side, tile, self.map, self.thinning.z, self.settings, self.demands)
 
     def _keeps_its_centres(self, surface: Surface) -> bool:
         dry = np.flatnonzero(~self.map.is_wet)
