@@ -133,13 +133,14 @@ def _mountain(look: Look, top: Look, summits: Sequence[tuple[complex, float]]) -
 def _spur(look: Look, top: Look, number: int) -> list[Body]:
     """A ridge from a pointy cell's top up to the middle of the cell to its east, where it is 1 high."""
     east = np.array([-0.84, -0.4, 0.1, 0.55, 1.0, 1.4, 1.8, 2.1])[:, None]
-    crest = np.array([0.0, 0.3, 0.56, 0.62, 0.8, 0.88, 1.0, 0.8])[:, None]
+    # Even its toe stands above the ground, since Cycles draws two faces that lie in one plane black.
+    crest = np.array([0.04, 0.3, 0.56, 0.62, 0.8, 0.88, 1.0, 0.8])[:, None]
     half_width = np.array([0.42, 0.74, 0.95, 0.9, 0.86, 0.8, 0.7, 0.4])[:, None]
     # Across the ridge, from its southern foot over the crest to its northern one.
     side = np.array([1, 1, 0.62, 0.3, 0, -0.3, -0.62, -1, -1])
     rise = np.array([0, 0, 0.36, 0.68, 1, 0.68, 0.36, 0, 0])
     luck = chance(np.arange(len(east))[:, None], np.arange(len(side)), number, np.arange(3)[:, None, None]) - 0.5
-    is_slope = (rise > 0) & (crest > 0)
+    is_slope = (rise > 0) & (east > east[0])
     x = east + 0.3 * luck[0] * is_slope
     y = half_width * side + (0.3 * luck[1, :, :1] * rise + 0.16 * luck[1]) * is_slope
     z = crest * rise * (1 + 0.3 * luck[2] * (rise < 1))

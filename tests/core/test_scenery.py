@@ -122,3 +122,11 @@ def test_a_range_has_few_summits_and_its_other_cells_lean_uphill(orientation):
     ahead = hex_map.cells.index_of(*hex_map.layout.to_cell(tips[:, 0], tips[:, 1]))
     assert (hex_map.height[ahead] > hex_map.height[pieces.cell[is_spur]] - 0.002).all()
     assert len(set(zip(pieces.cell[is_spur], ahead, strict=True))) == is_spur.sum()  # two in one place render black
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_no_triangle_of_a_model_lies_in_the_plane_of_the_ground(name):
+    """Cycles would draw it black."""
+    for body in MODELS[name]():
+        is_on_the_ground = np.abs(body.rings[..., 2].ravel()) < 1e-3
+        assert max(is_on_the_ground[face].sum() for face in body.faces) < 3
