@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from setting_up import CACHE, can_install, debian_packages, fill_once, pip_into, set_up
+from setting_up import CACHE, can_install, debian_packages, fill_once, install, pip_into, set_up
 
 # Each wheel is built for one version of Python.
 PYTHON_FOR_SERIES = {"4.2": "3.11", "4.5": "3.11", "5.2": "3.13", "5.3": "3.13"}
@@ -18,10 +18,9 @@ _WHEELS_NEED = (
     *("libstdc++6", "libgomp1", "libgl1", "libegl1", "libsm6", "libice6"),
     *("libx11-6", "libxi6", "libxfixes3", "libxrender1", "libxxf86vm1", "libxkbcommon0"),
 )
-_RUN_BY_BOX64 = "4.2", "4.5"  # with it, later modules abort as they load SYCL
 _PLAIN_BLAS = "OPENBLAS_CORETYPE=Nehalem", "OPENBLAS_NUM_THREADS=1"  # or 4.5 crashes in box64, one time out of five
 # It passes calls on to native libraries, and wine needs the UTF-8 locale for names that are not ASCII.
-_BOX64_NEEDS = "box64", "liblzma5", "libfontconfig1", "libgssapi-krb5-2", "libc-bin"
+_BOX64_NEEDS = "box64", "liblzma5", "libfontconfig1", "libgssapi-krb5-2", "libvulkan1", "libc-bin"
 # Left to itself, box64 gives up exact rounding and NaNs for speed.
 BOX64_SETTINGS = {"BOX64_LOG": "0", "BOX64_NOBANNER": "1", "BOX64_DYNAREC_FASTNAN": "0", "BOX64_DYNAREC_FASTROUND": "0"}
 BOX64_SETTINGS["BOX64_EMULATED_LIBS"] = "libgomp.so.1"  # of which it passes too little on to the native one
@@ -79,13 +78,12 @@ def _in_debians_python(series: str, version: str) -> Path:
     command = ["env", f"PYTHONHOME={root / 'usr'}", f"PYTHONPATH={folder / 'packages'}", f"PYTHONEXECUTABLE={launcher}"]
     if HAS_WHEELS:
         command += _on_its_own_libraries(root, "x86_64")
-    elif series not in _RUN_BY_BOX64:
-        command += [*_qemu(), *_on_its_own_libraries(root, "x86_64")]
     else:
         command += [
             f"BOX64_LD_LIBRARY_PATH={libraries}",
             *(f"{name}={value}" for name, value in BOX64_SETTINGS.items()),
             *_PLAIN_BLAS,
+            f"BOX64_LD_PRELOAD={_gaps_filled(folder)}",
         ]
         command.append("BOX64_PREFER_EMULATED=1")  # this system's expat would crash
         command += [*_on_its_own_libraries(box64_root(), platform.machine()), str(box64_root() / "usr/bin/box64")]
@@ -105,10 +103,20 @@ def _on_its_own_libraries(root: Path, processor: str) -> list[str]:
     return [str(loader), "--library-path", ":".join(map(str, folders))]
 
 
-def _qemu() -> list[str]:
-    root = CACHE / "qemu"  # Debian 12's own cannot load bpy 5.3
-    fill_once(root, "Debian 13's qemu", lambda: debian_packages(root, "trixie", ["qemu-user"], "extract"))
-    return [str(root / "usr/bin/qemu-x86_64"), "-cpu", "max"]
+def _gaps_filled(bpy_folder: Path) -> Path:
+    """Return the library that box64_gaps.c is built into, for the module in that folder."""
+    folder = bpy_folder / "box64-gaps"
+    library = folder / "gaps.so"
+
+    def build() -> None:
+        install("gcc-x86-64-linux-gnu", "libc6-dev-amd64-cross")
+        folder.mkdir()
+        source = Path(__file__).with_name("box64_gaps.c")
+        definition = f'-DBPY_LIBRARIES="{bpy_folder / "packages/bpy/lib"}"'
+        set_up("x86_64-linux-gnu-gcc", "-shared", "-fPIC", definition, "-o", library, source)
+
+    fill_once(folder, "what box64 lacks", build)
+    return library
 
 
 def box64_root() -> Path:
