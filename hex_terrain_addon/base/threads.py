@@ -15,7 +15,11 @@ CORES = min(os.cpu_count() or 1, 4)
 def meanwhile(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[list[Future[Result]]]:
     """Work on the items while the block runs. Every thread has ended when it is left."""
     with ThreadPoolExecutor(CORES) as pool:
-        yield [pool.submit(work, each) for each in items]
+        try:
+            yield [pool.submit(work, each) for each in items]
+        except BaseException:  # a failure, or steps that were given up: what has not started is not wanted
+            pool.shutdown(cancel_futures=True)
+            raise
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

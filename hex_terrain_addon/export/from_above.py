@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import islice
 from typing import cast
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import TEXTURES, Progress, Steps
-from ..base.threads import CORES, in_threads
+from ..base.threads import in_threads, meanwhile
 from ..grid.cells import NO_CELL
 from ..grid.chance import chance
 from ..grid.layout import Bounds
@@ -38,6 +37,7 @@ from ..meshing.mesher import mesher_for
 from ..meshing.styles.smooth.heights import between_corners, spread_to_corners
 from ..meshing.uvs import grid_centres
 from ..settings.mesh_stages import MeshSettings
+from .pixel_blocks import CellRuns, Columns
 from .pixel_cells import cells_under, index_or_beside
 
 Dials = Mapping[str, Constant]
@@ -62,21 +62,28 @@ class _Block:
     """Some columns of a few rows of pixels. `x` and `y` are measured from their cells' centres."""
 
     rows: slice
-    columns: Ints
-    cell: Ints
+    columns: Columns
+    runs: CellRuns
     place: CellPoint[Pixels]
     x: Pixels
     y: Pixels
     inset: Pixels
 
     def cut_from(self, picture: Floats | None) -> Pixels:
-        return constant(0) if picture is None else Pixels.of(picture[self.rows].take(self.columns, axis=1))
+        return constant(0) if picture is None else Pixels.of(self.columns.cut_from(picture[self.rows]))
 
-    def distance_to(self, bits: Ints) -> Pixels:
+    def by_type(self, values: Sequence[Constant], kind: Ints) -> Pixels:
+        """Take a value for each type, and the (N,) types of the map's cells."""
+        return self.runs.spread(by_type(values, kind[self.runs.cell][None]))
+
+    def distance_to(self, of_cells: Ints) -> Pixels:
+        """Return how far each pixel is from the sides that are set in its cell's (N,) bits."""
+        bits = of_cells[self.runs.cell]
         if not bits.any():
             return constant(_FAR)
         column, row = (((each.array + 1) * (_SIDE_SAMPLES / 2 - 1e-3)).astype(np.int32) for each in (self.x, self.y))
-        return Pixels(_side_distances()[((bits * _SIDE_SAMPLES + row) * _SIDE_SAMPLES + column).astype(np.intp)])
+        place = self.runs.repeated(bits * _SIDE_SAMPLES**2) + row * _SIDE_SAMPLES + column
+        return Pixels(_side_distances()[place.astype(np.intp)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +123,9 @@ class FromAbove:
         shallowness, _, shores = shallows_and_shores(hex_map, every, 0 if style.blends else AT_WALLS)
         self._shallowness = spread_to_corners(hex_map.cells, shallowness)
         self._is_uneven = (self._shallowness != shallowness).any(axis=0)
-        self._shores = shores.astype(np.int32)
+        self._land_bits = shores.astype(np.int32) & OVER_LAND - 1
+        self._is_at_walls = shores & AT_WALLS > 0
+        self._is_open = shores & OVER_LAND == 0
 
     def pictures(self, box: Bounds, shape: tuple[int, int], *, water: bool) -> Steps[tuple[Ints, Ints | None]]:
         """Return pictures of the ground, and if asked for, of the water's surface with its alpha."""
@@ -136,20 +145,17 @@ class FromAbove:
             rows, x, y = strip
             colors = np.empty(x.shape, "<u4")
             for zone, block in self._blocks(rows, x, y):
-                colors[:, block.columns] = self._ground(block, relief, dials)
+                block.columns.paste_into(colors, self._ground(block, relief, dials))
                 if surface is not None:
-                    is_hidden = zone == _INLAND
-                    surface[rows, block.columns] = (
-                        hidden_water if is_hidden else self._water(block, relief, water_dials)
-                    )
+                    shown = hidden_water if zone == _INLAND else self._water(block, relief, water_dials)
+                    block.columns.paste_into(surface[rows], shown)
             for channel in range(3):
                 ground[rows, :, channel] = colors.view(np.uint8)[:, channel::4]
 
-        strips = box.pixel_centres(*shape)
-        bake(next(strips))  # which fills the caches that the threads share
-        while some := list(islice(strips, 8 * CORES)):
-            yield Progress(TEXTURES, some[0][0].start / shape[0])
-            in_threads(bake, some)
+        with meanwhile(bake, box.pixel_centres(*shape)) as strips:
+            for number, strip in enumerate(strips):
+                yield Progress(TEXTURES, number / len(strips))
+                strip.result()
         return ground, None if surface is None else surface.view(np.uint8).reshape(*shape, 4)
 
     def _cells_under(self, x: Floats, y: Floats) -> Ints:
@@ -167,52 +173,50 @@ class FromAbove:
 
         blocks = []
         for zone in np.unique(zone_of_column).tolist():
-            columns = np.flatnonzero(zone_of_column == zone)
-            own_cell = cell.take(columns, axis=1)
-            place = [each if each.shape[1] == 1 else each.take(columns, axis=1) for each in (x, y)]
+            columns = Columns.where(zone_of_column == zone)
+            runs = CellRuns.of(columns.cut_from(cell))
+            place = [columns.cut_from(each) for each in (x, y)]
             grid_x, grid_y = place if layout.pointy else place[::-1]
-            local_x = Pixels((grid_x - self._centres[0][own_cell]).clip(-1, 1))
-            local_y = Pixels((grid_y - self._centres[1][own_cell]).clip(-1, 1))
+            local_x = Pixels((grid_x - runs.pixels(self._centres[0]).array).clip(-1, 1))
+            local_y = Pixels((grid_y - runs.pixels(self._centres[1]).array).clip(-1, 1))
             point = CellPoint(Pixels(grid_x), Pixels(grid_y), noise)
-            blocks.append((zone, _Block(rows, columns, own_cell, point, local_x, local_y, inset_of(local_x, local_y))))
+            blocks.append((zone, _Block(rows, columns, runs, point, local_x, local_y, inset_of(local_x, local_y))))
         return blocks
 
     def _ground(self, block: _Block, relief: _Relief, dials: Sequence[Dials]) -> Ints:
-        cell = block.cell
         z = block.cut_from(relief.z)
         blend_color = constant(0)
         blend_distance = constant(_FAR)
         if self._blends:
-            blend_color = by_type([each["Color"] for each in dials], self._donor[cell])
-            blend_distance = block.distance_to(self._blend_bits[cell])
+            blend_color = block.by_type([each["Color"] for each in dials], self._donor)
+            blend_distance = block.distance_to(self._blend_bits)
         point = GroundPoint(
             block.place,
             height=z,
             steepness=block.cut_from(relief.steepness),
             depth=self._depths(block, z) if self._has_shores else constant(-DRY),
-            is_wet=Pixels.of(self._is_wet[cell]) if self._has_shores else constant(0),
+            is_wet=block.runs.pixels(self._is_wet) if self._has_shores else constant(0),
             inset=block.inset,
-            chance=Pixels(self._luck[cell]),
+            chance=block.runs.pixels(self._luck),
             blend_color=blend_color,
             blend_distance=blend_distance,
         )
-        kind = self._map.terrain[cell].astype(np.intp)
-        return as_rgba(ground_color(point, {name: by_type([each[name] for each in dials], kind) for name in DIALS}))
+        own_dials = {name: block.by_type([each[name] for each in dials], self._map.terrain) for name in DIALS}
+        return as_rgba(ground_color(point, own_dials))
 
     def _depths(self, block: _Block, z: Pixels) -> Pixels:
-        cell = block.cell
-        owner = np.where(self._waters.is_shore[cell] | self._waters.is_lake[cell], cell, NO_CELL)
-        x, y, height = (np.broadcast_to(each.array, cell.shape).ravel() for each in (block.place.x, block.place.y, z))
-        return Pixels.of(self._waters.depths(owner.ravel(), np.array((x, y)), height).reshape(cell.shape))
+        cell = block.runs.cell
+        owner = block.runs.repeated(np.where(self._waters.is_shore[cell] | self._waters.is_lake[cell], cell, NO_CELL))
+        x, y, height = (np.broadcast_to(each.array, owner.shape).ravel() for each in (block.place.x, block.place.y, z))
+        return Pixels.of(self._waters.depths(owner.ravel(), np.array((x, y)), height).reshape(owner.shape))
 
     def _water(self, block: _Block, relief: _Relief, dials: Dials) -> Ints:
-        shores = self._shores[block.cell]
         water = Water(
             block.place,
             shallowness=block.cut_from(relief.shallowness),
-            from_land=block.distance_to(shores & OVER_LAND - 1),
-            at_walls=Pixels.of(shores & AT_WALLS > 0),
-            is_open=Pixels.of(shores & OVER_LAND == 0),
+            from_land=block.distance_to(self._land_bits),
+            at_walls=block.runs.pixels(self._is_at_walls),
+            is_open=block.runs.pixels(self._is_open),
         )
         color, alpha = water_color(water, constant(self._deep))
         width = constant(dials["Outline Width"])

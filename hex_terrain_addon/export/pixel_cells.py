@@ -29,8 +29,9 @@ def cells_under(layout: Layout, lookup: Lookup, x: Floats, y: Floats) -> Ints:
         centre_u = (np.rint(u / period_u - shift) + shift) * period_u
         centre_v = (np.rint(v / period_v - shift) + shift) * period_v
         lines, line = np.unique(centre_v, return_inverse=True)
-        q, r = layout.to_cell(*layout.lattice_to_world(centre_u, lines[:, None]))
-        cells.append(lookup(q, r).take(line, axis=0))
+        columns, column = np.unique(centre_u, return_inverse=True)
+        q, r = layout.to_cell(*layout.lattice_to_world(columns, lines[:, None]))
+        cells.append(lookup(q, r)[:, column].take(line, axis=0))
         across.append(((u - centre_u) * unit_x) ** 2)
         up.append(((v - centre_v) * unit_y) ** 2)
     is_second_nearer = across[1] - across[0] < (up[0] - up[1])[:, None]

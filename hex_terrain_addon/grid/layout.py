@@ -37,7 +37,7 @@ class Bounds(NamedTuple):
         """Yield a few rows at a time of a picture that covers the box, with their x and y. Row 0 is in the south."""
         along_x = self.west + (np.arange(columns) + 0.5) * (self.width / columns)
         along_y = self.south + (np.arange(rows) + 0.5) * (self.depth / rows)
-        for batch in cache_sized(rows, columns // 8 + 1):  # on smaller strips, threads mostly wait for one another
+        for batch in cache_sized(rows, columns // 12 + 1):  # on smaller strips, threads mostly wait for one another
             x, y = np.meshgrid(along_x, along_y[batch], copy=False)
             yield batch, x, y
 

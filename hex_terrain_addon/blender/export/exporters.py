@@ -23,6 +23,7 @@ from ...export.formats.fbx.transparency import move_alpha_textures
 from ...export.formats.fbx.tree import editing
 from ...export.formats.gltf import document as gltf
 from ...export.formats.gltf import instances as gltf_instances
+from ...export.formats.gltf.pictures import replace_stand_ins
 from ...export.formats.gltf.shrinking import shrink_meshes
 from ...export.formats.mtl import add_values_of_pictures
 from ...export.formats.warband_map import write_warband_map
@@ -38,7 +39,7 @@ from .meshes.bundles import Bundle, Copies
 from .meshes.carried_textures import carry_beside, settle_gltf_textures
 from .meshes.plain_materials import drop_unused_slots, name_in_file, swap_for_plain
 from .meshes.reshaping import triangulate
-from .meshes.textures import texture_list
+from .meshes.textures import Embedded, texture_list
 
 _BYTES_TO_SPLIT = 100  # a triangle, where polygons are split
 _BYTES_A_NODE = 2_000
@@ -58,7 +59,9 @@ def piece_names(bundle: Bundle, options: ExportOptions) -> list[str]:
     return [bundle.name + suffix for suffix in suffixes]
 
 
-def write_bundles(bundles: Sequence[Bundle], path: Path, file_format: Format, options: ExportOptions) -> None:
+def write_bundles(
+    bundles: Sequence[Bundle], path: Path, file_format: Format, options: ExportOptions, embedded: Embedded
+) -> None:
     traits = file_format.mesh
     writer = cast(Callable[..., None], load(file_format.writer))
     assert traits is not None
@@ -105,6 +108,7 @@ def write_bundles(bundles: Sequence[Bundle], path: Path, file_format: Format, op
             if options.color_texture:
                 shrink_meshes(document)
             gltf_instances.add_instances(document, instances, as_nodes=not options.engine.reads_gltf_instances)
+            replace_stand_ins(document, {name: saving.result() for name, saving in embedded.items()})
     if traits.has_loose_textures and not traits.has_mtl:
         settle_gltf_textures(path, texture_list(path, options))
 

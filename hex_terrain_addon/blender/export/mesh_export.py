@@ -1,6 +1,7 @@
 """Writing a terrain to one mesh file, or to a file for each chunk."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -137,14 +138,15 @@ class MeshExport:
         check_room_to_write(self._format.name, self._traits, sum(triangle_count(each.mesh) for each in levels))
         for bundle in bundles:
             self._measure(bundle)
-        yield from textures.writing([each.mesh for each in levels], box, path)
-        yield Progress(WRITING)
-        if self._traits.has_instances or self._options.color_texture:
-            for each in levels:
-                each.split_off_water()
-        for bundle in bundles:
-            bundle.move(self._matrix())
-        write_bundles(bundles, path, self._format, self._options)
+        with ExitStack() as ending:
+            embedded = yield from textures.writing([each.mesh for each in levels], box, path, ending)
+            yield Progress(WRITING)
+            if self._traits.has_instances or self._options.color_texture:
+                for each in levels:
+                    each.split_off_water()
+            for bundle in bundles:
+                bundle.move(self._matrix())
+            write_bundles(bundles, path, self._format, self._options, embedded)
 
     def _measure(self, bundle: Bundle) -> None:
         finest = bundle.levels[0]

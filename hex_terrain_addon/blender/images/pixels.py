@@ -1,7 +1,6 @@
 """Pixels from picture files and from images in the open .blend, through Blender's decoders."""
 
 import io
-import struct
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +16,7 @@ from ...base.errors import TerrainError, file_errors
 from ...base.limits import check_pixels
 from ...base.memory import check_memory
 from ...export.formats.png import as_png
+from ...export.formats.tiff import write_tiff
 from ...heightmaps.read.identity import identify
 from ...heightmaps.read.pictures.exr import as_grey, read_exr_header
 from ...heightmaps.read.pictures.headers import PictureHeader, read_header
@@ -137,12 +137,9 @@ def save_png(pixels: Ints, path: Path) -> None:
 
 
 def save_jpeg(pixels: Ints, path: Path) -> None:
-    """Take uint8 (rows, columns, 3), with row 0 at the bottom. Blender encodes it from a Targa, which is just bytes."""
-    rows, columns, _ = pixels.shape
-    source = path.with_suffix(".tga")
-    blue_first = np.stack([pixels[..., channel] for channel in (2, 1, 0)], axis=-1)  # far quicker than a reversed copy
-    with source.open("wb") as file:
-        file.writelines((struct.pack("<2xB9x2HBx", 2, columns, rows, 24), blue_first.data))
+    """Take uint8 (rows, columns, 3), with row 0 at the bottom. Blender encodes it from a file of bare bytes."""
+    source = path.with_suffix(".tif")
+    write_tiff(pixels, source)
     image = bpy.data.images.load(str(source))
     try:
         if image.size[0]:  # asking for the size reads the file, which must come before the format is changed

@@ -13,7 +13,7 @@ _UNFILTERED, _FROM_ABOVE = 0, 2  # the second stores each row's difference from 
 _RGB = 2
 _INDEXED = 3
 _RGBA = 6
-_BAND = 2_000_000  # bytes that one thread packs at a time
+_BAND = 1_000_000  # bytes that one thread packs at a time
 _ZLIB_HEADER = b"\x78\x01"
 
 

@@ -1,6 +1,8 @@
 """Writing the textures that go with a mesh file."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +15,7 @@ from ....base.errors import file_errors
 from ....base.progress import Steps
 from ....base.threads import meanwhile
 from ....export.baking import Baker
+from ....export.formats.gltf.pictures import write_stand_in
 from ....export.formats.png import as_indexed_png, as_png
 from ....export.ownership import TEXTURE_KEYS, is_signed, pictures_used_beside, signed, texture_names
 from ....export.palette import with_palette
@@ -28,6 +31,7 @@ from ...materials import slots
 from ...materials.type_materials import WATER_SURFACE, dials_of, look_of, stands_for, water_color_of
 from ...materials.type_textures import texture_nodes, textures_of
 from ...materials.user_slots import followed_slots
+from ...scratch import unused_name
 from ...storage import stored_map
 from ...typed import mesh_of, present
 from ..subject import Subject
@@ -35,6 +39,7 @@ from .arrays import used_slots
 from .plain_materials import scratch_material
 from .textured_faces import TexturedFaces
 
+Embedded = dict[str, Future[Path]]  # the pictures of a GLB, by the names of their stand-ins
 _OF_THE_LOOK = [key for key in TEXTURE_KEYS if key != "cell_texture"]
 _WATERS = {"water_texture": WATER_SURFACE, "river_texture": RIVER}  # what each of these pictures shows
 
@@ -121,10 +126,24 @@ class Textures:
         settings = replace(self._subject.settings, resolution="full", face_budget=None)
         return Baker(self._subject.shown, settings, *look_of_terrain(self._subject))
 
-    def writing(self, meshes: Sequence[Mesh], box: Bounds, path: Path) -> Steps[None]:
-        """Write the textures of the mesh file at `path`, and lay them on its meshes, which are not yet moved."""
+    def writing(self, meshes: Sequence[Mesh], box: Bounds, path: Path, ending: ExitStack) -> Steps[Embedded]:
+        """Write the textures of the mesh file at `path`, and lay them on its meshes, which are not yet moved.
+
+        Those that a GLB embeds are still being saved on return, and it gets stand-ins. `ending` waits for them.
+        """
         pictures = yield from self._painting(self._keys_for(meshes), box)
-        places = self._saved(pictures, path, self.beside(path, meshes))
+        beside = self.beside(path, meshes)
+        saving = self._saving(pictures, path, beside, ending)
+        traits = present(mesh_traits_for(path))
+        places = {}
+        embedded = {}
+        for key, saved in saving.items():
+            if traits.is_gltf and key not in beside:
+                places[key] = self._scratch / f"{unused_name()}.png"
+                write_stand_in(places[key])
+                embedded[places[key].stem] = saved
+            else:
+                places[key] = saved.result()
         shown = [key for key in places if self._is_shown and key in _OF_THE_LOOK]
         materials = {key: _material_of(key, places[key], path) for key in shown}
         for mesh in meshes:
@@ -134,6 +153,7 @@ class Textures:
             if materials:
                 faces.show_look(materials, self._baker, self._subject.shown)
             faces.write_uvs()
+        return embedded
 
     def _painting(self, keys: list[str], box: Bounds) -> Steps[dict[str, Ints]]:
         """Return the picture of each key."""
@@ -155,24 +175,27 @@ class Textures:
             pictures["river_texture"] = self._baker.river()
         return pictures
 
-    def _saved(self, pictures: dict[str, Ints], path: Path, beside: dict[str, Path]) -> dict[str, Path]:
+    def _saving(
+        self, pictures: dict[str, Ints], path: Path, beside: dict[str, Path], ending: ExitStack
+    ) -> dict[str, Future[Path]]:
         """Files of their own are exact. The large pictures that a file only embeds are made small."""
         places = {key: beside.get(key) or self._scratch / texture_names(path, key)[0] for key in pictures}
-        as_jpeg = [key for key in pictures if key == "color_texture" and key not in beside]
-        # Blender lets no Python run while it saves a JPEG, so only the packing is left to the threads.
-        indexed = {key: with_palette(pictures[key]) for key in pictures if key == "water_texture" and key not in beside}
 
-        def save(key: str) -> None:
-            encoded = as_indexed_png(*indexed[key]) if key in indexed else as_png(pictures[key])
+        def save_png(key: str) -> Path:
+            is_indexed = key == "water_texture" and key not in beside
+            encoded = as_indexed_png(*with_palette(pictures[key])) if is_indexed else as_png(pictures[key])
             places[key].write_bytes(signed(encoded, ".png"))
+            return places[key]
 
-        with meanwhile(save, [key for key in pictures if key not in as_jpeg]) as saving:
-            for key in as_jpeg:
-                places[key] = places[key].with_suffix(".jpg")
-                save_jpeg(pictures[key], places[key])
-            for each in saving:
-                each.result()
-        return places
+        as_jpeg = [key for key in pictures if key == "color_texture" and key not in beside]
+        others = [key for key in pictures if key not in as_jpeg]
+        saving = dict(zip(others, ending.enter_context(meanwhile(save_png, others)), strict=True))
+        for key in as_jpeg:  # which takes bpy, and so this thread
+            jpeg = places[key].with_suffix(".jpg")
+            save_jpeg(pictures[key], jpeg)
+            saving[key] = Future()
+            saving[key].set_result(jpeg)
+        return saving
 
 
 def _material_of(key: str, picture: Path, mesh_file: Path) -> Material:
