@@ -17,7 +17,7 @@ from .parser import build_parser
 
 def main(arguments: Sequence[str]) -> int:
     try:
-        call = build_parser().parse_args(arguments)
+        call = build_parser(*arguments[:1]).parse_args(arguments)
     except SystemExit as stop:
         return int(stop.code or 0)
     try:

@@ -5,7 +5,8 @@ import argparse
 from .commands.table import COMMANDS
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(only: str = "") -> argparse.ArgumentParser:
+    """If `only` names a command, the others get no arguments, of which they have hundreds."""
     parser = argparse.ArgumentParser(
         prog="hex_terrain",
         description="Turn a heightmap or a seed into hex-tile terrain.",
@@ -16,5 +17,6 @@ def build_parser() -> argparse.ArgumentParser:
         description = each.help.capitalize() + "."
         command = commands.add_parser(each.name, help=each.help, description=description, allow_abbrev=False)
         command.add_argument("--json", action="store_true", help="Print the result as one line of JSON")
-        each.add_arguments(command)
+        if only == each.name or only not in COMMANDS:
+            each.add_arguments(command)
     return parser

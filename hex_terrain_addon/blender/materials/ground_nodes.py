@@ -1,6 +1,6 @@
 """The shader nodes of the ground: they read the mesh's attributes and hand them to the look's formula."""
 
-from bpy.types import NodeTree
+from bpy.types import NodeTree, ShaderNodeGroup
 
 from ...meshing.look.blends import SIDES, UNDER_WATER
 from ...meshing.look.depths import DRY
@@ -8,7 +8,7 @@ from ...meshing.look.formulas import DIALS, Dial, GroundPoint, ground_color
 from .. import attributes
 from ..nodes.graphs.formulas import Draft, Socket
 from ..typed import present, set_default
-from .hex_nodes import add_blank_side_distance, attribute, distance_to, inset, parts, place, steepness
+from .hex_nodes import attribute, distance_to, inset, parts, place, steepness
 from .shading import OVER_WATER, SHADING, linear, shared_group
 
 
@@ -22,7 +22,11 @@ def add_blank_shading() -> None:
     Building the nodes takes longer than a small export. Call this inside `leaving_nothing`, if nothing will be drawn.
     """
     shared_group(SHADING, _sockets)
-    add_blank_side_distance()
+
+
+def is_blank(shading: ShaderNodeGroup) -> bool:
+    """Return whether this node's group is the one from `add_blank_shading`."""
+    return not any(node.type == "GROUP_OUTPUT" for node in present(shading.node_tree).nodes)
 
 
 def _takes(draft: Draft, name: str, dial: Dial) -> Socket:

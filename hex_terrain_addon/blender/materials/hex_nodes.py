@@ -56,22 +56,13 @@ def inset(draft: Draft) -> Socket:
 
 
 def _side_distance(draft: Draft) -> None:
-    bits = _takes_sides(draft)
+    bits = draft.takes("Sides", "A bit for each side")
     x, y, _ = parts(from_centre(position(draft)))
 
     def is_unset(side: int) -> Socket:
         return (bits / 2 ** (side + 1)).math("FRACT").math("LESS_THAN", 0.5)
 
     draft.gives("Distance", side_distance(x, y, is_unset))
-
-
-def _takes_sides(draft: Draft) -> Socket:
-    return draft.takes("Sides", "A bit for each side")
-
-
-def add_blank_side_distance() -> None:
-    """Give `distance_to` a group that has its sockets and works nothing out."""
-    shared_group(_SIDE_DISTANCE, lambda draft: draft.gives("Distance", _takes_sides(draft)))
 
 
 def distance_to(sides: Socket) -> Socket:

@@ -1,5 +1,7 @@
 """One material for each terrain type, shared by all terrains."""
 
+from typing import cast
+
 import bpy
 from bpy.types import ID, Material, Node, NodeTree, ShaderNodeGroup
 
@@ -11,7 +13,7 @@ from ...meshing.look.formulas import DIALS, Constant, deepened
 from ...meshing.mesh_data import Look
 from ..nodes.node_adder import NodeAdder
 from ..typed import custom, default_of, present, set_default
-from .ground_nodes import shading_group
+from .ground_nodes import is_blank, shading_group
 from .shading import TAG, linear
 from .type_textures import set_textures, textures_of
 from .water_nodes import add_river, add_soft_edges, add_water
@@ -117,6 +119,8 @@ def add_own_nodes(tree: NodeTree, shading: Node, surface: Node, look: Look) -> N
     for name, value in _own_dials(look).items():
         if name in shading.inputs:  # the user may have taken some out of the group
             set_default(shading.inputs[name], linear(value) if isinstance(value, str) else value)
+    if is_blank(cast(ShaderNodeGroup, shading)):
+        return
     if look is WATER_SURFACE:
         add_water(tree, shading, surface)
     elif look.name == RIVER.name:

@@ -150,19 +150,24 @@ def _srgb_words() -> Ints:
 @cache
 def _noise_table(octaves: int) -> Floats:
     """Return one period of gradient noise, as strong as Blender's."""
-    along = np.arange(_PERIOD * _SAMPLES) / _SAMPLES
-    total = np.zeros((len(along), len(along)))
-    for octave in range(octaves + 1):
-        period = _PERIOD << octave
-        slopes = np.exp(2j * np.pi * chance(*np.indices((period, period)), octave))
-        # (samples, period): how far each sample lies from each line of the lattice, the short way round
-        offset = (along[:, None] * 2**octave - np.arange(period) + period / 2) % period - period / 2
-        weight = _faded(np.maximum(1 - np.abs(offset), 0))
-        weighted_offset = weight * offset
-        eastward = weight @ slopes.real @ weighted_offset.T
-        northward = weighted_offset @ slopes.imag @ weight.T
-        total += (eastward + northward) / 2**octave
-    return (total * (0.72 / (2 - 0.5**octaves))).astype(np.float32)
+    total = np.sum([_octave(number) / np.float32(2**number) for number in range(octaves + 1)], axis=0)
+    return total * np.float32(0.72 / (2 - 0.5**octaves))
+
+
+@cache
+def _octave(number: int) -> Floats:
+    """Return float32 (samples, samples). Each sample feels the slopes at the four lattice points around it."""
+    period = _PERIOD << number
+    slopes = np.exp(2j * np.pi * chance(*np.indices((period, period)), number)).astype(np.complex64)
+    along = np.arange(_PERIOD * _SAMPLES, dtype=np.float32) * np.float32(2**number / _SAMPLES)
+    lines = np.floor((along, along + 1))  # (2, samples): the lattice's lines before and after each
+    offset = along - lines
+    weight = _faded(1 - np.abs(offset))
+    line = lines.astype(np.intp) % period
+    # First along x, on each of the lattice's rows: (period, samples).
+    eastward = (slopes.real[:, line] * weight * offset).sum(axis=1)
+    northward = (slopes.imag[:, line] * weight).sum(axis=1)
+    return (weight[..., None] * (eastward[line] + offset[..., None] * northward[line])).sum(axis=0)
 
 
 def _faded(share: Floats) -> Floats:
