@@ -12,6 +12,7 @@ from ..meshing.mesh_data import Look
 
 Profile = Sequence[tuple[float, float]]  # radius and height, from the bottom up
 _ROOTS = -0.12  # reaching into the ground keeps the downhill side from floating
+_SPUR_ROOTS = -0.8  # a spur is wider than the waist between its two cells, and would hang over the lower ground there
 
 
 def _look(name: str, color: str) -> Look:
@@ -144,7 +145,7 @@ def _spur(look: Look, top: Look, number: int) -> list[Body]:
     x = east + 0.3 * luck[0] * is_slope
     y = half_width * side + (0.3 * luck[1, :, :1] * rise + 0.16 * luck[1]) * is_slope
     z = crest * rise * (1 + 0.3 * luck[2] * (rise < 1))
-    z[:, [0, -1]] = _ROOTS
+    z[:, [0, -1]] = _SPUR_ROOTS
     flanks = np.stack((x, y, z), axis=-1)
     cap = flanks[1:, 3:6].copy()
     cap[..., 2] += (-0.004, 0.03, -0.004)  # it comes out of the flanks, so there is no slit under it
