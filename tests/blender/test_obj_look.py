@@ -59,6 +59,18 @@ def test_readers_find_the_pictures_after_the_folder_has_moved(run, tmp_path, nam
     assert {path.with_name(each["uri"]) for each in gltf_document(as_gltf(path))["images"]} == found
 
 
+def test_a_glb_embeds_the_pictures_that_lie_beside_an_obj(run):
+    assert run(f"{WORLD} --texture-size 301 -o a.obj -o b.glb")[0] == 0
+    bpy.ops.import_scene.gltf(filepath="b.glb")
+    names = [each["name"] for each in gltf_document("b.glb")["images"]]
+    assert sorted(names) == ["b_cliffs", "b_color", "b_river", "b_water"]
+    for name in names:
+        embedded = bpy.data.images[name]
+        beside = bpy.data.images.load(str(Path(f"a{name[1:]}.png").absolute()))
+        assert embedded.size[:] == beside.size[:]
+        assert np.abs(np.array(embedded.pixels) - np.array(beside.pixels)).mean() < 0.01
+
+
 def test_water_is_see_through_and_nothing_is_darkened(run):
     run(f"{WORLD} -o a.obj")
     materials = [each for each in gltf_document(as_gltf("a.obj"))["materials"] if each["name"].startswith("a_")]

@@ -1,11 +1,17 @@
 """Each quick way gives what a slow, obvious one does."""
 
+import time
+
 import numpy as np
 import png
 import pytest
+import tifffile
 from support.maps import flat, hilly
 
+from hex_terrain_addon.base.threads import meanwhile
 from hex_terrain_addon.export.formats.png import as_png
+from hex_terrain_addon.export.formats.tiff import write_tiff
+from hex_terrain_addon.export.pixel_blocks import CellRuns, Columns
 from hex_terrain_addon.export.pixel_cells import cells_under
 from hex_terrain_addon.grid.layout import Layout
 from hex_terrain_addon.map import brushes
@@ -30,6 +36,42 @@ def test_a_png_of_several_bands_is_read_back_by_another_reader():
     pixels = np.random.default_rng(2).integers(0, 4, (900, 800, 3), np.uint8).cumsum(axis=0, dtype=np.uint8)
     _, _, rows, _ = png.Reader(bytes=as_png(pixels)).read()
     assert np.array_equal(np.array(list(rows)).reshape(900, 800, 3), pixels[::-1])
+
+
+def test_a_bare_tiff_is_read_back_by_another_reader(tmp_path):
+    pixels = np.random.default_rng(3).integers(0, 256, (7, 5, 3), np.uint8)
+    write_tiff(pixels, tmp_path / "a.tif")
+    assert np.array_equal(tifffile.imread(tmp_path / "a.tif"), pixels[::-1])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_spans_and_runs_of_pixels_give_what_indexing_does(seed):
+    rng = np.random.default_rng(seed)
+    cell = rng.integers(0, 3, (4, 30))
+    is_chosen = rng.random(30) < 0.6
+    columns = Columns.where(is_chosen)
+    of_cells = rng.random(3).astype(np.float32)
+    values = CellRuns.of(columns.cut_from(cell)).pixels(of_cells).array
+    pasted = np.zeros(cell.shape)
+    columns.paste_into(pasted, values)
+    assert np.array_equal(pasted, of_cells[cell] * is_chosen)
+
+
+def test_work_that_is_given_up_does_not_start_on_its_other_items():
+    done = []
+
+    def work(item):
+        time.sleep(0.01)
+        done.append(item)
+
+    def steps():
+        with meanwhile(work, range(1000)) as running:
+            yield running[0].result()
+
+    started = steps()
+    next(started)
+    started.close()
+    assert 0 < len(done) < 1000
 
 
 def test_the_baked_noise_is_smooth_where_it_repeats_and_zero_on_its_lattice():
