@@ -1,13 +1,16 @@
 """A mesh's normals. Only along a seam do we set them ourselves."""
 
+import bpy
 import numpy as np
 from bpy.types import Mesh
 
 from ..base.arrays import Floats
 from . import attributes
-from .typed import present
+from .typed import custom, present
 
+_OURS = "hex_terrain_normals"  # a checksum of the normals as we left them
 LAYERS = {"custom_normal", "sharp_edge"}  # which Blender may add for custom normals
+BYTES_A_CORNER = 110  # while they are set
 _AUTOMATIC = [0.0, 0.0, 0.0]
 
 
@@ -30,3 +33,21 @@ def set_smooth_normals(mesh: Mesh, normals: Floats) -> None:
     for corner, normal in zip(corners.tolist(), normals[vertex[corners]].tolist(), strict=True):
         listed[corner] = normal
     mesh.normals_split_custom_set(listed)
+
+
+def mark_as_ours(mesh: Mesh) -> None:
+    custom(mesh)[_OURS] = str(attributes.checksum(corner_normals(mesh)))
+
+
+def are_ours(mesh: Mesh) -> bool:
+    """Return whether the mesh has custom normals, and they are those that were marked."""
+    if not mesh.has_custom_normals or _OURS not in custom(mesh):
+        return False
+    return bool(custom(mesh)[_OURS] == str(attributes.checksum(corner_normals(mesh))))
+
+
+def clear(mesh: Mesh) -> None:
+    with bpy.context.temp_override(mesh=mesh):
+        bpy.ops.mesh.customdata_custom_splitnormals_clear()
+    for name in LAYERS & set(mesh.attributes.keys()):
+        mesh.attributes.remove(mesh.attributes[name])

@@ -166,9 +166,23 @@ def test_the_two_edges_of_a_wrapped_world_are_exported_with_the_same_normals(tmp
 
 def test_a_window_tells_its_own_normals_from_the_users():
     mesh = window().data
+    bpy.ops.hex_terrain.add_neighbour()
     assert mesh.has_custom_normals and not was_edited(mesh)
     mesh.normals_split_custom_set_from_vertices([(0, 0, 1)] * len(mesh.vertices))
-    assert was_edited(mesh)
+    bpy.ops.hex_terrain.set_up_render()
+    assert was_edited(mesh) and mesh.corner_normals[5].vector.z == pytest.approx(1, abs=1e-3)
+
+
+def test_an_edit_spends_no_time_on_normals_and_a_render_gets_them_back():
+    first = window()
+    bpy.ops.hex_terrain.set_up_render()
+    assert not first.data.has_custom_normals
+    bpy.ops.hex_terrain.add_neighbour()
+    matched = np.array([each.vector for each in first.data.corner_normals])
+    first.data.hex_terrain.map.lift([(4, 5)], 0.01)
+    assert not first.data.has_custom_normals and not was_edited(first.data)
+    bpy.ops.hex_terrain.set_up_render()
+    assert np.array([each.vector for each in first.data.corner_normals]) == pytest.approx(matched, abs=0.05)
 
 
 def test_a_neighbour_has_the_types_and_rules_but_not_the_edits_and_is_added_once():

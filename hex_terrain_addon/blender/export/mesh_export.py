@@ -21,6 +21,7 @@ from ...meshing.mesher import mesher_for
 from ...meshing.seams import SeamNormals
 from ...settings.export_options import ExportOptions
 from ...settings.formats import Format, MeshTraits
+from .. import normals
 from ..instances.decoration import Dressing
 from ..instances.modifiers import INSTANCES, SCENERY, modifiers_of
 from ..object.upload import was_reshaped
@@ -112,12 +113,14 @@ class MeshExport:
         return Bundle(name, [piece], copies, kit_tiles=tiles)
 
     def _seam_normals(self, mesh: Mesh) -> SeamNormals | None:
-        """Return the normals with which a game can set a wrapped world beside itself, unless the user has shaped it."""
+        """Return the normals along the edges of a window or a wrapped world, unless the user has shaped this copy."""
         subject = self._subject
-        normals = mesher_for(subject.shown, subject.settings.for_mesh).seam_normals()
-        if normals is None or mesh.has_custom_normals or was_reshaped(mesh, subject.header.checksums):
+        seams = mesher_for(subject.shown, subject.settings.for_mesh).seam_normals()
+        if seams is None or was_reshaped(mesh, subject.header.checksums):
             return None
-        return normals
+        if not subject.has_modifiers and normals.are_ours(mesh_of(subject.obj)):
+            normals.clear(mesh)  # they are much quicker to set at the end than to carry through every step
+        return None if mesh.has_custom_normals else seams
 
     def _without_fog(self) -> Object:
         """Return the terrain, or a copy without fog of war if the fog hides scenery or kit tiles."""

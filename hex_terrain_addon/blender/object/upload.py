@@ -25,7 +25,6 @@ from ..attributes import CORNER_VERTEX, POSITION, SHARP, UV, checksum
 from ..materials.slots import PART_CODES, PARTS, SlotPlan
 
 Checksums = dict[str, int]
-_NORMALS = "normals"
 
 
 def check_room_for(data: MeshData) -> None:
@@ -43,7 +42,7 @@ def uploading(
     """Fill an empty mesh. Its edges are found while the block runs, and are in it only afterwards.
 
     The UVs are worked out on another core. Each other array is freed before the next is made, which keeps the peak low.
-    Only a `shaded` mesh gets the attributes that our materials read, and the normals along a window's seams.
+    Only a `shaded` mesh gets the attributes that our materials read.
     """
     data = built.data
     corner_vertices = data.corner_vertices()
@@ -57,11 +56,6 @@ def uploading(
         _write_vertex_attributes(mesh, built, hex_map, settings, shaded=shaded)
         _write_cell_attributes(mesh, built, hex_map, slots)
         checksums |= _write_uvs_and_shading(mesh, data, unwrapping.pop().result())
-        # They slow every rebuild, so a wrapped world, which has nothing beside it here, gets them only in exports.
-        if shaded and built.seam_normals and hex_map.beyond:
-            while searches:  # normals need the edges
-                attributes.add_edges(mesh, *searches.pop().result())
-            checksums |= _write_seam_normals(mesh, built.seam_normals.at(data.positions, np.eye(3)))
         try:
             yield checksums
         finally:
@@ -77,12 +71,6 @@ def _write_uvs_and_shading(mesh: Mesh, data: MeshData, uvs: Floats) -> Checksums
     mesh.uv_layers.active = mesh.uv_layers[0]
     mesh.uv_layers[0].active_render = True
     return {UV.name: checksum(uvs), SHARP.name: checksum(sharp)}
-
-
-def _write_seam_normals(mesh: Mesh, of_vertices: Floats) -> Checksums:
-    mesh.update()
-    normals.set_smooth_normals(mesh, of_vertices)
-    return {_NORMALS: checksum(normals.corner_normals(mesh))}
 
 
 def _write_vertex_attributes(
@@ -138,13 +126,12 @@ def holds_other_work(mesh: Mesh, checksums: Checksums, game: Game) -> bool:
     """Return whether the mesh holds anything that another upload would not bring back."""
     # Layers that start with a dot are Blender's bookkeeping, but for seams.
     layers = {layer.name for layer in mesh.attributes if not layer.name.startswith(".") or layer.name == ".uv_seam"}
-    has_other_normals = mesh.has_custom_normals
-    if _NORMALS in checksums:
+    has_our_normals = normals.are_ours(mesh)
+    if has_our_normals:
         layers -= normals.LAYERS
-        has_other_normals = checksum(normals.corner_normals(mesh)) != checksums[_NORMALS]
     return (
         not layers <= attributes.OURS | {each.attribute for each in game.marks()}
-        or has_other_normals
+        or (mesh.has_custom_normals and not has_our_normals)
         or any(obj.vertex_groups for obj in bpy.data.objects if obj.data == mesh)
         or any(checksum(each.read(mesh)) != checksums[each.name] for each in (POSITION, CORNER_VERTEX, UV, SHARP))
     )

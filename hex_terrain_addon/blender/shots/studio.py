@@ -19,6 +19,7 @@ from ..instances.modifiers import NO_BORDERS, modifiers_of, shared_group
 from ..interrupts import interruptible_render
 from ..materials.slots import BORDER
 from ..nodes.node_adder import NodeAdder, new_nodes_modifier, tidy
+from ..object.window_seams import match_seams
 from ..storage import stored_map
 from ..typed import custom, mesh_of, present
 from .horizon import REACH, sea_around
@@ -69,6 +70,8 @@ def set_up(scene: Scene, terrains: Sequence[Object], shot: Shot = _USUAL, view: 
         _paint_sky(scene.world, daylight)
     for terrain in terrains:
         _show_borders(terrain, is_shown=shot.borders)
+    if len(terrains) > 1:
+        match_seams(terrains)
     scene.camera = camera
     _aim(camera, np.vstack([_outline(each) for each in terrains]), scene.render, view, has_sea=shot.sea)
     return [camera, present(camera.data), sun, present(sun.data), scene.world]

@@ -211,6 +211,7 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
         return Rebuild(active_mesh(context), Request(self._settings)).preparing()
 
     def _add(self, context: Context, rebuild: Rebuild) -> Outcome:
+        from ...blender.object.window_seams import match_seams
         from ...blender.storage import stored_map
 
         old = active_object(context)
@@ -227,6 +228,7 @@ class HEX_TERRAIN_OT_add_neighbour(Working, bpy.types.Operator):
                 bpy.data.batch_remove([new, mesh])
                 raise
             old.users_collection[0].objects.link(new)
+        match_seams((old, new))
         make_active(context, new)
         return {"FINISHED"}
 

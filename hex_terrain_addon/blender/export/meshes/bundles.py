@@ -7,17 +7,19 @@ import numpy as np
 from bpy.types import Mesh
 
 from ....base.arrays import Floats, cache_sized
+from ....base.memory import check_memory
 from ....base.names import mesh_file_name
 from ....export.surface_probe import SurfaceProbe
 from ....meshing.builder import MeshStats
 from ....meshing.seams import SeamNormals, unit_vectors
 from ... import attributes
 from ...materials.slots import BUILDING, WATER
-from ...normals import corner_normals, set_smooth_normals
-from .arrays import face_values, positions_of, triangle_vertices
+from ...normals import BYTES_A_CORNER, corner_normals, set_smooth_normals
+from .arrays import face_values, positions_of, triangle_count, triangle_vertices
 from .reshaping import flipped_corners, join_copies, keep_faces
 
 _SKEW = 1e-4
+_BYTES_FOR_NORMALS = 3 * BYTES_A_CORNER  # of a triangle
 _LONGEST_SUFFIX = "_Collision"
 
 
@@ -122,6 +124,12 @@ def _move_piece(piece: Piece, matrix: Floats) -> None:
     if piece.water:
         _transform(piece.water, matrix)
     if normals is not None:
+        triangles = triangle_count(mesh)
+        check_memory(
+            _BYTES_FOR_NORMALS * triangles,
+            f"Writing {triangles:,} triangles needs",
+            "set --chunk-size or a lower --resolution",
+        )
         set_smooth_normals(mesh, normals)
 
 
