@@ -234,7 +234,11 @@ class FromAbove:
         layout = self._map.layout
         is_curved = self._settings.mesh_style.has_relief
         needs_heights = is_curved or self._has_shores
-        step = _RELIEF_STEP * layout.cell_size * min(layout.stretch_x, layout.stretch_y)
+        step = (
+            _RELIEF_STEP
+            * layout.cell_size
+            * min(layout.stretch_x, layout.stretch_y)
+        )
         rows, columns = np.clip((box.depth / step, box.width / step), 2, np.maximum(np.divide(shape, 2), 2)).astype(int)
         z, shallowness = np.zeros((2, rows, columns), np.float32)
 
@@ -249,9 +253,7 @@ class FromAbove:
                 between = between_corners(hex_map, self._shallowness, cell[uneven], x[uneven], y[uneven])
                 shallowness[batch][uneven] = between.clip(0, 1)
 
-        first, *others = box.pixel_centres(rows, columns)
-        measure(first)  # which fills the caches that the threads share
-        in_threads(measure, others)
+        in_threads(measure, box.pixel_centres(rows, columns))
         steepness = None
         if is_curved:
             north, east = np.gradient(z, np.float32(box.depth / rows), np.float32(box.width / columns))
