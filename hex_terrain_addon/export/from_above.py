@@ -234,11 +234,7 @@ class FromAbove:
         layout = self._map.layout
         is_curved = self._settings.mesh_style.has_relief
         needs_heights = is_curved or self._has_shores
-        step = (
-            _RELIEF_STEP
-            * layout.cell_size
-            * min(layout.stretch_x, layout.stretch_y)
-        )
+        step = _RELIEF_STEP * layout.cell_size * min(layout.stretch_x, layout.stretch_y)
         rows, columns = np.clip((box.depth / step, box.width / step), 2, np.maximum(np.divide(shape, 2), 2)).astype(int)
         z, shallowness = np.zeros((2, rows, columns), np.float32)
 
