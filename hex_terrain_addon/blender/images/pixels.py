@@ -74,7 +74,7 @@ def _decoded(file: BinaryIO, header: PictureHeader, private_image: Callable[[], 
     if header.format == "EXR" and (exr := read_exr_header(file)).needs_renaming:
         return decode(as_grey(file, exr))
     if "TIFF" in header.format:
-        return decode_tiff(file, header, decode, checks_blocks=bpy.app.version < (5, 2))
+        return decode_tiff(file, header, decode)
     return decode(None)
 
 

@@ -1,4 +1,4 @@
-"""Finding damage inside a TIFF's compressed blocks, which Blender 4 decodes as noise without a word."""
+"""Finding damage inside a TIFF's compressed blocks, which many builds of Blender decode as noise without a word."""
 
 import ctypes.util
 import lzma
@@ -102,16 +102,22 @@ def _lzw_size(data: bytes, most: int) -> int:
 
 
 @cache
-def _libzstd() -> ctypes.CDLL:
-    """The system's library, which every Blender that decodes ZSTD is built on. Python has none before 3.14."""
-    library = ctypes.CDLL(ctypes.util.find_library("zstd"))
+def _libzstd() -> ctypes.CDLL | None:
+    """The system's library, if it has one. Python has none before 3.14."""
+    name = ctypes.util.find_library("zstd")
+    if name is None:
+        return None
+    library = ctypes.CDLL(name)
     library.ZSTD_decompress.argtypes = [ctypes.c_void_p, ctypes.c_size_t] * 2
     library.ZSTD_decompress.restype = ctypes.c_ssize_t  # errors are negative
     return library
 
 
 def _zstd_size(data: bytes, most: int) -> int:
-    return _libzstd().ZSTD_decompress(np.empty(most, np.uint8).ctypes, most, data, len(data))
+    library = _libzstd()
+    if library is None:  # the block cannot be checked
+        return most
+    return library.ZSTD_decompress(np.empty(most, np.uint8).ctypes, most, data, len(data))
 
 
 def _deflate_size(data: bytes, most: int) -> int:

@@ -26,8 +26,8 @@ _CODECS_IN_EVERY_BUILD = (1, 2, 3, 4, 5, 7, 8, 32766, 32771, 32773, 32809, 32946
 _CODEC_SAMPLES, _SAMPLE_SHADE = Path(__file__).parent / "codec_samples", 173 / 255
 
 
-def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder, *, checks_blocks: bool) -> Floats:
-    """Alpha is 0 in voids alone. `checks_blocks` is for a decoder that does not report damage itself."""
+def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder) -> Floats:
+    """Alpha is 0 in voids alone."""
 
     def decode_band(data: bytearray | None) -> Floats:
         pixels = decode(data)
@@ -41,8 +41,7 @@ def decode_tiff(file: BinaryIO, header: PictureHeader, decode: Decoder, *, check
         if not _has_codec(tags.number(tag.COMPRESSION), decode):
             raise header.undecoded()
         check_jpeg_blocks(tags)
-        if checks_blocks:
-            check_blocks(tags)
+        check_blocks(tags)
         changes: Changes = {tag.SAMPLE_FORMAT: None} if (header.sample_format, header.depth) == ("signed", 8) else {}
         if header.is_one_band and tags.number(tag.PHOTOMETRIC) == tag.OF_PALETTE:  # its numbers are asked for
             changes |= {tag.PHOTOMETRIC: [1], tag.PALETTE: None}
