@@ -57,6 +57,12 @@ def runs(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return run, np.arange(len(run)) + (starts + lengths - np.cumsum(lengths))[run]
 
 
+def equal_runs(values: NDArray) -> tuple[Ints, Ints]:
+    """Return where each run of equal values starts in a flat array, and its length."""
+    starts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
+    return starts, np.diff(starts, append=len(values))
+
+
 def in_order(first: NDArray, second: NDArray, third: NDArray) -> tuple[NDArray, NDArray, NDArray]:
     """Return the lowest, the middle and the highest at each place, with NaN last. It is far quicker than `np.sort`."""
     low, high = np.fmin(first, second), np.maximum(first, second)

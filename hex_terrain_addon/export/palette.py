@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Floats, Ints, equal_runs
 
 _COLORS = 256
 _SHIFTS = np.array((0, 6, 12, 18))  # of each channel's six highest bits in a key
@@ -15,7 +15,7 @@ def with_palette(pixels: Ints) -> tuple[Ints, Ints]:
     packed = pixels.reshape(-1, 4).view("<u4")[:, 0]
     # Neighbours are mostly alike, so each run of one colour is looked at once.
     top_bits = packed & np.uint32(0xFCFCFCFC)
-    starts = np.flatnonzero(np.append(True, top_bits[1:] != top_bits[:-1]))
+    starts, lengths = equal_runs(top_bits)
     keys = _keys(top_bits[starts])
     is_used = np.zeros(1 << 24, bool)
     is_used[keys] = True
@@ -29,7 +29,7 @@ def with_palette(pixels: Ints) -> tuple[Ints, Ints]:
     index_of_key = np.zeros(1 << 24, np.uint8)
     for number, box in enumerate(boxes):
         index_of_key[used[box]] = number
-    index = index_of_key[keys].repeat(np.diff(starts, append=len(packed)))
+    index = index_of_key[keys].repeat(lengths)
     return np.rint(palette).astype(np.uint8), index.reshape(pixels.shape[:2])
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.arrays import Ints, Mask
+from ..base.arrays import Ints, Mask, equal_runs
 from ..meshing.look.pixels import Pixels
 
 
@@ -46,8 +46,8 @@ class CellRuns:
     @classmethod
     def of(cls, cell_of_pixel: Ints) -> "CellRuns":
         flat = cell_of_pixel.ravel()
-        starts = np.flatnonzero(np.append(True, flat[1:] != flat[:-1]))
-        return cls(flat[starts], np.diff(starts, append=len(flat)), cell_of_pixel.shape)
+        starts, lengths = equal_runs(flat)
+        return cls(flat[starts], lengths, cell_of_pixel.shape)
 
     def repeated(self, of_runs: NDArray) -> NDArray:
         """Turn (..., runs) values into (..., rows, columns)."""

@@ -167,7 +167,9 @@ def _octave(number: int) -> Floats:
     # First along x, on each of the lattice's rows: (period, samples).
     eastward = (slopes.real[:, line] * weight * offset).sum(axis=1)
     northward = (slopes.imag[:, line] * weight).sum(axis=1)
-    return (weight[..., None] * (eastward[line] + offset[..., None] * northward[line])).sum(axis=0)
+    # Then along y, from the row on either side: (2, samples, samples).
+    from_rows = eastward[line] + offset[..., None] * northward[line]
+    return (weight[..., None] * from_rows).sum(axis=0)
 
 
 def _faded(share: Floats) -> Floats:

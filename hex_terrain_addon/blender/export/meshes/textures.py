@@ -189,7 +189,8 @@ class Textures:
 
         as_jpeg = [key for key in pictures if key == "color_texture" and key not in beside]
         others = [key for key in pictures if key not in as_jpeg]
-        saving = dict(zip(others, ending.enter_context(meanwhile(save_png, others)), strict=True))
+        running = ending.enter_context(meanwhile(save_png, others))
+        saving = dict(zip(others, running, strict=True))
         for key in as_jpeg:  # which takes bpy, and so this thread
             jpeg = places[key].with_suffix(".jpg")
             save_jpeg(pictures[key], jpeg)
